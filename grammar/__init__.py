@@ -1,0 +1,1 @@
+"""The command language: `.lark` files, typed syntax nodes, and the only importer of lark."""

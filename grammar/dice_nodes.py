@@ -1,0 +1,254 @@
+"""Dice expressions as values. `str` of a node is its echo, which parses back to an equal node."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from grammar import limits
+from grammar.refusal import Refusal, Span
+
+
+@dataclass(frozen=True, slots=True)
+class Faces:
+    """The faces that a modifier applies to."""
+
+    comparison: Literal["=", "<", "<=", ">", ">="]
+    value: int
+
+    def within(self, faces: range) -> range:
+        low, high = faces.start, faces.stop
+        if self.comparison in ("=", ">=", ">"):
+            low = max(low, self.value + (self.comparison == ">"))
+        if self.comparison in ("=", "<=", "<"):
+            high = min(high, self.value + (self.comparison != "<"))
+        return range(low, high)
+
+    @property
+    def matching(self) -> range:
+        """Every value that matches, including those that a floor or cap has moved off the die."""
+        return self.within(range(-limits.NUMBER, limits.NUMBER + 1))
+
+    def __str__(self) -> str:
+        return str(self.value) if self.comparison == "=" and self.value >= 0 else f"{self.comparison}{self.value}"
+
+
+@dataclass(frozen=True, slots=True)
+class Keep:
+    kind: Literal["kh", "kl", "dl", "dh"]
+    count: int
+
+    def window(self, size: int) -> tuple[int, int]:
+        """The slice that stays, of `size` dice sorted from low to high."""
+        count = min(self.count, size)
+        if self.kind in ("kh", "dl"):
+            return (size - count if self.kind == "kh" else count), size
+        return 0, (count if self.kind == "kl" else size - count)
+
+    def __str__(self) -> str:
+        return f"{self.kind}{self.count}"
+
+
+@dataclass(frozen=True, slots=True)
+class Explode:
+    faces: Faces | None  # None is the highest face
+
+    def matching(self, faces: range) -> range:
+        return self.faces.matching if self.faces else faces[-1:]
+
+    def __str__(self) -> str:
+        return f"!{self.faces or ''}"
+
+
+@dataclass(frozen=True, slots=True)
+class Reroll:
+    faces: Faces
+    once: bool
+
+    def __str__(self) -> str:
+        return f"{'ro' if self.once else 'rr'}{self.faces}"
+
+
+@dataclass(frozen=True, slots=True)
+class Clamp:
+    bound: int
+    floor: bool
+
+    def apply(self, value: int) -> int:
+        return max(value, self.bound) if self.floor else min(value, self.bound)
+
+    def __str__(self) -> str:
+        return f"{'mi' if self.floor else 'ma'}{self.bound}"
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    faces: Faces
+
+    def __str__(self) -> str:
+        return f"cs{self.faces}"
+
+
+Modifier = Keep | Explode | Reroll | Clamp | Count
+FUDGE = range(-1, 2)
+D20 = range(1, 21)
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    value: int
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+
+@dataclass(frozen=True, slots=True)
+class Dice:
+    count: int
+    faces: range
+    modifiers: tuple[Modifier, ...] = ()
+
+    def __str__(self) -> str:
+        sides = "F" if self.faces == FUDGE else len(self.faces)
+        return f"{self.count}d{sides}{''.join(map(str, self.modifiers))}"
+
+
+@dataclass(frozen=True, slots=True)
+class Wrapped:
+    """An expression with a sign, brackets or a tag around it. Only a minus sign changes its value."""
+
+    before: str
+    inner: Expression
+    after: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.before}{self.inner}{self.after}"
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    """Operators of one precedence, applied from left to right. It is flat, so a long sum needs no deep recursion."""
+
+    first: Expression
+    rest: tuple[tuple[str, Expression], ...]
+
+    def __str__(self) -> str:
+        return str(self.first) + "".join(f"{operator}{operand}" for operator, operand in self.rest)
+
+
+Expression = Number | Dice | Wrapped | Chain
+
+
+def dice_in(expression: Expression) -> Iterator[Dice]:
+    match expression:
+        case Dice():
+            yield expression
+        case Wrapped():
+            yield from dice_in(expression.inner)
+        case Chain():
+            yield from dice_in(expression.first)
+            for _, operand in expression.rest:
+                yield from dice_in(operand)
+
+
+def added(left: Expression, right: Expression) -> Expression:
+    """The sum of two whole expressions, written as a player would write it."""
+    if isinstance(right, Chain) and right.rest[0][0] in "+-":
+        head, tail = right.first, right.rest
+    else:
+        head, tail = right, ()
+    if isinstance(head, Wrapped) and head.before in ("+", "-"):
+        step = (head.before, head.inner)
+    else:
+        step = ("+", Wrapped("(", head, ")") if str(head)[0] in "+-" else head)
+    return extended(left, (step, *tail))
+
+
+def extended(expression: Expression, terms: tuple[tuple[str, Expression], ...]) -> Expression:
+    if not terms:
+        return expression
+    if isinstance(expression, Chain) and expression.rest[0][0] in "+-":
+        return Chain(expression.first, expression.rest + terms)
+    return Chain(expression, terms)
+
+
+Edge = Literal["adv", "dis"]
+
+
+@dataclass(frozen=True, slots=True)
+class RollOptions:
+    repeats: int = 1
+    edge: Edge | None = None
+    target: int | None = None
+    label: str = ""
+    secret: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Roll:
+    """A whole roll. Building one checks everything that can be known before a die is thrown."""
+
+    written: Expression
+    options: RollOptions = RollOptions()
+    expression: Expression = field(init=False, compare=False)  # `written`, with advantage spelled out
+
+    def __post_init__(self) -> None:
+        edge = self.options.edge
+        object.__setattr__(self, "expression", _with_edge(self.written, edge) if edge else self.written)
+        check_dice_count(self.expression, self.options.repeats)
+
+    @property
+    def formula(self) -> str:
+        """The echo without its label."""
+        options = self.options
+        return (
+            ("secret " if options.secret else "")
+            + (f"{options.repeats}x " if options.repeats > 1 else "")
+            + str(self.written)
+            + (f" {options.edge}" if options.edge else "")
+            + (f" vs {options.target}" if options.target is not None else "")
+        )
+
+    def __str__(self) -> str:
+        return f"{self.formula} # {self.options.label}" if self.options.label else self.formula
+
+
+@dataclass(frozen=True, slots=True)
+class MacroCall:
+    name: Span
+    terms: tuple[tuple[str, Expression], ...]
+    options: RollOptions
+
+    def applied_to(self, saved: Roll) -> Roll:
+        mine, theirs = self.options, saved.options
+        options = RollOptions(
+            repeats=mine.repeats if mine.repeats > 1 else theirs.repeats,
+            edge=mine.edge or theirs.edge,
+            target=theirs.target if mine.target is None else mine.target,
+            label=" ".join(filter(None, [theirs.label or self.name.text, mine.label])),
+            secret=mine.secret or theirs.secret,
+        )
+        return Roll(extended(saved.written, self.terms), options)
+
+
+def check_dice_count(expression: Expression, repeats: int = 1) -> None:
+    if repeats * sum(dice.count for dice in dice_in(expression)) > limits.DICE:
+        raise Refusal(f"That is more than {limits.DICE:,} dice, the most that one command can roll.")
+
+
+def _with_edge(expression: Expression, edge: Edge) -> Expression:
+    first = next((dice for dice in dice_in(expression) if dice.faces == D20), None)
+    if first is None or first.count != 1 or not all(isinstance(step, Reroll | Clamp) for step in first.modifiers):
+        raise Refusal(f"“{edge}” rolls one plain d20 twice, and this roll has no such die.", example="/roll 1d20+3 adv")
+    twice = Dice(2, D20, (*first.modifiers, Keep("kh" if edge == "adv" else "kl", 1)))
+
+    def swapped(node: Expression) -> Expression:
+        match node:
+            case Wrapped():
+                return replace(node, inner=swapped(node.inner))
+            case Chain():
+                return Chain(swapped(node.first), tuple((operator, swapped(term)) for operator, term in node.rest))
+        return twice if node is first else node
+
+    return swapped(expression)

@@ -1,0 +1,52 @@
+"""What phones and keyboards do to text, undone."""
+
+import re
+import string
+import unicodedata
+
+DASHES = "‐‑‒–—―−﹘﹣"
+APOSTROPHES = "‘’‚‛ʼ′´"
+QUOTES = "“”„‟″«»"
+
+_TWINS = {
+    **{chr(code): chr(code - 0xFEE0).lower() for code in range(0xFF01, 0xFF5F)},
+    **dict(zip(string.ascii_uppercase, string.ascii_lowercase, strict=True)),
+    **dict.fromkeys(DASHES, "-"),
+    **dict.fromkeys(APOSTROPHES, "'"),
+    **dict.fromkeys(QUOTES, '"'),
+    **dict.fromkeys("×✕✖∗", "*"),
+    **dict.fromkeys("÷∕", "/"),
+}
+_FOLD = str.maketrans(_TWINS)
+_KEY = str.maketrans({**_TWINS, "`": "'", "\ufe0e": None, "\ufe0f": None})
+# Zero-width spaces and direction marks. The joiners stay, because emoji and several scripts need them.
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_SPACE = re.compile(r"\s")
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def tidy(text: str) -> str:
+    """One line with plain spaces and nothing invisible."""
+    return _SPACE.sub(" ", _INVISIBLE.sub("", text)).strip()
+
+
+def fold(text: str) -> str:
+    """Lower-case ASCII twins, character for character, so that a place in the result is a place in `text`."""
+    return text.translate(_FOLD)
+
+
+def name_key(name: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    if name.isascii():
+        return " ".join(name.lower().replace("`", "'").split())
+    return " ".join(unicodedata.normalize("NFKC", name.translate(_KEY)).casefold().split())
+
+
+def quoted(name: str) -> str:
+    """`name` in quotes, as the grammar reads it back."""
+    return '"' + re.sub(f'["＂{QUOTES}]', r"\g<0>\g<0>", name) + '"'
+
+
+def unquoted(text: str) -> str:
+    inner = text[1:-1]
+    return re.sub(f'(["＂{QUOTES}])["＂{QUOTES}]', r"\1", inner) if fold(text[0]) == '"' else inner
