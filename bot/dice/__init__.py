@@ -1,0 +1,1 @@
+"""Rolling dice from an injected source of randomness, and their exact means and distributions."""
