@@ -1,0 +1,18 @@
+"""What may be a name."""
+
+import unicodedata
+
+from grammar import limits
+from grammar.refusal import Refusal, Span
+from grammar.text import UNPRINTABLE, name_key, tidy
+
+
+def checked_name(text: str, at: Span | None = None) -> str:
+    name = unicodedata.normalize("NFC", " ".join(tidy(text).split()))
+    if UNPRINTABLE.search(name) or not any(
+        unicodedata.category(each)[0] not in "CZM" or unicodedata.category(each) == "Cn" for each in name_key(name)
+    ):
+        raise Refusal("A name needs to be visible text.", at=at)
+    if len(name) > limits.NAME:
+        raise Refusal(f"A name can be at most {limits.NAME} characters long.", at=at)
+    return name
