@@ -1,0 +1,1 @@
+"""The database: SQLite by default, or PostgreSQL, behind one narrow interface."""

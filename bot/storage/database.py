@@ -1,0 +1,47 @@
+"""The narrow interface that both databases meet. SQL is written once, with $1-style parameters."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import Any, NamedTuple, Protocol
+
+Row = Sequence[Any]
+
+
+class Statement(NamedTuple):
+    sql: str
+    parameters: tuple[Any, ...] = ()
+    guard: str = ""  # if set, the statement must change a row; otherwise the whole write is dropped, for this reason
+
+
+class StorageError(Exception):
+    """The database cannot be used. The message is one sentence, with no password in it."""
+
+
+class UnconfirmedWrite(StorageError):
+    """The connection broke during a commit, so the write may or may not have been kept."""
+
+
+class Database(Protocol):
+    async def read(self, *queries: Statement) -> list[list[Row]]:
+        """The rows of each query, all as of one moment."""
+        ...
+
+    async def write(self, statements: Sequence[Statement]) -> str | None:
+        """Commit every statement durably, or none. Returns the guard that failed, if one did."""
+        ...
+
+    async def close(self) -> None: ...
+
+
+def migrations() -> list[str]:
+    """The migration scripts in order. A database's version is how many of them it has run."""
+    scripts = [item for item in files("bot.storage").joinpath("migrations").iterdir() if item.name.endswith(".sql")]
+    return [script.read_text("utf-8") for script in sorted(scripts, key=lambda script: script.name)]
+
+
+def refuse_newer(found: int, known: int) -> None:
+    if found > known:
+        raise StorageError(
+            f"The database is from a newer version of Toughness (format {found}, and this one reads up to {known}), "
+            "so it was left untouched: upgrade Toughness."
+        )

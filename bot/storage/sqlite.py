@@ -1,0 +1,125 @@
+"""SQLite through aiosqlite. Writes that are waiting share one trip to its thread, and one commit."""
+
+from __future__ import annotations
+
+import asyncio
+import sqlite3
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import aiosqlite
+
+from bot.storage import sqlite_file
+from bot.storage.database import Row, Statement, StorageError, migrations
+
+T = TypeVar("T")
+Verdict = str | None | Exception
+
+
+class _Connection(aiosqlite.Connection):
+    """aiosqlite makes a trip to its thread for each call. This makes one for a whole transaction."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(partial(sqlite_file.connect, path), iter_chunk_size=64)
+
+    async def run(self, work: Callable[[sqlite3.Connection, Any], T], argument: object) -> T:
+        with sqlite_file.explained("use the database"):
+            result: T = await self._execute(work, self._conn, argument)  # type: ignore[no-untyped-call]
+        return result
+
+
+class SqliteDatabase:
+    def __init__(self, writer: _Connection, reader: _Connection) -> None:
+        self._writer = writer
+        self._reader = reader  # its own, so that a read never queues behind a commit or a lock
+        self._waiting: list[tuple[Sequence[Statement], asyncio.Future[Verdict]]] = []
+        self._committing: asyncio.Task[None] | None = None
+
+    @classmethod
+    async def open(cls, path: Path, scripts: Sequence[str] | None = None) -> SqliteDatabase:
+        await asyncio.to_thread(sqlite_file.prepare, path, scripts or migrations())
+        writer, reader = _Connection(path), _Connection(path)
+        with sqlite_file.explained(f"open the database {path}"):
+            await writer
+            await reader
+        return cls(writer, reader)
+
+    async def read(self, *queries: Statement) -> list[list[Row]]:
+        return await self._reader.run(_read, queries)
+
+    async def write(self, statements: Sequence[Statement]) -> str | None:
+        done: asyncio.Future[Verdict] = asyncio.get_running_loop().create_future()
+        self._waiting.append((statements, done))
+        if self._committing is None:
+            self._committing = asyncio.create_task(self._commit_waiting())
+        verdict = await done
+        if isinstance(verdict, sqlite3.Error):
+            raise StorageError(f"Could not write to the database: {verdict}.") from verdict
+        if isinstance(verdict, Exception):
+            raise verdict
+        return verdict
+
+    async def _commit_waiting(self) -> None:
+        try:
+            while self._waiting:
+                batch, self._waiting = self._waiting, []
+                try:
+                    verdicts = await self._writer.run(_commit, [statements for statements, _ in batch])
+                except Exception as error:
+                    verdicts = [error] * len(batch)
+                for (_, done), verdict in zip(batch, verdicts, strict=True):
+                    if not done.done():
+                        done.set_result(verdict)
+        finally:
+            self._committing = None
+
+    async def close(self) -> None:
+        if self._committing:
+            await self._committing
+        await self._reader.close()
+        await self._writer.close()
+
+
+@cache
+def _dialect(sql: str) -> str:
+    return sql.replace("$", "?")
+
+
+def _read(connection: sqlite3.Connection, queries: Sequence[Statement]) -> list[list[Row]]:
+    if len(queries) > 1:
+        connection.execute("BEGIN")
+    try:
+        return [connection.execute(_dialect(query.sql), query.parameters).fetchall() for query in queries]
+    finally:
+        connection.rollback()
+
+
+def _commit(connection: sqlite3.Connection, batch: list[Sequence[Statement]]) -> list[Verdict]:
+    """Commit the batch together. A write that fails is left out and the rest are run again, which is rare."""
+    verdicts: list[Verdict] = [None] * len(batch)
+    while None in verdicts:
+        connection.execute("BEGIN IMMEDIATE")
+        try:
+            for index, statements in enumerate(batch):
+                if verdicts[index] is None and (failure := _apply(connection, statements)):
+                    verdicts[index] = failure
+                    break
+            else:
+                connection.execute("COMMIT")
+                break
+        finally:
+            if connection.in_transaction:
+                connection.rollback()
+    return verdicts
+
+
+def _apply(connection: sqlite3.Connection, statements: Sequence[Statement]) -> Verdict:
+    try:
+        for sql, parameters, guard in statements:
+            if not connection.execute(_dialect(sql), parameters).rowcount and guard:
+                return guard
+    except Exception as error:  # one bad write must not fail the others in its batch
+        return error
+    return None

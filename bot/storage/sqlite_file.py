@@ -1,0 +1,138 @@
+"""An SQLite file: connecting, migrating, backing up and restoring. Everything here blocks."""
+
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from bot.storage.database import StorageError, migrations, refuse_newer
+
+APPLICATION_ID = 0x546F7567  # "Toug"
+LOCK_SECONDS = 4.0
+
+
+@contextmanager
+def explained(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        raise StorageError(f"Could not {doing}: {getattr(error, 'strerror', None) or error}.") from error
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None)
+    connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA foreign_keys = ON")
+    return connection
+
+
+def version_of(connection: sqlite3.Connection, path: Path, known: int) -> int:
+    version, application, tables = connection.execute(
+        "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master) "
+        "FROM pragma_user_version, pragma_application_id"
+    ).fetchone()
+    if tables and application != APPLICATION_ID:
+        raise StorageError(f"{path} is another program's database, so it was left untouched.")
+    refuse_newer(version, known)
+    return int(version)
+
+
+def prepare(path: Path, scripts: Sequence[str]) -> None:
+    """Bring the file up to date, after a backup. Safe when several processes start at once."""
+    with explained(f"open the database {path}"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(connect(path)) as connection:
+            version = version_of(connection, path, len(scripts))
+            _use_wal(connection)
+            if version == len(scripts):
+                return
+            connection.execute("BEGIN IMMEDIATE")
+            version = version_of(connection, path, len(scripts))
+            if 0 < version < len(scripts):
+                backup(path, _beside(path, f"before-v{len(scripts)}"))
+            for script in scripts[version:]:
+                for statement in _statements(script):
+                    connection.execute(statement)
+            connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            connection.execute(f"PRAGMA user_version = {len(scripts)}")
+            connection.execute("COMMIT")
+
+
+def _use_wal(connection: sqlite3.Connection) -> None:
+    # Changing the journal mode does not wait for a lock as other statements do.
+    give_up = time.monotonic() + LOCK_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
+                raise
+            time.sleep(0.02)
+
+
+def _statements(script: str) -> Iterator[str]:
+    # executescript() would commit first, and so give up the lock that keeps two migrations apart.
+    pending = ""
+    for piece in script.split(";"):
+        pending += piece + ";"
+        if sqlite3.complete_statement(pending):
+            yield pending
+            pending = ""
+
+
+def _beside(path: Path, why: str) -> Path:
+    return path.with_name(f"{path.name}.{why}-{time.strftime('%Y%m%d-%H%M%S')}-{time.time_ns() % 10**6:06}.bak")
+
+
+def _open_existing(path: Path) -> sqlite3.Connection:
+    if not path.is_file():
+        raise StorageError(f"There is no database at {path}.")
+    return connect(path)
+
+
+def backup(path: Path, destination: Path) -> None:
+    """Copy a database, even one in use, to a new self-contained file."""
+    if destination.exists():
+        raise StorageError(f"{destination} already exists: choose another name for the backup.")
+    partial = destination.with_name(destination.name + ".partial")
+    with explained(f"back up {path} to {destination}"), closing(_open_existing(path)) as source:
+        try:
+            with closing(connect(partial)) as copy:
+                source.backup(copy)
+                copy.execute("PRAGMA journal_mode = DELETE")
+            partial.replace(destination)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+def restore(source: Path, path: Path) -> Path | None:
+    """Replace the database with a backup. Returns where the replaced data was kept."""
+    with explained(f"restore {source}"), closing(_open_existing(source)) as saved:
+        if not version_of(saved, source, len(migrations())):
+            raise StorageError(f"{source} holds no Toughness data.")
+        if saved.execute("PRAGMA integrity_check").fetchone()[0] != "ok":
+            raise StorageError(f"{source} is damaged, so nothing was restored.")
+        if path.exists() and path.samefile(source):
+            raise StorageError(f"{source} is the database itself: name a backup.")
+        kept = _set_aside(path) if path.exists() else None
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(connect(path)) as live:
+            saved.backup(live)
+    prepare(path, migrations())
+    return kept
+
+
+def _set_aside(path: Path) -> Path:
+    kept = _beside(path, "before-restore")
+    try:
+        backup(path, kept)
+    except StorageError as error:
+        if getattr(error.__cause__, "sqlite_errorcode", 0) not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+            raise
+        # A damaged file is the usual reason to restore. It cannot be read, so it is moved as it is.
+        for suffix in ("", "-wal", "-shm"):
+            if (part := Path(f"{path}{suffix}")).exists():
+                part.rename(f"{kept}{suffix}")
+    return kept

@@ -1,0 +1,144 @@
+"""Campaigns in and out of the database."""
+
+import json
+import time
+from collections.abc import Callable
+from typing import Any
+
+from bot.storage import writing
+from bot.storage.database import Database, Row, Statement
+from bot.storage.records import (
+    CHARACTER,
+    ENCOUNTER,
+    SETUP,
+    STORY,
+    TALLY,
+    UNDO,
+    Change,
+    Entry,
+    Heading,
+    Place,
+    Question,
+    Snapshot,
+    new_id,
+)
+from grammar.text import name_key
+
+_HERE = writing.campaign_at("$1", "$2")
+_ENTRIES = "SELECT number, made_at, user_id, undone, body, {undo} FROM entries WHERE campaign_id = $1"
+_WITH_UNDO, _WITHOUT_UNDO = _ENTRIES.format(undo="undo"), _ENTRIES.format(undo="NULL")
+
+
+class Store:
+    def __init__(self, database: Database, clock: Callable[[], float] = time.time) -> None:
+        self.database = database
+        self._clock = clock
+
+    def now(self) -> int:
+        return int(self._clock())
+
+    async def load(self, place: Place) -> Snapshot:
+        """The campaign that is played at `place`: a new, unsaved one if there is none yet."""
+        return await self._load(_HERE, place.channel, place.root) or Snapshot(new_id(), place.guild, place.root)
+
+    async def load_by_id(self, campaign: int) -> Snapshot | None:
+        return await self._load("$1", campaign)
+
+    async def _load(self, which: str, *parameters: int) -> Snapshot | None:
+        campaigns, characters, macros, members = await self.database.read(
+            Statement(
+                "SELECT id, guild_id, channel_id, revision, last_entry, deleted_at, setup, encounter, d20s "
+                f"FROM campaigns WHERE id = {which}",
+                parameters,
+            ),
+            Statement(f"SELECT body FROM characters WHERE campaign_id = {which} ORDER BY id", parameters),
+            Statement(f"SELECT user_id, name, roll FROM macros WHERE campaign_id = {which}", parameters),
+            Statement(f"SELECT user_id FROM members WHERE campaign_id = {which}", parameters),
+        )
+        if not campaigns:
+            return None
+        key, guild, channel, revision, last_entry, deleted_at, setup, encounter, d20s = campaigns[0]
+        cast = [CHARACTER.load(body) for (body,) in characters]
+        return Snapshot(
+            key,
+            guild,
+            channel,
+            revision,
+            last_entry,
+            deleted=deleted_at is not None,
+            setup=SETUP.load(setup),
+            encounter=ENCOUNTER.load(encounter) if encounter else None,
+            d20s=TALLY.load(d20s),
+            characters={character.id: character for character in cast},
+            names={name_key(character.name): character.id for character in cast},
+            macros={(user, name): roll for user, name, roll in macros},
+            members=frozenset(user for (user,) in members),
+        )
+
+    async def commit(self, change: Change) -> str | None:
+        """Save the change, or with nothing to save check that what it read is current. Returns why not, if not."""
+        if change.writes:
+            return await self.database.write(writing.statements(change, self.now()))
+        [(revision, delivered)] = await self._rows(
+            f"SELECT (SELECT revision FROM campaigns WHERE id = {_HERE}), (SELECT id FROM receipts WHERE id = $3)",
+            change.place.channel,
+            change.place.root,
+            change.interaction,
+        )
+        if delivered is not None:
+            return writing.DUPLICATE
+        return None if (revision or 0) == change.home.revision else writing.STALE
+
+    async def entries(self, campaign: int, *, up_to: int, count: int) -> list[Entry]:
+        """Log entries, newest first, without what undo needs."""
+        sql = f"{_WITHOUT_UNDO} AND number <= $2 ORDER BY number DESC LIMIT $3"
+        return [_entry(row) for row in await self._rows(sql, campaign, up_to, count)]
+
+    async def entry(self, campaign: int, number: int) -> Entry | None:
+        rows = await self._rows(f"{_WITHOUT_UNDO} AND number = $2", campaign, number)
+        return _entry(rows[0]) if rows else None
+
+    async def latest_changes(self, campaign: int, count: int) -> list[Entry]:
+        """The entries that can still be undone, newest first."""
+        sql = f"{_WITH_UNDO} AND undo IS NOT NULL ORDER BY number DESC LIMIT $2"
+        return [_entry(row) for row in await self._rows(sql, campaign, count)]
+
+    async def entries_naming(self, campaign: int, user: int) -> list[Entry]:
+        sql = f"{_WITH_UNDO} AND (user_id = $2 OR body LIKE $3 OR undo LIKE $3)"
+        return [_entry(row) for row in await self._rows(sql, campaign, user, f"%{user}%")]
+
+    async def headings(self, place: Place, guild: int | None) -> list[Heading]:
+        """The campaigns within reach: those of the server, or with no server those of the channel."""
+        rows = await self._rows(
+            "SELECT id, channel_id, setup FROM campaigns WHERE deleted_at IS NULL "
+            "AND (guild_id = $1 OR (guild_id IS NULL AND channel_id IN ($2, $3))) ORDER BY played_at DESC, id",
+            guild,
+            place.channel,
+            place.root,
+        )
+        return [Heading(key, channel, SETUP.load(setup)) for key, channel, setup in rows]
+
+    async def played_in(self, channel: int) -> int | None:
+        rows = await self._rows("SELECT campaign_id FROM channels WHERE id = $1", channel)
+        return int(rows[0][0]) if rows else None
+
+    async def channels_of(self, campaign: int) -> list[int]:
+        return [key for (key,) in await self._rows("SELECT id FROM channels WHERE campaign_id = $1", campaign)]
+
+    async def campaigns_of(self, user: int) -> list[int]:
+        return [key for (key,) in await self._rows("SELECT campaign_id FROM members WHERE user_id = $1", user)]
+
+    async def question(self, campaign: int, key: int) -> Question | None:
+        sql = "SELECT user_id, body, upload FROM questions WHERE campaign_id = $1 AND id = $2 AND expires_at > $3"
+        for user, body, upload in await self._rows(sql, campaign, key, self.now()):
+            asked = json.loads(body)
+            return Question(key, user, asked["command"], tuple(asked["lines"]), upload)
+        return None
+
+    async def _rows(self, sql: str, *parameters: Any) -> list[Row]:
+        return (await self.database.read(Statement(sql, parameters)))[0]
+
+
+def _entry(row: Row) -> Entry:
+    number, made_at, user, undone, body, undo = row
+    return Entry(number, made_at, user, STORY.load(body), UNDO.load(undo) if undo else None, bool(undone))

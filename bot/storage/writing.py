@@ -1,0 +1,157 @@
+"""Turns a command's change into SQL."""
+
+import json
+from collections.abc import Iterator
+
+from bot.storage.database import Statement
+from bot.storage.records import CHARACTER, ENCOUNTER, SETUP, STORY, TALLY, UNDO, CampaignWrite, Change, Entry
+from grammar.text import name_key
+
+STALE, DUPLICATE, DOUBLE_CLICK = "stale", "duplicate", "double click"
+LOG_LIMIT = 5_000
+_TRIM_EVERY = 100
+_RECEIPT_SECONDS = 3_600  # Discord forgets an interaction after 15 minutes
+_CLICK_SECONDS = 2
+_QUESTION_SECONDS = 7 * 86_400
+_QUESTIONS_EACH = 5
+
+
+def campaign_at(channel: str, parent: str) -> str:
+    """SQL for the campaign that a place plays, given the parameters that hold its two ids."""
+    return (
+        f"coalesce((SELECT campaign_id FROM channels WHERE id = {channel}), "
+        f"(SELECT campaign_id FROM channels WHERE id = {parent}))"
+    )
+
+
+_RECEIPT = (
+    "INSERT INTO receipts VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET expires_at = $2 WHERE receipts.expires_at < $3"
+)
+_ADVANCE = (
+    "UPDATE campaigns SET revision = $3, last_entry = $4, played_at = $5, d20s = $6 WHERE id = $1 AND revision = $2"
+)
+_ADVANCE_HOME = f"{_ADVANCE} AND id = {campaign_at('$7', '$8')}"
+
+
+def statements(change: Change, now: int) -> list[Statement]:
+    plan = []
+    if change.interaction is not None:
+        plan.append(Statement(_RECEIPT, (change.interaction, now + _RECEIPT_SECONDS, now), DUPLICATE))
+    if change.click is not None:
+        plan.append(Statement(_RECEIPT, (change.click, now + _CLICK_SECONDS, now), DOUBLE_CLICK))
+    # Always locking campaigns in one order keeps two processes from deadlocking.
+    for write in sorted(change.writes, key=lambda write: write.after.id):
+        plan += _campaign(write, change, now)
+        plan += _characters(write)
+        plan += _people(write)
+        plan += _log(write)
+        plan += _questions(write, now)
+    for channel, campaign in change.bindings.items():
+        if campaign is None:
+            plan.append(Statement("DELETE FROM channels WHERE id = $1", (channel,)))
+        else:
+            sql = "INSERT INTO channels VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET campaign_id = $2"
+            plan.append(Statement(sql, (channel, campaign)))
+    return plan
+
+
+def _campaign(write: CampaignWrite, change: Change, now: int) -> Iterator[Statement]:
+    before, after, place = write.before, write.after, change.place
+    home = before is change.home
+    progress = (after.revision, after.last_entry, now, TALLY.dump(after.d20s))
+    if not before.revision:
+        yield Statement(
+            "INSERT INTO campaigns (id, guild_id, channel_id, setup, revision, last_entry, played_at, d20s) "
+            "VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+            (after.id, before.guild, after.channel, SETUP.dump(before.setup), *progress),
+        )
+        if home:
+            yield Statement(
+                "INSERT INTO channels VALUES ($1, $2) ON CONFLICT DO NOTHING", (place.root, after.id), STALE
+            )
+    elif home:
+        yield Statement(_ADVANCE_HOME, (after.id, before.revision, *progress, place.channel, place.root), STALE)
+    else:
+        yield Statement(_ADVANCE, (after.id, before.revision, *progress), STALE)
+    if after.setup is not before.setup:
+        yield Statement("UPDATE campaigns SET setup = $2 WHERE id = $1", (after.id, SETUP.dump(after.setup)))
+    if after.encounter is not before.encounter:
+        encounter = ENCOUNTER.dump(after.encounter) if after.encounter else None
+        yield Statement("UPDATE campaigns SET encounter = $2 WHERE id = $1", (after.id, encounter))
+    if after.guild != before.guild:
+        yield Statement("UPDATE campaigns SET guild_id = $2 WHERE id = $1", (after.id, after.guild))
+    if after.deleted != before.deleted:
+        yield Statement(
+            "UPDATE campaigns SET deleted_at = $2 WHERE id = $1", (after.id, now if after.deleted else None)
+        )
+
+
+def _characters(write: CampaignWrite) -> Iterator[Statement]:
+    campaign, inserts = write.after.id, []
+    for key in write.characters:
+        old, new = write.before.characters.get(key), write.after.characters.get(key)
+        if old and new and old.name == new.name:
+            sql = "UPDATE characters SET body = $3 WHERE campaign_id = $1 AND id = $2"
+            yield Statement(sql, (campaign, key, CHARACTER.dump(new)))
+            continue
+        if old:
+            yield Statement("DELETE FROM characters WHERE campaign_id = $1 AND id = $2", (campaign, key))
+        if new:
+            row = (campaign, key, name_key(new.name), CHARACTER.dump(new))
+            inserts.append(Statement("INSERT INTO characters VALUES ($1, $2, $3, $4)", row))
+    yield from inserts  # last, so that a name can pass from one character to another
+
+
+def _people(write: CampaignWrite) -> Iterator[Statement]:
+    before, after = write.before, write.after
+    if after.macros is not before.macros:
+        for (user, name), _ in before.macros.items() - after.macros.items():
+            sql = "DELETE FROM macros WHERE campaign_id = $1 AND user_id = $2 AND name = $3"
+            yield Statement(sql, (after.id, user, name))
+        for (user, name), roll in after.macros.items() - before.macros.items():
+            yield Statement("INSERT INTO macros VALUES ($1, $2, $3, $4)", (after.id, user, name, roll))
+    if after.members is not before.members:
+        for user in after.members - before.members:
+            yield Statement("INSERT INTO members VALUES ($1, $2)", (after.id, user))
+        for user in before.members - after.members:
+            yield Statement("DELETE FROM members WHERE campaign_id = $1 AND user_id = $2", (after.id, user))
+            yield Statement("DELETE FROM questions WHERE campaign_id = $1 AND user_id = $2", (after.id, user))
+
+
+def _log(write: CampaignWrite) -> Iterator[Statement]:
+    campaign = write.after.id
+    for entry in write.rewritten:
+        sql = "UPDATE entries SET user_id = $3, body = $4, undo = $5 WHERE campaign_id = $1 AND number = $2"
+        yield Statement(sql, (campaign, entry.number, *_entry_columns(entry)))
+    for number in write.undone:
+        sql = "UPDATE entries SET undone = 1, undo = NULL WHERE campaign_id = $1 AND number = $2"
+        yield Statement(sql, (campaign, number))
+    if new := write.entry:
+        yield Statement(
+            "INSERT INTO entries (campaign_id, number, made_at, undone, user_id, body, undo) "
+            "VALUES ($1, $2, $3, 0, $4, $5, $6)",
+            (campaign, new.number, new.made_at, *_entry_columns(new)),
+        )
+        if new.number % _TRIM_EVERY == 0 and new.number > LOG_LIMIT:
+            sql = "DELETE FROM entries WHERE campaign_id = $1 AND number <= $2"
+            yield Statement(sql, (campaign, new.number - LOG_LIMIT))
+
+
+def _entry_columns(entry: Entry) -> tuple[int | None, str, str | None]:
+    return entry.user, STORY.dump(entry.story), UNDO.dump(entry.undo) if entry.undo else None
+
+
+def _questions(write: CampaignWrite, now: int) -> Iterator[Statement]:
+    if write.answered is not None:
+        yield Statement("DELETE FROM questions WHERE id = $1", (write.answered,), STALE)
+    if asked := write.asked:
+        yield Statement(
+            "DELETE FROM questions WHERE campaign_id = $1 AND user_id = $2 AND id NOT IN (SELECT id FROM questions "
+            f"WHERE campaign_id = $1 AND user_id = $2 ORDER BY expires_at DESC LIMIT {_QUESTIONS_EACH - 1})",
+            (write.after.id, asked.user),
+        )
+        body = json.dumps({"command": asked.command, "lines": asked.lines})
+        yield Statement(
+            "INSERT INTO questions VALUES ($1, $2, $3, $4, $5, $6)",
+            (asked.id, write.after.id, asked.user, now + _QUESTION_SECONDS, body, asked.upload),
+        )
