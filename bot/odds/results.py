@@ -1,0 +1,56 @@
+"""What the calculations return. This module stays light, because the bot's own process imports it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+@dataclass(frozen=True, slots=True)
+class AttackOdds:
+    outcomes: dict[str, float]  # of the next attack, leaving out what cannot happen
+    expected_hits: dict[str, float | None]  # by milestone; None is never
+    within: dict[str, list[float]]  # by milestone, the chance of reaching it within 1, 2, 3… hits
+
+
+class Estimate(NamedTuple):
+    mean: float
+    margin: float  # half of the 95% interval
+    exact: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Battles:
+    """One attack, repeated until the target reaches the system's last milestone. Figures are per battle."""
+
+    count: int
+    seed: int
+    hits: Estimate
+    attacks: Estimate
+    marks: dict[str, Estimate]  # by level
+    outright: dict[str, Estimate]  # rolls that landed in a milestone's own band
+
+
+@dataclass(frozen=True, slots=True)
+class Fights:
+    count: int
+    seed: int
+    wins: tuple[Estimate, Estimate]
+    stalemates: int
+    rounds: Estimate
+    falls: dict[str, Estimate]  # by name
+
+
+class Bin(NamedTuple):
+    low: int
+    high: int
+    chance: float
+
+
+@dataclass(frozen=True, slots=True)
+class RollOdds:
+    mean: float
+    spread: float
+    low: int
+    high: int
+    histogram: tuple[Bin, ...]
+    success: float | None
+    explosions: int  # how many in a row were followed; 0 if nothing explodes
