@@ -1,0 +1,1 @@
+"""Characters in and out: stat blocks, spreadsheets, the campaign file, and the bestiary."""

@@ -1,0 +1,189 @@
+"""Sheets as rows under a header: CSV in and out, and the rows of a workbook."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from bot.dice.mean import mean
+from bot.rules.character import Character, Sheet, Weapon, defense_from
+from bot.rules.naming import checked_name
+from bot.rules.systems import VOCABULARY
+from bot.sheets.imported import Imported, check_count
+from bot.sheets.weapon_text import read_weapon, split_weapons, write_weapon
+from grammar import limits
+from grammar.parser import Parser, checked_line, whole
+from grammar.refusal import Refusal, cited, did_you_mean
+from grammar.text import fold, name_key, tidy
+
+Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
+
+_SHEET_NUMBERS = ("toughness", "fort", "natural", "ac", "defense", "dodge", "initiative")
+_STAGING = ("hidden", "offstage")
+_TRAITS = (*VOCABULARY.sheet_numbers, *VOCABULARY.sheet_flags)
+COLUMNS = ("name", *_SHEET_NUMBERS, "weapons", *_STAGING, *_TRAITS)
+_SYNONYMS = {
+    "name": "character charactername char creature creaturename monster monstername npc pc",
+    "toughness": "tough tou damagesave dmgsave",
+    "fort": "fortitude",
+    "natural": "naturalarmor naturalarmour nat natarmor natarmour naturalac na",
+    "ac": "armorclass armourclass",
+    "defense": "defence def",
+    "initiative": "init ini",
+    "weapons": "weapon attacks",
+}
+_HEADINGS = {column: column for column in COLUMNS} | {
+    synonym: column for column, synonyms in _SYNONYMS.items() for synonym in synonyms.split()
+}
+_HEADER_WITHIN = 50
+_BLANKS = ("", "-", "--", "n/a", "none")
+_YES, _NO = ("yes", "y", "true", "1", "1.0", "x", "✓"), ("no", "n", "false", "0", "0.0")
+_NUMBER = re.compile(r"'?([+-]?) ?([0-9]{1,9})([.,]0*)?")
+_FORMULA = re.compile(r"'*[=+\-@]")
+_PARSER = Parser(VOCABULARY)
+
+
+def _column(heading: str) -> str | None:
+    key = re.sub("[^a-z]", "", fold(heading[:60]))
+    return _HEADINGS.get(key) or _HEADINGS.get(re.sub("(?:save|bonus|modifier|mod|score|points|rank)+$", "", key))
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    columns = set(map(_column, cells[:100])) - {None}
+    return "name" in columns and len(columns) > 1
+
+
+def read_csv(text: str) -> Imported | None:
+    """None if no separator gives the text a header row."""
+    csv.field_size_limit(limits.FILE_BYTES)
+    for separator in ",;\t|":
+        lines = islice(io.StringIO(text), _HEADER_WITHIN * 4)
+        if any(_is_header(cells) for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True)):
+            return read_rows(_csv_rows(text, separator))
+    return None
+
+
+def _csv_rows(text: str, separator: str) -> Iterator[Row]:
+    yield from enumerate(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), 1)
+
+
+def read_rows(rows: Iterable[Row]) -> Imported | None:
+    filled = ((number, [cell.strip() for cell in cells]) for number, cells in rows if any(map(str.strip, cells)))
+    header = next((cells for _, cells in islice(filled, _HEADER_WITHIN) if _is_header(cells)), None)
+    if header is None:
+        return None
+    columns = [_column(heading) for heading in header]
+    for place, column in enumerate(columns):
+        if column and columns.index(column) != place:
+            first = header[columns.index(column)]
+            raise Refusal(f"The columns {cited(first)} and {cited(header[place])} both mean {column}. Remove one.")
+    left_out = [
+        f"the column {cited(heading)}{did_you_mean(heading, COLUMNS).lower()}"
+        for heading, column in zip(header, columns, strict=True)
+        if heading and not column
+    ]
+    characters: list[Character] = []
+    remarks: list[str] = []
+    for number, cells in filled:
+        if cells[: len(header)] == header:
+            continue
+        if stray := next(
+            (cell for place, cell in enumerate(cells) if cell and not "".join(header[place : place + 1]) and place),
+            None,
+        ):
+            raise Refusal(
+                f"Row {number} has {cited(stray)} under no heading. A name with a separator in it needs quotes."
+            )
+        given = {
+            column: (heading, cell) for column, heading, cell in zip(columns, header, cells, strict=False) if column
+        }
+        characters.append(_character(number, given, remarks))
+        check_count(len(characters))
+    if not characters:
+        raise Refusal("The spreadsheet has a header, but no characters under it.")
+    return Imported("a spreadsheet", tuple(characters), left_out, remarks)
+
+
+def _character(row: int, given: dict[str, tuple[str, str]], remarks: list[str]) -> Character:
+    values: dict[str, Any] = {}
+    for column, (heading, cell) in given.items():
+        if column == "name" or fold(cell) not in _BLANKS:
+            try:
+                values[column] = _value(column, cell)
+            except Refusal as refusal:
+                raise Refusal(
+                    f"Row {row}, column {cited(heading)}, holds {cited(tidy(cell))}. {refusal.message}"
+                ) from None
+    if "name" not in values:
+        raise Refusal(f"Row {row} has no name.")
+    name, staging = values.pop("name"), {key: values.pop(key) for key in _STAGING if key in values}
+    traits = {key: int(value) for key in _TRAITS if (value := values.pop(key, 0))}
+    sheet = Sheet(traits=traits, **values)
+    if not sheet.is_playable:
+        raise Refusal(f"Row {row}, {cited(name)}, has neither Toughness nor Fort. Give it one, or remove the row.")
+    if sheet.defense is not None and sheet.defense < 10 and given["defense"][1][0].isdigit():
+        remarks.append(
+            f"{name} has Defense {sheet.defense}. If a spreadsheet dropped a plus sign, write {10 + sheet.defense}."
+        )
+    return Character(0, name, sheet, **staging)
+
+
+def _value(column: str, cell: str) -> Any:
+    if column == "name":
+        return checked_name(_unguarded(cell))
+    if column == "weapons":
+        return _weapons(_unguarded(cell))
+    text = fold(tidy(cell))
+    if column in (*_STAGING, *VOCABULARY.sheet_flags):
+        if text not in (*_YES, *_NO, column):
+            raise Refusal("It must be yes or no.")
+        return text not in _NO
+    number = _NUMBER.fullmatch(text)
+    if not number:
+        raise Refusal("It must be a whole number.")
+    if number[2] == "1" and len(number[3] or "") == 4:
+        raise Refusal("That could be one or a thousand: write it with no separator.")
+    value = int(number[1] + number[2])
+    value = defense_from(value, signed=bool(number[1])) if column == "defense" else value
+    if abs(value) > limits.STAT or (value < 0 and column in _TRAITS):
+        raise Refusal(f"It must be from {0 if column in _TRAITS else -limits.STAT:,} to {limits.STAT:,}.")
+    return value
+
+
+def _weapons(cell: str) -> tuple[Weapon, ...]:
+    lines = split_weapons(cell)
+    if len(lines) > limits.WEAPONS:
+        raise Refusal(f"A character has at most {limits.WEAPONS} weapons.")
+    weapons = tuple(read_weapon(_PARSER.parts(whole(checked_line(line))), mean) for line in lines)
+    if len({name_key(weapon.name) for weapon in weapons}) < len(weapons):
+        raise Refusal("Two of its weapons have the same name.")
+    return weapons
+
+
+def _guarded(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from running the text as a formula."""
+    return f"'{text}" if _FORMULA.match(fold(text)) else text
+
+
+def _unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(fold(text)) else text
+
+
+def write_csv(characters: Iterable[Character]) -> bytes:
+    out = io.StringIO()
+    # Quoted text stays in one cell even where a spreadsheet expects semicolons.
+    writer = csv.DictWriter(out, COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writeheader()
+    for character in characters:
+        sheet = character.sheet
+        row: dict[str, Any] = {column: getattr(sheet, column) for column in _SHEET_NUMBERS} | sheet.traits
+        if sheet.defense is not None and sheet.defense < 0:
+            row["defense"] = sheet.defense - 10  # a signed Defense is read as a bonus on 10
+        row |= {flag: "yes" for flag in VOCABULARY.sheet_flags if flag in sheet.traits}
+        row |= {flag: "yes" for flag in _STAGING if getattr(character, flag)}
+        writer.writerow(
+            row | {"name": _guarded(character.name), "weapons": "; ".join(map(write_weapon, sheet.weapons))}
+        )
+    return out.getvalue().encode("utf-8-sig")  # without the mark, Excel assumes Windows-1252
