@@ -1,0 +1,1 @@
+"""Results as words, buttons and pictures, with no Discord types."""

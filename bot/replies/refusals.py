@@ -1,0 +1,35 @@
+"""Replies for when nothing was done."""
+
+from bot.replies.reply import Reply, Tone
+from bot.replies.text import Line, block, code
+from grammar.refusal import Refusal, Span
+
+_EXCERPT = 34  # characters of a code block that fit a phone's screen
+
+
+def refusal_reply(refusal: Refusal, command: str, usual_example: str, *, spell_out: bool) -> Reply:
+    """`spell_out` lists the lines behind a question's choices, where there are no buttons to hold them."""
+
+    lines: list[Line] = [[refusal.message]]
+    if refusal.at and refusal.at.line:
+        lines.append(_pointer(refusal.at))
+    if refusal.choices:
+        shown = refusal.choices[: 10 if spell_out else 2]
+        lines += [
+            ["Try: " if not index else "Or: ", code(f"/{command} {choice.line}")] for index, choice in enumerate(shown)
+        ]
+    elif example := usual_example if refusal.example is None else refusal.example:
+        lines.append(["Try: ", code(example if example.startswith("/") else f"/{command} {example}")])
+    return Reply("", lines, Tone.QUIET, status="refused", private=True)
+
+
+def failure_reply(sentence: str) -> Reply:
+    return Reply("", [[sentence]], Tone.GRAVE, status="failed", private=True)
+
+
+def _pointer(at: Span) -> Line:
+    start = 0 if at.end <= _EXCERPT else max(0, at.start - _EXCERPT // 3)
+    excerpt, lead = at.line[start : start + _EXCERPT], "…" * (start > 0)
+    marked = max(1, min(at.end, start + _EXCERPT) - at.start)
+    tail = "…" * (start + _EXCERPT < len(at.line))
+    return block([lead + excerpt + tail, " " * (len(lead) + at.start - start) + "^" * marked])

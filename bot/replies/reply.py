@@ -1,0 +1,94 @@
+"""What a front end is given to show."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum, StrEnum
+from typing import Any, Literal, NamedTuple
+
+from bot.replies.text import Line, plain
+from bot.rules.systems.base import Gauge
+
+
+class Tone(Enum):
+    PLAIN = 0x5865F2
+    GOOD = 0x3BA55D
+    HARM = 0xF0A020
+    GRAVE = 0xD83C3E
+    QUIET = 0x80848E
+
+
+class Action(StrEnum):
+    """What a button does. Old messages keep these words and their numbers, so neither may ever change."""
+
+    UNDO = "undo"  # log entry
+    AGAIN = "again"  # log entry
+    DETAILS = "details"  # log entry
+    ANSWER = "answer"  # question, choice
+    NEXT = "next"  # round, character
+    SAVE = "save"  # pending save
+    REROLL = "reroll"  # log entry, character
+    STATUS = "status"  # page (negative to open a new message), 1 for the GM's view
+    LOG = "log"  # newest entry, count, 1 for the GM's view
+    MACROS = "macros"  # page
+
+
+class Button(NamedTuple):
+    label: str
+    action: Action
+    numbers: tuple[int, ...]
+    primary: bool = False
+
+
+class Card(NamedTuple):
+    name: str
+    figures: str
+    gauges: tuple[Gauge, ...]
+    conditions: tuple[str, ...]
+
+
+class Series(NamedTuple):
+    name: str
+    values: tuple[float, ...]
+
+
+class Chart(NamedTuple):
+    """Values are chances. One series is drawn as bars, and several as lines."""
+
+    title: str
+    labels: tuple[str, ...]
+    series: tuple[Series, ...]
+    reference: float | None = None  # a level to draw a line at
+    highlight_from: int | None = None  # the first bar that is a success
+
+
+class Picture(NamedTuple):
+    subject: Card | Chart
+    alt: str
+
+
+class File(NamedTuple):
+    name: str
+    content: bytes
+
+
+@dataclass(slots=True)
+class Reply:
+    title: str
+    lines: list[Line] = field(default_factory=list)
+    tone: Tone = Tone.PLAIN
+    data: dict[str, Any] = field(default_factory=dict)
+    buttons: list[Button] = field(default_factory=list)
+    picture: Picture | None = None
+    file: File | None = None
+    status: Literal["ok", "refused", "failed"] = "ok"
+    private: bool = False
+    ping: int | None = None  # the one user who may be notified
+    turns_page: bool = False  # replaces the message whose button was clicked
+    full: Reply | None = None  # the same with its secrets, when it has any
+    announcement: Reply | None = None  # what the table is told, when the reply itself is private
+    campaign: int = 0  # that the buttons belong to
+
+    @property
+    def text(self) -> str:
+        return "\n".join(filter(None, [self.title, *map(plain, self.lines)]))

@@ -1,0 +1,83 @@
+"""Styled text. A reply never holds markup, so a player's words cannot be mistaken for any."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from bot.users import TERMINAL_USER
+
+Style = Literal["bold", "italic", "strike", "code", "block", "mention"]
+
+
+class Styled(NamedTuple):
+    style: Style
+    text: str
+
+
+Piece = str | Styled
+Line = list[Piece]
+
+
+def bold(text: object) -> Styled:
+    return Styled("bold", str(text))
+
+
+def italic(text: str) -> Styled:
+    return Styled("italic", text)
+
+
+def strike(text: object) -> Styled:
+    return Styled("strike", str(text))
+
+
+def code(text: object) -> Styled:
+    return Styled("code", str(text))
+
+
+def block(rows: Iterable[str]) -> Line:
+    return [Styled("block", "\n".join(rows))]
+
+
+def mention(user: int | None) -> Piece:
+    if user is None:
+        return "someone"
+    return "the terminal" if user == TERMINAL_USER else Styled("mention", str(user))
+
+
+def joined(items: Iterable[Piece | Line], separator: str = ", ") -> Line:
+    line: Line = []
+    for item in items:
+        line += [separator] if line else []
+        line += item if isinstance(item, list) else [item]
+    return line
+
+
+def plain_piece(piece: Piece) -> str:
+    if isinstance(piece, str):
+        return piece
+    return {"strike": f"~{piece.text}~", "mention": f"@{piece.text}"}.get(piece.style, piece.text)
+
+
+def plain(line: Line) -> str:
+    return "".join(map(plain_piece, line))
+
+
+def clipped(text: str, size: int) -> str:
+    return text if len(text) <= size else text[: size - 1] + "…"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def plus(value: int) -> str:
+    """A term of a sum, with its operator."""
+    return f"- {-value}" if value < 0 else f"+ {value}"
+
+
+def percent(chance: float) -> str:
+    """Never rounds the possible to 0% or the uncertain to 100%."""
+    if 1e-12 < chance < 0.0005:
+        return "<0.1%"
+    if 0.9995 <= chance < 1 - 1e-12:
+        return ">99.9%"
+    return f"{100 * chance:.1f}".removesuffix(".0") + "%"

@@ -1,0 +1,3 @@
+"""The one user who is not on Discord."""
+
+TERMINAL_USER = 0
