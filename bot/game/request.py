@@ -1,0 +1,57 @@
+"""What a front end hands to the game."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from bot.replies.reply import Action, File, Reply
+from bot.storage.records import Place
+from bot.users import TERMINAL_USER
+from bot.workers.pool import Job
+
+
+class Caller(NamedTuple):
+    id: int
+    manages_channels: bool = False
+
+    @property
+    def at_terminal(self) -> bool:
+        return self.id == TERMINAL_USER
+
+
+class Click(NamedTuple):
+    action: Action
+    campaign: int
+    numbers: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A command and its text, or a click."""
+
+    place: Place
+    caller: Caller
+    command: str = ""
+    text: str = ""
+    click: Click | None = None
+    upload: File | None = None
+    interaction: int | None = None  # given twice, it is applied once
+
+
+class Later(NamedTuple):
+    """The answer to a command that changes nothing and is slow. Its job runs once the campaign is free again."""
+
+    job: Job
+    finish: Callable[[Any], Reply]
+    private: bool
+    slow: bool = True
+
+
+class Watcher:
+    """What a front end can learn before the reply is ready."""
+
+    def expect(self, *, private: bool) -> None:
+        """The reply will be private, or public, unless something goes wrong."""
+
+    def progress(self, fraction: float) -> None:
+        """A long job has got this far."""
