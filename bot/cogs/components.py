@@ -1,0 +1,46 @@
+"""Button clicks and submitted forms.
+
+These come through `on_interaction` and not through discord.py's views, which live in memory,
+time out, and swallow errors.
+"""
+
+from typing import Any
+
+import discord
+from discord.ext import commands
+
+from bot.cogs import custom_ids
+from bot.cogs.desk import Desk, request_of
+from bot.cogs.forms import submitted_text
+from bot.cogs.importing import Importer
+from bot.cogs.responder import Responder
+from bot.game.catalog import COMMANDS
+from bot.replies.refusals import failure_reply
+
+_HANDLED = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+
+
+class Components(commands.Cog):
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type in _HANDLED:
+            try:
+                await self._route(interaction, interaction.data)
+            except Exception as error:
+                await self._desk.apologise(interaction, error)
+
+    async def _route(self, interaction: discord.Interaction, data: Any) -> None:
+        command, keywords = custom_ids.read_form(data["custom_id"]) or ("", "")
+        if click := custom_ids.read_click(data["custom_id"]):
+            await self._desk.serve(interaction, request_of(interaction, click=click))
+        elif command == "import":
+            await Importer(self._desk).from_paste(interaction, submitted_text(data), keywords)
+        elif command in COMMANDS:
+            await self._desk.serve(interaction, request_of(interaction, command, submitted_text(data)))
+        else:
+            await Responder(interaction).send(
+                failure_reply("I do not know that button. Please type the command instead.")
+            )

@@ -1,0 +1,104 @@
+"""Where every interaction becomes a request, and every reply goes back."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+import discord
+from aiohttp import ClientError
+
+from bot.cogs.responder import Responder
+from bot.game.engine import Game
+from bot.game.request import Caller, Click, Request
+from bot.replies.refusals import failure_reply, refusal_reply
+from bot.replies.reply import File, Reply
+from bot.service.metrics import Metrics
+from bot.service.rate_limit import RateLimit
+from bot.storage.records import Place
+from grammar.refusal import Refusal
+
+log = logging.getLogger(__name__)
+
+Fetch = Callable[[], Awaitable[File]]
+_REMEMBERED = 4_096
+_DOWNLOAD_SECONDS = 20
+
+
+def request_of(
+    interaction: discord.Interaction, command: str = "", text: str = "", click: Click | None = None
+) -> Request:
+    channel = interaction.channel
+    # Only a thread's parent counts. An ordinary channel's "parent" is its category.
+    parent = channel.parent_id if isinstance(channel, discord.Thread) else None
+    place = Place(interaction.channel_id or interaction.user.id, interaction.guild_id, parent)
+    caller = Caller(
+        interaction.user.id, interaction.permissions.manage_channels or interaction.permissions.administrator
+    )
+    return Request(place, caller, command, text, click, interaction=interaction.id)
+
+
+class Desk:
+    def __init__(self, game: Game, rate_limit: RateLimit, metrics: Metrics) -> None:
+        self.game = game
+        self.closing = False
+        self._rate_limit = rate_limit
+        self._metrics = metrics
+        self._in_flight = 0
+        self._seen: dict[int, None] = {}
+
+    def is_new(self, interaction: discord.Interaction) -> bool:
+        """The database stops a repeated write. This also spares a repeated read its second, doomed answer."""
+        if interaction.id in self._seen:
+            return False
+        self._seen[interaction.id] = None
+        if len(self._seen) > 2 * _REMEMBERED:
+            self._seen = dict.fromkeys(list(self._seen)[_REMEMBERED:])
+        return True
+
+    async def serve(self, interaction: discord.Interaction, request: Request, fetch: Fetch | None = None) -> None:
+        if not self.is_new(interaction):
+            return
+        started, responder = time.perf_counter(), Responder(interaction)
+        self._in_flight += 1
+        try:
+            reply, image = await self._play(request, responder, fetch), None
+            if reply and reply.picture:
+                responder.expect(private=reply.private)
+                image = await self.game.draw(reply.picture, request.caller)
+            delivered = await responder.send(reply, image)
+        finally:
+            self._in_flight -= 1
+        status = "duplicate" if reply is None else reply.status if delivered else "undelivered"
+        self._metrics.observe(request.command or "button", status, time.perf_counter() - started)
+
+    async def _play(self, request: Request, responder: Responder, fetch: Fetch | None) -> Reply | None:
+        if self.closing:
+            return failure_reply("I am restarting, so nothing was changed. Please try again in a moment.")
+        try:
+            if not self._rate_limit.allows(request.caller.id):
+                raise Refusal("You are sending commands too quickly. Wait a few seconds, and try again.")
+            if fetch:
+                async with asyncio.timeout(_DOWNLOAD_SECONDS):
+                    request = replace(request, upload=await fetch())
+        except Refusal as refusal:
+            return refusal_reply(refusal, request.command, "", spell_out=False)
+        except (discord.HTTPException, ClientError, TimeoutError):
+            return failure_reply("I could not download that file from Discord. Please attach it again.")
+        return await self.game.play(request, responder)
+
+    async def apologise(self, interaction: discord.Interaction, error: BaseException) -> None:
+        """The one handler for whatever discord.py or a cog raises outside the game."""
+        log.error("interaction failed", exc_info=error)
+        if not interaction.response.is_done() and interaction.type is not discord.InteractionType.autocomplete:
+            await Responder(interaction).send(
+                failure_reply("Sorry, that went wrong on my side, and it has been logged.")
+            )
+
+    async def drain(self, seconds: float) -> None:
+        """Turn new commands away, and wait for those under way."""
+        self.closing = True
+        give_up = time.monotonic() + seconds
+        while self._in_flight and time.monotonic() < give_up:
+            await asyncio.sleep(0.02)

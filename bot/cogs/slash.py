@@ -1,0 +1,81 @@
+"""The slash commands, built from the catalog, and their autocomplete."""
+
+from collections.abc import Callable
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.desk import Desk, request_of
+from bot.cogs.forms import Form
+from bot.cogs.importing import Importer
+from bot.game.catalog import COMMANDS, GROUPS, Command
+from bot.replies import markdown
+from bot.replies.text import clipped
+
+_CHOICES, _CHOICE_SIZE = 25, 100
+Slash = app_commands.Command[Any, ..., None]
+
+
+class SlashCommands(commands.Cog):
+    def __init__(self, tree: app_commands.CommandTree[Any], desk: Desk) -> None:
+        self._tree = tree
+        self._desk = desk
+        self._importer = Importer(desk)
+
+    async def cog_load(self) -> None:
+        groups = {name: app_commands.Group(name=name, description=summary) for name, summary in GROUPS.items()}
+        for command in COMMANDS.values():
+            group, _, name = command.name.rpartition(" ")
+            slash: Slash = app_commands.Command(
+                name=name, description=command.summary, callback=self._callback(command)
+            )
+            if command.takes_text:
+                slash.autocomplete("text")(self._autocomplete(command))
+            (groups[group] if group else self._tree).add_command(slash)
+        for each in groups.values():
+            self._tree.add_command(each)
+        self._tree.add_command(app_commands.ContextMenu(name="Import stat block", callback=self._importer.from_message))
+
+    def _callback(self, command: Command) -> Any:
+        """discord.py reads a command's options from its callback's signature, so each shape needs its own."""
+
+        async def required(interaction: discord.Interaction, text: str) -> None:
+            await self._desk.serve(interaction, request_of(interaction, command.name, text))
+
+        async def optional(interaction: discord.Interaction, text: str = "") -> None:
+            if text.strip() or not command.asks:
+                await required(interaction, text)
+            elif self._desk.is_new(interaction):
+                await interaction.response.send_modal(Form(command))
+
+        async def bare(interaction: discord.Interaction) -> None:
+            await required(interaction, "")
+
+        @app_commands.describe(
+            file="A stat block, a CSV or xlsx file, or a campaign file",
+            text="A pasted stat block. With a file: replace, copy, skip or hidden",
+        )
+        async def with_file(
+            interaction: discord.Interaction, file: discord.Attachment | None = None, text: str = ""
+        ) -> None:
+            await self._importer.from_command(interaction, file, text)
+
+        if command.name == "import":
+            return with_file
+        if not command.takes_text:
+            return bare
+        hint = clipped("For example: " + " · ".join(filter(None, command.examples[:3])), 100)
+        return app_commands.describe(text=hint)(required if command.requires_text else optional)
+
+    def _autocomplete(self, command: Command) -> Callable[[discord.Interaction, str], Any]:
+        async def suggest(interaction: discord.Interaction, text: str) -> list[app_commands.Choice[str]]:
+            # A line that does not fit is left out. Cut short, it could be sent as a different command.
+            if len(text) >= _CHOICE_SIZE:
+                return []
+            lines = await self._desk.game.suggest(request_of(interaction, command.name, text))
+            fitting = [line for line in lines if markdown.size(line) <= _CHOICE_SIZE]
+            return [app_commands.Choice(name=line, value=line) for line in fitting[:_CHOICES]]
+
+        return suggest

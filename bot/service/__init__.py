@@ -1,0 +1,1 @@
+"""Running as a service: starting, stopping, health, metrics and logs."""

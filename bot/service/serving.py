@@ -1,0 +1,98 @@
+"""`toughness serve`, from start to a clean stop."""
+
+import asyncio
+import gc
+import logging
+import signal
+import sys
+from contextlib import AsyncExitStack, suppress
+
+import aiohttp
+import discord
+
+from bot.cogs.client import ToughnessBot
+from bot.game.engine import Game
+from bot.service import backoff
+from bot.service.health import start_health_server
+from bot.service.logs import set_up_logs
+from bot.settings import Settings
+from bot.storage import upkeep
+from bot.storage.location import open_database
+from bot.storage.store import Store
+from bot.workers.pool import Workers
+
+log = logging.getLogger(__name__)
+
+_DRAIN_SECONDS = 27.0  # a job may wait 15 seconds and then run for 10
+_REJECTED = "Discord rejected the token: copy a new one from the Bot page of the developer portal into DISCORD_TOKEN."
+
+
+async def serve(settings: Settings) -> int:
+    set_up_logs(settings)
+    stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        with suppress(NotImplementedError):  # Windows, where Ctrl-C cancels this task instead
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    async with AsyncExitStack() as stack:
+        game = Game(Store(await open_database(settings.database_url)), workers=Workers(settings.workers))
+        stack.push_async_callback(game.close)
+        bot = await stack.enter_async_context(ToughnessBot(game, settings))
+        running, stopping = asyncio.create_task(_run(bot, settings, stack)), asyncio.create_task(stop.wait())
+        try:
+            await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            await bot.desk.drain(_DRAIN_SECONDS)
+            running.cancel()
+            stopping.cancel()
+        with suppress(asyncio.CancelledError):
+            if sentence := await running:
+                print(sentence, file=sys.stderr)
+                return 1
+    log.info("stopped")
+    return 0
+
+
+async def _run(bot: ToughnessBot, settings: Settings, stack: AsyncExitStack) -> str | None:
+    """Runs until the connection ends. Returns a sentence if that was a failure."""
+    assert settings.discord_token
+    token = settings.discord_token.get_secret_value()
+    if not token.isascii():
+        return _REJECTED
+    try:
+        await bot.login(token)
+        stack.push_async_callback((await start_health_server(bot, settings)).cleanup)
+        await _wait_before_identifying(bot, settings)
+        gc.freeze()  # what start-up built lives for good, so collections need not walk it
+        await bot.connect()
+    except discord.LoginFailure:
+        return _REJECTED
+    except discord.ConnectionClosed as error:
+        return _REJECTED if error.code == 4004 else f"Discord closed the connection for good, with code {error.code}."
+    except (discord.DiscordException, aiohttp.ClientError, OSError, TimeoutError) as error:
+        return (
+            f"Could not reach Discord: {' '.join(str(error).split())[:200].replace(token, '') or 'it did not answer'}."
+        )
+    return None
+
+
+async def _wait_before_identifying(bot: ToughnessBot, settings: Settings) -> None:
+    """A start counts as failed until a shard connects. The count is in the database, so it outlives the process."""
+    database, name = bot.desk.game.store.database, f"failed starts of shard {min(settings.shard_ids or [0])}"
+    failures = await upkeep.counter(database, name)
+    shards, _, budget = await bot.http.get_bot_gateway()
+    mine = len(settings.shard_ids or range(settings.shard_count or shards))
+    wait = max(
+        backoff.after_failures(failures),
+        backoff.for_budget(budget["total"], budget["remaining"], budget["reset_after"] / 1000, mine),
+    )
+    if wait:
+        extra = {"failed_starts": failures, "identifies_left": budget["remaining"]}
+        log.warning("waiting %.0f seconds before connecting, to protect the token", wait, extra=extra)
+        await asyncio.sleep(wait)
+    await upkeep.set_counter(database, name, failures + 1)
+
+    async def succeeded(shard: int) -> None:
+        bot.remove_listener(succeeded, "on_shard_connect")
+        await upkeep.set_counter(database, name, 0)
+
+    bot.add_listener(succeeded, "on_shard_connect")

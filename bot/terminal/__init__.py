@@ -1,0 +1,1 @@
+"""`toughness play`: the same game in a terminal, as the GM."""
