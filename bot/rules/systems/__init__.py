@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from bot.rules.systems.base import System
+from bot.rules.systems.mm3e import MutantsAndMasterminds
 from bot.rules.systems.save import Save
 from bot.rules.systems.track import Track
 from grammar.nodes import Vocabulary
 
-_CLASSES: tuple[type[System], ...] = (Save, Track)
+_CLASSES: tuple[type[System], ...] = (Save, Track, MutantsAndMasterminds)
 
 SYSTEMS = {system.name: system for system in _CLASSES}
 DEFAULT_SYSTEM = Save.name
