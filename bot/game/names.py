@@ -90,7 +90,11 @@ def _group(table: Table, name: Run) -> list[Character] | None:
     """Who `all` or `all Goblin` stands for; None if the words are not of that kind."""
     if not name or not name.words[0].spells(*_EVERYONE) or name.key in table.names:
         return None
-    return _group_members(table, name[1:].key) if name[1:] else list(table.characters.values())
+    if not name[1:]:
+        return list(table.characters.values())
+    members = _group_members(table, name[1:].key)
+    # In "all Goblin 2 stun" the 2 is a count, because Goblin 2 alone is no group.
+    return [] if len(members) == 1 and name.words[-1].text.isdigit() else members
 
 
 def find_several(table: Table, name: Run, *, summon: bool = False, in_fight: bool = False) -> list[Character]:
@@ -158,8 +162,8 @@ def split_name(table: Table, run: Run, tail: Tail[T], *, summon: bool = False) -
 
 def _starts_a_name(table: Table, run: Run, size: int, summon: bool, *, numbered: bool = False) -> bool:
     name = run[:size]
-    if _group(table, name) is not None:
-        return True
+    if (group := _group(table, name)) is not None:
+        return bool(group) or not name.words[-1].text.isdigit()
     found = _candidates(table, name, summon)
     if not numbered and run[size:] and run.words[size].text.isdigit():
         # With only Goblin 1 here, "Goblin 4 stun" is a missing goblin, and not four hits on that one.
@@ -173,11 +177,11 @@ def split_list(
     """Names with commas between them, and then a tail. With `whole_wins`, a name that needs no tail is not split."""
     found: list[list[Character]] = []
     while True:
-        head, rest = run.at_comma()
+        head, rest = _first_listed(table, run)
         if whole_wins and run and _exists(table, run):
             name, result = run, tail(run[len(run) :])
             break
-        if rest and head and _exists(table, head) and not _holds_comma(table, run):
+        if rest and head and _exists(table, head):
             found.append(find_several(table, head, summon=summon, in_fight=in_fight))
             run = rest
             continue
@@ -193,8 +197,16 @@ def split_list(
     return _each_once(found), result
 
 
-def _holds_comma(table: Table, run: Run) -> bool:
-    return any("," in name and run.key.startswith(name) for name in table.names)
+def _first_listed(table: Table, run: Run) -> tuple[Run, Run | None]:
+    """Split at the first comma that is not part of a name such as `Brute, the Elder`."""
+    head, rest = run.at_comma()
+    if rest:
+        inside = max(
+            (size for size in range(len(head), min(len(run), 16) + 1) if run[:size].key in table.names), default=0
+        )
+        more, rest = run[inside:].at_comma()
+        head = run[: inside + len(more)]
+    return head, rest
 
 
 def _each_once(groups: list[list[Character]]) -> list[Character]:

@@ -42,10 +42,10 @@ def statements(change: Change, now: int) -> list[Statement]:
     # Always locking campaigns in one order keeps two processes from deadlocking.
     for write in sorted(change.writes, key=lambda write: write.after.id):
         plan += _campaign(write, change, now)
+        plan += _questions(write, now)
         plan += _characters(write)
         plan += _people(write)
         plan += _log(write)
-        plan += _questions(write, now)
     for channel, campaign in change.bindings.items():
         if campaign is None:
             plan.append(Statement("DELETE FROM channels WHERE id = $1", (channel,)))

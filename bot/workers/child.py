@@ -21,7 +21,7 @@ _MEMORY_BYTES = 1 << 30
 def main() -> None:
     inbox, outbox = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr  # a library's print must not land in the pipe
-    _give_way()
+    _give_way(int(sys.argv[1]))
 
     def send(kind: str, value: Any) -> None:
         outbox.write(frame((kind, value)))
@@ -47,14 +47,14 @@ def _run(job: Job, progress: Callable[[float], None]) -> tuple[str, Any]:
         return FAILED, traceback.format_exc()
 
 
-def _give_way() -> None:
+def _give_way(niceness: int) -> None:
     # Ctrl-C and a service manager signal the whole group. The parent decides when its children stop.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)
     if sys.platform != "win32":
         import resource
 
-        os.nice(19)
+        os.nice(niceness)
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
 

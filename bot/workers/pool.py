@@ -32,7 +32,8 @@ class WorkerError(Exception):
 
 
 class Pool:
-    def __init__(self, size: int, deadline: float, queue: int) -> None:
+    def __init__(self, size: int, deadline: float, queue: int, niceness: int = 0) -> None:
+        self._niceness = niceness
         self._deadline = deadline
         self._capacity = size + queue
         self._slots = asyncio.Semaphore(size)
@@ -63,7 +64,7 @@ class Pool:
 
     async def _run_in_child(self, job: Job, progress: Progress | None) -> tuple[str, Any]:
         self._idle = [child for child in self._idle if child.returncode is None]
-        child = self._idle.pop() if self._idle else await _spawn()
+        child = self._idle.pop() if self._idle else await _spawn(self._niceness)
         try:
             async with asyncio.timeout(self._deadline):
                 answer = await _converse(child, job, self._deadline, progress)
@@ -89,20 +90,21 @@ class Workers:
 
     def __init__(self, size: int = 1, deadline: float = 10.0) -> None:
         self.quick = Pool(size + 1, deadline, queue=32)
-        self.slow = Pool(size, deadline, queue=8)
+        self.slow = Pool(size, deadline, queue=8, niceness=10)
 
     async def close(self) -> None:
         await self.quick.close()
         await self.slow.close()
 
 
-async def _spawn() -> asyncio.subprocess.Process:
+async def _spawn(niceness: int) -> asyncio.subprocess.Process:
     environment = {key: value for key, value in os.environ.items() if key.upper() not in _SECRETS}
     return await asyncio.create_subprocess_exec(
         sys.executable,
         "-P",  # or a file named bot.py in the working folder would be imported in our place
         "-m",
         "bot.workers.child",
+        str(niceness),
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         env=environment | {"OPENBLAS_NUM_THREADS": "1"},
