@@ -1,0 +1,78 @@
+import pytest
+
+from bot.storage.records import Place
+from tests.support.table import GM, HERE, OWNER, STRANGER
+
+OTHER, ABROAD, THREAD, DIRECT = Place(11, 1), Place(20, 2), Place(12, 1, HERE.channel), Place(30)
+
+
+@pytest.fixture
+def table(either_table):
+    return either_table
+
+
+async def test_each_channel_has_its_own_and_a_thread_shares_its_parents(table):
+    await table.play("character add Ogre", GM, THREAD)
+    await table.play("character add Wolf", GM, DIRECT)
+    assert [await table.names(place) for place in (HERE, THREAD, OTHER, DIRECT)] == [["Ogre"], ["Ogre"], [], ["Wolf"]]
+
+
+async def test_a_thread_can_start_its_own_and_go_back_to_following(table):
+    await table.play("character add Ogre")
+    await table.play("campaign new Side\ncharacter add Wolf", place=THREAD)
+    assert (await table.names(), await table.names(THREAD)) == (["Ogre"], ["Wolf"])
+    await table.play("campaign use main", place=THREAD)
+    await table.play("campaign new Sequel\ncharacter add Orc")
+    await table.play("character add Cat", place=THREAD)
+    assert await table.names() == ["Orc", "Cat"]
+
+
+@pytest.mark.parametrize("which", ["Heroes", f"<#{HERE.channel}>"])
+async def test_sharing_needs_the_same_server_and_the_right_to_run_it(table, which):
+    await table.play("campaign gm me\ncampaign new Heroes\ncharacter add Ogre", GM)
+    assert "no campaign" in await table.refusal(f"campaign use {which}", GM, ABROAD)
+    assert "no campaign" in await table.refusal(f"campaign use {which}", GM, DIRECT)
+    assert "GM" in await table.refusal(f"campaign use {which}", STRANGER, OTHER)
+    await table.play(f"campaign use {which}\nmark Ogre stun", GM, OTHER)
+    await table.play("mark Ogre stun", GM)
+    assert (await table.sheet("Ogre", OTHER))["hits"]["stun"] == 2
+
+
+async def test_starting_and_switching_can_be_undone(table):
+    await table.play("character add Ogre\ncampaign new Two\ncampaign use Main")
+    assert "already has" in await table.refusal("campaign new two")
+    assert (await table.play("undo\ncampaign show")).title == "Two"
+    assert (await table.play("undo\ncampaign show")).data["others"] == []
+    assert await table.names() == ["Ogre"]
+
+
+async def test_deleting_asks_first_keeps_the_gm_and_can_be_undone(table):
+    await table.play("campaign gm me\ncampaign rename Saga\ncharacter add Ogre", GM)
+    await table.play("campaign use Saga", GM, OTHER)
+    question = await table.send("campaign delete", GM)
+    assert await table.names() == ["Ogre"]
+    deleted = await table.click(question, "Delete Saga", GM)
+    assert (await table.names(), await table.names(OTHER)) == ([], [])
+    await table.refusal("campaign system track", OWNER)
+    await table.click(deleted, "Undo", GM)
+    assert (await table.names(), await table.names(OTHER)) == (["Ogre"], ["Ogre"])
+
+
+async def test_deleting_lands_on_the_channels_other_campaign(table):
+    await table.play("character add Ogre\ncampaign new Two\ncampaign new Three\ncampaign delete Two confirm")
+    assert (await table.play("campaign show")).data["others"] == ["Main"]
+    await table.play("campaign delete confirm")
+    assert await table.names() == ["Ogre"]
+
+
+async def test_a_button_does_nothing_in_another_campaign(table):
+    added = await table.play("character add Ogre", GM)
+    await table.play("campaign new Two", GM)
+    assert "not being played here" in (await table.click(added, "Undo", GM)).text
+
+
+async def test_a_campaign_begun_in_the_terminal_joins_its_server_on_first_use(table):
+    await table.play("campaign new Prep\ncharacter add Ogre", place=Place(HERE.channel))
+    await table.play("roll 1d6", GM)
+    await table.play("campaign use Prep", GM, OTHER)
+    assert await table.names(OTHER) == ["Ogre"]

@@ -1,0 +1,146 @@
+from collections import defaultdict
+from fractions import Fraction
+from functools import cache
+
+import pytest
+
+from bot.odds import battles
+from bot.odds.chain import attack_odds
+from bot.odds.statistics import chi_square, estimate, proportion
+from bot.rules.attack import Attack, strike
+from bot.rules.character import Character, Sheet
+from bot.rules.conditions import marks_of, reached
+from bot.rules.systems import system_for
+from bot.rules.systems.base import Blow
+from tests.support.dice import LoadedDice
+
+CASES = [
+    ("save", {}, Attack(Blow(8, "lethal")), {}, {}),
+    ("save", {"naturals": "on"}, Attack(Blow(-9, "stun", save=2), hit=3), {"stun": 1, "stunned": 1}, {}),
+    ("track", {}, Attack(Blow(4, "lethal")), {}, {}),
+    ("track", {"boxes": "2/1/1/1"}, Attack(Blow(6, "stun"), hit=0), {"hurt": 1}, {}),
+    ("mm3e", {}, Attack(Blow(3, None), hit=2), {"bruised": 1}, {}),
+    ("mm3e", {}, Attack(Blow(2, None), hit=8), {}, {"impervious": 6}),
+    ("mm3e", {}, Attack(Blow(1, None)), {}, {"minion": 1}),
+]
+
+
+@pytest.fixture(params=CASES, ids=lambda case: case[0])
+def case(request):
+    name, options, attack, marks, traits = request.param
+    sheet = Sheet(4, defense=14, dodge=2, traits=traits)
+    return system_for(name, options), attack, Character(1, "Target", sheet, damage={name: marks})
+
+
+def every_strike(system, attack, target):
+    """Real attacks, one for each way that the dice can fall."""
+    hit_dice = [[]] if attack.hit is None else [[face] for face in range(1, 21)]
+    return [strike(system, attack, target, LoadedDice(*first, face)) for first in hit_dice for face in range(1, 21)]
+
+
+def test_exact_odds_match_brute_force_over_real_attacks(case):
+    system, attack, target = case
+    odds, strikes = attack_odds(*case), every_strike(*case)
+    outcomes = defaultdict(float)
+    for each in strikes:
+        outcomes[each.outcome] += 1 / len(strikes)
+    assert odds.outcomes == pytest.approx(outcomes)
+
+    @cache
+    def successors(marks):
+        now = Character(1, "Target", target.sheet, damage={system.name: marks})
+        landed = [marks_of(system, each.after) for each in every_strike(system, attack, now) if each.blow]
+        return [after.at("stunned", 0).at("dazed", after["dazed"] * system.attacker_rolls) for after in landed]
+
+    for milestone in system.milestones:
+
+        @cache
+        def expected(marks, milestone=milestone):
+            if reached(system, marks, milestone):
+                return 0
+            moved = [after for after in successors(marks) if after != marks]
+            return Fraction(len(successors(marks)) + sum(map(expected, moved)), len(moved))
+
+        @cache
+        def within(marks, hits, milestone=milestone):
+            if reached(system, marks, milestone) or not hits:
+                return reached(system, marks, milestone)
+            return sum(within(after, hits - 1) for after in successors(marks)) / len(successors(marks))
+
+        start = marks_of(system, target)
+        assert odds.expected_hits[milestone] == pytest.approx(float(expected(start)))
+        assert odds.within[milestone][:3] == pytest.approx([within(start, hits) for hits in (1, 2, 3)])
+
+
+def test_seeded_battles_agree_with_the_exact_values(case):
+    result = battles.simulate(*case, 5_000, seed=11)
+    assert result == battles.simulate(*case, 5_000, seed=11)
+    assert result.hits.exact == pytest.approx(list(attack_odds(*case).expected_hits.values())[-1])
+    for found in (result.hits, result.attacks, *result.marks.values(), *result.outright.values()):
+        assert found.mean == pytest.approx(found.exact, abs=2 * found.margin + 0.002)
+
+
+async def test_the_figures_that_the_manual_gives_for_the_posts_battle(table):
+    data = (
+        await table.play("campaign system track\nsimulate 1d20+4 hit +4 vs toughness 4 defense +4 battles 100")
+    ).data
+    exact = [round(data["exact"][name], 3) for name in ("hits", "hurt", "wounded", "disabled")]
+    assert exact == [8.379, 1.760, 1.966, 0.977]
+    assert [data["outright"][name]["exact"] for name in ("dying", "dead")] == pytest.approx([0.05, 0])
+
+
+async def test_never_is_a_proper_answer(table):
+    reply = await table.play("odds +3 lethal vs toughness 20")
+    assert (reply.data["outcomes"], reply.data["expected_hits"], reply.picture) == ({"none": 1}, {"out": None}, None)
+    assert (await table.play("simulate +3 lethal vs toughness 20")).data["battles"] == 0
+    assert (await table.play("campaign rule naturals on\nodds +3 lethal vs toughness 900")).data["expected_hits"][
+        "out"
+    ] > 900
+
+
+async def test_compare_puts_every_system_on_one_chart(table):
+    reply = await table.play("odds 4d6+2 lethal vs Ogre compare")
+    assert [series.name for series in reply.picture.subject.series] == ["save (out)", "track (dying)", "mm3e (out)"]
+    assert await table.names() == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("4d6kh3", {"mean": 15869 / 1296, "min": 3, "max": 18}),
+        ("1d20+7 Will vs 15", {"success": 0.65}),
+        ("1d20 adv vs DC 11", {"success": 0.75}),
+        ("1d6!", {"mean": 4.2, "explosions": 16}),
+        ("900d100", {"mean": 45450, "min": 900, "max": 90000, "spread": (900 * 9999 / 12) ** 0.5}),
+        ("2d1000000", {"mean": 1000001}),
+    ],
+)
+async def test_odds_of_dice(table, text, expected):
+    reply = await table.play(f"odds {text}")
+    assert {key: reply.data[key] for key in expected} == pytest.approx(expected)
+    assert ("tail was cut" in reply.text) == ("!" in text)
+
+
+@pytest.mark.parametrize("system", ["save", "track", "mm3e"])
+async def test_whole_fights_are_even_between_equals_and_change_nothing(table, system):
+    await table.play(f"campaign system {system}\ncharacter add Orc x2")
+    before = await table.state()
+    data = (await table.play("simulate Orc 1 vs Orc 2 battles 600 seed 1")).data
+    assert data["wins"] == pytest.approx([0.5, 0.5], abs=0.07)
+    assert data["falls"]["Orc 1"] == data["wins"][1]
+    assert (await table.play("simulate all Orc vs Iron Golem x2 battles 50")).data["wins"] == [0, 1]
+    assert await table.state() == before
+
+
+async def test_stalemates_end_and_are_counted(table):
+    await table.play("character add Wall x2 toughness 99\nweapon add all Wall: fist +0")
+    data = (await table.play("simulate Wall 1 vs Wall 2 battles 10")).data
+    assert (data["stalemates"], data["rounds"], data["wins"]) == (10, 50, [0, 0])
+
+
+def test_statistics_against_published_table_values():
+    assert chi_square([60, 40]) == pytest.approx((4, 0.0455), abs=1e-4)
+    assert chi_square([30, 20, 10]) == pytest.approx((10, 0.00674), abs=1e-5)
+    assert chi_square([20, 0, 15, 5, 15, 5] + [10] * 14) == pytest.approx((30, 0.0518), abs=1e-4)
+    assert estimate([(0, 50), (2, 50)])[:2] == pytest.approx((1, 0.197), abs=1e-3)
+    assert proportion(0, 100).margin == pytest.approx(0.037, abs=1e-3)

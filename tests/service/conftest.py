@@ -1,0 +1,17 @@
+import pytest
+
+from tests.support.process import BotProcess
+from tests.support.standin import StandIn
+
+
+@pytest.fixture
+async def discord():
+    async with StandIn() as server:
+        yield server
+
+
+@pytest.fixture
+async def bot(discord, sqlite_url):
+    async with BotProcess(discord, database_url=sqlite_url) as process:
+        await process.start()
+        yield process

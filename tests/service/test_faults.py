@@ -1,0 +1,148 @@
+"""What can go wrong around the bot, with the bot in its own process."""
+
+import asyncio
+import os
+import random
+import resource
+import sqlite3
+from collections import Counter
+from contextlib import closing, suppress
+from pathlib import Path
+
+import pytest
+
+from bot.storage.records import Place
+from tests.support.process import BotProcess
+from tests.support.standin import GUILD, StandIn
+from tests.support.table import Table
+
+
+async def stun_hits(discord, **where):
+    reply = await discord.slash("mark", "Ogre lethal", **where)
+    return int(reply.text.partition(" stun hit")[0].split()[-1]) if "stun hit" in reply.text else 0
+
+
+async def test_kill_9_under_load_loses_no_answered_command_and_halves_none(discord, database_url, workers):
+    channels, delays = range(100, 108), random.Random(1)
+    sent, answered = Counter(), Counter()
+
+    async def keep_marking(channel):
+        with suppress(KeyError, ConnectionError):  # the gateway has gone
+            while sent[channel] < 4_000:
+                sent[channel] += 1
+                assert not (await discord.slash("mark", "all Orc stun", channel=channel)).private
+                answered[channel] += 1
+
+    async with BotProcess(discord, database_url=database_url) as bot, Table(database_url, workers) as table:
+        for channel in channels:
+            await table.play("character add Orc x3", place=Place(channel))
+        for _ in range(8):
+            await bot.start()
+            load, before = [asyncio.create_task(keep_marking(channel)) for channel in channels], answered.total()
+            while answered.total() < before + len(channels) and not any(task.done() for task in load):
+                await asyncio.sleep(0.01)
+            await asyncio.sleep(delays.uniform(0, 0.2))
+            await bot.stop(kill=True)
+            for task in load:
+                task.cancel()
+            assert not [
+                end for end in await asyncio.gather(*load, return_exceptions=True) if isinstance(end, Exception)
+            ]
+            for channel in channels:
+                saved = await table.store.load(Place(channel))
+                logged = len(await table.store.entries(saved.id, up_to=10_000, count=10_000)) - 1
+                assert [each.damage.get("save", {}).get("stun", 0) for each in saved.characters.values()] == [
+                    logged
+                ] * 3
+                assert answered[channel] <= logged <= sent[channel]
+                answered[channel] = sent[channel] = logged
+
+
+@pytest.mark.parametrize("resume", [True, False])
+async def test_reconnects_and_duplicate_deliveries(discord, bot, resume):
+    await discord.slash("character add", "Ogre")
+    marked = await discord.slash("mark", "Ogre stun")
+    await discord.deliver(marked)
+    await discord.reconnect(resume=resume)
+    await discord.deliver(marked)
+    await bot.stop(kill=True)
+    await bot.start()
+    await discord.deliver(marked)
+    assert (await stun_hits(discord), discord.rejected) == (1, [])
+
+
+async def test_a_double_click_acts_once(discord, bot):
+    await discord.slash("character add", "Ogre")
+    await discord.slash("mark", "Ogre stun")
+    second = await discord.slash("mark", "Ogre stun")
+    clicks = [await discord.start_click(second, "Undo") for _ in range(2)]
+    assert [(await click.answered()).private for click in clicks] == [False, True]
+    assert await stun_hits(discord) == 1
+
+
+async def test_when_discord_fails_the_command_is_applied_once_and_logged(discord, bot):
+    await discord.slash("character add", "Ogre")
+    for status, code, arrives in [(429, 0, True), (500, 0, True), (404, 10062, False)]:
+        discord.failures.append((status, code))
+        exchange = await discord.start("mark", "Ogre stun")
+        await (exchange.answered() if arrives else bot.logged("reply not delivered"))
+    assert (await discord.slash("log")).text.count("Marked Ogre") == 3
+    assert await stun_hits(discord) == 3
+
+
+async def assert_fails_in_private(discord):
+    reply = await discord.slash("mark", "Ogre stun")
+    assert reply.private
+    assert "nothing was changed" in reply.text
+
+
+async def test_a_locked_database(discord, bot, sqlite_url):
+    await discord.slash("character add", "Ogre")
+    with closing(sqlite3.connect(sqlite_url)) as rival:
+        rival.execute("BEGIN EXCLUSIVE")
+        await assert_fails_in_private(discord)
+    assert (await stun_hits(discord), discord.rejected) == (0, [])
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="filling the disk for one process needs Linux's prlimit")
+async def test_a_full_disk(discord, bot, sqlite_url):
+    await discord.slash("character add", "Ogre")
+    room = Path(f"{sqlite_url}-wal").stat().st_size + 5_000  # so that the write fails part of the way through
+    usual = resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
+    await assert_fails_in_private(discord)
+    resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, usual)
+    assert await stun_hits(discord) == 0
+
+
+@pytest.mark.skipif("TEST_POSTGRES_CTL" not in os.environ, reason="no PostgreSQL to restart: set TEST_POSTGRES_CTL")
+async def test_a_postgres_restart(discord, postgres_url):
+    async def control(action):
+        process = await asyncio.create_subprocess_shell(f"{os.environ['TEST_POSTGRES_CTL']} {action}")
+        assert await process.wait() == 0
+
+    async with BotProcess(discord, database_url=postgres_url) as bot:
+        await bot.start()
+        await discord.slash("character add", "Ogre")
+        await discord.slash("mark", "Ogre stun")
+        await control("stop -m immediate")
+        try:
+            await assert_fails_in_private(discord)
+        finally:
+            await control("start")
+        assert await stun_hits(discord) == 1
+
+
+async def test_two_shard_processes_share_one_postgres(postgres_url):
+    async with (
+        StandIn(guilds=2, shards=2) as discord,
+        BotProcess(discord, database_url=postgres_url, shard_count=2, shard_ids="0") as even,
+        BotProcess(discord, database_url=postgres_url, shard_count=2, shard_ids="1") as odd,
+    ):
+        await asyncio.gather(even.launch(), odd.launch())
+        await discord.wait_for_shards(2)
+        places = [{"guild": guild, "channel": guild} for guild in discord.guilds]
+        await asyncio.gather(*(discord.slash("character add", "Ogre", **place) for place in places))
+        await asyncio.gather(*(discord.slash("mark", "Ogre stun", **place) for place in places * 20))
+        assert [await stun_hits(discord, **place) for place in places] == [20, 20]
+        await odd.stop(kill=True)
+        assert await stun_hits(discord, guild=2 * GUILD, channel=2 * GUILD) == 20

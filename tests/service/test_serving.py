@@ -1,0 +1,144 @@
+"""The installed `toughness serve`, in its own process, against the loopback stand-in."""
+
+import asyncio
+import json
+import sqlite3
+from contextlib import closing
+
+import aiohttp
+import pytest
+
+from tests.support.process import TOKEN, BotProcess, free_port
+from tests.support.standin import DEFERRED, GUILD, StandIn
+
+
+async def test_it_answers_is_restarted_and_still_knows_the_ogre(discord, bot):
+    first = await discord.slash("attack", "4d6+2 lethal vs Ogre")
+    assert "DC 31" in first.text
+    assert first.data["allowed_mentions"] == {"parse": []}
+    await discord.slash("mark", "Ogre 7 stun")
+    form = await (await discord.start("mark")).answered()
+    assert "oauth2/authorize?client_id=500" in bot.log
+    assert await bot.stop() == 0
+    await bot.start()
+    assert "7 stun hits" in (await discord.slash("status", "Ogre")).text
+    assert "8 stun hits" in (await discord.submit(form, "Ogre stun")).text
+    assert (discord.syncs, discord.rejected) == (1, [])
+    assert all("message" in json.loads(line) for line in bot.log.splitlines())
+
+    await bot.stop()
+    discord.commands[0]["description"] = "An older description"
+    await bot.start()
+    assert discord.syncs == 2
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"discord_token": ""}, "No DISCORD_TOKEN"),
+        ({}, "rejected the token"),
+        ({"database_url": "."}, "Could not open the database"),
+        ({"database_url": "postgresql://me:hunter2@127.0.0.1:PORT/game"}, "PostgreSQL"),
+        ({"shard_ids": "3"}, "SHARD_COUNT"),
+    ],
+)
+async def test_a_failed_start_is_one_sentence_and_a_non_zero_exit(discord, settings, words):
+    discord.token_valid = False
+    settings = {key: value.replace("PORT/", f"{free_port()}/") for key, value in settings.items()}
+    async with BotProcess(discord, **settings) as bot:
+        await bot.launch()
+        assert await bot.ended() == 1
+        [sentence] = bot.log.splitlines()
+    assert words in sentence
+    assert "hunter2" not in sentence
+
+
+async def test_failed_starts_back_off(discord, sqlite_url):
+    discord.close_code = 4013
+    async with BotProcess(discord, database_url=sqlite_url) as bot:
+        for _ in range(2):
+            await bot.launch()
+            assert await bot.ended() == 1
+        discord.close_code = None
+        await bot.start()
+        assert "waiting 2 seconds" in bot.log
+        await discord.slash("roll", "1")
+        await bot.stop()
+
+        discord.identifies_left = 20
+        await bot.launch()
+        await bot.logged("waiting 3600 seconds")
+        assert '"failed_starts": 0' in bot.log
+        assert (await bot.stop(), discord.identifies) == (0, 3)
+
+
+async def test_health_metrics_the_rate_limit_and_a_debug_log_without_the_token(discord, sqlite_url):
+    port = free_port()
+    async with (
+        BotProcess(discord, database_url=sqlite_url, health_port=port, rate_limit=2, log_level="debug") as bot,
+        aiohttp.ClientSession(f"http://127.0.0.1:{port}") as http,
+    ):
+        await bot.start()
+        replies = [await discord.slash("roll", "1d6") for _ in range(3)] + [await discord.slash("roll", "1", user=5)]
+        assert [reply.private for reply in replies] == [False, False, True, False]
+        assert "too quickly" in replies[2].text
+        assert (await http.get("/healthz")).status == 200
+        assert (
+            'toughness_commands_total{command="roll",status="refused"} 1' in await (await http.get("/metrics")).text()
+        )
+        assert TOKEN not in bot.log
+        await bot.stop()
+
+        discord.identifies_left = 0
+        await bot.launch()
+        await bot.logged("waiting")
+        unwell = await http.get("/healthz")
+        assert (unwell.status, (await unwell.json())["gateway"]) == (503, False)
+
+
+async def test_slow_commands_are_deferred_keep_their_privacy_and_finish_on_sigterm(discord, bot, sqlite_url):
+    with closing(sqlite3.connect(sqlite_url)) as rival:
+        rival.execute("BEGIN IMMEDIATE")
+        public = await discord.start("character add", "Wolf")
+        private = await discord.start("character add", "Ogre hidden", channel=11)
+        for exchange in (public, private):
+            await exchange.until(lambda exchange=exchange: exchange.kind)
+        bot.process.terminate()
+        while "restarting" not in (await discord.slash("help", channel=12)).text:
+            await asyncio.sleep(0.01)
+    assert await bot.ended() == 0
+    assert [(each.kind, each.private, len(each.shown)) for each in (public, private)] == [
+        (DEFERRED, False, 1),
+        (DEFERRED, True, 1),
+    ]
+    assert not discord.rejected
+
+
+async def test_heavy_work_is_deferred_and_its_refusal_is_private(discord, bot):
+    heavy = await discord.start("odds", "1000d1000kh500")
+    assert "DC 31" in (await discord.slash("attack", "4d6+2 lethal vs Ogre")).text
+    assert not heavy.shown
+    await heavy.answered()
+    assert (heavy.kind, heavy.private, "I stopped it" in heavy.text) == (DEFERRED, True, True)
+    assert (await discord.slash("odds", "4d6kh3")).files["picture.png"].startswith(b"\x89PNG")
+
+
+async def test_only_a_removal_starts_the_clock_and_never_an_outage(sqlite_url):
+    async def departures(expected):
+        async with asyncio.timeout(20):
+            with closing(sqlite3.connect(sqlite_url)) as connection:
+                while [guild for (guild,) in connection.execute("SELECT guild_id FROM departures")] != expected:
+                    await asyncio.sleep(0.02)
+        return True
+
+    async with StandIn(guilds=3) as discord, BotProcess(discord, database_url=sqlite_url) as bot:
+        await bot.start()
+        for guild in discord.guilds:
+            await discord.slash("roll", "1", guild=guild, channel=guild)
+        await discord.dispatch("GUILD_DELETE", {"id": str(GUILD), "unavailable": True})
+        await discord.dispatch("GUILD_DELETE", {"id": str(2 * GUILD)})
+        assert await departures([2 * GUILD])
+        await bot.stop()
+        discord.guilds.pop()  # the second came back, and the third left, while the bot was down
+        await bot.start()
+        assert await departures([3 * GUILD])

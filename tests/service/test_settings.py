@@ -1,0 +1,97 @@
+import logging
+import sys
+from pathlib import Path
+
+import pytest
+
+from bot.service import backoff
+from bot.service.logs import Formatter
+from bot.service.rate_limit import RateLimit
+from bot.settings import Settings, SettingsError, load_settings
+
+PLAIN = "DISCORD_TOKEN=abc.def\nDATABASE_URL=spél.db\nSHARD_COUNT=8\nSHARD_IDS=0,2-3\n"
+
+
+def loaded(tmp_path, content, **environment):
+    (tmp_path / ".env").write_bytes(content if isinstance(content, bytes) else content.encode())
+    return load_settings(environment, tmp_path / ".env")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(PLAIN.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
+        PLAIN.replace("\n", "\r\n"),
+        PLAIN.lower(),
+        PLAIN.replace("=", ' = "').replace("\n", '"  # note\nexport ') + "OTHER_PROGRAM=1",
+    ],
+)
+def test_env_files_as_editors_save_them(tmp_path, content):
+    settings = loaded(tmp_path, content)
+    assert (settings.discord_token.get_secret_value(), settings.database_url, settings.shard_ids) == (
+        "abc.def",
+        "spél.db",
+        [0, 2, 3],
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("\n\nDATABASE_URL: game.db", "Line 3"),
+        ("DATABASE_ULR=game.db", "DATABASE_URL"),
+        ("DISCORD_TOKEN=“abc”", "plain quotes"),
+        ('DATABASE_URL="C:\\new\\game.db"', "control character"),
+        ("RATE_LIMIT=lots", "RATE_LIMIT"),
+        ("SHARD_COUNT=2\nSHARD_IDS=2", "below"),
+    ],
+)
+def test_a_line_that_cannot_be_trusted_stops_the_start(tmp_path, content, words):
+    with pytest.raises(SettingsError, match=words):
+        loaded(tmp_path, content)
+
+
+def test_the_environment_wins(tmp_path):
+    assert loaded(tmp_path, PLAIN, DATABASE_URL="other.db").database_url == "other.db"
+
+
+def test_the_example_file_and_the_manual_name_every_setting():
+    root = Path(__file__).parents[2]
+    assert load_settings({}, root / ".env.example") == Settings()
+    for page in (".env.example", "docs/hosting.md"):
+        assert all(name.upper() in (root / page).read_text("utf-8") for name in Settings.model_fields)
+
+
+@pytest.mark.parametrize("as_json", [True, False])
+def test_secrets_are_taken_out_of_every_part_of_a_log_record(as_json):
+    try:
+        raise ValueError("token-value")
+    except ValueError:
+        record = logging.makeLogRecord(
+            {
+                "msg": "%s at /webhooks/1/aW50ZXJ",
+                "args": ("token-value",),
+                "exc_info": sys.exc_info(),
+                "url": "token-value",
+            }
+        )
+    line = Formatter(["token-value"], as_json=as_json).format(record)
+    assert "ValueError" in line
+    assert "token-value" not in line
+    assert "aW50ZXJ" not in line
+
+
+def test_the_rate_limit_refills():
+    now = [0]
+    limit = RateLimit(6, lambda: now[0])
+    for seconds, allowed in ((0, 6), (20, 2), (65, 4), (500, 6)):
+        now[0] = seconds
+        assert sum(limit.allows(1) for _ in range(9)) == allowed
+
+
+@pytest.mark.parametrize("shards", [1, 16])
+def test_a_crash_loop_cannot_spend_a_days_identifies(shards):
+    now, remaining = 0.0, 1000
+    while (now := now + 1 + backoff.for_budget(1000, remaining, 86_400 - now, shards)) < 86_400:
+        remaining -= shards
+    assert remaining > 0
