@@ -21,6 +21,7 @@ from grammar.dice_nodes import (
     Number,
     Reroll,
     Wrapped,
+    extended,
 )
 from grammar.refusal import Refusal, Span
 
@@ -35,17 +36,23 @@ _DIGITS = re.compile(r"-?[0-9]+$")
 
 
 class DiceBuilder(Builder):
-    def sum(self, children: list[Any]) -> Chain:
-        operators = ("*" if token == "x" else str(token) for token in children[1::2])
-        return Chain(children[0], tuple(zip(operators, children[2::2], strict=True)))
+    def sum(self, children: list[Any]) -> Expression:
+        left, sign, right = children
+        return extended(left, ((str(sign), right),))
 
-    product = sum
+    def product(self, children: list[Any]) -> Chain:
+        left, operator, *right = children
+        step = ("/" if operator.value == "/" else "*", self.signed(right) if right[1:] else right[0])
+        return Chain(left.first, (*left.rest, step)) if isinstance(left, Chain) else Chain(left, (step,))
 
     def signed(self, children: list[Any]) -> Wrapped:
         return Wrapped(str(children[0]), children[1])
 
     def tagged(self, children: list[Any]) -> Wrapped:
-        return Wrapped("", children[0], "".join(f"[{self._span(tag).text[1:-1]}]" for tag in children[1:]))
+        operand, tag = children[0], f"[{self._span(children[1]).text[1:-1]}]"
+        if isinstance(operand, Wrapped) and not operand.before:  # many tags must not nest deeply
+            return Wrapped("", operand.inner, operand.after + tag)
+        return Wrapped("", operand, tag)
 
     def group(self, children: list[Expression]) -> Wrapped:
         if _depth(children[0]) >= limits.BRACKETS:

@@ -185,12 +185,15 @@ class RollOptions:
     secret: bool = False
 
 
+NO_OPTIONS = RollOptions()
+
+
 @dataclass(frozen=True, slots=True)
 class Roll:
     """A whole roll. Building one checks everything that can be known before a die is thrown."""
 
     written: Expression
-    options: RollOptions = RollOptions()
+    options: RollOptions = NO_OPTIONS
     expression: Expression = field(init=False, compare=False)  # `written`, with advantage spelled out
 
     def __post_init__(self) -> None:

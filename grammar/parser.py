@@ -12,7 +12,7 @@ from lark.exceptions import UnexpectedInput, UnexpectedToken
 from grammar import explain, limits
 from grammar.attack_builder import AttackBuilder
 from grammar.building import Builder
-from grammar.dice_nodes import Expression, MacroCall, Roll, RollOptions
+from grammar.dice_nodes import NO_OPTIONS, Expression, MacroCall, Roll
 from grammar.nodes import AttackLine, ConditionLine, GmLine, MarkCount, Part, Run, SheetLine, Vocabulary
 from grammar.refusal import Refusal, Span, cited
 from grammar.roll_builder import RollBuilder
@@ -90,7 +90,7 @@ def parse_roll(text: Span) -> Roll | MacroCall:
 def parse_expression(text: str) -> Expression:
     """Dice and arithmetic alone, as a weapon keeps them."""
     roll = parse_roll(whole(checked_line(text)))
-    if not isinstance(roll, Roll) or roll.options != RollOptions():
+    if not isinstance(roll, Roll) or roll.options != NO_OPTIONS:
         raise Refusal(f"{cited(text)} is not plain dice or a number.")
     return roll.written
 

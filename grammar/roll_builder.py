@@ -7,7 +7,7 @@ from lark import Token
 
 from grammar import limits
 from grammar.dice_builder import DiceBuilder
-from grammar.dice_nodes import MacroCall, Roll, RollOptions
+from grammar.dice_nodes import NO_OPTIONS, MacroCall, Roll, RollOptions
 from grammar.refusal import Refusal, Span, cited
 from grammar.text import fold
 
@@ -29,12 +29,13 @@ ROLL_PIECE = re.compile(
 class RollBuilder(DiceBuilder):
     def macro(self, children: list[Any]) -> MacroCall:
         terms = tuple(zip(map(str, children[1::2]), children[2::2], strict=True))
-        return MacroCall(self._span(children[0]), terms, RollOptions())
+        return MacroCall(self._span(children[0]), terms, NO_OPTIONS)
 
     def roll(self, children: list[Any]) -> Roll | MacroCall:
-        body = next(child for child in children if not isinstance(child, Token))
-        tokens = [child for child in children if isinstance(child, Token)]
-        options = self._options(tokens) if tokens else RollOptions()
+        body, options = children[0], NO_OPTIONS
+        if len(children) > 1:
+            body = next(child for child in children if not isinstance(child, Token))
+            options = self._options([child for child in children if child is not body])
         return MacroCall(body.name, body.terms, options) if isinstance(body, MacroCall) else Roll(body, options)
 
     def _options(self, tokens: list[Token]) -> RollOptions:

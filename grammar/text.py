@@ -27,12 +27,14 @@ UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 def tidy(text: str) -> str:
     """One line with plain spaces and nothing invisible."""
+    if text.isascii() and text.isprintable():
+        return text.strip()
     return _SPACE.sub(" ", _INVISIBLE.sub("", text)).strip()
 
 
 def fold(text: str) -> str:
     """Lower-case ASCII twins, character for character, so that a place in the result is a place in `text`."""
-    return text.translate(_FOLD)
+    return text.lower() if text.isascii() else text.translate(_FOLD)
 
 
 def name_key(name: str) -> str:

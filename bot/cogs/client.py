@@ -60,6 +60,11 @@ class ToughnessBot(commands.AutoShardedBot):
     async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
         await self.desk.apologise(interaction, error)
 
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        # The command tree has slash commands already, so the listener for buttons need not be woken for each.
+        if event != "interaction" or args[0].type is not discord.InteractionType.application_command:
+            super().dispatch(event, *args, **kwargs)
+
     async def on_shard_connect(self, shard: int) -> None:
         self.connected.add(shard)
 

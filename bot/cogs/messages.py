@@ -23,10 +23,21 @@ class _Buttons(discord.ui.View):
     def __init__(self, reply: Reply) -> None:
         super().__init__(timeout=None)
         self.stop()
-        for button in reply.buttons[:25]:
-            style = discord.ButtonStyle.primary if button.primary else discord.ButtonStyle.secondary
-            custom_id = custom_ids.for_button(button, reply.campaign)
-            self.add_item(discord.ui.Button(style=style, label=clipped(button.label, _LABEL), custom_id=custom_id))
+        self._reply = reply
+
+    def to_components(self) -> list[dict[str, Any]]:
+        """Written out directly, since discord.py's button objects are slow to build."""
+        buttons = [
+            {
+                "type": discord.ComponentType.button.value,
+                "style": (discord.ButtonStyle.primary if button.primary else discord.ButtonStyle.secondary).value,
+                "label": clipped(button.label, _LABEL),
+                "custom_id": custom_ids.for_button(button, self._reply.campaign),
+            }
+            for button in self._reply.buttons[:25]
+        ]
+        row = discord.ComponentType.action_row.value
+        return [{"type": row, "components": buttons[start : start + 5]} for start in range(0, len(buttons), 5)]
 
 
 def messages(reply: Reply, image: bytes | None = None) -> list[Message]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from math import comb, lcm
 
 from grammar.dice_nodes import Chain, Clamp, Count, Dice, Explode, Expression, Keep, Modifier, Number, Reroll, Wrapped
@@ -33,9 +34,10 @@ def mean(node: Expression) -> Fraction:
     return exact_mean(node)
 
 
-def is_quick(node: Expression) -> bool:
-    """Whether `mean` is cheap enough for the event loop."""
-    return _steps(node) <= _QUICK_STEPS
+@lru_cache(maxsize=512)
+def quick_mean(node: Expression) -> Fraction | None:
+    """The mean if it is cheap enough for the event loop, and otherwise None."""
+    return mean(node) if _steps(node) <= _QUICK_STEPS else None
 
 
 def _steps(node: Expression) -> float:

@@ -15,7 +15,9 @@ from grammar.text import name_key
 
 
 def read_targets(session: Session, run: Run, supposed: bool) -> tuple[list[Character], tuple[Part, ...]]:
-    if supposed and not session.table.named(run.text):
+    if whole_name := session.table.named(run.text):
+        return [whole_name], ()
+    if supposed:
         try:
             parts = PARSER.parts(run.at)
         except Refusal:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import reduce
+from operator import add
 
 from bot.game.attack_names import read_attacker, read_targets
 from bot.game.session import PARSER, Session
@@ -44,7 +45,7 @@ class Order:
     def declare(self, system: System, fallback: DamageType | None = None) -> Declared:
         parts, weapon, remarks = self.parts, self.weapon, list(self.remarks)
         stated = parts.type or (weapon.type if weapon else None)
-        implied = weapons.implied_type([self.described]) or weapons.implied_type([weapon.name] if weapon else [])
+        implied = weapons.implied_type(self.described) or weapons.implied_type(weapon.name if weapon else "")
         kind = system.damage_type(stated, implied) or system.damage_type(fallback, None)
         if kind is None and system.typed_damage:
             at = self.line.versus
@@ -87,7 +88,7 @@ def read_attack(session: Session, text: Span, *, supposed: bool = False) -> Orde
     terms += parts.damage
     if not terms:
         raise _no_damage(session, words, attacker)
-    mean = sum(map(session.mean, parts.damage), weapon.mean if weapon else Fraction())
+    mean = reduce(add, [*map(session.mean, parts.damage), *([weapon.mean] if weapon else [])])
     weapons.check_mean(mean)
     if supposed and parts.stats:
         bare = targets or [Character(0, "", Sheet())]
@@ -140,6 +141,8 @@ def _check_words(
     session: Session, parts: Parts, words: list[Word], attacker: Character | None, weapon: Weapon | None
 ) -> list[str]:
     """Refuse a word that was probably meant to do something. Returns remarks on those that pass."""
+    if not words:
+        return []
     saved = [each.name for each in attacker.sheet.weapons] if attacker else []
     for word in words:
         if not is_weapon_word(word) and session.table.named(word.text):

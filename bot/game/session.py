@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from bot.dice.mean import is_quick, mean
+from bot.dice.mean import quick_mean
 from bot.dice.source import CountingSource, Source
 from bot.game.request import Request
 from bot.game.table import Table
@@ -91,8 +91,8 @@ class Session:
         return self._done[job]
 
     def mean(self, expression: Expression) -> Fraction:
-        if is_quick(expression):
-            return mean(expression)
+        if (quick := quick_mean(expression)) is not None:
+            return quick
         result: Fraction = self.result_of(Job("bot.dice.mean:mean", (expression,), "Averaging those dice"))
         return result
 

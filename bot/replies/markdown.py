@@ -1,6 +1,7 @@
 """Styled text as Discord's markdown, cut to Discord's sizes after escaping."""
 
 import re
+from functools import lru_cache
 
 from bot.replies.text import Line, Piece, Styled, clipped
 
@@ -27,6 +28,7 @@ def escape(text: str) -> str:
     return _SPECIAL.sub(_escape_one, text)
 
 
+@lru_cache(maxsize=256)  # most pieces are the same few phrases
 def _render(piece: Piece) -> str:
     if isinstance(piece, str):
         return escape(piece)
@@ -41,6 +43,8 @@ def _render(piece: Piece) -> str:
 
 def _escape_start(text: str) -> str:
     """A line that starts like a heading, a quote or a list would be drawn as one."""
+    if text[:1].isalpha():
+        return text
     return _LINE_START.sub(lambda m: f"{m[1]}\\{m[2]}" if m[2] else f"{m[1]}{m[3]}\\.", text)
 
 

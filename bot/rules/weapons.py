@@ -1,8 +1,9 @@
 """From a weapon's words and dice to a damage type and a damage bonus."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 
 from bot.rules.character import DamageType, Weapon
 from bot.rules.systems.base import System
@@ -48,16 +49,16 @@ def word_type(word: str) -> DamageType | None:
     return next((WEAPON_WORDS[ending] for ending in _ENDINGS if word.removesuffix("s").endswith(ending)), None)
 
 
-def implied_type(words: Iterable[str]) -> DamageType | None:
+@lru_cache(maxsize=512)
+def implied_type(words: str) -> DamageType | None:
     """None when the words say nothing, or disagree."""
-    types = {word_type(word) for text in words for word in name_key(text).split()} - {None}
+    types = {word_type(word) for word in name_key(words).split()} - {None}
     return types.pop() if len(types) == 1 else None
 
 
 def is_damage_roll(system: System, damage: Expression) -> bool:
     """Where the attacker rolls, `d20+7` is that roll itself and not dice to be averaged."""
-    plain = [Dice(1, D20)]
-    return system.attacker_rolls and list(dice_in(damage)) == plain and list(_added_dice(damage)) == plain
+    return system.attacker_rolls and list(dice_in(damage)) == list(_added_dice(damage)) == [Dice(1, D20)]
 
 
 def _added_dice(node: Expression) -> Iterator[Dice]:
@@ -101,4 +102,4 @@ def weapon_bonus(system: System, weapon: Weapon) -> int:
 
 
 def weapon_type(system: System, weapon: Weapon) -> DamageType | None:
-    return system.damage_type(weapon.type, implied_type([weapon.name]))
+    return system.damage_type(weapon.type, implied_type(weapon.name))

@@ -63,6 +63,7 @@ async def _run(bot: ToughnessBot, settings: Settings, stack: AsyncExitStack) -> 
         stack.push_async_callback((await start_health_server(bot, settings)).cleanup)
         await _wait_before_identifying(bot, settings)
         gc.freeze()  # what start-up built lives for good, so collections need not walk it
+        gc.set_threshold(20_000)
         await bot.connect()
     except discord.LoginFailure:
         return _REJECTED

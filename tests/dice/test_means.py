@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 from hypothesis import assume, given, settings
 
-from bot.dice.mean import is_quick, mean
+from bot.dice.mean import mean, quick_mean
 from bot.dice.rolling import roll
 from bot.dice.source import seeded
 from bot.odds.rolls import roll_odds
@@ -92,4 +92,4 @@ def test_a_mean_a_hair_under_a_whole_number_stays_under_it():
 
 def test_only_cheap_means_are_called_quick():
     texts = ["10000d1000000", "4d6kh3", "1000d1000kh500", "1d1000000!", "1d6/2"]
-    assert [is_quick(parse_expression(text)) for text in texts] == [True, True, False, False, False]
+    assert [quick_mean(parse_expression(text)) is not None for text in texts] == [True, True, False, False, False]

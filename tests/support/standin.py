@@ -8,6 +8,7 @@ import asyncio
 import itertools
 import json
 import time
+import zlib
 from dataclasses import dataclass, field
 
 from aiohttp import web
@@ -161,9 +162,14 @@ class StandIn:
 
     async def _gateway(self, request):
         socket, sequence, shard = web.WebSocketResponse(compress=False), itertools.count(1), None
+        packer = zlib.compressobj(1)
 
         async def send(op, data, name=None):
-            await socket.send_json({"op": op, "d": data, "t": name, "s": next(sequence) if name else None})
+            text = json.dumps({"op": op, "d": data, "t": name, "s": next(sequence) if name else None})
+            if request.query.get("compress") == "zlib-stream":
+                await socket.send_bytes(packer.compress(text.encode()) + packer.flush(zlib.Z_SYNC_FLUSH))
+            else:
+                await socket.send_str(text)
 
         await socket.prepare(request)
         self._sockets.add(socket)

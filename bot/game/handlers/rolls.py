@@ -11,7 +11,7 @@ from bot.replies.text import Line, bold, clipped, code
 from bot.rules.naming import checked_name
 from bot.storage.records import Story
 from grammar import limits
-from grammar.dice_nodes import MacroCall, Roll, RollOptions
+from grammar.dice_nodes import NO_OPTIONS, MacroCall, Roll
 from grammar.parser import parse_roll, whole
 from grammar.refusal import Refusal, Span, cited, did_you_mean
 from grammar.text import name_key
@@ -99,7 +99,7 @@ def _calls_a_macro(word: str) -> bool:
         parsed = parse_roll(whole(word))
     except Refusal:
         return False
-    return parsed == MacroCall(whole(word), (), RollOptions())
+    return parsed == MacroCall(whole(word), (), NO_OPTIONS)
 
 
 async def remove_macro(session: Session, text: Span) -> Reply:
