@@ -1,0 +1,14 @@
+"""python -m benchmarks [dice] [odds] [imports] [service]"""
+
+import importlib
+import os
+import platform
+import sys
+
+PARTS = ("dice", "odds", "imports", "service")
+
+if __name__ == "__main__":
+    print(f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, Python {platform.python_version()}")
+    for part in sys.argv[1:] or PARTS:
+        print(f"\n== {part}")
+        importlib.import_module(f"benchmarks.{part}").main()

@@ -1,0 +1,52 @@
+"""Reading 500 characters against 50, in each format."""
+
+import csv
+import io
+import tracemalloc
+from functools import partial
+from pathlib import Path
+
+import openpyxl
+
+from benchmarks.measuring import medians, report, seconds
+from bot.rules.campaign import Setup
+from bot.sheets import archive, spreadsheet
+from bot.sheets.imported import Archive
+from bot.sheets.reading import read_file
+
+BLOCK = Path("tests/sheets/samples/d20-3.5.txt").read_text("utf-8")
+
+
+def files(count):
+    blocks = "\n".join(BLOCK.replace("Lurker", f"Lurker {number}") for number in range(count)).encode()
+    cast = read_file(blocks).characters
+    rows, book, workbook = spreadsheet.write_csv(cast), openpyxl.Workbook(), io.BytesIO()
+    for row in csv.reader(io.StringIO(rows.decode("utf-8-sig"))):
+        book.active.append(row)
+    book.save(workbook)
+    return {
+        "stat blocks": blocks,
+        "CSV": rows,
+        "xlsx": workbook.getvalue(),
+        "JSON": archive.write(Archive(Setup(), None, cast, ())),
+    }
+
+
+def peak_bytes(content):
+    tracemalloc.start()
+    read_file(content)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def main():
+    few, many = files(50), files(500)
+    for kind in few:
+        pair = few[kind], many[kind]
+        short, long = medians([seconds(partial(read_file, content)) for content in pair] for _ in range(9))
+        report(f"{kind}: time, 500 against 50", f"{long * 1e3:.1f} ms against {short * 1e3:.1f} ms", long / short)
+        small, large = map(peak_bytes, pair)
+        report(
+            f"{kind}: peak memory, 500 against 50", f"{large >> 10:,} KiB against {small >> 10:,} KiB", large / small
+        )
