@@ -37,11 +37,12 @@ class AttackBuilder(DiceBuilder):
         value, at = tokens[1], self._span(*tokens)
         if value.type == "INTEGER":
             number = re.sub("[^0-9]", "", value)
+            spaced_sum = self.line[at.end :].lstrip().startswith(("+ ", "- "))
             raise Refusal(
                 f"“{at.text}” could be a bonus or a roll. Write hit +{number} for a bonus, "
                 "or hit 12+5 for a die that shows 12 with a bonus of 5.",
                 at=at,
-                example=at.replaced(f"hit +{number}"),
+                example=None if spaced_sum else at.replaced(f"hit +{number}"),
             )
         die, bonus = re.split("(?=[+-])", value)
         face = int(die) if value.type == "ENTERED_HIT" else None

@@ -34,6 +34,8 @@ class ToughnessBot(commands.AutoShardedBot):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            # A server that never added the bot would look like one that had removed it, and be purged.
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
             **shards,
         )
         self.metrics = Metrics()

@@ -63,9 +63,10 @@ def _candidates(table: Table, name: Run, summon: bool) -> list[Character]:
 
 def _near(table: Table, name: Run, summon: bool) -> list[str]:
     known = [character.name for character in table.characters.values()]
-    close = near_misses(name.text, known) or [each for each in known if name.key in name_key(each).split()]
+    bare = re.sub("^(?:the|an?) ", "", name.key)
+    close = near_misses(bare, known) or [each for each in known if bare in name_key(each).split()]
     close = close or [each for each in known if near_misses(name.text, [each.rpartition(" ")[0]])]
-    return close[:_CHOICES] or (near_misses(name.text, bestiary.names()) if summon else [])
+    return close[:_CHOICES] or (near_misses(bare, bestiary.names()) if summon else [])
 
 
 def _unknown(table: Table, name: Run, summon: bool) -> Refusal:
@@ -73,6 +74,9 @@ def _unknown(table: Table, name: Run, summon: bool) -> Refusal:
     if close := _near(table, name, summon):
         choices = [_choice(name, each, each) for each in close]
         return Refusal(f"{message} Did you mean {listed(close, 'or')}?", at=name.at, choices=choices)
+    if joiner := next((word for word in name.words[1:-1] if word.spells("and", "&")), None):
+        example = joiner.at.replaced(",").replace(" ,", ",")
+        return Refusal(f"{message} Put commas between several names.", at=joiner.at, example=example)
     stats = "" if bestiary.creature(name.key) else " toughness 4"
     shown = name.at.text if len(name.text) <= limits.NAME else "Knight"
     return Refusal(f"{message} Add them first.", at=name.at, example=f"/character add {shown}{stats}")

@@ -88,7 +88,7 @@ def _gauge(pen: ImageDraw.ImageDraw, gauge: Gauge, middle: int) -> None:
 
 def _chart(chart: Chart) -> Image.Image:
     several = len(chart.series) > 1
-    image, pen = _canvas(480 + 38 * len(chart.series) * several)
+    image, pen = _canvas(490 + 38 * len(chart.series) * several)
     left, top, right, bottom = 116, 96, WIDTH - MARGIN, 420
     pen.text((MARGIN, 24), _fitted(chart.title, 28, WIDTH - 2 * MARGIN), INK, _font(28))
     highest = max(max(series.values) for series in chart.series)

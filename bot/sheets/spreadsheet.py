@@ -103,7 +103,17 @@ def read_rows(rows: Iterable[Row]) -> Imported | None:
         check_count(len(characters))
     if not characters:
         raise Refusal("The spreadsheet has a header, but no characters under it.")
+    if _is_sum(characters[-1], characters[:-1]):
+        left_out.append(f"the row of totals, {cited(characters.pop().name)}")
     return Imported("a spreadsheet", tuple(characters), left_out, remarks)
+
+
+def _is_sum(last: Character, above: list[Character]) -> bool:
+    """Whether a last row adds up the others. A character who happens to be called Total does not."""
+    if len(above) < 2 or not re.fullmatch(r"(?:grand )?(?:totals?|sum):?", name_key(last.name)):
+        return False
+    columns = [key for key in ("toughness", "fort") if getattr(last.sheet, key) is not None]
+    return all(getattr(last.sheet, key) == sum(getattr(each.sheet, key) or 0 for each in above) for key in columns)
 
 
 def _character(row: int, given: dict[str, tuple[str, str]], remarks: list[str]) -> Character:

@@ -17,7 +17,7 @@ async def test_the_headline_attack_is_remembered_by_channel(server):
         first
     )
     await server.restart()
-    assert "- 1 hits" in server.text(await server.say(gm, "attack", "4d6+2 lethal vs Ogre"))
+    assert "- 1 hit penalty" in server.text(await server.say(gm, "attack", "4d6+2 lethal vs Ogre"))
     elsewhere = server.guild.create_text_channel("other")
     assert "from the bestiary" in server.text(await server.say(gm, "attack", "4d6+2 lethal vs Ogre", channel=elsewhere))
 

@@ -22,7 +22,10 @@ async def test_the_headline_attack_shows_its_working_and_is_remembered(table):
         "Ogre now: 1 lethal hit (-1 on saves)",
     ]
     await table.restart()
-    assert "d20 (17) + 11 Toughness - 1 hits = 27" in (await table.play("attack 4d6+2 lethal vs ogre", dice=[17])).text
+    assert (
+        "d20 (17) + 11 Toughness - 1 hit penalty = 27"
+        in (await table.play("attack 4d6+2 lethal vs ogre", dice=[17])).text
+    )
 
 
 @pytest.mark.parametrize(

@@ -51,6 +51,8 @@ async def test_targets(table, typed, targets):
         ("attack +1 stun vs Wolf", "Wolfgang or a new Wolf"),
         ("attack +1 stun vs Guard 1", "Nobody here"),
         ("attack +1 stun vs Orc Cheif", "Did you mean Orc Chief"),
+        ("attack +1 stun vs the Ogre", "Did you mean Ogre"),
+        ("attack +1 stun vs Imp and Orc", "vs Imp, Orc"),
         ("attack +1 stun vs Orc 2", "Nobody here"),
         ("attack +1 stun vs Orc Axe", "Nobody here"),
         ("attack by Orc Cheif +1 stun vs Imp", "Did you mean Orc Chief"),

@@ -21,7 +21,9 @@ async def test_a_waiting_save_resolves_once_against_the_state_at_the_click(table
     assert [each["outcome"] for each in attack.data["results"]] == ["pending", "none"]
     await table.play("mark Knight 2 lethal")
     await table.restart()
-    assert "d20 (15) + 6 Toughness - 2 hits = 19" in (await table.click(attack, "Roll save", OWNER, dice=[15])).text
+    assert (
+        "d20 (15) + 6 Toughness - 2 hit penalty = 19" in (await table.click(attack, "Roll save", OWNER, dice=[15])).text
+    )
     assert (await table.click(attack, "Roll save", OWNER)).status == "refused"
     await table.play("undo")
     assert (await table.play("save rolled 16", OWNER)).title == "Knight: no harm"

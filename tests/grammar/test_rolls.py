@@ -38,6 +38,8 @@ def read(text):
         ("1d8[Fire]+2", "1d8[Fire]+2"),
         ("1d20+3 ADVANTAGE Dodge check", "1d20+3 adv # Dodge check"),
         ("1d20 dragon kick", "1d20 # dragon kick"),
+        ("1d20 **big** hit", "1d20 # **big** hit"),
+        ("2 *d6*2", "2*1d6*2"),
         ("1d20 disarm", "1d20 # disarm"),
         ("2d6 max damage", "2d6 # max damage"),
         ("1d20+5 Will vs 15", "1d20+5 vs 15 # Will"),

@@ -68,8 +68,9 @@ def test_separators_and_encodings(separator, encoding):
             ["Brute, the Elder", "", "6", "+5", "16", "–1"],
         ],
         [["", *row[::-1], note] for row, note in zip(ROWS, ["Notes", "tall", ""], strict=True)],
+        [*ROWS, ["Total", "4", "6", "5", "30", "0"]],
     ],
-    ids=["title and gaps", "synonyms", "numbers", "other columns"],
+    ids=["title and gaps", "synonyms", "numbers", "other columns", "totals"],
 )
 def test_as_people_lay_them_out(save, rows):
     assert read_file(save(rows)).characters == CLEAN

@@ -69,7 +69,7 @@ class Save(System):
         return stated or implied
 
     def test(self, blow: Blow, sheet: Sheet, marks: Marks) -> Test:
-        return saving_throw(blow.bonus, blow, sheet, ("hits", _penalty(marks, blow.type)))
+        return saving_throw(blow.bonus, blow, sheet, ("hit penalty", _penalty(marks, blow.type)))
 
     def grade(self, test: Test, face: int | None, total: int) -> str:
         degrees = min(degrees_of_failure((test.dc or 0) - total), 3)
