@@ -1,0 +1,19 @@
+# From the project's root: docker build -f deploy/Dockerfile -t toughness .
+FROM python:3.11-slim AS build
+WORKDIR /source
+COPY pyproject.toml constraints.txt README.md ./
+COPY bot bot
+COPY grammar grammar
+RUN python -m venv /opt/venv && /opt/venv/bin/pip install --no-cache-dir --constraint constraints.txt ".[postgres]"
+
+FROM python:3.11-slim
+COPY --from=build /opt/venv /opt/venv
+RUN useradd --uid 10001 --no-create-home toughness && install -d -o toughness /data
+ENV PATH=/opt/venv/bin:$PATH DATABASE_URL=/data/toughness.db HEALTH_PORT=9310
+USER 10001
+WORKDIR /data
+VOLUME /data
+HEALTHCHECK --interval=30s --timeout=10s --start-period=120s \
+    CMD ["python", "-c", "import os, urllib.request as r; r.urlopen('http://127.0.0.1:%s/healthz' % os.environ['HEALTH_PORT'], timeout=5)"]
+ENTRYPOINT ["toughness"]
+CMD ["serve"]
