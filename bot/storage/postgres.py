@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import asyncpg
@@ -75,8 +75,10 @@ class PostgresDatabase:
                     with _explained("confirm a write", UnconfirmedWrite):
                         await connection.execute("COMMIT")
                 finally:
-                    if not connection.is_closed() and connection.is_in_transaction():
-                        await connection.execute("ROLLBACK")
+                    # A lost connection has rolled back already, and its error must not hide the first.
+                    with suppress(*_FAILURES):
+                        if connection.is_in_transaction():
+                            await connection.execute("ROLLBACK")
         return None
 
     async def close(self) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import secrets
+import random
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
@@ -17,8 +17,11 @@ T = TypeVar("T")
 MacroKey = tuple[int, str]  # a user, and the macro's name
 
 
+_IDS = random.Random()  # ids must be unique, not secret, and this spares each command a system call
+
+
 def new_id() -> int:
-    return secrets.randbits(62) + 1
+    return _IDS.getrandbits(62) + 1
 
 
 class Place(NamedTuple):

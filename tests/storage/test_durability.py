@@ -88,3 +88,19 @@ async def test_a_locked_database_gives_a_private_error_and_recovers(sqlite_url, 
             assert (await table.sheet("Ogre"))["hits"]["stun"] == 0
         await table.play("mark Ogre stun")
         assert (await table.sheet("Ogre"))["hits"]["stun"] == 1
+
+
+async def test_losing_postgres_during_a_commit_is_not_reported_as_nothing_changed(postgres_url, workers):
+    die = "BEGIN PERFORM pg_terminate_backend(pg_backend_pid()); PERFORM pg_sleep(5); RETURN NULL; END"
+    async with Table(postgres_url, workers) as table:
+        await table.store.database.write(
+            [
+                Statement(f"CREATE FUNCTION die() RETURNS trigger LANGUAGE plpgsql AS '{die}'"),
+                Statement(
+                    "CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON macros "
+                    "INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION die()"
+                ),
+            ]
+        )
+        assert "Check /log" in (await table.send("macro add hide 1d20", GM)).text
+        await table.play("character add Ogre")
