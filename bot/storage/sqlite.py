@@ -16,6 +16,8 @@ from bot.storage.database import Row, Statement, StorageError, migrations
 
 T = TypeVar("T")
 Verdict = str | None | Exception
+_FULL_BATCH = 64
+_TURNS_TO_ARRIVE = 4  # of the event loop, from a gateway frame to its command's write
 
 
 class _Connection(aiosqlite.Connection):
@@ -36,6 +38,7 @@ class SqliteDatabase:
         self._reader = reader  # its own, so that a read never queues behind a commit or a lock
         self._waiting: list[tuple[Sequence[Statement], asyncio.Future[Verdict]]] = []
         self._committing: asyncio.Task[None] | None = None
+        self._last_batch = 0
 
     @classmethod
     async def open(cls, path: Path, scripts: Sequence[str] | None = None) -> SqliteDatabase:
@@ -64,7 +67,9 @@ class SqliteDatabase:
     async def _commit_waiting(self) -> None:
         try:
             while self._waiting:
-                batch, self._waiting = self._waiting, []
+                if self._last_batch > 1 or self._waiting[1:]:
+                    await self._let_others_join()
+                batch, self._waiting, self._last_batch = self._waiting, [], len(self._waiting)
                 try:
                     verdicts = await self._writer.run(_commit, [statements for statements, _ in batch])
                 except Exception as error:
@@ -74,6 +79,14 @@ class SqliteDatabase:
                         done.set_result(verdict)
         finally:
             self._committing = None
+
+    async def _let_others_join(self) -> None:
+        """Under load, let the commands that have already arrived reach their writes. This never waits on a clock."""
+        joined = 0
+        while joined < len(self._waiting) < _FULL_BATCH:
+            joined = len(self._waiting)
+            for _ in range(_TURNS_TO_ARRIVE):
+                await asyncio.sleep(0)
 
     async def close(self) -> None:
         if self._committing:
