@@ -1,7 +1,6 @@
 """The parser of commands, for both front ends."""
 
 import re
-from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, cast
@@ -139,11 +138,3 @@ class Parser:
 
     def gm(self, text: Span) -> GmLine:
         return cast(GmLine, self._read("gm", text))
-
-
-def reads(parse: Callable[[Span], object], text: Span) -> bool:
-    try:
-        parse(text)
-    except Refusal:
-        return False
-    return True

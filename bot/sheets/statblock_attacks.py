@@ -13,14 +13,15 @@ from grammar.refusal import Refusal
 
 _ATTACK_LABELS = ("attack", "attacks", "atk", "full attack", "full atk", "melee", "ranged")
 _HIT = re.compile(r"(?i)([+-] ?\d{1,3})\*?(?: ?/ ?[+-]\d{1,3})*\*?((?: ?(?:melee|ranged|touch|incorporeal))*)\W{0,3}$")
-_DAMAGE = re.compile(r"\d{1,4}(?:d\d{1,3})?(?: ?[+-] ?\d{1,4}(?:d\d{1,3})?)*")
+# All of it or none: the start of dice that cannot be read must not pass for a flat number.
+_DAMAGE = re.compile(r"(?i)(?>\d{1,4}(?: ?d\d{1,3})?(?: ?[+-] ?\d{1,4}(?:d\d{1,3})?)*)(?![\d⁄]|d\b|d\d)")
 _NOT_DAMAGE = re.compile(
     r"(?i)\b(?:str|dex|con|int|wis|cha|strength|dexterity|constitution|intelligence|wisdom|charisma"
     r"|drain|levels?|bleed|rounds?|ft|feet)\b"
 )
-_THIRD_EDITION = re.compile(
+_NAMED_RANK = re.compile(
     r"\b([A-Z][a-z]+(?: [A-Z][a-z]+){0,2}):? ([+-]\d{1,3})"
-    r"[ ,(:]{1,3}(?i:close|ranged)[a-zA-Z ,]{0,30}Damage (\d{1,3})"
+    r"(?:[ ,(:]{1,3}(?i:close|ranged)[a-zA-Z ,]{0,30}| \()Damage \+?(\d{1,3})"
 )
 _ADORNMENT = re.compile(
     r"(?i)^(?:[\s,;.*]|(?:or|and|mwk|masterwork|tiny|small|medium(?:-size)?|large|huge|gargantuan|colossal)\b|\+\d+ )+"
@@ -54,12 +55,14 @@ class Attacks:
 
     def read_ranked(self, text: str) -> None:
         """True20 and second edition list `Damage +5 (sword)`; third edition has `Sword +8 (Close, Damage 5)`."""
+        for name, bonus, rank in _NAMED_RANK.findall(text):
+            self._add(_weapon_name(re.sub("^(?:Offense|Attacks?) ", "", name)), f"+{rank}", int(bonus), False)
         hit = re.search(r"(?i)(?<!base )\battack(?: bonus)?:? ([+-]\d{1,3})", text)
-        for listing in re.finditer(r"(?i)\bdamage:? ((?:[+-]\d{1,3}(?: ?\([^()]{1,60}\))?(?:,? or |, )?){1,10})", text):
+        for listing in re.finditer(
+            r"(?i)\bdamage:? ((?:[+-]\d{1,3}(?: ?\([^()]{1,60}\))?(?:,? or |, )?){1,10})", _NAMED_RANK.sub("", text)
+        ):
             for bonus, name in re.findall(r"([+-]\d+)(?: ?\(([^(),;]*)[^()]*\))?", listing[1]):
                 self._add(_weapon_name(name) or "attack", bonus, int(hit[1]) if hit else None, False)
-        for name, bonus, rank in _THIRD_EDITION.findall(text):
-            self._add(_weapon_name(re.sub("^(?:Offense|Attacks?) ", "", name)), f"+{rank}", int(bonus), False)
 
     def _add(self, name: str, damage: str, hit: int | None, ranged: bool) -> None:
         terms, extras = _damage_terms(damage)

@@ -41,6 +41,7 @@ MANGLES = {
     "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
     "one line": lambda text: text.replace("\n", " "),
     "double spaced": lambda text: text.replace("\n", "\n\n"),
+    "capital dice": lambda text: re.sub(r"(?<=\d)d(?=\d)", "D", text),
     "true minus": lambda text: text.replace("–", "−"),
     "ligatures": lambda text: text.replace("fl", "ﬂ").replace(" +", "\u00a0+"),
     "bold labels": lambda text: re.sub(r"(?m)^([\w /]+:)", r"**\1**", text),
@@ -94,6 +95,7 @@ def test_columns_that_have_run_together_are_refused():
             [("dagger", 1, 2, "lethal"), ("ranged dagger", 3, 2, "lethal")],
         ),
         ("Touch +7 melee (attach)", []),
+        ("Bite +4 melee (2d10000)", []),
         ("—", []),
     ],
 )
@@ -114,7 +116,10 @@ def test_attack_lines(line, weapons):
             "Combat: Attack +8, Damage +12 (blast), Defense +8 (+4 flat-footed), Initiative –1",
             ("Iron Comet", 12, 18, 4, -1, [("blast", 8, 12, "stun")]),
         ),
-        ("Guard\nToughness +2, Defense 13", ("Guard", 2, 13, 0, 0, [])),
+        (
+            "Guard\nToughness +2, Defense 13\nAttack: Rifle +4 (Damage +5)",
+            ("Guard", 2, 13, 0, 0, [("rifle", 4, 5, "lethal")]),
+        ),
         (
             "Paragon PL10\nOffense: Initiative +1, Unarmed +8 (Close, Damage 12).\n"
             "Defense: Dodge 8, Parry 8, Fortitude 12, Toughness 12, Will 8.",

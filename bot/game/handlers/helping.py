@@ -14,7 +14,6 @@ from grammar.refusal import Refusal, Span, cited, did_you_mean, listed
 from grammar.text import name_key
 
 _FIRST_FIGHT = (
-    ("/campaign gm me", "to run the table (optional)"),
     ("/character add Knight toughness 6 defense 15 mine", "for each player"),
     ("/weapon add Knight: longsword 1d8+3 hit +6", ""),
     ("/character add Goblin x4", "from the bestiary"),
@@ -33,16 +32,22 @@ _TOPICS = {
 async def show_help(session: Session, text: Span) -> Reply:
     topic = name_key(text.text).removeprefix("/")
     topic = {"dice": "roll", "systems": "rules"}.get(topic, topic)
-    pages: dict[str, Callable[[], Reply]] = {"": _overview, "bestiary": _bestiary, "rules": lambda: _rules(session)}
+    pages: dict[str, Callable[[], Reply]] = {
+        "": lambda: _overview(session),
+        "bestiary": _bestiary,
+        "rules": lambda: _rules(session),
+    }
     reply = pages[topic]() if topic in pages else _commands(topic, text)
     reply.private = True
     return reply
 
 
-def _overview() -> Reply:
+def _overview(session: Session) -> Reply:
     lines: list[Line] = [["Dice and damage for games with no hit points. Try ", code(COMMANDS["attack"].example), "."]]
     lines.append([bold("A first fight")])
     lines += [[code(line), f" {why}".rstrip()] for line, why in _FIRST_FIGHT]
+    if not session.caller.at_terminal:
+        lines.append([code("/campaign gm me"), " limits players to their own characters."])
     lines += [
         [bold(topic), " " + " ".join(f"/{name}" for name in commands.split())] for topic, commands in _TOPICS.items()
     ]
