@@ -17,10 +17,10 @@ _LABELS = (
     "Spell-Like Abilities|Spells|Statistics|Tactics|Offense|Combat|Senses|Powers|Possessions"
 ).replace(" ", r"\s")
 # With a colon a label can be in any case. Without one it must be capitalised, or "melee" would be a label.
-_NOT_AFTER = "".join(
-    f"(?<!{words} )" for words in (r"[+-]\d", r"[+-]\d\d", "Power", "Sneak", "Spring", "Flyby", "Natural", "Whirlwind")
-)
-LABEL = re.compile(rf"\b(?:(?i:{_LABELS}) ?:|{_NOT_AFTER}(?:{_LABELS}|hp|STATISTICS|TACTICS|OFFENSE|DEFENSE)\b(?!,))")
+_NOT_A_FEAT = "".join(f"(?<!{word} )" for word in ("Power", "Sneak", "Spring", "Flyby", "Natural", "Whirlwind"))
+_NOT_A_RANGE = r"(?!(?:Melee|Ranged)(?i: touch)? ?\()"
+_BARE = rf"{_NOT_A_FEAT}{_NOT_A_RANGE}(?:{_LABELS}|hp|STATISTICS|TACTICS|OFFENSE|DEFENSE)\b(?!,)"
+LABEL = re.compile(rf"\b(?:(?i:{_LABELS}) ?:|{_BARE})")
 _NUMBER = r"[:\s]{1,8}([+-]? ?\d{1,9})(?![\d.]*d\d)"
 INITIATIVE = re.compile(rf"(?i)(?<!improved\s)\binit(?:iative)?(?=[:\s]{{1,8}}[+\-0]){_NUMBER}")
 FORTITUDE_SAVES = re.compile(rf"(?i)\bfort(?:itude)?{_NUMBER}(?=[^\n]{{0,60}}?\s(?:ref|toughness|will))")

@@ -42,6 +42,8 @@ MANGLES = {
     "one line": lambda text: text.replace("\n", " "),
     "double spaced": lambda text: text.replace("\n", "\n\n"),
     "capital dice": lambda text: re.sub(r"(?<=\d)d(?=\d)", "D", text),
+    "no colons": lambda text: text.replace(":", ""),
+    "capital ranges": lambda text: text.replace(" melee (", " Melee ("),
     "true minus": lambda text: text.replace("–", "−"),
     "ligatures": lambda text: text.replace("fl", "ﬂ").replace(" +", "\u00a0+"),
     "bold labels": lambda text: re.sub(r"(?m)^([\w /]+:)", r"**\1**", text),
