@@ -120,6 +120,8 @@ def _depth(expression: Expression) -> int:
 
 
 def _check_modifiers(dice: Dice, at: Span) -> None:
+    if len(dice.modifiers) > limits.MODIFIERS:
+        raise Refusal(f"One set of dice can have at most {limits.MODIFIERS} modifiers.", at=at)
     left: int | None = dice.count  # unknown once the dice have exploded
     previous: Modifier | None = None
     for step in dice.modifiers:

@@ -6,6 +6,7 @@ DICE = 10_000
 SIDES = 1_000_000
 REPEATS = 100
 BRACKETS = 50
+MODIFIERS = 10  # each walks the whole pool, so with DICE this bounds the work of a roll
 NUMBER = 10**15  # below 2**53, so that every JSON reader keeps a total exact
 STAT = 1_000
 TARGETS = 50

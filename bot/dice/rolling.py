@@ -85,7 +85,8 @@ class _Roller:
                     kept = kept + self._throw_again(pool, kept, step.matching(pool.dice.faces), Fate.EXPLODED)
                 case Reroll():
                     fresh = self._throw_again(pool, kept, step.faces.matching, Fate.REROLLED, once=step.once)
-                    kept = [index for index in kept + fresh if Fate.REROLLED not in pool.fates.get(index, Fate(0))]
+                    gone = {index for index, fate in pool.fates.items() if Fate.REROLLED in fate}
+                    kept = [index for index in kept + fresh if index not in gone]
                 case Clamp():
                     for index in kept:
                         if (value := step.apply(values[index])) != values[index]:

@@ -17,6 +17,8 @@ T = TypeVar("T")
 Tail = Callable[[Run], T]
 _EVERYONE = ("all", "everyone", "everybody")
 _CHOICES = 10
+_GROUPS = 12
+_GUESSES = 6  # words; looking for near misses is slow, so it is not tried on every split of a long line
 
 
 class StillTheName(Refusal):
@@ -65,7 +67,8 @@ def _near(table: Table, name: Run, summon: bool) -> list[str]:
     known = [character.name for character in table.characters.values()]
     bare = re.sub("^(?:the|an?) ", "", name.key)
     close = near_misses(bare, known) or [each for each in known if bare in name_key(each).split()]
-    close = close or [each for each in known if near_misses(name.text, [each.rpartition(" ")[0]])]
+    stems = close or near_misses(bare, (each.rpartition(" ")[0] for each in known))
+    close = close or [each for each in known if each.rpartition(" ")[0] in stems]
     return close[:_CHOICES] or (near_misses(bare, bestiary.names()) if summon else [])
 
 
@@ -125,12 +128,7 @@ def split_name(table: Table, run: Run, tail: Tail[T], *, summon: bool = False) -
     """Split words into a name and what `tail` makes of the rest, as in `Goblin 2 stun`."""
     if not run:
         raise Refusal("Say which character.", at=run.at)
-    last_colon = max((index for index, word in enumerate(run.words) if word.spells(":")), default=0)
-    sizes = [
-        size
-        for size in range(min(len(run), limits.NAME), max(last_colon, 1) - 1, -1)
-        if not run.words[size - 1].spells(":", ",")
-    ]
+    sizes = _name_sizes(table, run)
     errors: list[Refusal] = []
 
     def readings(candidates: list[int]) -> list[tuple[Run, T]]:
@@ -156,12 +154,18 @@ def split_name(table: Table, run: Run, tail: Tail[T], *, summon: bool = False) -
     if errors:
         raise errors[0]
     # Nobody has the name. The likeliest reading goes on, so that the refusal can offer near misses.
-    guesses = [
-        name
-        for name, _ in readings([size for size in sizes if not _starts_a_name(table, run, size, summon, numbered=True)])
-    ]
+    unknown = [size for size in sizes[-_GUESSES:] if not _starts_a_name(table, run, size, summon, numbered=True)]
+    guesses = [name for name, _ in readings(unknown)]
     guess = next((name for name in guesses if _near(table, name, summon)), guesses[-1] if guesses else run)
     raise _unknown(table, guess, summon)
+
+
+def _name_sizes(table: Table, run: Run) -> list[int]:
+    """How many words the name could be, longest first. A colon ends it, unless the name itself has one."""
+    head = _first_listed(table, run)[0]
+    last_colon = max((index for index, word in enumerate(head.words) if word.spells(":")), default=0)
+    longest = min(len(head), max(_GUESSES, *(name.count(" ") + 2 * name.count(":") + 3 for name in [*table.names, ""])))
+    return [size for size in range(longest, max(last_colon, 1) - 1, -1) if not run.words[size - 1].spells(":", ",")]
 
 
 def _starts_a_name(table: Table, run: Run, size: int, summon: bool, *, numbered: bool = False) -> bool:
@@ -180,25 +184,32 @@ def split_list(
 ) -> tuple[list[Character], T]:
     """Names with commas between them, and then a tail. With `whole_wins`, a name that needs no tail is not split."""
     found: list[list[Character]] = []
+    _refuse_repeated_groups(run)
     while True:
         head, rest = _first_listed(table, run)
         if whole_wins and run and _exists(table, run):
             name, result = run, tail(run[len(run) :])
             break
-        if rest and head and _exists(table, head):
+        if rest and head and (_group(table, head) or _candidates(table, head, summon)):
             found.append(find_several(table, head, summon=summon, in_fight=in_fight))
             run = rest
             continue
-        try:
-            name, result = split_name(table, run, tail, summon=summon)
-            break
-        except Refusal:
-            if not rest:
-                raise
-        found.append(find_several(table, head, summon=summon, in_fight=in_fight))
-        run = rest
+        name, result = split_name(table, run, tail, summon=summon)
+        break
     found.append(find_several(table, name, summon=summon, in_fight=in_fight))
     return _each_once(found), result
+
+
+def listed_pieces(run: Run) -> list[Run]:
+    """For lists in which each name has a tail of its own."""
+    _refuse_repeated_groups(run)
+    return run.between_commas()
+
+
+def _refuse_repeated_groups(run: Run) -> None:
+    """A group is a pass over the whole campaign, so a line cannot hold hundreds."""
+    if sum(word.spells(*_EVERYONE) for word in run.words) > _GROUPS:
+        raise Refusal(f"A line can name at most {_GROUPS} groups.", at=run.at)
 
 
 def _first_listed(table: Table, run: Run) -> tuple[Run, Run | None]:

@@ -26,8 +26,13 @@ def roll_reply(roll: Roll, outcomes: list[Outcome], system: System, roller: int 
     echo: Line = [code(roll.formula), f" {label}" if len(label) > 80 else ""]
     heading = echo if roller is None else [mention(roller), " rolled ", *echo]
     for shown in (*_DICE_SHOWN, 0):
-        lines = [heading, *(_result(roll, outcome, system, shown) for outcome in outcomes)]
-        if sum(markdown.size(markdown.render(line)) + 1 for line in lines) <= markdown.PAGE:
+        lines, room = [heading], markdown.PAGE - markdown.size(markdown.render(heading))
+        for outcome in outcomes:
+            lines.append(_result(roll, outcome, system, shown))
+            room -= markdown.size(markdown.render(lines[-1])) + 1
+            if room < 0 and shown:
+                break
+        else:
             break
     result = totals_text(totals)
     return Reply(f"{clipped(label, 80)}: {result}" if label else result, lines, tone, data)

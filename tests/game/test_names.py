@@ -53,6 +53,7 @@ async def test_targets(table, typed, targets):
         ("attack +1 stun vs Orc Cheif", "Did you mean Orc Chief"),
         ("attack +1 stun vs the Ogre", "Did you mean Ogre"),
         ("attack +1 stun vs Imp and Orc", "vs Imp, Orc"),
+        ("heal " + "all, " * 13, "12 groups"),
         ("attack +1 stun vs Orc 2", "Nobody here"),
         ("attack +1 stun vs Orc Axe", "Nobody here"),
         ("attack by Orc Cheif +1 stun vs Imp", "Did you mean Orc Chief"),

@@ -77,6 +77,7 @@ def test_a_roll_is_echoed_as_it_was_read(typed, echo):
         ("1d4rr<5", "never end", "1d4"),
         ("1d6!!", "One “!”", "1d6"),
         ("4d6cs>3kh1", "must come last", "4d6"),
+        ("1d6" + "ro1" * 11, "10 modifiers", "1d6"),
         ("1d0", "1,000,000 sides", "1d0"),
         ("1d1000001", "1,000,000 sides", "1d1000001"),
         ("101x 1d6", "100 times", "101x"),

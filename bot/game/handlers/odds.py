@@ -95,7 +95,7 @@ def _crowd(rest: Run) -> int | None:
 
 def _side(session: Session, run: Run) -> list[Character]:
     table, members = session.table, list[Character]()
-    for piece in run.between_commas():
+    for piece in names.listed_pieces(run):
         name, copies = names.split_name(table, piece, _crowd, summon=True)
         if not copies:
             members += names.find_several(table, name, summon=True, in_fight=True)

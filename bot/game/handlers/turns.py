@@ -74,7 +74,7 @@ def _score(rest: Run) -> int | None:
 
 def _entrants(session: Session, run: Run) -> Entrants:
     entrants: dict[int, tuple[Character, int | None]] = {}
-    for piece in run.between_commas():
+    for piece in names.listed_pieces(run):
         name, score = names.split_name(session.table, piece, _score)
         for character in names.find_several(session.table, name, in_fight=True):
             if character.id in entrants and name.key in session.table.names and score is None:
