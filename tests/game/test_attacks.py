@@ -191,3 +191,4 @@ async def test_another_systems_words_get_a_sentence(table):
     reply = await table.play("campaign system mm3e\nattack +4 lethal vs Wall")
     assert "no damage types" in reply.text
     assert "Impervious 8 stops rank 4" in reply.text
+    assert "no damage types" in (await table.play("weapon add Knight: fist +2 stun")).text

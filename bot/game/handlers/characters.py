@@ -162,6 +162,8 @@ async def add_weapon(session: Session, text: Span) -> Reply:
             )
         table.put(replace(holder, sheet=replace(holder.sheet, weapons=weapons)))
     lines = [weapon_line(table.system, weapon), *foreign_traits(table.system, list(weapon.traits))]
+    if weapon.type and not table.system.typed_damage:
+        lines.append([italic(f"“{weapon.type}” is kept, but {table.system.name} has no damage types.")])
     if any(name_key(old.name) == name_key(weapon.name) for old in holders[0].sheet.weapons):
         lines.append([italic("It replaces the weapon of that name.")])
     title = f"Armed {_names(holders)}"
