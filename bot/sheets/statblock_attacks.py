@@ -93,7 +93,8 @@ class Attacks:
 def _bracketed(line: str) -> Iterator[tuple[str, str]]:
     """`Greatclub +8 melee (2d8+7) or …` as heads and damage."""
     line = re.sub(r"\([^()]*\) ?(?=[+-]\d+(?:/| ?\(| melee| ranged))", "", line)  # a bracket within a name
-    for head, damage in re.findall(r"([^()]*)\(((?:[^()]|\([^()]*\))*)\)(?:/\S+)?", line):
+    line = re.sub(r"(?<=\))/\S+", "", line)  # a critical's multiplier, printed outside its bracket
+    for head, damage in re.findall(r"(?<![^()])([^()]*+)\(((?:[^()]|\([^()]*+\))*+)\)", line):
         yield head.strip(), damage
 
 

@@ -43,7 +43,7 @@ def read(text: str, fallback_name: str = "") -> Imported:
 def _normalised(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).translate(_TWINS)  # NFKC also undoes a PDF's ligatures
     text = re.sub(r"\*\*|__|```|^(?:>|#{1,3}) ", "", text, flags=re.MULTILINE)
-    text = "\n".join(line.rstrip() for line in text.split("\n"))
+    text = re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in text.split("\n")))
     text = re.sub(r"(?i)(?<=\d[a-z]{2}-level)\n(?=[a-z]+\n)", " ", text)  # a name that wraps before its class
     text = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", text)  # a word broken across lines
     return re.sub(r"(?<=[\d (][+-])\n(?=\d)|(?<=\d)\n(?=/)|(?<=/)\n", "", text)
