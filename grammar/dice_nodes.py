@@ -17,18 +17,15 @@ class Faces:
     comparison: Literal["=", "<", "<=", ">", ">="]
     value: int
 
-    def within(self, faces: range) -> range:
-        low, high = faces.start, faces.stop
+    @property
+    def matching(self) -> range:
+        """Every value that matches, including those that a floor or cap has moved off the die."""
+        low, high = -limits.NUMBER, limits.NUMBER + 1
         if self.comparison in ("=", ">=", ">"):
             low = max(low, self.value + (self.comparison == ">"))
         if self.comparison in ("=", "<=", "<"):
             high = min(high, self.value + (self.comparison != "<"))
         return range(low, high)
-
-    @property
-    def matching(self) -> range:
-        """Every value that matches, including those that a floor or cap has moved off the die."""
-        return self.within(range(-limits.NUMBER, limits.NUMBER + 1))
 
     def __str__(self) -> str:
         return str(self.value) if self.comparison == "=" and self.value >= 0 else f"{self.comparison}{self.value}"

@@ -3,7 +3,7 @@
 `full` is the GM's view. Without it, nothing here gives a hidden character's numbers.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from bot.replies.reply import Card, Picture, Reply
@@ -19,6 +19,11 @@ from grammar.refusal import listed
 
 def shows(character: Character, full: bool) -> bool:
     return full or not character.hidden
+
+
+def names_of(characters: Iterable[Character]) -> str:
+    """Short enough for a title."""
+    return listed((character.name for character in characters), most=4)
 
 
 def figures(sheet: Sheet, *, working: bool = True) -> str:

@@ -7,7 +7,7 @@ from bot.odds.fights import ROUND_LIMIT, Sides, best_weapon
 from bot.odds.results import AttackOdds, Battles, Estimate, Fights, RollOdds
 from bot.odds.statistics import FAIR_SAMPLE, chi_square
 from bot.replies.attacks import Declared, damage_line, outcome_label, remark_lines
-from bot.replies.characters import brief_state, figures
+from bot.replies.characters import brief_state, figures, names_of
 from bot.replies.reply import Chart, Picture, Reply, Series
 from bot.replies.text import Line, block, bold, code, counted, italic, percent
 from bot.rules.character import Character
@@ -157,7 +157,7 @@ def _share(found: Estimate) -> str:
 def fights_reply(system: System, sides: Sides, fights: Fights) -> Reply:
     lines: list[Line] = []
     for side, wins in zip(sides, fights.wins, strict=True):
-        lines.append([bold(listed((character.name for character in side), most=4)), f": wins {_share(wins)}"])
+        lines.append([bold(names_of(side)), f": wins {_share(wins)}"])
         for character in side:
             weapon = best_weapon(system, character)
             guessed = " as lethal" if weapon and system.typed_damage and not weapon_type(system, weapon) else ""

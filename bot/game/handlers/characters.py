@@ -6,7 +6,7 @@ from bot.game import names
 from bot.game.handlers.turns import unseat
 from bot.game.session import PARSER, Session
 from bot.game.sheet_edits import check_for_stats, new_name, stat_hints, with_stats
-from bot.replies.characters import foreign_traits, role_line, sheet_lines, shows, weapon_line
+from bot.replies.characters import foreign_traits, names_of, role_line, sheet_lines, shows, weapon_line
 from bot.replies.reply import Reply, Tone
 from bot.replies.text import Line, bold, italic
 from bot.rules.character import Character, Sheet
@@ -17,10 +17,6 @@ from grammar import limits
 from grammar.nodes import Run, SheetLine
 from grammar.refusal import Refusal, Span, cited, did_you_mean, listed
 from grammar.text import name_key, quoted
-
-
-def _names(characters: list[Character]) -> str:
-    return listed((character.name for character in characters), most=4)
 
 
 def _with_role(session: Session, character: Character, line: SheetLine) -> Character:
@@ -38,7 +34,7 @@ def _with_role(session: Session, character: Character, line: SheetLine) -> Chara
 
 
 def _record_sheets(session: Session, verb: str, characters: list[Character], remarks: list[Line]) -> Reply:
-    system, title = session.table.system, f"{verb} {_names(characters)}"
+    system, title = session.table.system, f"{verb} {names_of(characters)}"
     alike = all(character.sheet == characters[0].sheet for character in characters)
 
     def build(full: bool) -> Reply:
@@ -144,7 +140,7 @@ async def remove(session: Session, text: Span) -> Reply:
     if table.setup.pending:
         kept = (replace(each, attacker=None) if each.attacker in keys else each for each in table.setup.pending)
         table.setup = replace(table.setup, pending=tuple(each for each in kept if each.target not in keys))
-    return unseat(session, keys, f"Removed {_names(leaving)}")
+    return unseat(session, keys, f"Removed {names_of(leaving)}")
 
 
 async def add_weapon(session: Session, text: Span) -> Reply:
@@ -166,7 +162,7 @@ async def add_weapon(session: Session, text: Span) -> Reply:
         lines.append([italic(f"“{weapon.type}” is kept, but {table.system.name} has no damage types.")])
     if any(name_key(old.name) == name_key(weapon.name) for old in holders[0].sheet.weapons):
         lines.append([italic("It replaces the weapon of that name.")])
-    title = f"Armed {_names(holders)}"
+    title = f"Armed {names_of(holders)}"
     return session.confide(lambda full: Reply(title, lines * full, Tone.GOOD), title, holders, weapon.name)
 
 
@@ -188,5 +184,5 @@ async def remove_weapon(session: Session, text: Span) -> Reply:
             has = listed(weapon.name for weapon in kept) or "none"
             raise Refusal(f"{holder.name} has no weapon called {cited(wanted.text)}. It has {has}.", at=wanted.at)
         table.put(replace(holder, sheet=replace(holder.sheet, weapons=kept)))
-    title = f"Took a weapon from {_names(holders)}"
+    title = f"Took a weapon from {names_of(holders)}"
     return session.confide(lambda full: Reply(title, [[wanted.text]] * full), title, holders, wanted.text)

@@ -6,7 +6,7 @@ from functools import partial
 
 from bot.game import names
 from bot.game.session import PARSER, Session
-from bot.replies.characters import brief_state, state_lines
+from bot.replies.characters import brief_state, names_of, state_lines
 from bot.replies.reply import Reply, Tone
 from bot.replies.text import Line, bold, counted, italic
 from bot.rules import conditions as rules
@@ -48,10 +48,6 @@ def _record(
         return Reply(title, lines + [[italic(remark)]] * bool(remark), tone)
 
     return session.record(build, title, changed, working=working, typed_secret=bool(working))
-
-
-def _names(characters: Sequence[Character]) -> str:
-    return listed((character.name for character in characters), most=4)
 
 
 def _level(system: System, word: Word) -> str | None:
@@ -112,7 +108,7 @@ async def mark(session: Session, text: Span) -> Reply:
             marks = system.mark(rules.marks_of(system, character), level, count)
             character = rules.with_marks(system, character, marks, began=level, now=table.now)
         marked.append(character)
-    return _record(session, f"Marked {_names(marked)}", marked, Tone.HARM, working=_described(wanted, system))
+    return _record(session, f"Marked {names_of(marked)}", marked, Tone.HARM, working=_described(wanted, system))
 
 
 async def heal(session: Session, text: Span) -> Reply:
@@ -122,7 +118,7 @@ async def heal(session: Session, text: Span) -> Reply:
     session.require_sight(characters)
     if not wanted:
         healed = [rules.fully_healed(system, character) for character in characters]
-        return _record(session, f"Healed {_names(healed)}", healed, Tone.GOOD)
+        return _record(session, f"Healed {names_of(healed)}", healed, Tone.GOOD)
     healed, short = [], False
     for character in characters:
         marks = rules.marks_of(system, character)
@@ -132,11 +128,11 @@ async def heal(session: Session, text: Span) -> Reply:
         healed.append(rules.with_marks(system, character, marks))
     if healed == characters:
         raise Refusal(
-            f"There is no {listed((level for level, _ in wanted), 'or')} to heal on {_names(characters)}.",
+            f"There is no {listed((level for level, _ in wanted), 'or')} to heal on {names_of(characters)}.",
             example="/status",
         )
     working = _described(wanted, system) + (", or as much as there was" if short else "")
-    return _record(session, f"Healed {_names(healed)}", healed, Tone.GOOD, working=working)
+    return _record(session, f"Healed {names_of(healed)}", healed, Tone.GOOD, working=working)
 
 
 def _span(rounds: int) -> str:
@@ -190,7 +186,7 @@ async def add_condition(session: Session, text: Span) -> Reply:
     remark = level.meaning or "It is only shown, and changes no number." + (
         f" Did you mean {close[0]}?" if close else ""
     )
-    return _record(session, f"{_names(changed)}: {name}", changed, Tone.HARM, remark=remark)
+    return _record(session, f"{names_of(changed)}: {name}", changed, Tone.HARM, remark=remark)
 
 
 async def remove_condition(session: Session, text: Span) -> Reply:
@@ -208,10 +204,10 @@ async def remove_condition(session: Session, text: Span) -> Reply:
     if not changed:
         has = listed(rules.conditions(system, characters[0]))
         raise Refusal(
-            f"{_names(characters)} has no condition called {cited(line.name)}." + (f" It is {has}." if has else ""),
+            f"{names_of(characters)} has no condition called {cited(line.name)}." + (f" It is {has}." if has else ""),
             example="/status",
         )
-    return _record(session, f"{_names(changed)}: no longer {line.name.lower()}", changed, Tone.GOOD)
+    return _record(session, f"{names_of(changed)}: no longer {line.name.lower()}", changed, Tone.GOOD)
 
 
 async def exert(session: Session, text: Span) -> Reply:
@@ -227,4 +223,4 @@ async def exert(session: Session, text: Span) -> Reply:
             )
     after = [rules.exerted(system, character) for character in characters]
     remark = "The action is completed, at no cost." if after == characters else "The action is completed first."
-    return _record(session, f"{_names(after)}: a strenuous action", after, Tone.HARM, remark=remark)
+    return _record(session, f"{names_of(after)}: a strenuous action", after, Tone.HARM, remark=remark)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from bot.dice.source import d20
 from bot.game import names
 from bot.game.session import PARSER, Session
+from bot.replies.characters import names_of
 from bot.replies.reply import Action, Button, Reply
 from bot.replies.text import Line, italic
 from bot.replies.turns import event_lines, order_lines, turn_reply
@@ -12,7 +13,7 @@ from bot.rules.campaign import Encounter
 from bot.rules.character import Character
 from bot.rules.turns import Checked, Clock, seated
 from grammar.nodes import Run
-from grammar.refusal import Refusal, Span, listed
+from grammar.refusal import Refusal, Span
 
 Entrants = list[tuple[Character, int | None]]  # with the score, if it was entered
 
@@ -121,7 +122,7 @@ async def join(session: Session, text: Span) -> Reply:
     scores, faces = _rolled(session, entrants)
     clock = _clock(session)
     after = clock.reseat(encounter, seated(encounter.seats, scores))
-    summary = f"Into the order: {listed((character.name for character, _ in entrants), most=4)}"
+    summary = f"Into the order: {names_of(character for character, _ in entrants)}"
     return _record(session, clock, after, summary, faces=faces, new_turn=encounter.turn in faces)
 
 
@@ -131,7 +132,7 @@ async def leave(session: Session, text: Span) -> Reply:
     session.require_control(leaving, "take it out of the fight")
     if not any(encounter.seat_of(character.id) for character in leaving):
         raise Refusal(f"{leaving[0].name} is not in the order.", example="/status")
-    summary = f"Out of the order: {listed((character.name for character in leaving), most=4)}"
+    summary = f"Out of the order: {names_of(leaving)}"
     return unseat(session, {character.id for character in leaving}, summary)
 
 
