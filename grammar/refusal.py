@@ -34,16 +34,24 @@ class Refusal(Exception):
     """Input that cannot be played. The message is a sentence for the player, and nothing has changed.
 
     `example` is a line that would work. Left as None it becomes the command's usual example; "" shows none.
+    `channel` is where the thing asked about belongs, if that is not here.
     """
 
     def __init__(
-        self, message: str, *, at: Span | None = None, example: str | None = None, choices: Iterable[Choice] = ()
+        self,
+        message: str,
+        *,
+        at: Span | None = None,
+        example: str | None = None,
+        choices: Iterable[Choice] = (),
+        channel: int | None = None,
     ) -> None:
         super().__init__(message)
         self.message = message
         self.at = at
         self.example = example
         self.choices = tuple(choices)
+        self.channel = channel
 
 
 def near_misses(typed: str, known: Iterable[str], *, slips: int | None = None) -> list[str]:

@@ -35,6 +35,8 @@ def _render(piece: Piece) -> str:
     style, text = piece
     if style == "mention":
         return f"<@{text}>"
+    if style == "channel":
+        return f"<#{text}>"
     if style in _WRAPPERS:
         return f"{_WRAPPERS[style]}{escape(text)}{_WRAPPERS[style]}" if text else ""
     text = text.replace("`", "ˋ").replace("@", f"@{_BREAK}")  # nothing escapes a backtick inside code

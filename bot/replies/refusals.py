@@ -1,7 +1,7 @@
 """Replies for when nothing was done."""
 
 from bot.replies.reply import Reply, Tone
-from bot.replies.text import Line, block, code
+from bot.replies.text import Line, block, channel_link, code
 from grammar.refusal import Refusal, Span
 
 _EXCERPT = 34  # characters of a code block that fit a phone's screen
@@ -11,6 +11,8 @@ def refusal_reply(refusal: Refusal, command: str, usual_example: str, *, spell_o
     """`spell_out` lists the lines behind a question's choices, where there are no buttons to hold them."""
 
     lines: list[Line] = [[refusal.message]]
+    if refusal.channel is not None:
+        lines.append(["It belongs to another channel: ", channel_link(refusal.channel)])
     if refusal.at and refusal.at.line:
         lines.append(_pointer(refusal.at))
     if refusal.choices:

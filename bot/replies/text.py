@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from bot.users import TERMINAL_USER
 
-Style = Literal["bold", "italic", "strike", "code", "block", "mention"]
+Style = Literal["bold", "italic", "strike", "code", "block", "mention", "channel"]
 
 
 class Styled(NamedTuple):
@@ -43,6 +43,10 @@ def mention(user: int | None) -> Piece:
     return "the terminal" if user == TERMINAL_USER else Styled("mention", str(user))
 
 
+def channel_link(channel: int) -> Styled:
+    return Styled("channel", str(channel))
+
+
 def joined(items: Iterable[Piece | Line], separator: str = ", ") -> Line:
     line: Line = []
     for item in items:
@@ -54,7 +58,7 @@ def joined(items: Iterable[Piece | Line], separator: str = ", ") -> Line:
 def plain_piece(piece: Piece) -> str:
     if isinstance(piece, str):
         return piece
-    return {"strike": f"~{piece.text}~", "mention": f"@{piece.text}"}.get(piece.style, piece.text)
+    return {"strike": "~{}~", "mention": "@{}", "channel": "#{}"}.get(piece.style, "{}").format(piece.text)
 
 
 def plain(line: Line) -> str:

@@ -11,7 +11,7 @@ from bot.game.request import Watcher
 from bot.replies.reply import Chart, Reply
 from bot.replies.text import Line, bold, code, percent, plain_piece
 
-_STYLES = {"bold": "bold", "italic": "italic", "strike": "dim", "code": "cyan", "block": "", "mention": "blue"}
+_STYLES = {"bold": "bold", "italic": "italic", "strike": "dim", "code": "cyan", "mention": "blue"}
 _BAR_WIDTH = 60
 _TO_TRY = ("/attack 4d6+2 lethal vs Ogre", "/status Ogre", "/roll 4d6kh3")
 
@@ -51,7 +51,9 @@ class Screen(Watcher):
         self._console.print()
 
     def _print(self, line: Line) -> None:
-        pieces = ((plain_piece(piece), "" if isinstance(piece, str) else _STYLES[piece.style]) for piece in line)
+        pieces = (
+            (plain_piece(piece), "" if isinstance(piece, str) else _STYLES.get(piece.style, "")) for piece in line
+        )
         self._console.print(Text.assemble(*pieces))
 
 

@@ -76,3 +76,21 @@ async def test_a_campaign_begun_in_the_terminal_joins_its_server_on_first_use(ta
     await table.play("roll 1d6", GM)
     await table.play("campaign use Prep", GM, OTHER)
     assert await table.names(OTHER) == ["Ogre"]
+
+
+async def test_a_confirmation_deletes_the_very_campaign_that_it_asked_about(table):
+    await table.play("character add Wolf", GM, OTHER)
+    await table.play("character add Ogre", GM)
+    question = await table.send("campaign delete", GM)
+    await table.play("campaign rename Keeper", GM)
+    assert (await table.click(question, "Delete Main", GM)).title == "Deleted Keeper"
+    assert (await table.names(), await table.names(OTHER)) == ([], ["Wolf"])
+
+
+async def test_deleting_another_channels_campaign_names_the_channel_and_always_asks(table):
+    await table.play("character add Wolf", GM, OTHER)
+    await table.play("campaign rename Keeper", GM)
+    question = await table.send("campaign delete Main confirm", GM)
+    assert (f"#{OTHER.channel}" in question.text, await table.names(OTHER)) == (True, ["Wolf"])
+    await table.click(question, "Delete Main", GM)
+    assert await table.names(OTHER) == []

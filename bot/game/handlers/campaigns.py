@@ -12,9 +12,10 @@ from bot.rules.naming import checked_name
 from bot.storage.records import Heading, Snapshot, Undo, new_id
 from grammar.nodes import Run
 from grammar.refusal import Choice, Refusal, Span, cited, did_you_mean, listed
-from grammar.text import name_key, quoted
+from grammar.text import name_key
 
 _MOST_IN_A_CHANNEL = 50
+_ID = re.compile(r"id:([0-9]{1,19})")
 
 
 async def _within_reach(session: Session) -> list[Heading]:
@@ -80,7 +81,9 @@ async def new(session: Session, text: Span) -> Reply:
 async def _find(session: Session, run: Run) -> Heading:
     """This channel's campaign of that name, else one of the server's that the caller may run."""
     headings = await _within_reach(session)
-    if channel := re.fullmatch(r"<#([0-9]{1,19})>", run.text):
+    if exact := _ID.fullmatch(run.text):
+        found, known = [each for each in headings if each.id == int(exact[1])], []
+    elif channel := re.fullmatch(r"<#([0-9]{1,19})>", run.text):
         key = await session.store.played_in(int(channel[1])) if int(channel[1]) < 2**63 else None
         found = [each for each in headings if each.id == key]
         known = []
@@ -142,9 +145,15 @@ async def delete(session: Session, text: Span) -> Reply:
         else await _open(session, (await _find(session, run)).id)
     )
     name = doomed.setup.name
-    if not confirmed:
+    elsewhere = doomed is not home and doomed.before.channel not in (place.channel, place.root)
+    # A name can pass to another campaign, so only its id confirms the deletion of another channel's.
+    if not confirmed or (elsewhere and not _ID.fullmatch(run.text)):
         message = f"Delete {name}, with its {counted(len(doomed.characters), 'character')} and its log?"
-        raise Refusal(message, choices=[Choice(f"Delete {name}", f"{quoted(name)} confirm")])
+        raise Refusal(
+            message,
+            choices=[Choice(f"Delete {name}", f"id:{doomed.id} confirm")],
+            channel=doomed.before.channel if elsewhere else None,
+        )
     doomed.deleted = True
     session.save(doomed)
     # Each channel that played it falls back on the latest of its own, if it has another.
