@@ -7,6 +7,7 @@ from bot.game.session import Session
 from bot.rules.campaign import Encounter, Setup
 from bot.rules.character import Character
 from bot.sheets.imported import Archive, Imported
+from bot.storage.records import new_id
 from grammar import limits
 from grammar.refusal import Choice, Refusal, listed
 
@@ -89,4 +90,4 @@ def _restore(session: Session, archive: Archive, ids: dict[int, int]) -> None:
     table.encounter = None
     if fight := archive.encounter:
         seats = tuple(replace(seat, character=ids[seat.character]) for seat in fight.seats)
-        table.encounter = Encounter(seats, fight.round, ids[fight.turn])
+        table.encounter = Encounter(seats, fight.round, ids[fight.turn], new_id())

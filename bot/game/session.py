@@ -14,7 +14,7 @@ from bot.replies.text import clipped
 from bot.rules.campaign import Setup
 from bot.rules.character import Character
 from bot.rules.systems import VOCABULARY
-from bot.storage.records import Change, Entry, Snapshot, Story, Tally, Undo
+from bot.storage.records import Change, Entry, Snapshot, Story, Tally, Undo, new_id
 from bot.storage.store import Store
 from bot.workers.pool import Job
 from grammar.dice_nodes import Expression
@@ -46,6 +46,7 @@ class Session:
         self.bindings: dict[int, int | None] = {}
         self.click: int | None = None
         self.reply_campaign = snapshot.id
+        self.stamp = new_id()
         self._request = request
         self._done = done
         self._saving: dict[int, Table] = {}
@@ -102,7 +103,7 @@ class Session:
     def log(self, story: Story, undo: Undo | None, table: Table | None = None) -> int:
         """Add the command's log entry, which is what makes it a write. Returns the entry's number."""
         table = table or self.table
-        table.entry = Entry(table.next_entry, self.store.now(), self.caller.id, story, undo)
+        table.entry = Entry(table.next_entry, self.store.now(), self.caller.id, replace(story, stamp=self.stamp), undo)
         table.enrol(self.caller.id)
         self.reply_campaign = table.id
         if self.dice.d20s:
@@ -133,7 +134,7 @@ class Session:
         details = clipped(full.text, _DETAILS_SIZE) if secret else None
         story = Story(clipped(summary, 400), working, tuple(character.id for character in subjects), details)
         number = self.log(story, undo or self.table.overwritten(), table)
-        undo_button = Button("Undo", Action.UNDO, (number,))
+        undo_button = Button("Undo", Action.UNDO, (number, self.stamp))
         full.buttons.append(undo_button)
         if not secret:
             return full

@@ -21,11 +21,11 @@ class Tone(Enum):
 class Action(StrEnum):
     """What a button does. Old messages keep these words and their numbers, so neither may ever change."""
 
-    UNDO = "undo"  # log entry
+    UNDO = "undo"  # log entry, its stamp
     AGAIN = "again"  # log entry
     DETAILS = "details"  # log entry
     ANSWER = "answer"  # question, choice
-    NEXT = "next"  # round, character
+    NEXT = "next"  # round, character, fight
     SAVE = "save"  # pending save
     REROLL = "reroll"  # log entry, character
     STATUS = "status"  # page (negative to open a new message), 1 for the GM's view

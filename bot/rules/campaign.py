@@ -25,6 +25,7 @@ class Encounter:
     seats: tuple[Seat, ...]  # in the order of turns
     round: int
     turn: int  # a character's id
+    id: int = 0  # tells this fight from every other, for its buttons
 
     def seat_of(self, character: int) -> Seat | None:
         return next((seat for seat in self.seats if seat.character == character), None)

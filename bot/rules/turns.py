@@ -93,7 +93,7 @@ class Clock:
         for _ in range(steps):
             seat = next((seat for seat in encounter.seats if seat.rank > position), encounter.seats[0])
             wrapped = seat.rank <= position
-            encounter = Encounter(encounter.seats, encounter.round + wrapped, seat.character)
+            encounter = replace(encounter, round=encounter.round + wrapped, turn=seat.character)
             self._cross(encounter, position, seat.rank, wrapped)
             if self._begin_turn(encounter):
                 break

@@ -80,6 +80,7 @@ class Story:
     subjects: tuple[int, ...] = ()  # the characters whose numbers those are
     details: str | None = None  # the whole reply, kept only when part of it was secret
     again: str | None = None  # the roll that the "Roll again" button repeats
+    stamp: int = 0  # on its buttons, because a restore lets an entry's number come round again
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.table import GM
+
 
 @pytest.fixture(autouse=True)
 async def fight(table):
@@ -87,3 +89,10 @@ async def test_the_dying_check_on_each_of_their_turns(table):
     await table.play("undo\ninitiative end")
     assert "stabilises" in (await table.play("next", dice=[20])).text
     assert (await table.sheet("B"))["conditions"] == ["incapacitated"]
+
+
+async def test_an_old_fights_button_does_not_advance_a_new_one(table):
+    old = await table.play("initiative start A 20, B 15")
+    new = await table.play("initiative start A 9, C 5")
+    assert "over already" in (await table.click(old, "Next turn", GM)).text
+    assert (await table.click(new, "Next turn", GM)).data["turn"] == "C"

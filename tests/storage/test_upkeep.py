@@ -123,3 +123,13 @@ async def test_a_deleted_campaign_is_purged_after_30_days(either_table):
     for days, kept in ((29, True), (30, False)):
         await upkeep.purge_expired(table.store.database, table.now + days * DAY)
         assert ("Ogre" in str(await everything(table))) == kept
+
+
+async def test_an_undo_button_from_before_a_restore_undoes_nothing(table, tmp_path):
+    await table.play("character add Ogre", GM)
+    await toughness("backup", "--db", table.url, tmp_path / "saved.db")
+    lost = await table.play("mark Ogre stun", GM)
+    await toughness("restore", "--db", table.url, tmp_path / "saved.db")
+    await table.play("character add Wolf", GM)
+    assert (await table.click(lost, "Undo", GM)).status == "refused"
+    assert await table.names() == ["Ogre", "Wolf"]

@@ -32,12 +32,14 @@ async def undo(session: Session, text: Span) -> Reply:
     return await _undo(session, entries)
 
 
-async def undo_clicked(session: Session, number: int) -> Reply:
+async def undo_clicked(session: Session, number: int, stamp: int = 0) -> Reply:
     entries = await session.store.latest_changes(session.table.id, 1)
     if not entries or entries[0].number < number:
         raise Refusal("That has been undone already.")
     if entries[0].number > number:
         raise Refusal("That is no longer the latest change, so I left it alone.", example="/log")
+    if entries[0].story.stamp != stamp:
+        raise Refusal("That command is no longer in the log, so I left everything alone.", example="/log")
     return await _undo(session, entries)
 
 
@@ -67,7 +69,8 @@ async def _undo(session: Session, entries: list[Entry]) -> Reply:
         f"Undid {counted(len(table.undone), 'change')}", [heading, *lines], Tone.QUIET, {"undone": table.undone}
     )
     if table.encounter and table.encounter is not table.before.encounter:
-        reply.buttons.append(Button("Next turn", Action.NEXT, (table.encounter.round, table.encounter.turn), True))
+        fight = table.encounter
+        reply.buttons.append(Button("Next turn", Action.NEXT, (fight.round, fight.turn, fight.id), True))
     return reply
 
 

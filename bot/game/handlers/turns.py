@@ -1,6 +1,7 @@
 """`/initiative` and `/next`."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from bot.dice.source import d20
 from bot.game import names
@@ -12,6 +13,7 @@ from bot.replies.turns import event_lines, order_lines, turn_reply
 from bot.rules.campaign import Encounter
 from bot.rules.character import Character
 from bot.rules.turns import Checked, Clock, seated
+from bot.storage.records import new_id
 from grammar.nodes import Run
 from grammar.refusal import Refusal, Span
 
@@ -58,7 +60,9 @@ def _record(
             opening + lines,
             new_turn=new_turn,
         )
-        reply.buttons.append(Button("Next turn", Action.NEXT, (encounter.round, encounter.turn), primary=True))
+        reply.buttons.append(
+            Button("Next turn", Action.NEXT, (encounter.round, encounter.turn, encounter.id), primary=True)
+        )
         return reply
 
     logged = summary or (f"Round {encounter.round}: {clock.cast[encounter.turn].name}'s turn" if encounter else "")
@@ -102,7 +106,7 @@ async def start(session: Session, text: Span) -> Reply:
     scores, faces = _rolled(session, entrants)
     clock = _clock(session)
     summary = "Initiative starts afresh" if table.encounter else "Initiative starts"
-    return _record(session, clock, clock.start(seated((), scores)), summary, faces=faces)
+    return _record(session, clock, replace(clock.start(seated((), scores)), id=new_id()), summary, faces=faces)
 
 
 async def join(session: Session, text: Span) -> Reply:
@@ -164,8 +168,8 @@ async def next_turn(session: Session, text: Span | None = None) -> Reply:
     return _record(session, clock, clock.next_turn(encounter), "")
 
 
-async def next_clicked(session: Session, round_number: int, acting: int) -> Reply:
+async def next_clicked(session: Session, round_number: int, acting: int, fight: int = 0) -> Reply:
     encounter = session.table.encounter
-    if encounter is None or (encounter.round, encounter.turn) != (round_number, acting):
+    if encounter is None or (encounter.round, encounter.turn, encounter.id) != (round_number, acting, fight):
         raise Refusal("That turn is over already.", example="/status")
     return await next_turn(session)
