@@ -94,3 +94,24 @@ async def test_deleting_another_channels_campaign_names_the_channel_and_always_a
     assert (f"#{OTHER.channel}" in question.text, await table.names(OTHER)) == (True, ["Wolf"])
     await table.click(question, "Delete Main", GM)
     assert await table.names(OTHER) == []
+
+
+async def test_undoing_a_deletion_leaves_a_channel_that_another_gm_has_taken(table):
+    await table.play("campaign gm me\ncampaign rename Saga\ncharacter add Ogre", GM)
+    await table.play("campaign use Saga", GM, OTHER)
+    await table.play("campaign delete confirm", GM)
+    await table.play("campaign gm me\ncharacter add Wolf", STRANGER, OTHER)
+    await table.play("undo", GM)
+    assert (await table.names(), await table.names(OTHER)) == (["Ogre"], ["Wolf"])
+
+
+async def test_only_its_own_gm_brings_a_deleted_campaign_back(table):
+    await table.play("campaign gm me\ncampaign rename Saga", GM, OTHER)
+    await table.play("character add Ogre", GM)
+    await table.click(await table.send("campaign delete Saga", GM), "Delete Saga", GM)
+    assert "GM" in await table.refusal("undo", STRANGER)
+
+
+async def test_a_gm_who_has_stepped_down_cannot_undo_that(table):
+    await table.play(f"campaign gm me {OWNER}\ncampaign gm remove me", GM)
+    assert "Only the GM" in await table.refusal("undo", GM)

@@ -82,7 +82,7 @@ async def _find(session: Session, run: Run) -> Heading:
     """This channel's campaign of that name, else one of the server's that the caller may run."""
     headings = await _within_reach(session)
     if exact := _ID.fullmatch(run.text):
-        found, known = [each for each in headings if each.id == int(exact[1])], []
+        found, known = [each for each in headings if each.id == int(exact[1])], list[Heading]()
     elif channel := re.fullmatch(r"<#([0-9]{1,19})>", run.text):
         key = await session.store.played_in(int(channel[1])) if int(channel[1]) < 2**63 else None
         found = [each for each in headings if each.id == key]
@@ -181,10 +181,19 @@ async def delete(session: Session, text: Span) -> Reply:
     )
 
 
+async def _may_switch(session: Session, channel: int, earlier: Snapshot | None) -> bool:
+    """As `/campaign use` would ask: the caller must run both what the channel plays now, and what it goes back to."""
+    playing = await session.store.played_in(channel)
+    now = await session.store.load_by_id(playing) if playing else None
+    return all(session.may_run(each.setup) for each in (now, earlier) if each)
+
+
 async def reverse_moves(session: Session, undo: Undo) -> bool:
     """Take back what a command did to other campaigns and to channels. Returns whether this channel has moved."""
     store, table = session.store, session.table
     if undo.deleted is not None and (snapshot := await store.load_by_id(undo.deleted)):
+        if not session.may_run(snapshot.setup):
+            raise Refusal("Only that campaign's GM can bring it back.", example="")
         revived = Table(snapshot)
         revived.deleted = False
         session.save(revived)
@@ -195,5 +204,6 @@ async def reverse_moves(session: Session, undo: Undo) -> bool:
         # A channel that has since been switched again by hand stays where it was put.
         if undo.deleted is not None or await store.played_in(channel) in (table.id, None):
             earlier = await store.load_by_id(key) if key else None
-            session.bindings[channel] = key if earlier and (not earlier.deleted or key == undo.deleted) else None
+            if await _may_switch(session, channel, earlier):
+                session.bindings[channel] = key if earlier and (not earlier.deleted or key == undo.deleted) else None
     return table.deleted or not session.bindings.keys().isdisjoint({session.place.channel, session.place.root})

@@ -51,6 +51,8 @@ async def _undo(session: Session, entries: list[Entry]) -> Reply:
     touched: dict[int, None] = {}
     for entry in entries:
         assert entry.undo
+        if entry.undo.setup and entry.undo.setup.gms != table.setup.gms and not session.caller.manages_channels:
+            session.require_gm("change who the GM is")
         table.restore(entry.undo)
         table.undone.append(entry.number)
         touched |= dict.fromkeys(key for key, _ in entry.undo.characters)
