@@ -11,7 +11,8 @@ from platformdirs import user_data_path
 from pydantic import BaseModel, BeforeValidator, Field, SecretStr, ValidationError, field_validator, model_validator
 
 from bot.sheets.decoding import decode
-from grammar.refusal import Refusal, near_misses
+from grammar.near_misses import near_misses
+from grammar.refusal import Refusal
 from grammar.text import UNPRINTABLE
 
 

@@ -6,7 +6,8 @@ from lark import Token, Transformer
 
 from grammar import limits
 from grammar.nodes import Run, Stat, Word
-from grammar.refusal import Refusal, Span
+from grammar.refusal import Refusal
+from grammar.spans import Span
 
 STAT_SPELLINGS = {
     "tough": "toughness",

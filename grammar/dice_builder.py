@@ -23,7 +23,8 @@ from grammar.dice_nodes import (
     Wrapped,
     extended,
 )
-from grammar.refusal import Refusal, Span
+from grammar.refusal import Refusal
+from grammar.spans import Span
 
 _KEEPS: dict[str, Any] = {
     **dict.fromkeys(["k", "kh", "keep", "keep highest"], "kh"),

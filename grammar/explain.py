@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from grammar.refusal import Refusal, Span, cited, near_misses
+from grammar.near_misses import near_misses
+from grammar.prose import cited
+from grammar.refusal import Refusal
+from grammar.spans import Span
 from grammar.text import fold
 
 VERSUS = ("vs", "versus", "against")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from grammar.dice_nodes import Expression
-from grammar.refusal import Span
+from grammar.spans import Span
 from grammar.text import fold, name_key, unquoted
 
 ROUNDS_A_MINUTE = 10

@@ -13,8 +13,10 @@ from grammar.attack_builder import AttackBuilder
 from grammar.building import Builder
 from grammar.dice_nodes import NO_OPTIONS, Expression, MacroCall, Roll
 from grammar.nodes import AttackLine, ConditionLine, GmLine, MarkCount, Part, Run, SheetLine, Vocabulary
-from grammar.refusal import Refusal, Span, cited
+from grammar.prose import cited
+from grammar.refusal import Refusal
 from grammar.roll_builder import RollBuilder
+from grammar.spans import Span
 from grammar.table_builder import TableBuilder
 from grammar.text import UNPRINTABLE, fold, tidy
 

@@ -3,24 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rapidfuzz.distance import OSA
-
-from grammar.text import name_key
-
-
-class Span(NamedTuple):
-    """A stretch of the line that the player typed."""
-
-    line: str
-    start: int
-    end: int
-
-    @property
-    def text(self) -> str:
-        return self.line[self.start : self.end]
-
-    def replaced(self, text: str) -> str:
-        return self.line[: self.start] + text + self.line[self.end :]
+from grammar.spans import Span
 
 
 class Choice(NamedTuple):
@@ -52,30 +35,3 @@ class Refusal(Exception):
         self.example = example
         self.choices = tuple(choices)
         self.channel = channel
-
-
-def near_misses(typed: str, known: Iterable[str], *, slips: int | None = None) -> list[str]:
-    """The known words that `typed` is a slip of the finger away from, closest first."""
-    key = name_key(typed)
-    if slips is None:
-        slips = 1 if len(key) <= 5 else 2
-    scored = [(OSA.distance(key, name_key(word), score_cutoff=slips), word) for word in dict.fromkeys(known)]
-    return [word for distance, word in sorted(scored, key=lambda pair: pair[0]) if distance <= slips][:5]
-
-
-def did_you_mean(typed: str, known: Iterable[str]) -> str:
-    """A sentence to append to a refusal, or nothing when no word is close."""
-    close = near_misses(typed, known)
-    return f" Did you mean {listed(close, 'or')}?" if close else ""
-
-
-def listed(words: Iterable[str], conjunction: str = "and", *, most: int = 12) -> str:
-    items = list(words)
-    if len(items) > most:
-        items[most - 1 :] = [f"{len(items) - most + 1} more"]
-    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else "".join(items)
-
-
-def cited(text: str) -> str:
-    """A player's own words, in quotes and short enough for a sentence."""
-    return f"“{text[:70]}…”" if len(text) > 70 else f"“{text}”"

@@ -8,7 +8,9 @@ from lark import Token
 from grammar import limits
 from grammar.dice_builder import DiceBuilder
 from grammar.dice_nodes import NO_OPTIONS, MacroCall, Roll, RollOptions
-from grammar.refusal import Refusal, Span, cited
+from grammar.prose import cited
+from grammar.refusal import Refusal
+from grammar.spans import Span
 from grammar.text import fold
 
 ROLL_PIECE = re.compile(

@@ -8,7 +8,9 @@ from lark import Token
 from grammar import limits
 from grammar.building import Builder
 from grammar.nodes import ROUNDS_A_MINUTE, ConditionLine, GmLine, MarkCount, Me, Owner, Run, SheetLine, Stat
-from grammar.refusal import Refusal, Span, cited
+from grammar.prose import cited
+from grammar.refusal import Refusal
+from grammar.spans import Span
 
 _ROUNDS_IN = {"r": 1, "m": ROUNDS_A_MINUTE, "h": 600, "d": 14_400, "w": 100_800}
 _LARGEST_ID = 2**63 - 1

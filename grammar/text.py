@@ -18,9 +18,14 @@ _TWINS = {
     **dict.fromkeys("÷∕", "/"),
 }
 _FOLD = str.maketrans(_TWINS)
-_KEY = str.maketrans({**_TWINS, "`": "'", "\ufe0e": None, "\ufe0f": None})
+_KEY = str.maketrans({**_TWINS, "`": "'"})
+# Unicode's default ignorable characters, which draw nothing, and the blank braille cell.
+_IGNORED = re.compile(
+    "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u2800\u3164"
+    "\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
+)
 # Zero-width spaces and direction marks. The joiners stay, because emoji and several scripts need them.
-_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _SPACE = re.compile(r"\s")
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -32,6 +37,11 @@ def tidy(text: str) -> str:
     return _SPACE.sub(" ", _INVISIBLE.sub("", text)).strip()
 
 
+def printable(text: str) -> str:
+    """Text from a file, made as safe to show as a typed line is."""
+    return UNPRINTABLE.sub("\ufffd", tidy(text))
+
+
 def fold(text: str) -> str:
     """Lower-case ASCII twins, character for character, so that a place in the result is a place in `text`."""
     return text.lower() if text.isascii() else text.translate(_FOLD)
@@ -41,7 +51,7 @@ def name_key(name: str) -> str:
     """The form in which two spellings of one name are equal."""
     if name.isascii():
         return " ".join(name.lower().replace("`", "'").split())
-    return " ".join(unicodedata.normalize("NFKC", name.translate(_KEY)).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", _IGNORED.sub("", name).translate(_KEY)).casefold().split())
 
 
 def quoted(name: str) -> str:

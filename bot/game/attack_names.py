@@ -9,8 +9,10 @@ from bot.rules import weapons
 from bot.rules.character import Character
 from bot.rules.parts import is_weapon_word
 from grammar.explain import ATTACK_KEYWORDS
+from grammar.near_misses import near_misses
 from grammar.nodes import Attacker, Part, Run, Stat, Word
-from grammar.refusal import Refusal, cited, near_misses
+from grammar.prose import cited
+from grammar.refusal import Refusal
 from grammar.text import name_key
 
 

@@ -16,9 +16,12 @@ from bot.rules.parts import Parts, is_weapon_word, sort_parts
 from bot.rules.systems.base import Blow, System
 from grammar import limits
 from grammar.dice_nodes import Expression, added, dice_in
+from grammar.near_misses import did_you_mean
 from grammar.nodes import AttackLine, Word
 from grammar.parser import parse_expression
-from grammar.refusal import Choice, Refusal, Span, cited, did_you_mean, listed
+from grammar.prose import cited, listed
+from grammar.refusal import Choice, Refusal
+from grammar.spans import Span
 from grammar.text import name_key, quoted
 
 

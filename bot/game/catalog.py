@@ -2,8 +2,11 @@
 
 from typing import NamedTuple
 
+from grammar.near_misses import near_misses
 from grammar.parser import Parser, whole
-from grammar.refusal import Refusal, Span, cited, listed, near_misses
+from grammar.prose import cited, listed
+from grammar.refusal import Refusal
+from grammar.spans import Span
 from grammar.text import fold
 
 

@@ -9,7 +9,8 @@ from bot.rules.character import Character
 from bot.sheets.imported import Archive, Imported
 from bot.storage.records import new_id
 from grammar import limits
-from grammar.refusal import Choice, Refusal, listed
+from grammar.prose import listed
+from grammar.refusal import Choice, Refusal
 
 CLASH_POLICIES = {"replace": "Replace", "copy": "Keep both", "skip": "Skip those"}
 

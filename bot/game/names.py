@@ -9,8 +9,10 @@ from bot.rules.character import Character
 from bot.rules.conditions import standing
 from bot.sheets import bestiary
 from grammar import limits
+from grammar.near_misses import near_misses
 from grammar.nodes import Run
-from grammar.refusal import Choice, Refusal, cited, listed, near_misses
+from grammar.prose import cited, listed
+from grammar.refusal import Choice, Refusal
 from grammar.text import name_key, quoted
 
 T = TypeVar("T")

@@ -12,8 +12,10 @@ from bot.rules.naming import checked_name
 from bot.rules.systems import VOCABULARY
 from bot.rules.systems.base import System
 from grammar.explain import SHEET_NUMBERS
+from grammar.near_misses import near_misses
 from grammar.nodes import Run, Stat
-from grammar.refusal import Refusal, cited, listed, near_misses
+from grammar.prose import cited, listed
+from grammar.refusal import Refusal
 from grammar.text import fold
 
 TRAITS = (*VOCABULARY.sheet_numbers, *VOCABULARY.sheet_flags)

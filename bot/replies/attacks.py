@@ -10,7 +10,7 @@ from bot.rules.attack import MISS, PENDING, Attack, Entered, Resistance, Strike
 from bot.rules.character import Character
 from bot.rules.conditions import conditions
 from bot.rules.systems.base import UNHARMED, System
-from grammar.refusal import listed
+from grammar.prose import listed
 
 _LABELS = {UNHARMED: "no harm", PENDING: "save to roll"}
 

@@ -14,7 +14,7 @@ from bot.rules.conditions import conditions, marks_of
 from bot.rules.systems import VOCABULARY, systems_with
 from bot.rules.systems.base import Gauge, System
 from bot.rules.weapons import weapon_bonus, weapon_type
-from grammar.refusal import listed
+from grammar.prose import listed
 
 
 def shows(character: Character, full: bool) -> bool:

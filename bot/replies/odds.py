@@ -14,7 +14,7 @@ from bot.rules.character import Character
 from bot.rules.systems.base import System
 from bot.rules.weapons import weapon_type
 from grammar.dice_nodes import Roll
-from grammar.refusal import listed
+from grammar.prose import listed
 
 
 def _setting(system: System, declared: Declared, target: Character) -> list[Line]:

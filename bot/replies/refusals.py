@@ -2,7 +2,8 @@
 
 from bot.replies.reply import Reply, Tone
 from bot.replies.text import Line, block, channel_link, code
-from grammar.refusal import Refusal, Span
+from grammar.refusal import Refusal
+from grammar.spans import Span
 
 _EXCERPT = 34  # characters of a code block that fit a phone's screen
 

@@ -11,7 +11,7 @@ from bot.rules.conditions import standing
 from bot.rules.systems.base import System
 from bot.rules.turns import Checked, Ended, Event, PassedOver
 from bot.users import TERMINAL_USER
-from grammar.refusal import listed
+from grammar.prose import listed
 
 _ORDER_SHOWN = 40
 

@@ -3,7 +3,8 @@
 import unicodedata
 
 from grammar import limits
-from grammar.refusal import Refusal, Span
+from grammar.refusal import Refusal
+from grammar.spans import Span
 from grammar.text import UNPRINTABLE, name_key, tidy
 
 

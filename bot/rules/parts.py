@@ -10,9 +10,12 @@ from bot.rules.weapons import TYPE_WORDS, word_type
 from grammar import limits
 from grammar.dice_nodes import Expression
 from grammar.explain import ATTACK_KEYWORDS, SHEET_NUMBERS
+from grammar.near_misses import near_misses
 from grammar.nodes import Damage, Part, Setting, Stat, ToHit, Word
-from grammar.refusal import Refusal, Span, cited, listed, near_misses
+from grammar.prose import cited, listed
+from grammar.refusal import Refusal
 from grammar.roll_builder import ROLL_PIECE
+from grammar.spans import Span
 from grammar.text import fold, name_key
 
 _FILLERS = ("damage", "dmg", "with", "a", "an", "the", "his", "her", "its", "their", "my", "attack")

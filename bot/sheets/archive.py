@@ -17,7 +17,8 @@ from bot.sheets.imported import Archive, Imported
 from grammar import limits
 from grammar.dice_nodes import Roll
 from grammar.parser import checked_line, parse_expression, parse_roll, whole
-from grammar.refusal import Refusal, cited
+from grammar.prose import cited
+from grammar.refusal import Refusal
 from grammar.text import name_key
 
 FORMAT, VERSION = "toughness-campaign", 1

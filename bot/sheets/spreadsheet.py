@@ -14,8 +14,10 @@ from bot.rules.systems import VOCABULARY
 from bot.sheets.imported import Imported, check_count
 from bot.sheets.weapon_text import read_weapon, split_weapons, write_weapon
 from grammar import limits
+from grammar.near_misses import did_you_mean
 from grammar.parser import Parser, checked_line, whole
-from grammar.refusal import Refusal, cited, did_you_mean
+from grammar.prose import cited
+from grammar.refusal import Refusal
 from grammar.text import fold, name_key, tidy
 
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells

@@ -11,8 +11,10 @@ from bot.rules.parts import sort_parts
 from bot.rules.weapons import TYPE_WORDS, make_weapon
 from grammar.dice_nodes import Expression, added
 from grammar.explain import ATTACK_KEYWORDS
+from grammar.near_misses import did_you_mean
 from grammar.nodes import Attacker, Part
-from grammar.refusal import Refusal, cited, did_you_mean
+from grammar.prose import cited
+from grammar.refusal import Refusal
 from grammar.text import name_key, quoted
 
 

@@ -10,7 +10,8 @@ import openpyxl
 
 from bot.sheets.imported import Imported
 from bot.sheets.spreadsheet import Row, read_rows
-from grammar.refusal import Refusal, cited
+from grammar.prose import cited
+from grammar.refusal import Refusal
 
 _UNPACKED_BYTES = 16 * 1024 * 1024
 _COLUMNS = 100

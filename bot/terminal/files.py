@@ -7,7 +7,8 @@ from pathlib import Path
 from bot.game.handlers.transfer import EXPORT_KINDS, IMPORT_KEYWORDS
 from bot.replies.reply import File
 from bot.sheets.imported import check_size
-from grammar.refusal import Refusal, cited
+from grammar.prose import cited
+from grammar.refusal import Refusal
 
 
 def _path(text: str) -> Path:

@@ -27,7 +27,8 @@ from bot.game.request import Later, Request
 from bot.game.session import Session
 from bot.replies.reply import Action, File, Reply
 from grammar.parser import checked_line, whole
-from grammar.refusal import Refusal, Span
+from grammar.refusal import Refusal
+from grammar.spans import Span
 
 Answer = Awaitable[Reply | Later]
 

@@ -14,7 +14,8 @@ from bot.rules.conditions import exerted, standing
 from bot.rules.systems.base import UNHARMED
 from bot.storage.records import Chance
 from grammar import limits
-from grammar.refusal import Refusal, Span
+from grammar.refusal import Refusal
+from grammar.spans import Span
 
 _KEYWORDS = ("rolled", "total", "save", "crit", "autohit", "anyway")
 _BUTTONS = 20

@@ -10,8 +10,11 @@ from bot.replies.text import Line, counted
 from bot.rules.campaign import Setup
 from bot.rules.naming import checked_name
 from bot.storage.records import Heading, Snapshot, Undo, new_id
+from grammar.near_misses import did_you_mean
 from grammar.nodes import Run
-from grammar.refusal import Choice, Refusal, Span, cited, did_you_mean, listed
+from grammar.prose import cited, listed
+from grammar.refusal import Choice, Refusal
+from grammar.spans import Span
 from grammar.text import name_key
 
 _MOST_IN_A_CHANNEL = 50

@@ -14,8 +14,11 @@ from bot.rules.naming import checked_name
 from bot.sheets import bestiary
 from bot.sheets.weapon_text import read_weapon, with_weapon
 from grammar import limits
+from grammar.near_misses import did_you_mean
 from grammar.nodes import Run, SheetLine
-from grammar.refusal import Refusal, Span, cited, did_you_mean, listed
+from grammar.prose import cited, listed
+from grammar.refusal import Refusal
+from grammar.spans import Span
 from grammar.text import name_key, quoted
 
 

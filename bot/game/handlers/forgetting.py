@@ -10,7 +10,8 @@ from bot.replies.text import counted
 from bot.rules.campaign import Setup
 from bot.rules.character import Character
 from bot.storage.records import STORY, Entry, Undo
-from grammar.refusal import Choice, Refusal, Span
+from grammar.refusal import Choice, Refusal
+from grammar.spans import Span
 from grammar.text import name_key
 
 _WARNING = (

@@ -10,7 +10,10 @@ from bot.replies.reply import Reply
 from bot.replies.text import Line, bold, code, italic
 from bot.rules.systems import SYSTEMS
 from bot.sheets import bestiary
-from grammar.refusal import Refusal, Span, cited, did_you_mean, listed
+from grammar.near_misses import did_you_mean
+from grammar.prose import cited, listed
+from grammar.refusal import Refusal
+from grammar.spans import Span
 from grammar.text import name_key
 
 _FIRST_FIGHT = (

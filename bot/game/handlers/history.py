@@ -6,7 +6,8 @@ from bot.replies.characters import brief_state
 from bot.replies.reply import Action, Button, Reply, Tone
 from bot.replies.text import Line, bold, code, counted, italic, mention, strike
 from bot.storage.records import Entry, Story
-from grammar.refusal import Refusal, Span
+from grammar.refusal import Refusal
+from grammar.spans import Span
 
 _MOST_STEPS = 50
 _USUAL_ENTRIES, _ENTRIES_A_PAGE = 10, 25

@@ -19,7 +19,8 @@ from bot.workers.pool import Job
 from grammar import limits
 from grammar.explain import VERSUS
 from grammar.nodes import Run, Setting
-from grammar.refusal import Refusal, Span
+from grammar.refusal import Refusal
+from grammar.spans import Span
 
 _MODIFIERS = ("save", "crit", "autohit", "anyway")
 _MOST_BATTLES, _MOST_FIGHTS = 1_000_000, 20_000

@@ -17,8 +17,11 @@ from bot.rules.systems.base import System
 from bot.rules.turns import Clock
 from bot.rules.weapons import TYPE_WORDS
 from grammar import limits
+from grammar.near_misses import did_you_mean, near_misses
 from grammar.nodes import ROUNDS_A_MINUTE, ConditionLine, Run, Word
-from grammar.refusal import Refusal, Span, cited, did_you_mean, listed, near_misses
+from grammar.prose import cited, listed
+from grammar.refusal import Refusal
+from grammar.spans import Span
 
 _FILLERS = ("hit", "hits", "box", "boxes", "mark", "marks", "damage", "and")
 _LISTED = 25

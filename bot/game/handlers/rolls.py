@@ -12,8 +12,11 @@ from bot.rules.naming import checked_name
 from bot.storage.records import Story
 from grammar import limits
 from grammar.dice_nodes import NO_OPTIONS, MacroCall, Roll
+from grammar.near_misses import did_you_mean
 from grammar.parser import parse_roll, whole
-from grammar.refusal import Refusal, Span, cited, did_you_mean
+from grammar.prose import cited
+from grammar.refusal import Refusal
+from grammar.spans import Span
 from grammar.text import name_key
 
 _MACROS_A_PAGE = 15

@@ -18,7 +18,9 @@ from bot.rules.parts import sort_parts
 from bot.rules.systems.base import Blow
 from bot.storage.records import Chance
 from grammar.nodes import Setting
-from grammar.refusal import Choice, Refusal, Span, listed
+from grammar.prose import listed
+from grammar.refusal import Choice, Refusal
+from grammar.spans import Span
 from grammar.text import quoted
 
 

@@ -8,7 +8,10 @@ from bot.replies.reply import Reply, Tone
 from bot.replies.text import Line, bold, code, counted, italic, joined, mention
 from bot.rules.systems import OPTIONS, SYSTEMS, systems_with
 from bot.rules.systems.base import System
-from grammar.refusal import Refusal, Span, cited, did_you_mean, listed
+from grammar.near_misses import did_you_mean
+from grammar.prose import cited, listed
+from grammar.refusal import Refusal
+from grammar.spans import Span
 from grammar.text import name_key
 
 _MOST_GMS = 20

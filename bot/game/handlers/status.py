@@ -8,7 +8,7 @@ from bot.replies.characters import character_data, character_reply, fight_table
 from bot.replies.paging import page_of
 from bot.replies.reply import Action, Button, Reply
 from bot.rules.character import Character
-from grammar.refusal import Span
+from grammar.spans import Span
 
 _ROWS = 20
 

@@ -18,7 +18,10 @@ from bot.storage.records import Entry
 from bot.storage.writing import LOG_LIMIT
 from bot.workers.pool import Job
 from grammar import limits
-from grammar.refusal import Refusal, Span, cited, did_you_mean, listed
+from grammar.near_misses import did_you_mean
+from grammar.prose import cited, listed
+from grammar.refusal import Refusal
+from grammar.spans import Span
 
 IMPORT_KEYWORDS = (*CLASH_POLICIES, "hidden")
 EXPORT_KINDS = {"json": "json", "csv": "csv", "log": "txt"}

@@ -15,7 +15,8 @@ from bot.rules.character import Character
 from bot.rules.turns import Checked, Clock, seated
 from bot.storage.records import new_id
 from grammar.nodes import Run
-from grammar.refusal import Refusal, Span
+from grammar.refusal import Refusal
+from grammar.spans import Span
 
 Entrants = list[tuple[Character, int | None]]  # with the score, if it was entered
 
