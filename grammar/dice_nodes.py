@@ -150,6 +150,17 @@ def dice_in(expression: Expression) -> Iterator[Dice]:
                 yield from dice_in(operand)
 
 
+def added_terms(expression: Expression) -> list[Expression]:
+    """The terms of a sum that are added, rather than taken away."""
+    terms: list[tuple[str, Expression]] = [("+", expression)]
+    if isinstance(expression, Chain) and expression.rest[0][0] in "+-":
+        terms = [("+", expression.first), *expression.rest]
+    signed = (
+        term.inner if isinstance(term, Wrapped) and term.before == "+" else term for sign, term in terms if sign == "+"
+    )
+    return list(signed)
+
+
 def added(left: Expression, right: Expression) -> Expression:
     """The sum of two whole expressions, written as a player would write it."""
     if isinstance(right, Chain) and right.rest[0][0] in "+-":

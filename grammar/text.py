@@ -59,6 +59,11 @@ def quoted(name: str) -> str:
     return '"' + re.sub(f'["＂{QUOTES}]', r"\g<0>\g<0>", name) + '"'
 
 
+def typeable(name: str) -> str:
+    """`name` as it can stand in a line: in quotes, unless it is plain words."""
+    return name if re.fullmatch(r"[^\W\d][\w'’-]*(?: [\w'’-]+)*", name) else quoted(name)
+
+
 def unquoted(text: str) -> str:
     inner = text[1:-1]
     return re.sub(f'(["＂{QUOTES}])["＂{QUOTES}]', r"\1", inner) if fold(text[0]) == '"' else inner

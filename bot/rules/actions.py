@@ -1,0 +1,96 @@
+"""A whole action: every swing of every attacker at every target, and what it costs the attackers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.rules.attacks import Attack, Routine
+from bot.rules.characters import Character, Condition, TurnPlace
+from bot.rules.checks import Roller
+from bot.rules.marks import exerted, gaining, lifted
+from bot.rules.ruleset import Ruleset
+from bot.rules.standing import standing
+from bot.rules.swings import Strike, strike
+from bot.rules.tasks import Swing
+from grammar.prose import cited
+from grammar.refusal import Refusal
+
+
+class Action(NamedTuple):
+    attacker: Character | None
+    swings: tuple[Swing, ...]
+
+
+class Resolution(NamedTuple):
+    strikes: list[Strike]
+    cast: dict[int, Character]  # everyone who took part, as they now stand
+    spared: int  # swings that were not made, because their target was dead
+
+
+def resolve(
+    ruleset: Ruleset,
+    actions: Sequence[Action],
+    targets: Sequence[Character],
+    roller: Roller,
+    now: TurnPlace | None = None,
+    waits: Callable[[Character], bool] = lambda target: False,
+) -> Resolution:
+    """Each swing meets the state that the last one left. `waits` says whose own dice are left to their player."""
+    cast = {each.id: each for each in [*(action.attacker for action in actions), *targets] if each}
+    strikes, spared = [], 0
+    for action in actions:
+        key = action.attacker.id if action.attacker else None
+        for swing in action.swings:
+            attacker = None if key is None else cast[key]
+            for target in [cast[each.id] for each in targets]:
+                if standing(ruleset, target).dead:
+                    spared += 1
+                    continue
+                strikes.append(
+                    strike(ruleset, spread(swing, len(targets)), attacker, target, roller, now, wait=waits(target))
+                )
+                cast[target.id] = strikes[-1].after
+            if key is not None:
+                cast[key] = after_swinging(ruleset, cast[key])
+        if key is not None:
+            cast[key] = _after_acting(ruleset, cast[key], action.swings, now)
+    return Resolution(strikes, cast, spared)
+
+
+def spread(swing: Swing, targets: int) -> Swing:
+    """A Multiattack that covers several targets is harder to land, and does no more to any of them."""
+    if targets == 1 or not swing.attack.multiattack:
+        return swing
+    adjustments = (*swing.adjustments, (f"{targets} targets", -targets))
+    return replace(swing, attack=replace(swing.attack, multiattack=False), adjustments=adjustments)
+
+
+def after_swinging(ruleset: Ruleset, attacker: Character) -> Character:
+    return lifted(ruleset, attacker, lambda each: each.until == "it attacks")
+
+
+def _after_acting(ruleset: Ruleset, attacker: Character, swings: Sequence[Swing], now: TurnPlace | None) -> Character:
+    for name, number in dict(term for swing in swings for term in swing.maneuvers).items():
+        maneuver = ruleset.maneuvers.get(name)
+        if maneuver and maneuver.stance:
+            modifiers = tuple((stat, value * number) for stat, value in maneuver.stance_modifiers.items())
+            attacker = gaining(
+                ruleset, attacker, Condition(maneuver.stance, 1, ruleset.name, modifiers, until="turn starts")
+            )
+    return exerted(ruleset, attacker, now)
+
+
+def swings_of(attack: Attack, *, full: bool = False) -> list[Swing]:
+    """One swing, or for a full attack one for each bonus to hit."""
+    bonuses = (attack.hit if full else attack.hit[:1]) or (None,)
+    return [Swing("swing", attack, bonus, maneuvers=attack.maneuvers) for bonus in bonuses]
+
+
+def routine_swings(holder: Character, routine: Routine) -> list[Swing]:
+    swings = []
+    for step in routine.steps:
+        weapon = holder.sheet.saved(step.weapon)
+        if not isinstance(weapon, Attack):
+            raise Refusal(f"{holder.name}'s {routine.name} needs a weapon called {cited(step.weapon)}.", example="")
+        swings += swings_of(weapon, full=step.full) * step.count
+    return swings

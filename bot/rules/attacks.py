@@ -1,0 +1,115 @@
+"""An attack as data: an optional roll to hit, and effects. Field names are stored as JSON keys."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Literal
+
+DamageType = Literal["stun", "lethal"]
+
+
+@dataclass(frozen=True, slots=True)
+class Avoidance:
+    """A save that halves the damage, or negates the attack."""
+
+    kind: Literal["avoidance"]
+    stat: str
+    dc: int
+    negates: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Area:
+    """A Dodge check that halves the ranks of the other effects."""
+
+    kind: Literal["area"]
+
+
+@dataclass(frozen=True, slots=True)
+class Damage:
+    kind: Literal["damage"]
+    dice: str
+    mean: Fraction  # of `dice` and `added`; kept because some expressions take seconds to average
+    type: DamageType | None = None  # None leaves it to the attack's words
+    added: str = ""  # what one attack adds to a saved weapon's dice
+    energies: tuple[tuple[str, int], ...] = ()  # the parts that are tagged as energy, as a flaming sword's is
+    penetrating: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Infliction:
+    """A save against a condition."""
+
+    kind: Literal["infliction"]
+    stat: str
+    dc: int
+    condition: str
+    rounds: str = ""  # a number or dice; with none, it lasts until it is removed
+
+
+@dataclass(frozen=True, slots=True)
+class Affliction:
+    kind: Literal["affliction"]
+    stat: str
+    rank: int
+    steps: tuple[str, ...]  # for each degree of failure, a condition, or several joined by "and"
+    cumulative: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Weaken:
+    kind: Literal["weaken"]
+    stat: str  # that resists
+    rank: int
+    weakens: str
+
+
+Effect = Avoidance | Area | Damage | Infliction | Affliction | Weaken
+
+
+@dataclass(frozen=True, slots=True)
+class Attack:
+    """A saved weapon or power, or one typed on the spot, which has no name."""
+
+    name: str
+    effects: tuple[Effect, ...]  # in the order in which they are resolved
+    hit: tuple[int, ...] = ()  # the bonus of each swing of a full attack; with none, it has already hit
+    reach: Literal["close", "ranged", "perception"] | None = None  # None leaves it to the words
+    threat: int | None = None  # the lowest face of a stated critical range
+    multiattack: bool = False
+    maneuvers: tuple[tuple[str, int], ...] = ()  # that it is always used with
+    words: str = ""  # what else it is, such as "magic" or "fire"
+
+    @property
+    def damage(self) -> Damage | None:
+        for effect in self.effects:
+            if isinstance(effect, Damage):
+                return effect
+        return None
+
+    @property
+    def description(self) -> str:
+        return f"{self.words} {self.name}".strip()
+
+    def with_damage(self, damage: Damage) -> "Attack":
+        return replace(self, effects=tuple(damage if isinstance(each, Damage) else each for each in self.effects))
+
+
+@dataclass(frozen=True, slots=True)
+class RoutineStep:
+    weapon: str
+    count: int = 1
+    full: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Routine:
+    """Several saved weapons, used as one action."""
+
+    name: str
+    steps: tuple[RoutineStep, ...]
+
+
+def in_order(effects: Iterable[Effect]) -> tuple[Effect, ...]:
+    """A save for half comes first, then the damage, and then the saves against effects."""
+    return tuple(sorted(effects, key=lambda effect: {"avoidance": 0, "area": 0, "damage": 1}.get(effect.kind, 2)))

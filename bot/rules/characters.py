@@ -1,0 +1,70 @@
+"""Characters and the conditions that they bear. Field names are stored as JSON keys."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from bot.rules.sheets import Sheet
+
+TurnPlace = tuple[int, int, int]  # a place in the order of turns; the lowest acts first
+Terms = tuple[tuple[str, int], ...]  # named numbers, in the order in which they are shown
+Until = Literal["turn starts", "next turn ends", "turn ends", "it attacks", "fight ends", "it fades"]
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    """What an Affliction has done so far, and the check that throws it off."""
+
+    stat: str
+    dc: int
+    steps: tuple[str, ...]
+    degree: int
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    """Anything that has happened to a character: hits, a filled box, prone, a spell. It is stored only here."""
+
+    name: str
+    count: int = 1
+    system: str | None = None  # set on damage, which waits while the campaign plays another system
+    modifiers: Terms = ()  # its own, besides those that the ruleset gives its name
+    rounds: int | None = None
+    anchor: TurnPlace | None = None  # the turn on which its rounds began; None counts from the top of the round
+    until: Until | None = None
+    hold: Hold | None = None
+
+    @property
+    def names(self) -> list[str]:
+        return self.name.split(" and ") if self.hold else [self.name]
+
+    @property
+    def ends_by_itself(self) -> bool:
+        return self.rounds is not None or self.until is not None or self.hold is not None
+
+
+@dataclass(frozen=True, slots=True)
+class Character:
+    id: int
+    name: str
+    sheet: Sheet
+    owner: int | None = None
+    hidden: bool = False
+    offstage: bool = False
+    conditions: tuple[Condition, ...] = ()
+
+    def bearing(self, conditions: Iterable[Condition]) -> "Character":
+        return Character(self.id, self.name, self.sheet, self.owner, self.hidden, self.offstage, tuple(conditions))
+
+    def without(self, gone: Callable[[Condition], object]) -> "Character":
+        kept = [each for each in self.conditions if not gone(each)]
+        return self if len(kept) == len(self.conditions) else self.bearing(kept)
+
+    def swapping(self, old: Condition, new: Condition) -> "Character":
+        return self.bearing(new if each is old else each for each in self.conditions)
+
+    def unanchored(self) -> "Character":
+        """The turn on which a condition began means nothing in another order."""
+        if not any(each.anchor for each in self.conditions):
+            return self
+        return self.bearing(replace(each, anchor=None) for each in self.conditions)

@@ -1,0 +1,100 @@
+"""Every d20 in the game is a `Check`: named terms, and the totals at which its result changes."""
+
+from bisect import bisect_right
+from typing import Literal, NamedTuple, Protocol
+
+from bot.rules.characters import Character, Terms
+from bot.rules.figures import stat_terms, stat_value
+from bot.rules.ruleset import Naturals, Ruleset
+from bot.rules.standing import standing
+from bot.rules.tasks import Die
+
+DEGREE = 5
+# Which die it is, so that one rolled at the table can stand in for it.
+Role = Literal["hit", "confirm", "save", "deciding", "other"]
+
+
+class Check(NamedTuple):
+    stat: str
+    terms: Terms
+    dc: int | None = None
+    cuts: tuple[int, ...] = ()  # rising; each is the lowest total of the next grade
+    naturals: Naturals | Literal["attack"] = "none"  # on an attack, a 20 reaches the first cut and a 1 reaches none
+    role: Role = "save"
+    threat: int = 21  # the lowest face that threatens a critical
+    sides: int = 20
+    lift: int = 0  # added to a face of this or less
+    missing: bool = False  # the sheet lacks the stat, so it counts as 0
+
+    @property
+    def modifier(self) -> int:
+        return sum([value for _, value in self.terms])
+
+    def rolled(self, die: Die) -> "Rolled":
+        face = die.face
+        if face is None:
+            assert die.total is not None
+            total = die.total
+        else:
+            total = face + die.boost + self.modifier + (self.lift if face <= self.lift else 0)
+        counted = total + DEGREE if face == 20 and self.naturals == "improve" else total
+        grade, best = bisect_right(self.cuts, counted), len(self.cuts)
+        if self.naturals == "decide" and face == 20:
+            grade = best
+        elif self.naturals == "decide" and face == 1:
+            grade = min(grade, max(best - 1, 0))
+        elif self.naturals == "attack" and face in (1, 20):
+            grade = max(grade, 1) if face == 20 else 0
+        return Rolled(self, die, total, counted - (self.dc or 0), grade)
+
+
+class Rolled(NamedTuple):
+    check: Check
+    die: Die
+    total: int
+    margin: int  # over the DC, with what a natural 20 improves
+    grade: int  # how many of the cuts it reached
+
+    @property
+    def failures(self) -> int:
+        """How many of the cuts it fell short of."""
+        return len(self.check.cuts) - self.grade
+
+    @property
+    def succeeds(self) -> bool:
+        return not self.failures
+
+    @property
+    def threatens(self) -> bool:
+        return (self.die.face or 0) >= self.check.threat
+
+
+class Roller(Protocol):
+    """Where the rules get their dice. Play rolls them, and the odds try every way that they can fall."""
+
+    def roll(self, check: Check) -> Rolled: ...
+
+    def total(self, dice: str) -> int: ...
+
+
+def degrees(margin: int) -> int:
+    """Of success: one, and one more for each full 5. Of failure, as a negative number: one for each 5 or part of 5."""
+    return margin // DEGREE + (margin >= 0)
+
+
+def is_save(ruleset: Ruleset, stat: str) -> bool:
+    return stat == "toughness" or stat in ruleset.checks.saves
+
+
+def stat_check(ruleset: Ruleset, character: Character, stat: str, dc: int | None, extras: Terms = ()) -> Check:
+    saving = is_save(ruleset, stat)
+    general = standing(ruleset, character).terms("saves" if saving else "checks")
+    naturals = ruleset.checks.save_naturals if saving else ruleset.checks.naturals
+    return Check(
+        stat,
+        (*stat_terms(ruleset, character, stat), *general, *extras),
+        dc,
+        () if dc is None else (dc,),
+        ruleset.roll.naturals if stat == "toughness" else naturals,
+        missing=stat_value(character.sheet, stat) is None,
+    )

@@ -1,0 +1,133 @@
+"""From dice and words to a damage bonus and a type, and what a target's sheet takes off them."""
+
+import math
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from bot.rules import limits
+from bot.rules.attacks import Attack, Damage, DamageType
+from bot.rules.characters import Terms
+from bot.rules.ruleset import Ruleset
+from bot.rules.sheets import Sheet
+from bot.rules.tasks import Blow
+from bot.rules.weapon_words import ENERGIES, bypasses, implied_by
+from grammar.dice_nodes import D20, Dice, Expression, Wrapped, added_terms, dice_in
+from grammar.parser import parse_expression
+from grammar.refusal import Refusal
+from grammar.text import name_key
+
+_D20_MEAN = Fraction(21, 2)
+_PRECISION = 10**30
+Mean = Callable[[Expression], Fraction]
+
+
+class Reduction(NamedTuple):
+    name: str
+    amount: int
+
+
+def make_damage(dice: Expression, mean: Mean, kind: DamageType | None = None, penetrating: int = 0) -> Damage:
+    average = mean(dice)
+    if average.denominator > _PRECISION:  # a large pool's mean can run to thousands of digits
+        average = Fraction(math.floor(average * _PRECISION), _PRECISION)
+    return _within_limit(Damage("damage", str(dice), average, kind, "", _energies(dice, mean), penetrating))
+
+
+def with_added(damage: Damage, more: Expression, mean: Mean) -> Damage:
+    text = str(more) if str(more)[0] in "+-" else f"+{more}"
+    energies = damage.energies + _energies(more, mean)
+    return _within_limit(replace(damage, mean=damage.mean + mean(more), added=damage.added + text, energies=energies))
+
+
+def _within_limit(damage: Damage) -> Damage:
+    if abs(math.floor(damage.mean)) > limits.STAT:
+        raise Refusal(f"A damage bonus can be at most {limits.STAT:,} in size.")
+    return damage
+
+
+def _energies(dice: Expression, mean: Mean) -> Terms:
+    """The terms that are tagged, as in `1d8+1d6[fire]`."""
+    tagged = [term for term in added_terms(dice) if isinstance(term, Wrapped)]
+    found = ((ENERGIES.get(name_key(term.after.strip(")[]"))), term) for term in tagged)
+    return tuple((energy, math.floor(mean(term))) for energy, term in found if energy)
+
+
+@lru_cache(maxsize=512)
+def _is_one_d20(dice: str) -> bool:
+    expression = parse_expression(dice)
+    return list(dice_in(expression)) == list(_added_dice(expression)) == [Dice(1, D20)]
+
+
+def _added_dice(node: Expression) -> Iterator[Dice]:
+    for term in added_terms(node):
+        if isinstance(term, Dice):
+            yield term
+        elif isinstance(term, Wrapped) and term.before != "-":
+            yield from _added_dice(term.inner)
+
+
+def is_damage_roll(ruleset: Ruleset, damage: Damage) -> bool:
+    """Where the attacker rolls, `d20+7` is that roll itself and not dice to be averaged."""
+    return ruleset.attacker_rolls and "d20" in damage.dice and _is_one_d20(damage.dice)
+
+
+def was_averaged(ruleset: Ruleset, damage: Damage) -> bool:
+    return bool(re.search(r"\dd[\dF]", damage.added if is_damage_roll(ruleset, damage) else damage.dice + damage.added))
+
+
+def damage_bonus(ruleset: Ruleset, damage: Damage) -> int:
+    """The mean, rounded down once."""
+    return math.floor(damage.mean - _D20_MEAN if is_damage_roll(ruleset, damage) else damage.mean)
+
+
+def damage_type(ruleset: Ruleset, attack: Attack) -> DamageType | None:
+    """The type that is played. Where damage has types, None means that the player must be asked."""
+    if not ruleset.typed_damage or attack.damage is None:
+        return None
+    return (
+        attack.damage.type or ruleset.roll.default_type or implied_by(attack.words).type or implied_by(attack.name).type
+    )
+
+
+def typed(ruleset: Ruleset, attack: Attack, fallback: DamageType | None = None) -> Attack:
+    """The attack with its damage type settled, as far as it can be."""
+    damage = attack.damage
+    kind = damage_type(ruleset, attack) or (fallback if ruleset.typed_damage else None)
+    return attack if damage is None or damage.type == kind else attack.with_damage(replace(damage, type=kind))
+
+
+def reductions(ruleset: Ruleset, blow: Blow, sheet: Sheet, bonus: int, *, halved: bool = False) -> list[Reduction]:
+    """What damage reduction, resistance and immunity take off a bonus. Each part of mixed damage meets its own."""
+    damage = blow.damage
+    if "dr" not in ruleset.stats or damage is None:
+        return []
+    parts = [(frozenset([energy]), amount // 2 if halved else amount) for energy, amount in damage.energies]
+    parts.append((implied_by(blow.words).energies, bonus - sum(amount for _, amount in parts)))
+    found = [(_protection(sheet, energies, blow.words), max(amount, 0)) for energies, amount in parts]
+    return [
+        Reduction(guard.name, min(guard.amount, amount)) for guard, amount in found if guard and (amount or bonus <= 0)
+    ]
+
+
+def _protection(sheet: Sheet, energies: frozenset[str], words: str) -> Reduction | None:
+    if not energies:
+        amount = sheet.stats.get("dr", 0)
+        return Reduction("DR", amount) if amount and not bypasses(words, sheet.bypass) else None
+    guards = [
+        Reduction(f"immunity to {energy}", limits.MARKS)
+        if f"immune {energy}" in sheet.flags
+        else Reduction(f"resistance to {energy}", sheet.stats.get(f"resist {energy}", 0))
+        for energy in sorted(energies)
+    ]
+    weakest = min(guards, key=lambda guard: guard.amount)
+    return weakest if weakest.amount else None
+
+
+def impervious_to(ruleset: Ruleset, sheet: Sheet, rank: int) -> int:
+    """The Impervious rank that stops this one, or 0."""
+    impervious = sheet.stats.get("impervious", 0) if "impervious" in ruleset.stats else 0
+    return impervious if rank <= (impervious + 1) // 2 else 0

@@ -1,0 +1,61 @@
+"""Conditions that the GM sets, and the actions that give them."""
+
+from dataclasses import replace
+
+from bot.rules.characters import Character, Condition, TurnPlace
+from bot.rules.marks import by_the_rules, gaining, is_named, lifted, with_consequences
+from bot.rules.recovery import without_marks
+from bot.rules.ruleset import Ruleset
+from bot.rules.standing import SPENT, standing
+from grammar.refusal import Refusal
+from grammar.text import typeable
+
+
+def with_condition(ruleset: Ruleset, character: Character, new: Condition, now: TurnPlace | None) -> Character:
+    """It takes the place of one with its name. If that name is a level, it is that level."""
+    level = ruleset.levels.get(new.name)
+    if level is None:
+        return _replacing(ruleset, character, new)
+    if not level.listed:
+        raise Refusal(
+            f"“{new.name}” is counted damage, which /mark adds.", example=f"/mark {typeable(character.name)} {new.name}"
+        )
+    if level.counted and standing(ruleset, character).marks[new.name]:
+        message = f"{character.name} is {new.name} already. /mark fills another box."
+        raise Refusal(message, example=f"/mark {typeable(character.name)} {new.name}")
+    return with_consequences(ruleset, _replacing(ruleset, character, replace(new, system=ruleset.name)), new.name, now)
+
+
+def _replacing(ruleset: Ruleset, character: Character, new: Condition) -> Character:
+    others = character.without(lambda each: is_named(ruleset, each, new.name) and not each.hold)
+    return character.bearing((*others.conditions, new))
+
+
+def without_condition(ruleset: Ruleset, character: Character, name: str) -> Character:
+    return lifted(ruleset, character, lambda each: is_named(ruleset, each, name))
+
+
+def after_action(ruleset: Ruleset, character: Character, name: str, now: TurnPlace | None) -> Character:
+    """The character once it has taken one of the ruleset's actions."""
+    action = ruleset.actions[name]
+    if action.once_a_fight:
+        spent = Condition(SPENT + name, system=ruleset.name, until="fight ends")
+        if spent in character.conditions:
+            raise Refusal(
+                f"{character.name} can {name} only once a fight. A rest, or a new initiative, allows it again.",
+                example="",
+            )
+        character = character.bearing((*character.conditions, spent))
+    given = by_the_rules(ruleset, action.gives, now)
+    if ruleset.rules[action.gives].becomes:  # each effort is paid for, so they add up
+        return character.bearing((*character.conditions, given))
+    return gaining(ruleset, without_marks(ruleset, character, action.heals, 1), given)
+
+
+def after_spending(ruleset: Ruleset, character: Character) -> Character:
+    """With one hero point fewer."""
+    assert ruleset.rerolls
+    sheet, stat = character.sheet, ruleset.rerolls.stat
+    if sheet.stats.get(stat, 0) < 1:
+        raise Refusal(f"{character.name} has no {ruleset.rerolls.name} left.", example="")
+    return replace(character, sheet=replace(sheet, stats=sheet.stats | {stat: sheet.stats[stat] - 1}))

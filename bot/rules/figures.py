@@ -1,0 +1,85 @@
+"""A character's numbers as they stand now, with each modifier named."""
+
+from bot.rules.characters import Character, Terms
+from bot.rules.ruleset import Ruleset
+from bot.rules.sheets import Reach, Sheet
+from bot.rules.standing import Standing, standing
+
+SAVES = ("fort", "ref", "will")
+_TITLES = {"fort": "Fortitude", "ref": "Reflex", "ac": "AC", "dr": "DR"}
+
+
+def stat_title(stat: str) -> str:
+    return _TITLES.get(stat) or stat[:1].upper() + stat[1:]
+
+
+def stat_value(sheet: Sheet, stat: str) -> int | None:
+    if stat == "toughness":
+        return sheet.toughness
+    return sheet.defense if stat == "defense" else sheet.stats.get(stat)
+
+
+def sum_of(terms: Terms) -> int:
+    return sum([value for _, value in terms])
+
+
+def stat_terms(ruleset: Ruleset, character: Character, stat: str) -> Terms:
+    """The stat, and what modifies it by name."""
+    sheet, state = character.sheet, standing(ruleset, character)
+    terms = ((stat_title(stat), stat_value(sheet, stat) or 0), *state.terms(stat))
+    if stat in ("dodge", "parry"):
+        return terms + _lost_defenses(state, sum_of(terms))
+    if stat != "toughness" or not character.conditions:
+        return terms
+    if "toughness" not in sheet.stats:
+        # Toughness is worked out from these, and so follows them. A Weaken takes only the stat that it names.
+        weakened = {each.name for each in character.conditions if each.until == "it fades"}
+        terms += tuple(term for term in state.terms("fort", "natural") if term[0] not in weakened)
+    exposed = state.flags.get("no defenses") or state.flags.get("half defenses")
+    if exposed and (rolling := sheet.stats.get("defensive roll")):
+        terms += ((f"Defensive Roll ({exposed})", -rolling),)
+    return terms
+
+
+def _lost_defenses(state: Standing, rank: int) -> Terms:
+    if rank > 0 and (source := state.flags.get("no defenses")):
+        return ((source, -rank),)
+    if rank > 1 and (source := state.flags.get("half defenses")):
+        return ((source, -(rank // 2)),)
+    return ()
+
+
+def defense_terms(ruleset: Ruleset, character: Character, reach: Reach, denied_by: str = "") -> Terms | None:
+    """The Defense first, and then what changes it. None if it has none, and so is always hit."""
+    sheet, state = character.sheet, standing(ruleset, character)
+    base, stat = sheet.guard(reach, parry_wins=ruleset.attacks.parry_wins)
+    if base is None:
+        return None
+    active = state.terms(stat)
+    terms = (("Defense", base), *active, *_lost_defenses(state, base - 10 + sum_of(active)))
+    dodge = sheet.stats.get(stat, 0) + sum_of(active)
+    if dodge > 0 and (source := state.flags.get("no dodge") or denied_by):
+        terms += ((f"{stat} ({source})", -dodge),)
+    return terms + state.terms("defense", "ac", f"{reach} defense")
+
+
+def opening_terms(state: Standing, reach: Reach) -> Terms:
+    """What a target's conditions give its attackers. Only the best opening counts."""
+    terms = state.terms("attackers", f"{reach} attackers")
+    openings = sorted((term for term in terms if term[1] > 0), key=lambda term: term[1])
+    return (*openings[-1:], *(term for term in terms if term[1] < 0))
+
+
+def hit_penalty(ruleset: Ruleset, character: Character, kind: str) -> int:
+    marks = standing(ruleset, character).marks
+    return sum([ruleset.levels[name].penalty.get(kind, 0) * count for name, count in marks.items()])
+
+
+def toughness_terms(ruleset: Ruleset, character: Character) -> Terms:
+    """Before any hit penalty. A modifier to saves counts only where Toughness is one."""
+    terms = stat_terms(ruleset, character, "toughness")
+    return terms if ruleset.attacker_rolls else terms + standing(ruleset, character).terms("saves")
+
+
+def thresholds(ruleset: Ruleset, toughness: int) -> tuple[int, ...]:
+    return tuple([ruleset.roll.base + toughness + band for band in ruleset.roll.bands])

@@ -1,0 +1,24 @@
+"""The bounds of the game. docs/commands.md lists them, and `bounds` enforces those on what is stored."""
+
+NAME = 64
+STAT = 1_000
+DEFENSE = STAT + 10  # which may be given as a bonus on 10
+STATS = 60
+MARKS = 10_000  # of one kind
+BOXES = 10
+CONDITIONS = 20
+MODIFIERS = 10  # of one condition
+ROUNDS = 10_000
+WEAPONS = 25
+WEAPON_TEXT = 100  # characters of its damage, and of its other words
+EFFECTS = 5  # of one attack
+SWINGS = 20  # of one attacker
+TARGETS = 50
+RESULTS = 200  # swings at targets, in one command
+CHARACTERS = 500
+MACROS = 100  # of one user
+CAMPAIGN_MACROS = 2_000
+OWED = 100
+GMS = 20
+CAMPAIGNS = 50  # in one channel
+FILE_BYTES = 2 * 1024 * 1024

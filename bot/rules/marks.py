@@ -1,0 +1,155 @@
+"""Damage, as marks on a ruleset's levels: taking it, and losing it."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from bot.rules.characters import Character, Condition, TurnPlace
+from bot.rules.ruleset import Ruleset
+from bot.rules.standing import in_force, level_of, standing
+
+
+class Shift(NamedTuple):
+    """Why harm did not land on the level of its band."""
+
+    why: Literal["converted", "worsened", "minion", "full"]
+    level: str
+
+
+class Harm(NamedTuple):
+    level: str
+    shifts: tuple[Shift, ...]
+    after: Character
+
+
+def is_minion(ruleset: Ruleset, character: Character) -> bool:
+    return "minion" in character.sheet.flags and "minion" in ruleset.stats
+
+
+def harmed(ruleset: Ruleset, character: Character, band: int, kind: str, now: TurnPlace | None) -> Harm:
+    """The result of damage in a band, counted from 1."""
+    marks, levels, shifts = standing(ruleset, character).marks, ruleset.levels, list[Shift]()
+    for name in marks:
+        if kind in levels[name].converts:
+            kind = levels[name].converts[kind]
+            shifts.append(Shift("converted", name))
+    ladder = ruleset.roll.ladders[kind]
+    level = ladder[band - 1]
+    if dire := [name for name in levels if name in marks and kind in levels[name].worsens]:
+        level = levels[dire[-1]].worsens[kind]
+        shifts.append(Shift("worsened", dire[-1]))
+    elif level != ladder[-1] and is_minion(ruleset, character):
+        level = ladder[-1]
+        shifts.append(Shift("minion", level))
+    landing = _with_room(ruleset, marks, level)
+    if landing != level:
+        shifts.append(Shift("full", level))
+    after = _with_mark(ruleset, character, landing, 1, now)
+    if beside := levels[landing].also.get(kind):
+        after = marked(ruleset, after, beside, 1, now)
+    return Harm(landing, tuple(shifts), after)
+
+
+def marked(ruleset: Ruleset, character: Character, level: str, count: int, now: TurnPlace | None) -> Character:
+    if ruleset.levels[level].room is None or not ruleset.levels[level].counted:
+        return _with_mark(ruleset, character, level, count, now)
+    for _ in range(count):
+        before = character
+        character = _with_mark(ruleset, before, _with_room(ruleset, standing(ruleset, before).marks, level), 1, now)
+        if character.conditions == before.conditions:
+            break
+    return character
+
+
+def _with_room(ruleset: Ruleset, marks: Counter[str], name: str) -> str:
+    level = ruleset.levels[name]
+    while level.overflow and level.room is not None and marks[name] >= level.room:
+        name, level = level.overflow, ruleset.levels[level.overflow]
+    return name
+
+
+def _with_mark(ruleset: Ruleset, character: Character, name: str, count: int, now: TurnPlace | None) -> Character:
+    level = ruleset.levels[name]
+    if not level.counted:
+        character = gaining(ruleset, character, by_the_rules(ruleset, name, now))
+    elif level.boxes is None or standing(ruleset, character).marks[name] < level.boxes:
+        character = _tallied(ruleset, character, name, count)
+    return with_consequences(ruleset, character, name, now)
+
+
+def _tallied(ruleset: Ruleset, character: Character, name: str, count: int) -> Character:
+    for each in character.conditions:
+        if each.name == name and each.system == ruleset.name and not each.ends_by_itself and not each.modifiers:
+            return character.swapping(each, Condition(name, each.count + count, ruleset.name))
+    return character.bearing((*character.conditions, Condition(name, count, ruleset.name)))
+
+
+def with_consequences(ruleset: Ruleset, character: Character, name: str, now: TurnPlace | None) -> Character:
+    """What follows from having just gained a level, by whatever means."""
+    level = ruleset.levels[name]
+    if level.brings:
+        character = _with_mark(ruleset, character, level.brings, 1, now)
+    if level.costs:
+        character = gaining(ruleset, character, by_the_rules(ruleset, level.costs, now))
+    if level.clears:
+        character = character.without(lambda each: level_of(ruleset, each) == level.clears)
+    return _supported(ruleset, character) if level.clears or level.needs else character
+
+
+def by_the_rules(ruleset: Ruleset, name: str, now: TurnPlace | None) -> Condition:
+    """A condition that lasts as long as the ruleset says."""
+    lasts, system = ruleset.rules[name].lasts, ruleset.name if name in ruleset.levels else None
+    if lasts == "a round":
+        return Condition(name, system=system or ruleset.name, rounds=1, anchor=now)
+    return Condition(name, system=ruleset.name if lasts else system, until=lasts)
+
+
+def gaining(ruleset: Ruleset, character: Character, new: Condition) -> Character:
+    """With a condition that the rules have given. It never cuts short one that the character has."""
+    for old in character.conditions:
+        if is_named(ruleset, old, new.name) and not old.hold:
+            lasting = not old.ends_by_itself or (new.ends_by_itself and (old.rounds or 1) > (new.rounds or 1))
+            return (
+                character
+                if lasting
+                else character.swapping(old, replace(new, modifiers=new.modifiers or old.modifiers))
+            )
+    return character.bearing((*character.conditions, new))
+
+
+def is_named(ruleset: Ruleset, condition: Condition, name: str) -> bool:
+    key = ruleset.condition_key(name)
+    return in_force(ruleset, condition) and any(ruleset.condition_key(each) == key for each in condition.names)
+
+
+def healed(ruleset: Ruleset, character: Character, level: str, count: int, *, afflictions: bool = True) -> Character:
+    """With up to `count` marks of a level gone."""
+    kept = []
+    for each in character.conditions:
+        if level_of(ruleset, each) != level or not count or (each.hold and not afflictions):
+            kept.append(each)
+        elif ruleset.levels[level].counted:
+            if each.count > count:
+                kept.append(replace(each, count=each.count - count))
+            count = max(0, count - each.count)
+    return character if tuple(kept) == character.conditions else _supported(ruleset, character.bearing(kept))
+
+
+def lifted(ruleset: Ruleset, character: Character, gone: Callable[[Condition], object]) -> Character:
+    after = character.without(lambda each: in_force(ruleset, each) and gone(each))
+    return after if after is character else _supported(ruleset, after)
+
+
+def _supported(ruleset: Ruleset, character: Character) -> Character:
+    marks = standing(ruleset, character).marks
+    stranded = [name for name in marks if (needs := ruleset.levels[name].needs) and not marks[needs]]
+    return character.without(lambda each: level_of(ruleset, each) in stranded)
+
+
+def exerted(ruleset: Ruleset, character: Character, now: TurnPlace | None) -> Character:
+    """The character once a strenuous action is done."""
+    for name in standing(ruleset, character).marks:
+        if cost := ruleset.levels[name].exertion:
+            character = marked(ruleset, character, cost, 1, now)
+    return character

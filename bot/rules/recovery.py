@@ -1,0 +1,91 @@
+"""What time mends: rest, regeneration, and the checks that throw off a condition."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.rules import limits
+from bot.rules.characters import Character, Condition, TurnPlace
+from bot.rules.checks import Rolled, Roller, degrees, stat_check
+from bot.rules.marks import healed, lifted, marked
+from bot.rules.ruleset import Ruleset
+from bot.rules.standing import REGENERATING, in_force, is_counter, level_of, standing
+from bot.rules.tasks import Recovery
+
+
+class RecoveryCheck(NamedTuple):
+    before: Character
+    after: Character
+    condition: str
+    roll: Rolled
+
+
+def without_marks(ruleset: Ruleset, character: Character, levels: Sequence[str], count: int) -> Character:
+    """With `count` marks of damage gone, each from the first of the levels that has any."""
+    for level in levels:
+        has = sum(each.count for each in character.conditions if level_of(ruleset, each) == level and not each.hold)
+        character = healed(ruleset, character, level, count, afflictions=False)
+        count = max(0, count - has)
+    return character
+
+
+def _can_recover(ruleset: Ruleset, character: Character) -> bool:
+    state = standing(ruleset, character)
+    return not state.dead and not any(ruleset.levels[name].halts_recovery for name in state.marks)
+
+
+def rested(ruleset: Ruleset, character: Character, minutes: int) -> Character:
+    if _can_recover(ruleset, character):
+        for rule in ruleset.rest:
+            spans = minutes // rule.minutes
+            character = without_marks(ruleset, character, rule.levels, limits.MARKS if rule.whole and spans else spans)
+    return character
+
+
+def regenerated(ruleset: Ruleset, character: Character) -> Character:
+    """The character after one turn's regeneration."""
+    rule, rate = ruleset.regeneration, character.sheet.stats.get("regeneration", 0)
+    if rate < 1 or not character.conditions or not _can_recover(ruleset, character):
+        return character
+    # Removals that are spread over several rounds need a count of the turns for which it has been hurt.
+    turns = sum(
+        each.count for each in character.conditions if each.name == REGENERATING and each.system == ruleset.name
+    )
+    character = lifted(ruleset, character, lambda each: is_counter(each) and each.name == REGENERATING)
+    removals = max(1, rate // rule.points)
+    due = removals * (turns + 1) // rule.rounds - removals * turns // rule.rounds
+    for row in rule.rows:
+        character = without_marks(ruleset, character, row, due)
+    still_hurt = any(standing(ruleset, character).has_any(row) for row in rule.rows)
+    if still_hurt and (turns + 1) % rule.rounds:
+        return character.bearing((*character.conditions, Condition(REGENERATING, turns + 1, ruleset.name)))
+    return character
+
+
+def faded(character: Character, condition: Condition, points: int) -> Character:
+    """With some points of a Weaken returned."""
+    left = tuple((stat, value + points) for stat, value in condition.modifiers if value + points < 0)
+    if not left:
+        return character.without(lambda each: each is condition)
+    return character.swapping(condition, replace(condition, modifiers=left))
+
+
+def recovery_check(
+    ruleset: Ruleset, character: Character, task: Recovery, roller: Roller, now: TurnPlace | None
+) -> RecoveryCheck | None:
+    """None if the character no longer has the condition."""
+    name = task.condition
+    for condition in character.conditions:
+        if condition.name == name and condition.hold and in_force(ruleset, condition):
+            roll = roller.roll(stat_check(ruleset, character, condition.hold.stat, condition.hold.dc))
+            after = character.without(lambda each: each is condition) if roll.succeeds else character  # noqa: B023
+            return RecoveryCheck(character, after, name, roll)
+    rule = ruleset.levels[name].check if standing(ruleset, character).marks[name] else None
+    if rule is None:
+        return None
+    check = stat_check(ruleset, character, rule.stat, rule.dc)
+    roll = roller.roll(check)
+    if roll.margin >= rule.recovers_by:
+        return RecoveryCheck(character, healed(ruleset, character, name, 1), name, roll)
+    after = character if roll.succeeds else marked(ruleset, character, rule.failure, -degrees(roll.margin), now)
+    return RecoveryCheck(character, after, name, roll)

@@ -1,0 +1,66 @@
+"""Hero points: which failures can be played again, and with what die."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.rules.characters import Character
+from bot.rules.checks import Rolled
+from bot.rules.ruleset import Rerolls, Ruleset
+from bot.rules.swings import Strike
+from bot.rules.tasks import Die, SecondChance, Task
+
+
+def can_reroll(ruleset: Ruleset, character: Character) -> bool:
+    return ruleset.rerolls is not None and character.sheet.stats.get(ruleset.rerolls.stat, 0) > 0
+
+
+def chance_after(
+    ruleset: Ruleset, before: Character, task: Task, rolls: Sequence[Rolled], other: Character | None = None
+) -> SecondChance | None:
+    """The chance to reroll the last of a task's rolls that failed. A die that has been rerolled stays as it is."""
+    failed = [index for index, roll in enumerate(rolls) if not roll.succeeds and roll.check.dc is not None]
+    if not failed or not can_reroll(ruleset, before):
+        return None
+    dice = tuple(_as_face(roll) for roll in rolls)
+    return SecondChance(
+        0,
+        before.id,
+        task,
+        dice,
+        failed[-1],
+        before.conditions,
+        other.id if other else None,
+        bool(other and other.hidden),
+    )
+
+
+def chances_in(ruleset: Ruleset, strike: Strike) -> SecondChance | None:
+    """The attacker's, after a miss, or the target's, after a failed save."""
+    attacker, aim = strike.attacker, strike.aim
+    if strike.resistance:
+        return chance_after(ruleset, strike.target, strike.blow, strike.resistance.rolls, attacker)
+    if attacker and aim and not aim.hits and not strike.swing.routine:
+        rolls = [aim.opposed, aim.roll] if aim.opposed else [aim.roll]
+        return chance_after(ruleset, attacker, strike.swing, rolls, strike.target)
+    return None
+
+
+def _as_face(roll: Rolled) -> Die:
+    """An entered total stands for a face that gives it, so that it follows any change to the check's terms."""
+    if roll.die.face is not None:
+        return roll.die
+    face = min(max(roll.total - roll.check.modifier, 2), 19)  # a total has no natural 1 or 20
+    return Die(face, entered=True, boost=roll.total - roll.check.modifier - face)
+
+
+class Rerolled(NamedTuple):
+    old: int
+    new: Die
+    dice: tuple[Die, ...]  # the task's, with the better of the two in place
+
+
+def rerolled(rule: Rerolls, chance: SecondChance, face: int, *, entered: bool) -> Rerolled:
+    new, old = Die(face, entered=entered, boost=rule.lift if face <= rule.lift else 0), chance.dice[chance.failed]
+    old_value = (old.face or 0) + old.boost
+    better = new if face + new.boost >= old_value and (old.face != 20 or face == 20) else old
+    return Rerolled(old_value, new, (*chance.dice[: chance.failed], better, *chance.dice[chance.failed + 1 :]))

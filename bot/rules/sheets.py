@@ -1,0 +1,76 @@
+"""A character's numbers. Field names are stored as JSON keys, so renaming one needs a migration."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from bot.rules.attacks import Attack, Routine
+from grammar.text import name_key
+
+Reach = Literal["close", "ranged"]
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """The figures as they were given. The rules know some stats by name, and the rest are the table's own."""
+
+    stats: dict[str, int] = field(default_factory=dict)
+    flags: tuple[str, ...] = ()  # such as "minion" and "immune fire", sorted
+    bypass: str = ""  # what gets past its damage reduction
+    weapons: tuple[Attack, ...] = ()
+    routines: tuple[Routine, ...] = ()
+
+    @property
+    def is_playable(self) -> bool:
+        return "toughness" in self.stats or "fort" in self.stats
+
+    @property
+    def toughness(self) -> int:
+        stats = self.stats
+        return stats["toughness"] if "toughness" in stats else stats.get("fort", 0) + stats.get("natural", 0)
+
+    @property
+    def stated_defense(self) -> int | None:
+        """Natural armor adds to the save, so it comes out of Armor Class."""
+        stats = self.stats
+        if "defense" in stats or "ac" not in stats:
+            return stats.get("defense")
+        return stats["ac"] - stats.get("natural", 0)
+
+    @property
+    def defense(self) -> int | None:
+        return self.guard("ranged")[0]
+
+    def guard(self, reach: Reach, *, parry_wins: bool = False) -> tuple[int | None, str]:
+        """The Defense against such an attack, and the stat that is its active part."""
+        stats, stated = self.stats, self.stated_defense
+        parrying = reach == "close" and "parry" in stats
+        if stated is not None and not (parrying and parry_wins):
+            return stated, "dodge"
+        stat = "parry" if parrying or "dodge" not in stats else "dodge"
+        return (10 + stats[stat] if stat in stats else None), stat
+
+    def saved(self, name: str) -> Attack | Routine | None:
+        key = name_key(name)
+        return next((each for each in self.arsenal if name_key(each.name) == key), None)
+
+    @property
+    def arsenal(self) -> tuple[Attack | Routine, ...]:
+        return (*self.weapons, *self.routines)
+
+    def with_saved(self, new: Attack | Routine) -> "Sheet":
+        """With a weapon or a routine added, in the place of one with the same name."""
+        by_name = {name_key(each.name): each for each in self.arsenal} | {name_key(new.name): new}
+        return self.with_arsenal(list(by_name.values()))
+
+    def with_arsenal(self, arsenal: Sequence[Attack | Routine]) -> "Sheet":
+        return replace(
+            self,
+            weapons=tuple(each for each in arsenal if isinstance(each, Attack)),
+            routines=tuple(each for each in arsenal if isinstance(each, Routine)),
+        )
+
+
+def defense_from(value: int, *, signed: bool) -> int:
+    """`defense 14` stands as it is, and `defense +4` is a bonus on 10."""
+    return 10 + value if signed else value

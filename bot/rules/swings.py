@@ -1,0 +1,173 @@
+"""One swing at one target: the roll to hit, and the blow that lands."""
+
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from bot.rules.attacks import Attack
+from bot.rules.blows import Resistance, resist
+from bot.rules.characters import Character, Terms, TurnPlace
+from bot.rules.checks import DEGREE, Check, Rolled, Roller
+from bot.rules.damage import damage_bonus
+from bot.rules.figures import defense_terms, opening_terms, sum_of
+from bot.rules.marks import is_minion
+from bot.rules.ruleset import Ruleset
+from bot.rules.sheets import Reach
+from bot.rules.standing import standing
+from bot.rules.tasks import Blow, Die, Swing
+from bot.rules.weapon_words import implied_by
+
+MISS = "miss"
+_ROUTINE = 10
+
+
+class Aim(NamedTuple):
+    """A roll to hit, and the rolls that go with it."""
+
+    defense: Terms
+    roll: Rolled
+    hits: bool
+    opposed: Rolled | None = None  # the Defense of a target who is defending
+    confirm: Rolled | None = None
+
+    @property
+    def needs(self) -> int:
+        return (self.roll.check.dc or 0) - self.roll.check.modifier
+
+
+class Strike(NamedTuple):
+    swing: Swing
+    attacker: Character | None
+    target: Character
+    blow: Blow  # that landed, or would have
+    aim: Aim | None = None
+    concealment: Rolled | None = None
+    resistance: Resistance | None = None  # None is a miss
+
+    @property
+    def outcome(self) -> str:
+        return self.resistance.outcome if self.resistance else MISS
+
+    @property
+    def after(self) -> Character:
+        return self.resistance.after if self.resistance else self.target
+
+
+def reach_of(attack: Attack) -> Reach | None:
+    """None when nothing says, and the attack is taken to be close."""
+    if attack.reach:
+        return "close" if attack.reach == "close" else "ranged"
+    return implied_by(attack.description).reach
+
+
+def maneuver_terms(ruleset: Ruleset, swing: Swing, part: Literal["attack", "damage", "defense"]) -> Terms:
+    if not swing.maneuvers:
+        return ()
+    known = ((name, number) for name, number in swing.maneuvers if name in ruleset.maneuvers)
+    terms = ((name, getattr(ruleset.maneuvers[name], part) * number) for name, number in known)
+    return tuple(term for term in terms if term[1])
+
+
+def damage_terms(ruleset: Ruleset, swing: Swing, attacker: Character | None) -> Terms:
+    """What the attacker adds to the damage."""
+    conditions = standing(ruleset, attacker).terms("damage") if attacker else ()
+    return maneuver_terms(ruleset, swing, "damage") + conditions
+
+
+def blow_of(ruleset: Ruleset, swing: Swing, attacker: Character | None) -> Blow:
+    attack, damage = swing.attack, swing.attack.damage
+    bonus = damage_bonus(ruleset, damage) + sum_of(damage_terms(ruleset, swing, attacker)) if damage else 0
+    ranks = sum_of(maneuver_terms(ruleset, swing, "damage"))
+    return Blow(
+        "blow", attack.effects, bonus, ranks, swing.critical, 0, swing.save, swing.maneuvers, attack.description
+    )
+
+
+def hit_figures(
+    ruleset: Ruleset, swing: Swing, attacker: Character | None, target: Character, reach: Reach
+) -> tuple[Terms, Terms] | None:
+    """What is added to the attack die, and the Defense that it must reach. None if there is no roll to make."""
+    if swing.hit is None:
+        return None
+    state = standing(ruleset, attacker) if attacker else None
+    defense = defense_terms(ruleset, target, reach, state.flags.get("denies dodge", "") if state else "")
+    if defense is None:
+        return None
+    terms = (
+        ("", swing.hit),
+        *swing.adjustments,
+        *maneuver_terms(ruleset, swing, "attack"),
+        *(state.terms("attack", f"{reach} attack") if state else ()),
+        *opening_terms(standing(ruleset, target), reach),
+    )
+    return terms, defense + maneuver_terms(ruleset, swing, "defense")
+
+
+def strike(
+    ruleset: Ruleset,
+    swing: Swing,
+    attacker: Character | None,
+    target: Character,
+    roller: Roller,
+    now: TurnPlace | None = None,
+    *,
+    wait: bool = False,
+) -> Strike:
+    blow, aim = blow_of(ruleset, swing, attacker), _aim(ruleset, swing, attacker, target, roller)
+    if aim and not aim.hits:
+        return Strike(swing, attacker, target, blow, aim)
+    concealment = _concealment(ruleset, swing, attacker, target, roller)
+    if concealment and not concealment.succeeds:
+        return Strike(swing, attacker, target, blow, aim, concealment)
+    if aim:
+        if ruleset.attacks.criticals == "confirmed" and aim.roll.threatens and not swing.critical:
+            aim = aim._replace(confirm=roller.roll(aim.roll.check._replace(role="confirm", threat=21)))
+        critical, volley = _is_critical(ruleset, swing, attacker, target, aim), _volley(ruleset, aim)
+        if critical or volley:
+            blow = replace(blow, critical=critical or swing.critical, volley=volley)
+    return Strike(
+        swing, attacker, target, blow, aim, concealment, resist(ruleset, blow, target, roller, now, wait=wait)
+    )
+
+
+def _aim(ruleset: Ruleset, swing: Swing, attacker: Character | None, target: Character, roller: Roller) -> Aim | None:
+    figures = hit_figures(ruleset, swing, attacker, target, reach_of(swing.attack) or "close")
+    if figures is None:
+        return None
+    (terms, defense), opposed = figures, None
+    dc = sum_of(defense)
+    if "opposes attacks" in standing(ruleset, target).flags:
+        opposed = roller.roll(Check("defense", (("", dc - 10),), role="other", lift=10))
+        dc = opposed.total
+    # Degrees of success matter only to a Multiattack, where each is one more cut above the Defense.
+    steps = len(ruleset.attacks.volley) if swing.attack.multiattack else 0
+    check = Check("attack", terms, dc, tuple(dc + DEGREE * step for step in range(steps + 1)), role="hit")
+    if swing.routine:
+        roll = check.rolled(Die(_ROUTINE))
+    else:
+        roll = roller.roll(check._replace(naturals="attack", threat=swing.attack.threat or 20))
+    return Aim(defense, roll, roll.grade > 0, opposed)
+
+
+def _concealment(
+    ruleset: Ruleset, swing: Swing, attacker: Character | None, target: Character, roller: Roller
+) -> Rolled | None:
+    """The roll against the worst chance of a miss. An attack with no roll to hit has already hit, unless told."""
+    chances = [(ruleset.maneuvers[name].misses, name) for name, _ in swing.maneuvers if name in ruleset.maneuvers]
+    if swing.hit is not None:
+        chances.append(standing(ruleset, target).concealment)
+        chances += [standing(ruleset, attacker).misses] if attacker else []
+    percent, source = max(chances, default=(0, ""))
+    return roller.roll(Check(source, (), percent + 1, (percent + 1,), role="other", sides=100)) if percent else None
+
+
+def _is_critical(ruleset: Ruleset, swing: Swing, attacker: Character | None, target: Character, aim: Aim) -> bool:
+    if aim.confirm:
+        return aim.confirm.grade > 0
+    if swing.routine or (attacker and is_minion(ruleset, attacker) and not is_minion(ruleset, target)):
+        return False
+    natural = ruleset.attacks.criticals == "natural" and aim.roll.threatens and aim.roll.margin >= 0
+    return natural or "hits are critical" in standing(ruleset, target).flags
+
+
+def _volley(ruleset: Ruleset, aim: Aim) -> int:
+    return ruleset.attacks.volley[aim.roll.grade - 2] if aim.roll.grade > 1 else 0

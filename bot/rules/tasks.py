@@ -1,0 +1,103 @@
+"""Rolls that are set up and not yet made. One can wait for its player, or be made again for a hero point.
+
+Field names are stored as JSON keys.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.rules.attacks import Attack, Damage, Effect
+from bot.rules.characters import Condition, Terms
+
+
+@dataclass(frozen=True, slots=True)
+class Swing:
+    """One use of an attack, with its circumstances."""
+
+    kind: Literal["swing"]
+    attack: Attack
+    hit: int | None = None
+    adjustments: Terms = ()  # to hit
+    maneuvers: Terms = ()  # each with its number, or 1
+    critical: bool = False  # declared
+    routine: bool = False  # the attack die counts as 10
+    save: int = 0  # added to the target's Toughness
+
+
+@dataclass(frozen=True, slots=True)
+class Blow:
+    """A swing that has hit, ready to be resisted."""
+
+    kind: Literal["blow"]
+    effects: tuple[Effect, ...]
+    bonus: int = 0  # of its damage, with all that the attacker adds but a critical
+    ranks: int = 0  # what the attacker adds to the rank of its other effects
+    critical: bool = False
+    volley: int = 0  # what a Multiattack adds to each DC
+    save: int = 0
+    maneuvers: Terms = ()
+    words: str = ""
+
+    @property
+    def damage(self) -> Damage | None:
+        return next((effect for effect in self.effects if isinstance(effect, Damage)), None)
+
+
+@dataclass(frozen=True, slots=True)
+class CalledCheck:
+    kind: Literal["check"]
+    stat: str
+    dc: int | None = None
+    modifier: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Recovery:
+    """The check that a condition calls for on its bearer's turn."""
+
+    kind: Literal["recovery"]
+    condition: str
+
+
+Task = Swing | Blow | CalledCheck | Recovery
+
+
+@dataclass(frozen=True, slots=True)
+class Owed:
+    """A roll that waits for its character's owner."""
+
+    id: int
+    target: int
+    task: Blow | CalledCheck | Recovery
+    attacker: int | None = None
+    secret: bool = False  # the attacker was hidden
+    batch: int = 0  # shared by those that one command left
+
+
+@dataclass(frozen=True, slots=True)
+class Die:
+    """A d20 as it fell. With no face, only the finished total is known."""
+
+    face: int | None = None
+    total: int | None = None
+    entered: bool = False
+    boost: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class SecondChance:
+    """A character's latest failure, with all that is needed to play it again."""
+
+    id: int
+    character: int
+    task: Task
+    dice: tuple[Die, ...]
+    failed: int  # which of the dice
+    before: tuple[Condition, ...] = ()  # the character's conditions
+    other: int | None = None  # the target of a swing, or the attacker behind a blow
+    secret: bool = False
+
+    @property
+    def spoiled_by(self) -> set[int | None]:
+        """The characters to whom any later change ends this chance."""
+        return {self.character, self.other} if isinstance(self.task, Swing) else {self.character}
