@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache
 
 from bot.dice.source import ByteSource, Source
-from bot.game import handlers
+from bot.game import handlers, jobs
 from bot.game.catalog import COMMANDS, split_command
 from bot.game.completion import complete
 from bot.game.request import Caller, Later, Request, Watcher
@@ -87,7 +87,7 @@ class Game:
         """A PNG, or None if it cannot be had now. The text holds all that a picture does, so it can go alone."""
         try:
             image: bytes = await self.workers.quick.run(
-                Job("bot.replies.pictures:draw", (picture.subject,), "The picture"), caller.id
+                Job(jobs.draw_picture, (picture.subject,), "The picture"), caller.id
             )
         except Refusal:
             return None

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from bot.dice.mean import quick_mean
+from bot.dice.mean import mean, quick_mean
 from bot.dice.source import CountingSource, Source
 from bot.game.request import Request
 from bot.game.table import Table
@@ -94,7 +94,7 @@ class Session:
     def mean(self, expression: Expression) -> Fraction:
         if (quick := quick_mean(expression)) is not None:
             return quick
-        result: Fraction = self.result_of(Job("bot.dice.mean:mean", (expression,), "Averaging those dice"))
+        result: Fraction = self.result_of(Job(mean, (expression,), "Averaging those dice"))
         return result
 
     def save(self, table: Table) -> None:

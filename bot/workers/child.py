@@ -1,53 +1,28 @@
-"""A worker process: runs jobs from standard input until that closes."""
+"""What runs inside a worker process."""
 
 import inspect
+import math
 import os
-import pickle
-import pkgutil
 import signal
 import sys
 import traceback
-from collections.abc import Callable
 from contextlib import suppress
+from ctypes import c_double
 from typing import Any
 
-from bot.workers.pool import Job
-from bot.workers.protocol import DONE, FAILED, HEADER, PROGRESS, REFUSED, frame
+from bot.workers.job import Job, WorkerError
 from grammar.refusal import Refusal
 
 _MEMORY_BYTES = 1 << 30
+_GRACE_SECONDS = 3
+_fraction_done = c_double()
 
 
-def main() -> None:
-    inbox, outbox = sys.stdin.buffer, sys.stdout.buffer
-    sys.stdout = sys.stderr  # a library's print must not land in the pipe
-    _give_way(int(sys.argv[1]))
-
-    def send(kind: str, value: Any) -> None:
-        outbox.write(frame((kind, value)))
-        outbox.flush()
-
-    while header := inbox.read(HEADER.size):
-        job, deadline = pickle.loads(inbox.read(*HEADER.unpack(header)))
-        _die_after(int(deadline) + 5)
-        send(*_run(job, lambda fraction: send(PROGRESS, fraction)))
-        _die_after(0)
-
-
-def _run(job: Job, progress: Callable[[float], None]) -> tuple[str, Any]:
-    try:
-        function = pkgutil.resolve_name(job.function)
-        extras = {"progress": progress} if "progress" in inspect.signature(function).parameters else {}
-        return DONE, function(*job.arguments, **extras)
-    except Refusal as refusal:
-        return REFUSED, refusal
-    except MemoryError:
-        return REFUSED, Refusal(f"{job.what} needs too much memory, so I stopped it. Try something smaller.")
-    except Exception:
-        return FAILED, traceback.format_exc()
-
-
-def _give_way(niceness: int) -> None:
+def prepare(niceness: int, fraction_done: c_double) -> None:
+    """`fraction_done` lies in memory that the parent shares."""
+    global _fraction_done
+    _fraction_done = fraction_done
+    sys.stdout = sys.stderr  # a library's print must not land among the terminal's replies
     # Ctrl-C and a service manager signal the whole group. The parent decides when its children stop.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)
@@ -59,12 +34,27 @@ def _give_way(niceness: int) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
 
 
+def run(job: Job, deadline: float) -> Any:
+    extras = {"progress": _report} if "progress" in inspect.signature(job.function).parameters else {}
+    _die_after(math.ceil(deadline) + _GRACE_SECONDS)
+    try:
+        return job.function(*job.arguments, **extras)
+    except Refusal:
+        raise
+    except MemoryError:
+        raise Refusal(f"{job.what} needs too much memory, so I stopped it. Try something smaller.") from None
+    except Exception:
+        # As text, since not every exception survives pickling.
+        raise WorkerError(traceback.format_exc()) from None
+    finally:
+        _die_after(0)
+
+
+def _report(fraction: float) -> None:
+    _fraction_done.value = fraction
+
+
 def _die_after(seconds: int) -> None:
     """The parent enforces the deadline. This is for when the parent itself has been killed."""
     if sys.platform != "win32":
         signal.alarm(seconds)
-
-
-if __name__ == "__main__":
-    with suppress(BrokenPipeError):
-        main()

@@ -10,6 +10,7 @@ import pytest
 
 from tests.support.process import TOKEN, BotProcess, free_port
 from tests.support.standin import DEFERRED, GUILD, StandIn
+from tests.support.table import SLOW_SIMULATION
 
 
 async def test_it_answers_is_restarted_and_still_knows_the_ogre(discord, bot):
@@ -115,7 +116,7 @@ async def test_slow_commands_are_deferred_keep_their_privacy_and_finish_on_sigte
 
 
 async def test_heavy_work_is_deferred_and_its_refusal_is_private(discord, bot):
-    heavy = await discord.start("odds", "1000d1000kh500")
+    heavy = await discord.start("simulate", SLOW_SIMULATION)
     assert "DC 31" in (await discord.slash("attack", "4d6+2 lethal vs Ogre")).text
     assert not heavy.shown
     await heavy.answered()

@@ -18,6 +18,7 @@ _LAUNCH = Path(__file__).with_name("launch.py")
 def environment(folder, **settings):
     """None of the developer's own settings, data or proxies."""
     kept = {key: value for key, value in os.environ.items() if key.lower() not in Settings.model_fields}
+    kept.pop("PYTHONSAFEPATH", None)  # set by any worker that this process has started
     homes = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"), str(folder))
     return kept | homes | {key.upper(): str(value) for key, value in settings.items()}
 

@@ -3,11 +3,12 @@
 from dataclasses import replace
 from functools import partial
 
-from bot.game import names
+from bot.game import jobs, names
 from bot.game.attack_reading import Order, read_attack
 from bot.game.handlers.rolls import read_roll
 from bot.game.request import Later
 from bot.game.session import PARSER, Session
+from bot.odds import battles, chain, fights
 from bot.odds.fights import Sides, has_fallen
 from bot.replies import odds as replies
 from bot.replies.reply import Reply
@@ -50,7 +51,7 @@ async def odds(session: Session, text: Span) -> Later:
     against = [word for word in run.words[versus + 1 :] if not word.spells("dc", "ac")] if versus is not None else []
     if not against or (against[0].key.lstrip("+-").isdigit() and not table.named(run[(versus or 0) + 1 :].text)):
         roll = read_roll(session, text)
-        job = Job("bot.odds.rolls:roll_odds", (roll.expression, roll.options.target), "Working out those odds")
+        job = Job(jobs.roll_odds, (roll.expression, roll.options.target), "Working out those odds")
         return Later(job, partial(replies.roll_odds_reply, roll), private=roll.options.secret)
 
     order, target, private = _supposed(session, text)
@@ -58,12 +59,12 @@ async def odds(session: Session, text: Span) -> Later:
     order.parts.allow("odds", (*_MODIFIERS, "compare"), None if comparing else table.system, stats=True)
     declared = order.declare(table.system)
     if not comparing:
-        job = Job("bot.odds.chain:attack_odds", (table.system, declared.attack, target), "Working out those odds")
+        job = Job(chain.attack_odds, (table.system, declared.attack, target), "Working out those odds")
         return Later(job, partial(replies.attack_odds_reply, table.system, declared, target), private)
     systems = [system_for(name, table.setup.options) for name in SYSTEMS]
     attacks = [(system, order.declare(system, declared.attack.blow.type or "lethal")) for system in systems]
     arguments = [(system, each.attack) for system, each in attacks], target
-    job = Job("bot.odds.chain:compared_odds", arguments, "Working out those odds")
+    job = Job(chain.compared_odds, arguments, "Working out those odds")
     return Later(job, partial(replies.comparison_reply, table.system, attacks, target), private)
 
 
@@ -83,7 +84,7 @@ async def simulate(session: Session, text: Span) -> Later:
     order.parts.allow("simulate", (*_MODIFIERS, "battles", "seed"), system, stats=True)
     declared = order.declare(system)
     arguments = (system, declared.attack, target, *_count_and_seed(session, order.parts, _MOST_BATTLES))
-    job = Job("bot.odds.battles:simulate", arguments, "That simulation")
+    job = Job(battles.simulate, arguments, "That simulation")
     return Later(job, partial(replies.battles_reply, system, declared, target), private)
 
 
@@ -137,7 +138,7 @@ def _simulate_fight(session: Session, left: Run, right: Run) -> Later:
         everyone[place] = replace(each, name=f"{each.name} ({seen[each.name]})") if seen[each.name] > 1 else each
     sides: Sides = everyone[: len(first)], everyone[len(first) :]
     arguments = (system, sides, *_count_and_seed(session, sort_parts(settings), _MOST_FIGHTS))
-    job = Job("bot.odds.fights:simulate", arguments, "That simulation")
+    job = Job(fights.simulate, arguments, "That simulation")
     return Later(job, partial(replies.fights_reply, system, sides), any(each.hidden for each in everyone))
 
 

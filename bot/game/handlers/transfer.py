@@ -13,7 +13,10 @@ from bot.replies.reply import File, Reply, Tone
 from bot.replies.text import Line, bold, counted, italic, mention, plain
 from bot.rules.campaign import Encounter
 from bot.rules.character import Character
+from bot.sheets.archive import write as write_archive
 from bot.sheets.imported import Archive, Imported, check_size
+from bot.sheets.reading import read_file
+from bot.sheets.spreadsheet import write_csv
 from bot.storage.records import Entry
 from bot.storage.writing import LOG_LIMIT
 from bot.workers.pool import Job
@@ -38,7 +41,7 @@ async def bring_in(session: Session, text: Span) -> Reply:
     if session.upload is None or policies[1:]:
         raise Refusal(f"Give /import one file, and at most one of {listed(CLASH_POLICIES, 'and')}.")
     check_size(len(session.upload.content))
-    job = Job("bot.sheets.reading:read_file", (session.upload.content, session.upload.name), "Reading that file")
+    job = Job(read_file, (session.upload.content, session.upload.name), "Reading that file")
     imported: Imported = session.result_of(job)
     added, remarks = merge(session, imported, policies[0] if policies else None, hide=len(words) > len(policies))
     system = session.table.system
@@ -117,11 +120,7 @@ async def take_out(session: Session, text: Span) -> Reply | Later:
                 session, await session.store.entries(table.id, up_to=table.before.last_entry, count=2 * LOG_LIMIT)
             )
         )
-    writer = (
-        ("bot.sheets.archive:write", archive)
-        if kind == "json"
-        else ("bot.sheets.spreadsheet:write_csv", archive.characters)
-    )
+    writer = (write_archive, archive) if kind == "json" else (write_csv, archive.characters)
     return Later(Job(writer[0], (writer[1],), "That export"), finish, private=True, slow=False)
 
 
