@@ -7,6 +7,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from bot.sheets.decoding import decode
 from bot.sheets.reading import read_file
 from grammar.refusal import Refusal
 from tests.support.table import OWNER
@@ -51,6 +52,17 @@ def test_the_clean_file():
 @pytest.mark.parametrize("separator", ",;\t")
 def test_separators_and_encodings(separator, encoding):
     assert read_file(as_csv(ROWS, separator, encoding)).characters == CLEAN
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize(
+    "text",
+    ["name,fort\nZoë,1", "name,fort\nAl,10", "name,fort\nИван,1", "½ling\nFort +1", "name,fort\n" + "ÉLÈVE,1\n" * 300],
+    ids=lambda text: text[:16],
+)
+def test_short_and_odd_looking_text_is_not_taken_for_another_encoding(text, encoding):
+    content = text.encode(encoding, errors="ignore")
+    assert decode(content) == (content.decode(encoding), encoding == "cp1252" and not content.isascii())
 
 
 @pytest.mark.parametrize("save", [as_csv, as_xlsx])
@@ -102,6 +114,7 @@ def test_every_tab_with_a_header_is_read():
         (zipped(10), "not an .xlsx"),
         (b"x" * (2 << 20 | 1), "2 MiB"),
         (b"\x89PNG\r\n\x1a\n", "picture"),
+        (bytes(range(256)), "not text"),
         (b"%PDF-1.7", "PDF"),
         (b" \n", "nothing in that"),
         (b"Once upon a time", "no characters"),
