@@ -9,7 +9,7 @@ from contextlib import AsyncExitStack
 from importlib.metadata import version
 from pathlib import Path
 
-from bot.settings import Settings, SettingsError, load_settings
+from bot.config import Config, ConfigError, load_config
 from bot.storage import sqlite_file, upkeep
 from bot.storage.database import StorageError
 from bot.storage.location import is_postgres, open_database, sqlite_path
@@ -53,8 +53,8 @@ def _parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     try:
-        return _run(arguments, load_settings())
-    except (SettingsError, StorageError) as error:
+        return _run(arguments, load_config())
+    except (ConfigError, StorageError) as error:
         print(error, file=sys.stderr)
         return 1
     except KeyboardInterrupt:
@@ -64,14 +64,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
 
 
-def _run(arguments: argparse.Namespace, settings: Settings) -> int:
-    command, location = arguments.command, arguments.db or settings.database_url
-    if command == "serve" or (command is None and settings.discord_token):
-        if not settings.discord_token:
-            raise SettingsError(_NO_TOKEN)
+def _run(arguments: argparse.Namespace, config: Config) -> int:
+    command, location = arguments.command, arguments.db or config.database_url
+    if command == "serve" or (command is None and config.discord_token):
+        if not config.discord_token:
+            raise ConfigError(_NO_TOKEN)
         from bot.service.serving import serve
 
-        return asyncio.run(serve(settings))
+        return asyncio.run(serve(config))
     if command == "backup":
         sqlite_file.backup(_file_of(location), arguments.file)
         print(f"Backed up to {arguments.file}.")

@@ -11,11 +11,11 @@ from bot.cogs.components import Components
 from bot.cogs.desk import Desk
 from bot.cogs.housekeeping import Housekeeping
 from bot.cogs.slash import SlashCommands
+from bot.config import Config
 from bot.game.engine import Game
 from bot.game.session import PARSER
 from bot.service.metrics import Metrics
 from bot.service.rate_limit import RateLimit
-from bot.settings import Settings
 
 log = logging.getLogger(__name__)
 
@@ -26,8 +26,8 @@ _COMPARED = ("name", "description", "type", "required", "autocomplete")
 
 
 class ToughnessBot(commands.AutoShardedBot):
-    def __init__(self, game: Game, settings: Settings) -> None:
-        shards: dict[str, Any] = {"shard_count": settings.shard_count, "shard_ids": settings.shard_ids}
+    def __init__(self, game: Game, config: Config) -> None:
+        shards: dict[str, Any] = {"shard_count": config.shard_count, "shard_ids": config.shard_ids}
         super().__init__(
             commands.when_mentioned,
             help_command=None,
@@ -39,7 +39,7 @@ class ToughnessBot(commands.AutoShardedBot):
             **shards,
         )
         self.metrics = Metrics()
-        self.desk = Desk(game, RateLimit(settings.rate_limit), self.metrics)
+        self.desk = Desk(game, RateLimit(config.rate_limit), self.metrics)
         self.connected: set[int] = set()  # shards
 
     async def setup_hook(self) -> None:

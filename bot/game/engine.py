@@ -1,5 +1,7 @@
 """The way every command goes: load, decide, commit, and only then answer."""
 
+from bot.workers.job import Job
+
 import asyncio
 import logging
 import random
@@ -21,7 +23,7 @@ from bot.storage.database import StorageError, UnconfirmedWrite
 from bot.storage.records import Change, Place, Question, Snapshot, new_id
 from bot.storage.store import Store
 from bot.storage.writing import DOUBLE_CLICK, DUPLICATE
-from bot.workers.pool import Job, Workers
+from bot.workers.pool import Workers
 from grammar.parser import checked_line
 from grammar.refusal import Refusal
 

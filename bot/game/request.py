@@ -1,5 +1,7 @@
 """What a front end hands to the game."""
 
+from bot.workers.job import Job
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -7,7 +9,6 @@ from typing import Any, NamedTuple
 from bot.replies.reply import Action, File, Reply
 from bot.storage.records import Place
 from bot.users import TERMINAL_USER
-from bot.workers.pool import Job
 
 
 class Caller(NamedTuple):

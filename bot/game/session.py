@@ -1,5 +1,7 @@
 """One attempt at one command: who is calling, what they may do, and what is to be saved."""
 
+from bot.workers.job import Job
+
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -16,7 +18,6 @@ from bot.rules.character import Character
 from bot.rules.systems import VOCABULARY
 from bot.storage.records import Change, Entry, Snapshot, Story, Tally, Undo, new_id
 from bot.storage.store import Store
-from bot.workers.pool import Job
 from grammar.dice_nodes import Expression
 from grammar.parser import Parser
 from grammar.refusal import Refusal

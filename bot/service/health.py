@@ -7,13 +7,13 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from bot.cogs.client import ToughnessBot
-from bot.settings import Settings, SettingsError
+from bot.config import Config, ConfigError
 from bot.storage.database import Statement, StorageError
 
 log = logging.getLogger(__name__)
 
 
-async def start_health_server(bot: ToughnessBot, settings: Settings) -> web.AppRunner:
+async def start_health_server(bot: ToughnessBot, config: Config) -> web.AppRunner:
     game = bot.desk.game
     bot.metrics.watch("shards_connected", "Shards with a live gateway session", lambda: len(bot.connected))
     bot.metrics.watch("servers", "Servers on this process's shards", lambda: len(bot.guilds))
@@ -37,20 +37,20 @@ async def start_health_server(bot: ToughnessBot, settings: Settings) -> web.AppR
     app.add_routes([web.get("/healthz", healthz), web.get("/metrics", metrics)])
     runner = web.AppRunner(app, access_log=None)
     await runner.setup()
-    if settings.health_port:
-        await _listen(runner, settings)
+    if config.health_port:
+        await _listen(runner, config)
     return runner
 
 
-async def _listen(runner: web.AppRunner, settings: Settings) -> None:
-    address = f"{settings.health_host}:{settings.health_port}"
+async def _listen(runner: web.AppRunner, config: Config) -> None:
+    address = f"{config.health_host}:{config.health_port}"
     try:
-        await web.TCPSite(runner, settings.health_host, settings.health_port).start()
+        await web.TCPSite(runner, config.health_host, config.health_port).start()
     except OSError:
         sentence = f"Could not listen on {address} for /healthz: set HEALTH_PORT to a free port, or to 0 for none."
-        if {"health_host", "health_port"} & settings.model_fields_set:
+        if {"health_host", "health_port"} & config.model_fields_set:
             await runner.cleanup()
-            raise SettingsError(sentence) from None
+            raise ConfigError(sentence) from None
         log.warning(sentence)  # nobody asked for this port, so the game matters more
     else:
         log.info("health and metrics on http://%s/healthz and /metrics", address)

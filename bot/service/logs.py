@@ -7,7 +7,7 @@ import sys
 from datetime import UTC, datetime
 from urllib.parse import unquote
 
-from bot.settings import Settings
+from bot.config import Config
 
 _STANDARD = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 _INTERACTION_TOKEN = re.compile(r"(/(?:webhooks|interactions)/\d+/)[\w.-]+|('token': ')[^']+")
@@ -46,14 +46,14 @@ class Formatter(logging.Formatter):
         return _INTERACTION_TOKEN.sub(lambda found: f"{found[1] or found[2]}[hidden]", text)
 
 
-def set_up_logs(settings: Settings) -> None:
-    password = re.search(r"://[^:/]*:(.+)@", settings.database_url)
-    secrets = [settings.discord_token.get_secret_value() if settings.discord_token else ""]
+def set_up_logs(config: Config) -> None:
+    password = re.search(r"://[^:/]*:(.+)@", config.database_url)
+    secrets = [config.discord_token.get_secret_value() if config.discord_token else ""]
     secrets += [password[1], unquote(password[1])] if password else []
-    as_json = settings.log_format == "json" or (settings.log_format == "auto" and not sys.stderr.isatty())
+    as_json = config.log_format == "json" or (config.log_format == "auto" and not sys.stderr.isatty())
     handler = logging.StreamHandler()
     handler.setFormatter(Formatter(secrets, as_json=as_json))
-    logging.basicConfig(level=settings.log_level.upper(), handlers=[handler], force=True)
+    logging.basicConfig(level=config.log_level.upper(), handlers=[handler], force=True)
     # At debug, these print whole payloads. At info, the client only says that it is logging in.
     for name, level in (("discord", logging.INFO), ("aiosqlite", logging.INFO), ("discord.client", logging.ERROR)):
         logging.getLogger(name).setLevel(max(level, logging.root.level))

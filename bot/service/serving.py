@@ -11,11 +11,11 @@ import aiohttp
 import discord
 
 from bot.cogs.client import ToughnessBot
+from bot.config import Config
 from bot.game.engine import Game
 from bot.service import backoff
 from bot.service.health import start_health_server
 from bot.service.logs import set_up_logs
-from bot.settings import Settings
 from bot.storage import upkeep
 from bot.storage.location import open_database
 from bot.storage.store import Store
@@ -27,17 +27,17 @@ _DRAIN_SECONDS = 27.0  # a job may wait 15 seconds and then run for 10
 _REJECTED = "Discord rejected the token: copy a new one from the Bot page of the developer portal into DISCORD_TOKEN."
 
 
-async def serve(settings: Settings) -> int:
-    set_up_logs(settings)
+async def serve(config: Config) -> int:
+    set_up_logs(config)
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # Windows, where Ctrl-C cancels this task instead
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with AsyncExitStack() as stack:
-        game = Game(Store(await open_database(settings.database_url)), workers=Workers(settings.workers))
+        game = Game(Store(await open_database(config.database_url)), workers=Workers(config.workers))
         stack.push_async_callback(game.close)
-        bot = await stack.enter_async_context(ToughnessBot(game, settings))
-        running, stopping = asyncio.create_task(_run(bot, settings, stack)), asyncio.create_task(stop.wait())
+        bot = await stack.enter_async_context(ToughnessBot(game, config))
+        running, stopping = asyncio.create_task(_run(bot, config, stack)), asyncio.create_task(stop.wait())
         try:
             await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
         finally:
@@ -52,16 +52,16 @@ async def serve(settings: Settings) -> int:
     return 0
 
 
-async def _run(bot: ToughnessBot, settings: Settings, stack: AsyncExitStack) -> str | None:
+async def _run(bot: ToughnessBot, config: Config, stack: AsyncExitStack) -> str | None:
     """Runs until the connection ends. Returns a sentence if that was a failure."""
-    assert settings.discord_token
-    token = settings.discord_token.get_secret_value()
+    assert config.discord_token
+    token = config.discord_token.get_secret_value()
     if not token.isascii():
         return _REJECTED
     try:
         await bot.login(token)
-        stack.push_async_callback((await start_health_server(bot, settings)).cleanup)
-        await _wait_before_identifying(bot, settings)
+        stack.push_async_callback((await start_health_server(bot, config)).cleanup)
+        await _wait_before_identifying(bot, config)
         gc.freeze()  # what start-up built lives for good, so collections need not walk it
         gc.set_threshold(20_000)
         await bot.connect()
@@ -76,12 +76,12 @@ async def _run(bot: ToughnessBot, settings: Settings, stack: AsyncExitStack) -> 
     return None
 
 
-async def _wait_before_identifying(bot: ToughnessBot, settings: Settings) -> None:
+async def _wait_before_identifying(bot: ToughnessBot, config: Config) -> None:
     """A start counts as failed until a shard connects. The count is in the database, so it outlives the process."""
-    database, name = bot.desk.game.store.database, f"failed starts of shard {min(settings.shard_ids or [0])}"
+    database, name = bot.desk.game.store.database, f"failed starts of shard {min(config.shard_ids or [0])}"
     failures = await upkeep.counter(database, name)
     shards, _, budget = await bot.http.get_bot_gateway()
-    mine = len(settings.shard_ids or range(settings.shard_count or shards))
+    mine = len(config.shard_ids or range(config.shard_count or shards))
     wait = max(
         backoff.after_failures(failures),
         backoff.for_budget(budget["total"], budget["remaining"], budget["reset_after"] / 1000, mine),

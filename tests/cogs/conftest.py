@@ -5,8 +5,8 @@ import pytest
 import simcord
 
 from bot.cogs.client import ToughnessBot
+from bot.config import Config
 from bot.game.engine import Game
-from bot.settings import Settings
 from bot.storage.location import open_database
 from bot.storage.store import Store
 from tests.support.dice import LoadedDice
@@ -18,7 +18,7 @@ class Server:
 
     async def new_bot(self):
         self.game = Game(Store(await open_database(self.url)), self.dice, self.workers)
-        self.bot = ToughnessBot(self.game, Settings(shard_count=1))
+        self.bot = ToughnessBot(self.game, Config(shard_count=1))
         return self.bot
 
     async def restart(self):

@@ -8,7 +8,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from bot.settings import Settings
+from bot.config import Config
 
 PROGRAM = Path(sys.executable).with_name("toughness")
 TOKEN = "stand-in.token.not-a-real-one"
@@ -17,7 +17,7 @@ _LAUNCH = Path(__file__).with_name("launch.py")
 
 def environment(folder, **settings):
     """None of the developer's own settings, data or proxies."""
-    kept = {key: value for key, value in os.environ.items() if key.lower() not in Settings.model_fields}
+    kept = {key: value for key, value in os.environ.items() if key.lower() not in Config.model_fields}
     kept.pop("PYTHONSAFEPATH", None)  # set by any worker that this process has started
     homes = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"), str(folder))
     return kept | homes | {key.upper(): str(value) for key, value in settings.items()}

@@ -1,5 +1,7 @@
 """`/odds`, `/simulate` and `/fairness`."""
 
+from bot.workers.job import Job
+
 from dataclasses import replace
 from functools import partial
 
@@ -16,7 +18,6 @@ from bot.rules.character import Character
 from bot.rules.conditions import standing
 from bot.rules.parts import Parts, sort_parts
 from bot.rules.systems import SYSTEMS, system_for
-from bot.workers.pool import Job
 from grammar import limits
 from grammar.explain import VERSUS
 from grammar.nodes import Run, Setting

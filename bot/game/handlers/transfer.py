@@ -1,5 +1,7 @@
 """`/import` and `/export`."""
 
+from bot.workers.job import Job
+
 import re
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -19,7 +21,6 @@ from bot.sheets.reading import read_file
 from bot.sheets.spreadsheet import write_csv
 from bot.storage.records import Entry
 from bot.storage.writing import LOG_LIMIT
-from bot.workers.pool import Job
 from grammar import limits
 from grammar.near_misses import did_you_mean
 from grammar.prose import cited, listed

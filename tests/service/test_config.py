@@ -4,31 +4,37 @@ from pathlib import Path
 
 import pytest
 
+from bot.config import Config, ConfigError, load_config
 from bot.service import backoff
 from bot.service.logs import Formatter
 from bot.service.rate_limit import RateLimit
-from bot.settings import Settings, SettingsError, load_settings
 
 PLAIN = "DISCORD_TOKEN=abc.def\nDATABASE_URL=spél.db\nSHARD_COUNT=8\nSHARD_IDS=0,2-3\n"
 
 
-def loaded(tmp_path, content, **environment):
+@pytest.fixture(autouse=True)
+def no_settings_of_the_developers(monkeypatch):
+    for name in Config.model_fields:
+        monkeypatch.delenv(name.upper(), raising=False)
+
+
+def loaded(tmp_path, content):
     (tmp_path / ".env").write_bytes(content if isinstance(content, bytes) else content.encode())
-    return load_settings(environment, tmp_path / ".env")
+    return load_config(tmp_path / ".env")
 
 
 @pytest.mark.parametrize(
     "content",
     [
-        *(PLAIN.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
+        *(PLAIN.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")),
         PLAIN.replace("\n", "\r\n"),
         PLAIN.lower(),
         PLAIN.replace("=", ' = "').replace("\n", '"  # note\nexport ') + "OTHER_PROGRAM=1",
     ],
 )
 def test_env_files_as_editors_save_them(tmp_path, content):
-    settings = loaded(tmp_path, content)
-    assert (settings.discord_token.get_secret_value(), settings.database_url, settings.shard_ids) == (
+    config = loaded(tmp_path, content)
+    assert (config.discord_token.get_secret_value(), config.database_url, config.shard_ids) == (
         "abc.def",
         "spél.db",
         [0, 2, 3],
@@ -42,24 +48,41 @@ def test_env_files_as_editors_save_them(tmp_path, content):
         ("DATABASE_ULR=game.db", "DATABASE_URL"),
         ("DISCORD_TOKEN=“abc”", "plain quotes"),
         ('DATABASE_URL="C:\\new\\game.db"', "control character"),
-        ("RATE_LIMIT=lots", "RATE_LIMIT"),
+        ('WORKERS=1\rDISCORD_TOKEN="abc', "Line 2"),
+        ("DATABASE_URL", "Line 1"),
+        (b"DISCORD_TOKEN=abc\x81", "save it as UTF-8"),
+        (b"DATABASE_URL=abc.db\n\0\0", "Line 1"),
+        ("RATE_LIMIT=abc", "RATE_LIMIT"),
         ("SHARD_COUNT=2\nSHARD_IDS=2", "below"),
     ],
 )
 def test_a_line_that_cannot_be_trusted_stops_the_start(tmp_path, content, words):
-    with pytest.raises(SettingsError, match=words):
+    with pytest.raises(ConfigError, match=words) as caught:
         loaded(tmp_path, content)
+    assert "abc" not in str(caught.value)
 
 
-def test_the_environment_wins(tmp_path):
-    assert loaded(tmp_path, PLAIN, DATABASE_URL="other.db").database_url == "other.db"
+@pytest.mark.parametrize(("given", "used"), [("other.db ", "other.db"), ("", "spél.db"), (" ", "spél.db")])
+def test_the_environment_wins_unless_it_is_blank(tmp_path, monkeypatch, given, used):
+    monkeypatch.setenv("DATABASE_URL", given)
+    assert loaded(tmp_path, PLAIN).database_url == used
+
+
+@pytest.mark.parametrize("content", ["", "DISCORD_TOKEN=\nWORKERS=' '\nSHARD_IDS=\nHEALTH_PORT="])
+def test_a_blank_value_is_unset(tmp_path, content):
+    config = loaded(tmp_path, content)
+    assert (config, config.model_fields_set) == (Config(), set())
+
+
+def test_a_single_shard_is_a_list(tmp_path):
+    assert loaded(tmp_path, "SHARD_COUNT=4\nSHARD_IDS=3").shard_ids == [3]
 
 
 def test_the_example_file_and_the_manual_name_every_setting():
     root = Path(__file__).parents[2]
-    assert load_settings({}, root / ".env.example") == Settings()
+    assert load_config(root / ".env.example") == Config()
     for page in (".env.example", "docs/hosting.md"):
-        assert all(name.upper() in (root / page).read_text("utf-8") for name in Settings.model_fields)
+        assert all(name.upper() in (root / page).read_text("utf-8") for name in Config.model_fields)
 
 
 @pytest.mark.parametrize("as_json", [True, False])

@@ -1,0 +1,112 @@
+"""The host's configuration, from the environment or from `.env` in the working folder. The environment wins."""
+
+import io
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from dotenv.parser import parse_stream
+from platformdirs import user_data_path
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic_settings import BaseSettings, EnvSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
+
+from bot.charsets import read_text
+from grammar.near_misses import near_misses
+from grammar.text import UNPRINTABLE
+
+
+class ConfigError(Exception):
+    """The message is one sentence, and holds no value, since a value may be a secret."""
+
+
+def _default_database() -> str:
+    return str(user_data_path("toughness", appauthor=False) / "toughness.db")
+
+
+def _shard_list(text: Any) -> Any:
+    """`0,1,4-7`."""
+    if not isinstance(text, str):
+        return text
+    try:
+        spans = [[int(end) for end in piece.split("-", 1)] for piece in text.strip("[]").split(",")]
+    except ValueError:
+        raise ValueError("write shard numbers as in 0,1,4-7") from None
+    return sorted({shard for span in spans for shard in range(span[0], min(span[-1], 100_000) + 1)})
+
+
+class Config(BaseSettings):
+    # Other programs may keep their keys in .env too, and SHARD_IDS is not JSON.
+    model_config = SettingsConfigDict(frozen=True, extra="ignore", enable_decoding=False)
+
+    discord_token: SecretStr | None = None
+    database_url: str = Field(default_factory=_default_database, repr=False)
+    shard_count: Annotated[int, Field(ge=1)] | None = None
+    shard_ids: Annotated[list[int], BeforeValidator(_shard_list), Field(min_length=1)] | None = None
+    health_host: str = "127.0.0.1"
+    health_port: Annotated[int, Field(ge=0, le=65_535)] = 9310
+    rate_limit: Annotated[int, Field(ge=0)] = 300
+    workers: Annotated[int, Field(ge=1, le=64)] = 1
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
+    log_format: Annotated[Literal["auto", "json", "text"], BeforeValidator(str.lower)] = "auto"
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        """A blank value is unset, even when it is a space. The library's own option takes only an empty one."""
+        for source in (env_settings, dotenv_settings):
+            assert isinstance(source, EnvSettingsSource)
+            source.env_vars = {key: value.strip() for key, value in source.env_vars.items() if value and value.strip()}
+        return init_settings, env_settings, dotenv_settings
+
+    @field_validator("discord_token", "database_url", mode="before")
+    @classmethod
+    def _printable(cls, value: Any) -> Any:
+        if isinstance(value, str) and UNPRINTABLE.search(value):
+            raise ValueError("it holds a control character; write a Windows path without double quotes")
+        if isinstance(value, str) and value.startswith(("“", "‘")):
+            raise ValueError("write it with plain quotes or none")
+        return value
+
+    @model_validator(mode="after")
+    def _shards_agree(self) -> Self:
+        if self.shard_ids and (self.shard_count is None or self.shard_ids[-1] >= self.shard_count):
+            raise ValueError("SHARD_IDS needs SHARD_COUNT, and each id must be below it")
+        return self
+
+
+def load_config(file: Path = Path(".env")) -> Config:
+    encoding = _checked_encoding(file) if file.is_file() else None
+    try:
+        return Config(_env_file=file if encoding else None, _env_file_encoding=encoding)  # type: ignore[call-arg]
+    except ValidationError as error:
+        fault = error.errors()[0]
+        subject = f"The setting {str(fault['loc'][0]).upper()} is" if fault["loc"] else "The settings are"
+        reason = fault["msg"].removeprefix("Value error, ").replace("Input", "it")
+        raise ConfigError(f"{subject} not valid: {reason}.") from None
+
+
+def _checked_encoding(file: Path) -> str:
+    try:
+        match = read_text(file.read_bytes())
+    except OSError:
+        match = None
+    if match is None:
+        raise ConfigError(f"{file} cannot be read: check its permissions, and save it as UTF-8.")
+    _check_lines(str(match), file)
+    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+
+
+def _check_lines(text: str, file: Path) -> None:
+    """The library skips a broken line or a misspelt name, which could open the wrong database without a word."""
+    for binding in parse_stream(io.StringIO(text, newline=None)):
+        source, key = binding.original.string, (binding.key or "").lower()
+        line = binding.original.line + source.removesuffix(source.lstrip()).count("\n")
+        if binding.error or (key and binding.value is None) or "\0" in source:
+            raise ConfigError(f"Line {line} of {file} is not NAME=value, with plain quotes or none.")
+        if key and key not in Config.model_fields and (close := near_misses(key, Config.model_fields)):
+            raise ConfigError(f"Line {line} of {file} sets {key.upper()}: did you mean {close[0].upper()}?")
