@@ -8,14 +8,14 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs.components import Components
-from bot.cogs.desk import Desk
 from bot.cogs.housekeeping import Housekeeping
+from bot.cogs.interactions import InteractionHandler
+from bot.cogs.metrics import Metrics
+from bot.cogs.rate_limit import RateLimit
 from bot.cogs.slash import SlashCommands
 from bot.config import Config
 from bot.game.engine import Game
 from bot.game.session import PARSER
-from bot.service.metrics import Metrics
-from bot.service.rate_limit import RateLimit
 
 log = logging.getLogger(__name__)
 
@@ -39,15 +39,15 @@ class ToughnessBot(commands.AutoShardedBot):
             **shards,
         )
         self.metrics = Metrics()
-        self.desk = Desk(game, RateLimit(config.rate_limit), self.metrics)
+        self.interactions = InteractionHandler(game, RateLimit(config.rate_limit), self.metrics)
         self.connected: set[int] = set()  # shards
 
     async def setup_hook(self) -> None:
         PARSER.warm_up()
         self.tree.error(self._on_command_error)
-        await self.add_cog(SlashCommands(self.tree, self.desk))
-        await self.add_cog(Components(self.desk))
-        await self.add_cog(Housekeeping(self, self.desk.game.store))
+        await self.add_cog(SlashCommands(self.tree, self.interactions))
+        await self.add_cog(Components(self.interactions))
+        await self.add_cog(Housekeeping(self, self.interactions.game.store))
         assert self.application_id
         await self._sync_if_changed(self.application_id)
         log.info("invite the bot with %s", discord.utils.oauth_url(self.application_id, permissions=_PERMISSIONS))
@@ -60,7 +60,7 @@ class ToughnessBot(commands.AutoShardedBot):
             log.info("slash commands synced")
 
     async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
-        await self.desk.apologise(interaction, error)
+        await self.interactions.apologise(interaction, error)
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
         # The command tree has slash commands already, so the listener for buttons need not be woken for each.

@@ -10,9 +10,9 @@ import discord
 from discord.ext import commands
 
 from bot.cogs import custom_ids
-from bot.cogs.desk import Desk, request_of
 from bot.cogs.forms import submitted_text
 from bot.cogs.importing import Importer
+from bot.cogs.interactions import InteractionHandler, request_of
 from bot.cogs.responder import Responder
 from bot.game.catalog import COMMANDS
 from bot.replies.refusals import failure_reply
@@ -21,8 +21,8 @@ _HANDLED = (discord.InteractionType.component, discord.InteractionType.modal_sub
 
 
 class Components(commands.Cog):
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, interactions: InteractionHandler) -> None:
+        self._interactions = interactions
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: discord.Interaction) -> None:
@@ -30,16 +30,16 @@ class Components(commands.Cog):
             try:
                 await self._route(interaction, interaction.data)
             except Exception as error:
-                await self._desk.apologise(interaction, error)
+                await self._interactions.apologise(interaction, error)
 
     async def _route(self, interaction: discord.Interaction, data: Any) -> None:
         command, keywords = custom_ids.read_form(data["custom_id"]) or ("", "")
         if click := custom_ids.read_click(data["custom_id"]):
-            await self._desk.serve(interaction, request_of(interaction, click=click))
+            await self._interactions.serve(interaction, request_of(interaction, click=click))
         elif command == "import":
-            await Importer(self._desk).from_paste(interaction, submitted_text(data), keywords)
+            await Importer(self._interactions).from_paste(interaction, submitted_text(data), keywords)
         elif command in COMMANDS:
-            await self._desk.serve(interaction, request_of(interaction, command, submitted_text(data)))
+            await self._interactions.serve(interaction, request_of(interaction, command, submitted_text(data)))
         else:
             await Responder(interaction).send(
                 failure_reply("I do not know that button. Please type the command instead.")

@@ -5,8 +5,8 @@ from functools import partial
 
 import discord
 
-from bot.cogs.desk import Desk, request_of
 from bot.cogs.forms import Form
+from bot.cogs.interactions import InteractionHandler, request_of
 from bot.game.catalog import COMMANDS
 from bot.game.handlers.transfer import IMPORT_KEYWORDS
 from bot.replies.reply import File
@@ -19,21 +19,23 @@ async def _download(attachment: discord.Attachment) -> File:
 
 
 class Importer:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, interactions: InteractionHandler) -> None:
+        self._interactions = interactions
 
     async def from_command(self, interaction: discord.Interaction, file: discord.Attachment | None, text: str) -> None:
         words = dict.fromkeys(text.lower().split())
         if file:
-            await self._desk.serve(interaction, request_of(interaction, "import", text), partial(_download, file))
+            await self._interactions.serve(
+                interaction, request_of(interaction, "import", text), partial(_download, file)
+            )
         elif not all(word in IMPORT_KEYWORDS for word in words):
             await self.from_paste(interaction, text)
-        elif self._desk.is_new(interaction):
+        elif self._interactions.is_new(interaction):
             await interaction.response.send_modal(Form(COMMANDS["import"], " ".join(words), paste=True))
 
     async def from_paste(self, interaction: discord.Interaction, pasted: str, keywords: str = "") -> None:
         upload = File("", pasted.encode(errors="replace"))
-        await self._desk.serve(interaction, replace(request_of(interaction, "import", keywords), upload=upload))
+        await self._interactions.serve(interaction, replace(request_of(interaction, "import", keywords), upload=upload))
 
     async def from_message(self, interaction: discord.Interaction, message: discord.Message) -> None:
         # Discord turns a long paste into a file. A picture beside the text is only the creature's portrait.

@@ -13,31 +13,23 @@ from bot.replies.text import clipped
 Message = dict[str, Any]  # the keyword arguments of discord.py's ways to send
 
 _MOST_MESSAGES = 4  # an interaction may get only five follow-ups, and an announcement needs one
+_MOST_BUTTONS = 25
 _PICTURE = "picture.png"
 _LABEL, _ALT_TEXT = 38, 1_000
 
 
-class _Buttons(discord.ui.View):
-    """Only draws its buttons. Clicks arrive through `on_interaction`, so discord.py need not remember it."""
-
-    def __init__(self, reply: Reply) -> None:
-        super().__init__(timeout=None)
-        self.stop()
-        self._reply = reply
-
-    def to_components(self) -> list[dict[str, Any]]:
-        """Written out directly, since discord.py's button objects are slow to build."""
-        buttons = [
-            {
-                "type": discord.ComponentType.button.value,
-                "style": (discord.ButtonStyle.primary if button.primary else discord.ButtonStyle.secondary).value,
-                "label": clipped(button.label, _LABEL),
-                "custom_id": custom_ids.for_button(button, self._reply.campaign),
-            }
-            for button in self._reply.buttons[:25]
-        ]
-        row = discord.ComponentType.action_row.value
-        return [{"type": row, "components": buttons[start : start + 5]} for start in range(0, len(buttons), 5)]
+def _buttons(reply: Reply) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for button in reply.buttons[:_MOST_BUTTONS]:
+        view.add_item(
+            discord.ui.Button(
+                style=discord.ButtonStyle.primary if button.primary else discord.ButtonStyle.secondary,
+                label=clipped(button.label, _LABEL),
+                custom_id=custom_ids.for_button(button, reply.campaign),
+            )
+        )
+    view.stop()  # clicks arrive through `on_interaction`, and discord.py does not store a stopped view
+    return view
 
 
 def messages(reply: Reply, image: bytes | None = None) -> list[Message]:
@@ -57,7 +49,7 @@ def messages(reply: Reply, image: bytes | None = None) -> list[Message]:
     if files:
         first["files"] = files
     if reply.buttons:
-        first["view"] = _Buttons(reply)
+        first["view"] = _buttons(reply)
     if reply.ping is not None:
         first["content"] = f"<@{reply.ping}>"  # a mention inside an embed notifies nobody
         first["allowed_mentions"] = discord.AllowedMentions(

@@ -7,9 +7,9 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.desk import Desk, request_of
 from bot.cogs.forms import Form
 from bot.cogs.importing import Importer
+from bot.cogs.interactions import InteractionHandler, request_of
 from bot.game.catalog import COMMANDS, GROUPS, Command
 from bot.replies import markdown
 from bot.replies.text import clipped
@@ -19,10 +19,10 @@ Slash = app_commands.Command[Any, ..., None]
 
 
 class SlashCommands(commands.Cog):
-    def __init__(self, tree: app_commands.CommandTree[Any], desk: Desk) -> None:
+    def __init__(self, tree: app_commands.CommandTree[Any], interactions: InteractionHandler) -> None:
         self._tree = tree
-        self._desk = desk
-        self._importer = Importer(desk)
+        self._interactions = interactions
+        self._importer = Importer(interactions)
 
     async def cog_load(self) -> None:
         groups = {name: app_commands.Group(name=name, description=summary) for name, summary in GROUPS.items()}
@@ -42,12 +42,12 @@ class SlashCommands(commands.Cog):
         """discord.py reads a command's options from its callback's signature, so each shape needs its own."""
 
         async def required(interaction: discord.Interaction, text: str) -> None:
-            await self._desk.serve(interaction, request_of(interaction, command.name, text))
+            await self._interactions.serve(interaction, request_of(interaction, command.name, text))
 
         async def optional(interaction: discord.Interaction, text: str = "") -> None:
             if text.strip() or not command.asks:
                 await required(interaction, text)
-            elif self._desk.is_new(interaction):
+            elif self._interactions.is_new(interaction):
                 await interaction.response.send_modal(Form(command))
 
         async def bare(interaction: discord.Interaction) -> None:
@@ -74,7 +74,7 @@ class SlashCommands(commands.Cog):
             # A line that does not fit is left out. Cut short, it could be sent as a different command.
             if len(text) >= _CHOICE_SIZE:
                 return []
-            lines = await self._desk.game.suggest(request_of(interaction, command.name, text))
+            lines = await self._interactions.game.suggest(request_of(interaction, command.name, text))
             fitting = [line for line in lines if markdown.size(line) <= _CHOICE_SIZE]
             return [app_commands.Choice(name=line, value=line) for line in fitting[:_CHOICES]]
 

@@ -1,7 +1,6 @@
 """Styled text as Discord's markdown, cut to Discord's sizes after escaping."""
 
 import re
-from functools import lru_cache
 
 from bot.replies.text import Line, Piece, Styled, clipped
 
@@ -28,7 +27,6 @@ def escape(text: str) -> str:
     return _SPECIAL.sub(_escape_one, text)
 
 
-@lru_cache(maxsize=256)  # most pieces are the same few phrases
 def _render(piece: Piece) -> str:
     if isinstance(piece, str):
         return escape(piece)

@@ -1,1 +1,1 @@
-"""Running as a service: starting, stopping, health, metrics and logs."""
+"""Running as a service: starting, stopping, health and logs."""

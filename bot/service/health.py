@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 
 async def start_health_server(bot: ToughnessBot, config: Config) -> web.AppRunner:
-    game = bot.desk.game
+    game = bot.interactions.game
     bot.metrics.watch("shards_connected", "Shards with a live gateway session", lambda: len(bot.connected))
     bot.metrics.watch("servers", "Servers on this process's shards", lambda: len(bot.guilds))
     bot.metrics.watch(
@@ -22,7 +22,7 @@ async def start_health_server(bot: ToughnessBot, config: Config) -> web.AppRunne
     )
 
     async def healthz(request: web.Request) -> web.Response:
-        checks = {"gateway": bot.all_connected, "database": True, "accepting": not bot.desk.closing}
+        checks = {"gateway": bot.all_connected, "database": True, "accepting": not bot.interactions.closing}
         try:
             async with asyncio.timeout(3):
                 await game.store.database.read(Statement("SELECT 1 FROM campaigns LIMIT 1"))

@@ -41,7 +41,7 @@ async def serve(config: Config) -> int:
         try:
             await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
         finally:
-            await bot.desk.drain(_DRAIN_SECONDS)
+            await bot.interactions.drain(_DRAIN_SECONDS)
             running.cancel()
             stopping.cancel()
         with suppress(asyncio.CancelledError):
@@ -78,7 +78,7 @@ async def _run(bot: ToughnessBot, config: Config, stack: AsyncExitStack) -> str 
 
 async def _wait_before_identifying(bot: ToughnessBot, config: Config) -> None:
     """A start counts as failed until a shard connects. The count is in the database, so it outlives the process."""
-    database, name = bot.desk.game.store.database, f"failed starts of shard {min(config.shard_ids or [0])}"
+    database, name = bot.interactions.game.store.database, f"failed starts of shard {min(config.shard_ids or [0])}"
     failures = await upkeep.counter(database, name)
     shards, _, budget = await bot.http.get_bot_gateway()
     mine = len(config.shard_ids or range(config.shard_count or shards))

@@ -156,3 +156,9 @@ async def test_a_game_night_from_first_roll_to_rest(server):
     await say(gm, "rest", "1 hour")
     status = text(await say(players["Monk"], "status"))
     assert (status.count("unharmed"), "**Ogre** · disabled" in status) == (10, True)
+
+
+async def test_discord_py_stores_no_view_for_a_message_with_buttons(server):
+    result = await server.say(server.gm, "attack", "4d6+2 lethal vs Ogre")
+    assert result.response.message.components
+    assert not server.bot.persistent_views

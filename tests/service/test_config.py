@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from bot.cogs.rate_limit import RateLimit
 from bot.config import Config, ConfigError, load_config
 from bot.service import backoff
 from bot.service.logs import Formatter
-from bot.service.rate_limit import RateLimit
 
 PLAIN = "DISCORD_TOKEN=abc.def\nDATABASE_URL=spél.db\nSHARD_COUNT=8\nSHARD_IDS=0,2-3\n"
 

@@ -8,14 +8,15 @@ from dataclasses import replace
 
 import discord
 from aiohttp import ClientError
+from cachetools import FIFOCache
 
+from bot.cogs.metrics import Metrics
+from bot.cogs.rate_limit import RateLimit
 from bot.cogs.responder import Responder
 from bot.game.engine import Game
 from bot.game.request import Caller, Click, Request
 from bot.replies.refusals import failure_reply, refusal_reply
 from bot.replies.reply import File, Reply
-from bot.service.metrics import Metrics
-from bot.service.rate_limit import RateLimit
 from bot.storage.records import Place
 from grammar.refusal import Refusal
 
@@ -39,22 +40,20 @@ def request_of(
     return Request(place, caller, command, text, click, interaction=interaction.id)
 
 
-class Desk:
+class InteractionHandler:
     def __init__(self, game: Game, rate_limit: RateLimit, metrics: Metrics) -> None:
         self.game = game
         self.closing = False
         self._rate_limit = rate_limit
         self._metrics = metrics
         self._in_flight = 0
-        self._seen: dict[int, None] = {}
+        self._seen: FIFOCache[int, None] = FIFOCache(_REMEMBERED)
 
     def is_new(self, interaction: discord.Interaction) -> bool:
         """The database stops a repeated write. This also spares a repeated read its second, doomed answer."""
         if interaction.id in self._seen:
             return False
         self._seen[interaction.id] = None
-        if len(self._seen) > 2 * _REMEMBERED:
-            self._seen = dict.fromkeys(list(self._seen)[_REMEMBERED:])
         return True
 
     async def serve(self, interaction: discord.Interaction, request: Request, fetch: Fetch | None = None) -> None:
