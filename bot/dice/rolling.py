@@ -18,7 +18,7 @@ class Fate(IntFlag):
 
 
 @dataclass(slots=True)
-class Pool:
+class RolledDice:
     """The dice of one term, in the order rolled. Only the dice that a modifier touched have more than a face."""
 
     dice: Dice
@@ -29,7 +29,7 @@ class Pool:
 
 class Outcome(NamedTuple):
     total: int
-    pools: list[Pool]  # one for each dice term, from left to right
+    pools: list[RolledDice]  # one for each dice term, from left to right
 
 
 def roll(request: Roll, source: Source) -> list[Outcome]:
@@ -49,11 +49,11 @@ class _Roller:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._budget = limits.DICE
-        self.pools: list[Pool] = []
+        self.pools: list[RolledDice] = []
 
     def value(self, node: Expression) -> int:
         if isinstance(node, Dice):
-            pool = Pool(node, self._throw(node.count, node.faces), {}, {})
+            pool = RolledDice(node, self._throw(node.count, node.faces), {}, {})
             self.pools.append(pool)
             return self._modified(pool) if node.modifiers else sum(pool.values)
         if isinstance(node, Number):
@@ -72,7 +72,7 @@ class _Roller:
         values = self._source.roll(count, len(faces))
         return values if faces.start == 1 else [faces[value - 1] for value in values]
 
-    def _modified(self, pool: Pool) -> int:
+    def _modified(self, pool: RolledDice) -> int:
         values, kept = pool.values, list(range(len(pool.values)))
         for step in pool.dice.modifiers:
             match step:
@@ -99,7 +99,7 @@ class _Roller:
                     return len(successes)
         return sum([values[index] for index in kept])
 
-    def _throw_again(self, pool: Pool, dice: list[int], matching: range, fate: Fate, once: bool = False) -> list[int]:
+    def _throw_again(self, pool: RolledDice, dice: list[int], matching: range, fate: Fate, once: bool = False) -> list[int]:
         """Throw a new die for each of `dice` that matches, and for each new one that matches in its turn."""
         start = len(pool.values)
         while again := [index for index in dice if pool.values[index] in matching]:
@@ -111,7 +111,7 @@ class _Roller:
         return list(range(start, len(pool.values)))
 
 
-def _mark(pool: Pool, indexes: list[int], fate: Fate) -> None:
+def _mark(pool: RolledDice, indexes: list[int], fate: Fate) -> None:
     fates = pool.fates
     for index in indexes:
         fates[index] = fates[index] | fate if index in fates else fate

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.dice.rolling import Fate, Outcome, Pool
+from bot.dice.rolling import Fate, Outcome, RolledDice
 from bot.replies import markdown
 from bot.replies.reply import Reply, Tone
 from bot.replies.text import Line, Piece, bold, clipped, code, joined, mention, strike
@@ -68,7 +68,7 @@ def _result(roll: Roll, outcome: Outcome, system: System, shown: int) -> Line:
     return line
 
 
-def _working(node: Expression, pools: Iterator[Pool], shown: int) -> Line:
+def _working(node: Expression, pools: Iterator[RolledDice], shown: int) -> Line:
     match node:
         case Dice():
             pool = next(pools)
@@ -89,7 +89,7 @@ def _working(node: Expression, pools: Iterator[Pool], shown: int) -> Line:
     return [str(node)]
 
 
-def _die(pool: Pool, index: int) -> Piece:
+def _die(pool: RolledDice, index: int) -> Piece:
     value, fate = pool.values[index], pool.fates.get(index, Fate(0))
     natural = pool.naturals.get(index, value)
     text = str(value) if natural == value else f"{natural}→{value}"
