@@ -1,1 +1,1 @@
-"""Rolling dice from an injected source of randomness, and their exact means and distributions."""
+"""Rolling dice from an injected source of randomness, and their means and distributions."""

@@ -1,37 +1,21 @@
-"""The exact mean of an expression, which is what an attack's damage dice stand for."""
+"""The mean of an expression, which is what an attack's damage dice stand for."""
 
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
-from math import comb, lcm
+from math import inf, lcm, log2
 
-from grammar.dice_nodes import Chain, Clamp, Count, Dice, Explode, Expression, Keep, Modifier, Number, Reroll, Wrapped
+from bot.dice.budget import Budget
+from bot.dice.shapes import has_keep, is_plain, kept_ranks, simplified
+from grammar.dice_nodes import Chain, Clamp, Count, Dice, Explode, Expression, Modifier, Number, Reroll, Wrapped
 
-_QUICK_STEPS = 250  # about a millisecond of arithmetic in fractions
+_QUICK_STEPS = 250  # under a millisecond
 
 
 def mean(node: Expression) -> Fraction:
-    match node:
-        case Number():
-            return Fraction(node.value)
-        case Wrapped():
-            return -mean(node.inner) if node.before == "-" else mean(node.inner)
-        case Chain() if not _divides(node):
-            total = mean(node.first)
-            for operator, operand in node.rest:
-                # Terms are independent, so the mean of a product is the product of the means.
-                value = mean(operand)
-                total = total * value if operator == "*" else total + value if operator == "+" else total - value
-            return total
-        case Dice() if not any(isinstance(step, Keep) for step in node.modifiers):
-            return node.count * _mean_of_one(node.faces, node.modifiers)
-        case Dice() if shape := plain_keep(node):
-            return _mean_of_ranks(node, *shape)
-    # Imported late, because only a worker process gets this far and the bot itself stays small.
-    from bot.dice.pools import exact_mean
-
-    return exact_mean(node)
+    """Exact where a formula gives it. Otherwise from the distribution, in floating point."""
+    return _mean(node, Budget())
 
 
 @lru_cache(maxsize=512)
@@ -40,17 +24,46 @@ def quick_mean(node: Expression) -> Fraction | None:
     return mean(node) if _steps(node) <= _QUICK_STEPS else None
 
 
+def _mean(node: Expression, budget: Budget) -> Fraction:
+    match node:
+        case Number():
+            return Fraction(node.value)
+        case Wrapped():
+            return -_mean(node.inner, budget) if node.before == "-" else _mean(node.inner, budget)
+        case Chain() if not _divides(node):
+            total = _mean(node.first, budget)
+            for operator, operand in node.rest:
+                # Terms are independent, so the mean of a product is the product of the means.
+                value = _mean(operand, budget)
+                total = total * value if operator == "*" else total + value if operator == "+" else total - value
+            return total
+        case Dice() if (exact := _by_formula(simplified(node), budget)) is not None:
+            return exact
+    # Imported late, because only a worker process gets this far and the bot itself stays small.
+    from bot.dice.pools import distribution
+
+    return distribution(node, budget).mean()
+
+
+def _by_formula(dice: Dice, budget: Budget) -> Fraction | None:
+    if not has_keep(dice):
+        budget.spend(len(dice.faces) * len(dice.modifiers) * 0.3, dice)
+        return dice.count * _mean_of_one(dice.faces, dice.modifiers)
+    return _mean_of_ranks(dice, budget) if is_plain(dice.modifiers) else None
+
+
 def _steps(node: Expression) -> float:
     match node:
         case Wrapped():
             return _steps(node.inner)
         case Chain():
             terms = _steps(node.first) + sum(_steps(operand) for _, operand in node.rest)
-            return float("inf") if _divides(node) else terms
-        case Dice() if any(isinstance(step, Keep) for step in node.modifiers):
-            return len(node.faces) * (node.count + len(node.modifiers)) if plain_keep(node) else float("inf")
+            return inf if _divides(node) else terms
         case Dice():
-            return len(node.faces) * len(node.modifiers)
+            dice = simplified(node)
+            if not has_keep(dice):
+                return len(dice.faces) * len(dice.modifiers)
+            return len(dice.faces) * (dice.count + len(dice.modifiers)) if is_plain(dice.modifiers) else inf
     return 0
 
 
@@ -63,40 +76,30 @@ def _mean_of_one(faces: range, steps: Sequence[Modifier]) -> Fraction:
     if not steps:
         return Fraction(faces[0] + faces[-1], 2)
     values = {*faces, *(step.bound for step in steps if isinstance(step, Clamp))}
-    worth = {value: Fraction(value) for value in values}
+    worth, scale = {value: value for value in values}, 1  # in whole parts of `scale`, as fractions are slow
     for step in reversed(steps):
         match step:
             case Count():
                 matching = step.faces.matching
-                worth = {value: Fraction(value in matching) for value in values}
+                worth = {value: int(value in matching) for value in values}
             case Clamp():
                 worth = {value: worth[step.apply(value)] for value in values}
             case Reroll():
                 matching = step.faces.matching
                 landing = [worth[face] for face in faces if step.once or face not in matching]
-                fresh = sum(landing, Fraction()) / len(landing)
-                worth = {value: fresh if value in matching else worth[value] for value in values}
+                fresh, parts = sum(landing), len(landing)
+                worth = {value: fresh if value in matching else worth[value] * parts for value in values}
+                scale *= parts
             case Explode():
                 matching = step.matching(faces)
-                chain = sum((worth[face] for face in faces), Fraction()) / sum(face not in matching for face in faces)
-                worth = {value: worth[value] + (chain if value in matching else 0) for value in values}
-    return sum((worth[face] for face in faces), Fraction()) / len(faces)
+                run, parts = sum(worth[face] for face in faces), sum(face not in matching for face in faces)
+                worth = {value: worth[value] * parts + (run if value in matching else 0) for value in values}
+                scale *= parts
+    return Fraction(sum(worth[face] for face in faces), scale * len(faces))
 
 
-def plain_keep(dice: Dice) -> tuple[int, int] | None:
-    """The ranks that stay, if the pool keeps a fixed slice of like dice. None if its modifiers are more tangled."""
-    low, high, keeping = 0, dice.count, False
-    for step in dice.modifiers:
-        if isinstance(step, Explode) or (keeping and isinstance(step, Reroll)):
-            return None
-        if isinstance(step, Keep):
-            start, stop = step.window(high - low)
-            low, high, keeping = low + start, low + stop, True
-    return low, high
-
-
-def die_weights(dice: Dice) -> dict[int, int]:
-    """One die of a `plain_keep` pool. A floor or cap never reorders dice, so it can come before the keep."""
+def _die_weights(dice: Dice) -> dict[int, int]:
+    """One die of a plain pool. A floor or cap never reorders dice, so it can come before the keep."""
     weights = Counter(dice.faces)
     for step in dice.modifiers:
         if isinstance(step, Clamp):
@@ -113,17 +116,27 @@ def die_weights(dice: Dice) -> dict[int, int]:
     return dict(weights)
 
 
-def _mean_of_ranks(dice: Dice, low: int, high: int) -> Fraction:
-    """Climb the faces. Each step up is earned by the kept dice that reach it, which a binomial counts."""
-    weights, last, count = die_weights(dice), dice.modifiers[-1], dice.count
+def _mean_of_ranks(dice: Dice, budget: Budget) -> Fraction | None:
+    """Climb the faces. Each step up is earned by the kept dice that reach it. None if that would take too long."""
+    weights, last, ranks = _die_weights(dice), dice.modifiers[-1], kept_ranks(dice.count, dice.modifiers)
     whole = reaching = sum(weights.values())
+    length = 1 + dice.count * log2(whole) / 400  # of the numbers, which slows every operation
+    steps = len(weights) * (ranks.stop * length + length**1.6) / 4
+    if not budget.covers(steps):
+        return None
+    budget.spend(steps, dice)
     total = previous = 0
     for value in sorted(weights):
         worth = int(value in last.faces.matching) if isinstance(last, Count) else value
-        kept_reaching = sum(
-            comb(count, short) * (whole - reaching) ** short * reaching ** (count - short) * (high - max(low, short))
-            for short in range(high)
-        )
-        total += (worth - previous) * kept_reaching
+        total += (worth - previous) * _kept_reaching(dice.count, ranks, reaching, whole - reaching)
         previous, reaching = worth, reaching - weights[value]
-    return Fraction(total, whole**count)
+    return Fraction(total, whole**dice.count)
+
+
+def _kept_reaching(count: int, ranks: range, reaching: int, falling_short: int) -> int:
+    """The kept dice that reach a face, added up over every way to fall: a binomial in how many fall short."""
+    ways, total = reaching**count, 0
+    for short in range(ranks.stop):
+        total += ways * (ranks.stop - max(ranks.start, short))
+        ways = ways * ((count - short) * falling_short) // ((short + 1) * reaching)
+    return int(total)

@@ -1,183 +1,154 @@
-"""Exact distributions of dice terms, through icepool. This can be slow, so it runs in a worker."""
+"""The distribution of a dice expression. This needs NumPy and can be slow, so it runs in a worker."""
 
-import math
+import operator
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from fractions import Fraction
-from functools import cache
-from typing import Any, TypeVar
+from collections.abc import Sequence
 
-from icepool import Die
+import numpy as np
+from numpy.typing import NDArray
 
-from bot.dice.mean import die_weights, plain_keep
-from grammar.dice_nodes import (
-    Chain,
-    Clamp,
-    Count,
-    Dice,
-    Explode,
-    Expression,
-    Keep,
-    Modifier,
-    Number,
-    Reroll,
-    dice_in,
-)
+from bot.dice.budget import Budget
+from bot.dice.hands import totals_by_hands
+from bot.dice.keeps import Slice
+from bot.dice.shapes import explosion_depth, faces_for, has_keep, is_plain, kept_ranks, simplified
+from bot.dice.spread import Spread, Totals, mixed
+from grammar.dice_nodes import Clamp, Count, Dice, Explode, Expression, Keep, Modifier, Number, Reroll, Wrapped
 from grammar.refusal import Refusal
 
-TAIL = 1e-12  # an exploding die is followed until a longer run is less likely than this
-Hand = tuple[int, ...]
-T = TypeVar("T")
+_OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv}
 
 
-def evaluate(
-    node: Expression, number: Callable[[int], T], term: Callable[[Dice], T], may_be_zero: Callable[[T], bool]
-) -> T:
-    """Work an expression out in any kind of distribution that has the arithmetic operators."""
-
-    def value(node: Expression) -> Any:
-        if isinstance(node, Number):
-            return number(node.value)
-        if isinstance(node, Dice):
-            return term(node)
-        if not isinstance(node, Chain):
-            return -value(node.inner) if node.before == "-" else value(node.inner)
-        total = value(node.first)
-        for operator, operand in node.rest:
-            right = value(operand)
-            if operator == "/" and may_be_zero(right):
-                raise Refusal("That roll can divide by zero, so it has no average and no odds.")
-            if operator in "+-":
-                total = total + (right if operator == "+" else -right)
-            else:
-                total = total * right if operator == "*" else total // right
-        return total
-
-    result: T = value(node)
-    return result
+def distribution(node: Expression, budget: Budget) -> Spread:
+    if isinstance(node, Number):
+        return Spread.certain(node.value)
+    if isinstance(node, Dice):
+        return _term(simplified(node), budget)
+    if isinstance(node, Wrapped):
+        inner = distribution(node.inner, budget)
+        return -inner if node.before == "-" else inner
+    total = distribution(node.first, budget)
+    for sign, operand in node.rest:
+        right = distribution(operand, budget)
+        if sign == "/" and 0 in right.totals:
+            raise Refusal("That roll can divide by zero, so it has no average and no odds.")
+        total = _OPERATIONS[sign](total, right)
+    return total
 
 
-def exact_mean(node: Expression) -> Fraction:
-    def term(dice: Dice) -> Die[int]:
-        die, copies = distribution(dice)
-        return copies @ die
-
-    result = Fraction(evaluate(node, lambda value: Die([value]), term, lambda die: 0 in die).mean())
-    # A cut tail leaves a whole mean a hair short, which rounding down would turn into a whole point.
-    cut = any(explosion_depth(dice) for dice in dice_in(node))
-    return Fraction(round(result)) if cut and abs(result - round(result)) < 1e-7 else result
-
-
-def explosion_depth(dice: Dice) -> int:
-    """How many explosions in a row are followed; 0 for dice that cannot explode."""
-    chances = [
-        sum(face in matching for face in dice.faces) / len(dice.faces)
-        for matching in (step.matching(dice.faces) for step in dice.modifiers if isinstance(step, Explode))
-    ]
-    return math.ceil(math.log(TAIL) / math.log(max(chances))) if any(chances) else 0
+def _term(dice: Dice, budget: Budget) -> Spread:
+    """By the quickest method that suits the modifiers."""
+    steps = dice.modifiers
+    if not has_keep(dice):
+        return _worth(Spread.even(dice.faces), steps, dice, budget).times(dice.count)
+    if is_plain(steps):
+        return _plain_keep(dice, steps, budget)
+    cut = max(index for index, step in enumerate(steps) if isinstance(step, Keep)) + 1
+    if is_plain(steps[:cut]) and len(kept_ranks(dice.count, steps)) == 1:
+        return _worth(_plain_keep(dice, steps[:cut], budget), steps[cut:], dice, budget)
+    if _explodes_on_top_then_keeps(dice):
+        return _exploding_keep(dice, budget)
+    chances = totals_by_hands(dice, budget)
+    return Spread.of(np.array(list(chances)), np.array(list(chances.values())))
 
 
-def distribution(dice: Dice) -> tuple[Die[int], int]:
-    """A die, and how many independent copies of it add up to the term."""
-    last = dice.modifiers[-1] if dice.modifiers else None
-    if not any(isinstance(step, Keep) for step in dice.modifiers):
-        return _one_die(dice), dice.count
-    if ranks := plain_keep(dice):
-        if ranks[0] == ranks[1]:
-            return Die([0]), 1
-        die: Die[int] = Die(die_weights(dice))
-        kept: Any = die.pool(dice.count)[ranks[0] : ranks[1]]
-        if isinstance(last, Count):
-            return kept.keep_outcomes([face for face in die if face in last.faces.matching]).size(), 1
-        return kept.sum(), 1
-    return _by_hands(dice), 1
+def _worth(die: Spread, steps: Sequence[Modifier], dice: Dice, budget: Budget) -> Spread:
+    """All that one of `dice` adds, with the rerolls and explosions that it sets off."""
+    for index, step in enumerate(steps):
+        budget.spend(50 + len(die.totals) * 0.05, dice)
+        if isinstance(step, Explode):
+            return _exploded(die, step, steps[index + 1 :], dice, budget)
+        if isinstance(step, Reroll):
+            die = _rerolled(die, step, dice.faces)
+        else:
+            die = Spread.of(_scored(die.totals, [step]), die.chances)
+    return die
 
 
-def _one_die(dice: Dice) -> Die[int]:
-    """All that one die adds, with the rerolls and explosions that it sets off."""
-    faces, steps = dice.faces, dice.modifiers
-
-    @cache
-    def worth(value: int, index: int) -> Any:
-        if index == len(steps):
-            return value
-        match step := steps[index]:
-            case Count():
-                return int(value in step.faces.matching)
-            case Clamp():
-                return worth(step.apply(value), index + 1)
-            case Reroll() if value in step.faces.matching:
-                return rerolled(step, index)
-            case Explode() if value in step.matching(faces):
-                return worth(value, index + 1) + exploded(step, index)
-        return worth(value, index + 1)
-
-    @cache
-    def rerolled(step: Reroll, index: int) -> Die[int]:
-        return Die([worth(face, index + 1) for face in faces if step.once or face not in step.faces.matching])
-
-    @cache
-    def exploded(step: Explode, index: int) -> Die[int]:
-        matching = step.matching(faces)
-        chain: Die[int] = Die([worth(face, index + 1) for face in faces])
-        for _ in range(explosion_depth(dice) - 1):
-            chain = Die([worth(face, index + 1) + (chain if face in matching else 0) for face in faces])
-        return chain
-
-    return Die([worth(face, 0) for face in faces])
+def _scored(values: Totals, steps: Sequence[Modifier]) -> Totals:
+    """Each value after the floors, caps and count among `steps`."""
+    for step in steps:
+        if isinstance(step, Clamp):
+            values = np.maximum(values, step.bound) if step.floor else np.minimum(values, step.bound)
+        elif isinstance(step, Count):
+            values = _among(values, step.faces.matching).astype(np.int64)
+    return values
 
 
-def _by_hands(dice: Dice) -> Die[int]:
-    """Follow every sorted hand through the modifiers. Slow, and right for any order of them."""
-    hands = _thrown({((), dice.count): Fraction(1)}, dice.faces, range(0), 0)
-    for index, step in enumerate(dice.modifiers):
-        hands = _step(hands, step, dice, dice.modifiers[index + 1 :])
-    totals: dict[int, Fraction] = defaultdict(Fraction)
-    for hand, chance in hands.items():
-        totals[sum(hand)] += chance
-    scale = math.lcm(*(chance.denominator for chance in totals.values()))
-    return Die({total: int(chance * scale) for total, chance in totals.items()})
+def _among(values: Totals, matching: range) -> NDArray[np.bool_]:
+    return (values >= matching.start) & (values < matching.stop)
 
 
-def _step(hands: dict[Hand, Fraction], step: Modifier, dice: Dice, later: Sequence[Modifier]) -> dict[Hand, Fraction]:
-    owing: dict[tuple[Hand, int], Fraction] = defaultdict(Fraction)  # a hand, and the dice still to throw for it
-    faces: Sequence[int] = dice.faces
-    again = step.matching(dice.faces) if isinstance(step, Explode) else range(0)
-    if isinstance(step, Reroll) and not step.once:
-        faces = [face for face in faces if face not in step.faces.matching]
-    for hand, chance in hands.items():
-        match step:
-            case Keep():
-                owing[hand[slice(*step.window(len(hand)))], 0] += chance
-            case Clamp():
-                owing[tuple(map(step.apply, hand)), 0] += chance
-            case Count():
-                owing[(sum(value in step.faces.matching for value in hand),), 0] += chance
-            case Reroll():
-                staying = tuple(value for value in hand if value not in step.faces.matching)
-                owing[staying, len(hand) - len(staying)] += chance
-            case Explode():
-                owing[hand, sum(value in again for value in hand)] += chance
-    # When a keep comes next, the dice that it must drop can go at once, which keeps the hands few.
-    trim = later[0] if later and isinstance(later[0], Keep) and later[0].kind in ("kh", "kl") else None
-    return _thrown(owing, faces, again, dice.count * (explosion_depth(dice) + 1), trim)
+def _rerolled(die: Spread, step: Reroll, faces: range) -> Spread:
+    again = _among(die.totals, step.faces.matching)
+    if not again.any():
+        return die
+    fresh = Spread.even(faces)
+    landing = fresh.totals if step.once else fresh.totals[~_among(fresh.totals, step.faces.matching)]
+    shares = np.full(len(landing), die.chances[again].sum() / len(landing))
+    return Spread.of(np.concatenate((die.totals[~again], landing)), np.concatenate((die.chances[~again], shares)))
 
 
-def _thrown(
-    owing: dict[tuple[Hand, int], Fraction], faces: Sequence[int], again: range, most: int, trim: Keep | None = None
-) -> dict[Hand, Fraction]:
-    """Throw the owed dice one at a time. A face in `again` owes another, for the first `most` throws."""
-    hands: dict[Hand, Fraction] = defaultdict(Fraction)
-    while owing:
-        before, owing, most = owing, defaultdict(Fraction), most - 1
-        for (hand, owed), chance in before.items():
-            if not owed:
-                hands[hand] += chance
-                continue
-            share, may_explode = chance / len(faces), most > 0 and chance > TAIL / 1000
-            for face in faces:
-                grown = tuple(sorted((*hand, face)))
-                if trim:
-                    grown = grown[slice(*trim.window(len(grown)))]
-                owing[grown, owed - 1 + (may_explode and face in again)] += share
-    return hands
+def _exploded(die: Spread, step: Explode, later: Sequence[Modifier], dice: Dice, budget: Budget) -> Spread:
+    def split(die: Spread) -> list[Spread | None]:
+        """The worth of the values that stop, and of those that explode."""
+        explodes = _among(die.totals, step.matching(dice.faces))
+        return [
+            _worth(Spread(die.totals[part], die.chances[part]), later, dice, budget) if part.any() else None
+            for part in (~explodes, explodes)
+        ]
+
+    stopping, exploding = split(die)
+    if exploding is None:
+        return mixed(stopping)
+    last, middle = split(Spread.even(dice.faces))
+    assert last  # the grammar refuses a die whose every face explodes
+    depth = explosion_depth(dice)
+    run = mixed(last + _fewer_than(depth, middle), middle.times(depth)) if middle else last
+    return mixed(stopping, exploding + run)
+
+
+def _fewer_than(copies: int, die: Spread) -> Spread:
+    """The mix of 0, 1, … `copies` - 1 copies of a die, built by doubling."""
+    if copies == 1:
+        return Spread.certain(0)
+    half = _fewer_than(copies // 2, die)
+    return mixed(half, half + die.times(copies // 2), die.times(copies - 1) if copies % 2 else None)
+
+
+def _plain_keep(dice: Dice, steps: Sequence[Modifier], budget: Budget) -> Spread:
+    first_keep = next(index for index, step in enumerate(steps) if isinstance(step, Keep))
+    die = _worth(Spread.even(dice.faces), steps[:first_keep], dice, budget)
+    # A floor or cap never reorders dice, so it makes no odds whether it comes before a keep or after.
+    kept = Slice.of(_scored(die.totals, steps[first_keep:]), die.chances, dice.count, kept_ranks(dice.count, steps))
+    budget.spend(kept.steps(), dice)
+    return kept.total()
+
+
+def _explodes_on_top_then_keeps(dice: Dice) -> bool:
+    first, *later = dice.modifiers
+    on_top = isinstance(first, Explode) and faces_for(first, dice.faces) == dice.faces[-1:]
+    return on_top and not any(isinstance(step, Explode | Reroll) for step in later)
+
+
+def _exploding_keep(dice: Dice, budget: Budget) -> Spread:
+    """Every run ends on a lower face. So the hand is `count` lower dice, under some number of top faces."""
+    worths = _scored(Spread.even(dice.faces).totals, dice.modifiers)
+    kept_tops: dict[range, dict[int, float]] = defaultdict(lambda: defaultdict(float))  # by the lower dice kept
+    for tops, chance in enumerate(_chances_of_tops(dice)):
+        ranks = kept_ranks(dice.count + tops, dice.modifiers)
+        lower = range(dice.count)[ranks.start : ranks.stop]
+        kept_tops[lower][len(ranks) - len(lower)] += chance
+    even = Spread.even(dice.faces[:-1]).chances
+    parts = []
+    for lower, counts in kept_tops.items():
+        kept = Slice.of(worths[:-1], even, dice.count, lower)
+        budget.spend(kept.steps() + len(worths) * 0.05, dice)
+        parts.append((kept, Spread.of(np.array(list(counts)) * worths[-1], np.array(list(counts.values())))))
+    return mixed(*(kept.total() + top_total for kept, top_total in parts))
+
+
+def _chances_of_tops(dice: Dice) -> list[float]:
+    """Of 0, 1, 2… top faces in all, which is a negative binomial."""
+    top, tops = 1 / len(dice.faces), np.arange(1, dice.count * explosion_depth(dice) + 1)
+    log_ratios = np.log(top * (dice.count + tops - 1) / tops)
+    return list(np.exp(np.cumsum([dice.count * np.log1p(-top), *log_ratios])))

@@ -99,7 +99,9 @@ class _Roller:
                     return len(successes)
         return sum([values[index] for index in kept])
 
-    def _throw_again(self, pool: RolledDice, dice: list[int], matching: range, fate: Fate, once: bool = False) -> list[int]:
+    def _throw_again(
+        self, pool: RolledDice, dice: list[int], matching: range, fate: Fate, once: bool = False
+    ) -> list[int]:
         """Throw a new die for each of `dice` that matches, and for each new one that matches in its turn."""
         start = len(pool.values)
         while again := [index for index in dice if pool.values[index] in matching]:
