@@ -9,14 +9,14 @@ from benchmarks import dice_timing
 from benchmarks.measuring import medians, report, seconds
 from bot.dice.rolling import roll
 from bot.dice.source import ByteSource
-from grammar.parser import checked_line, parse_roll, whole
+from grammar.parser import checked_line, parse
 
 PEER = ".venv-d20/bin/python"
 SOURCE = ByteSource()
 
 
 def total(text):
-    return roll(parse_roll(whole(checked_line(text))), SOURCE)[0].total
+    return roll(parse("roll", checked_line(text)).roll, SOURCE)[0].total
 
 
 def main():

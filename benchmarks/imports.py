@@ -9,12 +9,12 @@ from pathlib import Path
 import openpyxl
 
 from benchmarks.measuring import medians, report, seconds
-from bot.rules.campaign import Setup
-from bot.sheets import archive, spreadsheet
-from bot.sheets.imported import Archive
-from bot.sheets.reading import read_file
+from bot.formats import campaign_file, spreadsheet
+from bot.formats.imported import Archive
+from bot.formats.reading import read_file
+from bot.rules.state import Charter
 
-BLOCK = Path("tests/sheets/samples/d20-3.5.txt").read_text("utf-8")
+BLOCK = Path("tests/formats/samples/d20-3.5.txt").read_text("utf-8")
 
 
 def files(count):
@@ -28,7 +28,7 @@ def files(count):
         "stat blocks": blocks,
         "CSV": rows,
         "xlsx": workbook.getvalue(),
-        "JSON": archive.write(Archive(Setup(), None, cast, ())),
+        "JSON": campaign_file.write(Archive(Charter(), None, cast, ())),
     }
 
 

@@ -1,17 +1,17 @@
 """Exact odds and simulation, beside a plain Python loop of the same battles."""
 
 import random
+from dataclasses import replace
 
 from benchmarks.measuring import medians, report, seconds
+from bot.odds.attacks import attack_odds
 from bot.odds.battles import simulate
-from bot.odds.chain import attack_odds
-from bot.rules.attack import Attack
-from bot.rules.character import Character, Sheet
-from bot.rules.systems.base import Blow
-from bot.rules.systems.track import Track
+from bot.rulesets import ruleset_for
+from tests.support.figures import one_swing, target
 
 BATTLES = 100_000
-ATTACK, TARGET = Attack(Blow(4, "lethal")), Character(1, "Target", Sheet(4))
+TRACK = ruleset_for("track")
+ATTACK, TARGET = one_swing(4, "lethal"), target(TRACK)
 
 
 def plain_loop():
@@ -29,11 +29,11 @@ def plain_loop():
 
 
 def main():
-    # Nothing is cached between solves: each builds its system and its chain anew.
+    # Nothing is cached between solves: each has its own copy of the ruleset, and builds its chain anew.
     works = (
         plain_loop,
-        lambda: attack_odds(Track({}), ATTACK, TARGET),
-        lambda: simulate(Track({}), ATTACK, TARGET, BATTLES, 1),
+        lambda: attack_odds(replace(TRACK), ATTACK, TARGET),
+        lambda: simulate(replace(TRACK), ATTACK, TARGET, BATTLES, 1),
     )
     loop, exact, simulated = medians([seconds(work) for work in works] for _ in range(7))
     report(

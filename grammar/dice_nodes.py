@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -102,6 +102,17 @@ class Number:
 
 
 @dataclass(frozen=True, slots=True)
+class Reference(Number):
+    """A word that stands for a macro or a stat. It is replaced before anything is rolled."""
+
+    name: str
+    at: Span = field(compare=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True, slots=True)
 class Dice:
     count: int
     faces: range
@@ -125,7 +136,7 @@ class Wrapped:
 
 
 @dataclass(frozen=True, slots=True)
-class Chain:
+class Operations:
     """Operators of one precedence, applied from left to right. It is flat, so a long sum needs no deep recursion."""
 
     first: Expression
@@ -135,7 +146,7 @@ class Chain:
         return str(self.first) + "".join(f"{operator}{operand}" for operator, operand in self.rest)
 
 
-Expression = Number | Dice | Wrapped | Chain
+Expression = Number | Dice | Wrapped | Operations
 
 
 def dice_in(expression: Expression) -> Iterator[Dice]:
@@ -144,17 +155,49 @@ def dice_in(expression: Expression) -> Iterator[Dice]:
             yield expression
         case Wrapped():
             yield from dice_in(expression.inner)
-        case Chain():
+        case Operations():
             yield from dice_in(expression.first)
             for _, operand in expression.rest:
                 yield from dice_in(operand)
 
 
+def references_in(expression: Expression) -> Iterator[Reference]:
+    match expression:
+        case Reference():
+            yield expression
+        case Wrapped():
+            yield from references_in(expression.inner)
+        case Operations():
+            for operand in (expression.first, *(operand for _, operand in expression.rest)):
+                yield from references_in(operand)
+
+
+def swapped(node: Expression, swap: Callable[[Expression], Expression]) -> Expression:
+    """The expression with `swap` applied to each of its dice and numbers."""
+    match node:
+        case Wrapped():
+            return replace(node, inner=swapped(node.inner, swap))
+        case Operations():
+            return Operations(swapped(node.first, swap), tuple((sign, swapped(term, swap)) for sign, term in node.rest))
+    return swap(node)
+
+
+def terms_of(expression: Expression) -> tuple[Expression, tuple[tuple[str, Expression], ...]]:
+    """The first term of a sum, and the others with their signs."""
+    if isinstance(expression, Operations) and expression.rest[0][0] in "+-":
+        return expression.first, expression.rest
+    return expression, ()
+
+
+def with_sign(sign: str, expression: Expression) -> Expression:
+    first, rest = terms_of(expression)
+    return extended(Wrapped(sign, first), rest)
+
+
 def added_terms(expression: Expression) -> list[Expression]:
     """The terms of a sum that are added, rather than taken away."""
-    terms: list[tuple[str, Expression]] = [("+", expression)]
-    if isinstance(expression, Chain) and expression.rest[0][0] in "+-":
-        terms = [("+", expression.first), *expression.rest]
+    first, rest = terms_of(expression)
+    terms = [("+", first), *rest]
     signed = (
         term.inner if isinstance(term, Wrapped) and term.before == "+" else term for sign, term in terms if sign == "+"
     )
@@ -163,10 +206,7 @@ def added_terms(expression: Expression) -> list[Expression]:
 
 def added(left: Expression, right: Expression) -> Expression:
     """The sum of two whole expressions, written as a player would write it."""
-    if isinstance(right, Chain) and right.rest[0][0] in "+-":
-        head, tail = right.first, right.rest
-    else:
-        head, tail = right, ()
+    head, tail = terms_of(right)
     if isinstance(head, Wrapped) and head.before in ("+", "-"):
         step = (head.before, head.inner)
     else:
@@ -177,9 +217,9 @@ def added(left: Expression, right: Expression) -> Expression:
 def extended(expression: Expression, terms: tuple[tuple[str, Expression], ...]) -> Expression:
     if not terms:
         return expression
-    if isinstance(expression, Chain) and expression.rest[0][0] in "+-":
-        return Chain(expression.first, expression.rest + terms)
-    return Chain(expression, terms)
+    if isinstance(expression, Operations) and expression.rest[0][0] in "+-":
+        return Operations(expression.first, expression.rest + terms)
+    return Operations(expression, terms)
 
 
 Edge = Literal["adv", "dis"]
@@ -206,7 +246,10 @@ class Roll:
     expression: Expression = field(init=False, compare=False)  # `written`, with advantage spelled out
 
     def __post_init__(self) -> None:
+        # Until a macro or a stat is filled in, or a lone bonus has its d20, there may be no d20 to roll twice.
         edge = self.options.edge
+        if edge and (any(references_in(self.written)) or not any(dice_in(self.written))):
+            edge = None
         object.__setattr__(self, "expression", _with_edge(self.written, edge) if edge else self.written)
         check_dice_count(self.expression, self.options.repeats)
 
@@ -226,24 +269,6 @@ class Roll:
         return f"{self.formula} # {self.options.label}" if self.options.label else self.formula
 
 
-@dataclass(frozen=True, slots=True)
-class MacroCall:
-    name: Span
-    terms: tuple[tuple[str, Expression], ...]
-    options: RollOptions
-
-    def applied_to(self, saved: Roll) -> Roll:
-        mine, theirs = self.options, saved.options
-        options = RollOptions(
-            repeats=mine.repeats if mine.repeats > 1 else theirs.repeats,
-            edge=mine.edge or theirs.edge,
-            target=theirs.target if mine.target is None else mine.target,
-            label=" ".join(filter(None, [theirs.label or self.name.text, mine.label])),
-            secret=mine.secret or theirs.secret,
-        )
-        return Roll(extended(saved.written, self.terms), options)
-
-
 def check_dice_count(expression: Expression, repeats: int = 1) -> None:
     if repeats * sum(dice.count for dice in dice_in(expression)) > limits.DICE:
         raise Refusal(f"That is more than {limits.DICE:,} dice, the most that one command can roll.")
@@ -254,13 +279,4 @@ def _with_edge(expression: Expression, edge: Edge) -> Expression:
     if first is None or first.count != 1 or not all(isinstance(step, Reroll | Clamp) for step in first.modifiers):
         raise Refusal(f"“{edge}” rolls one plain d20 twice, and this roll has no such die.", example="/roll 1d20+3 adv")
     twice = Dice(2, D20, (*first.modifiers, Keep("kh" if edge == "adv" else "kl", 1)))
-
-    def swapped(node: Expression) -> Expression:
-        match node:
-            case Wrapped():
-                return replace(node, inner=swapped(node.inner))
-            case Chain():
-                return Chain(swapped(node.first), tuple((operator, swapped(term)) for operator, term in node.rest))
-        return twice if node is first else node
-
-    return swapped(expression)
+    return swapped(expression, lambda node: twice if node is first else node)

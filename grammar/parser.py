@@ -1,73 +1,77 @@
-"""The parser of commands, for both front ends."""
+"""The parser of commands, for both front ends. One parser serves every campaign."""
 
-import re
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
-from lark import Lark
-from lark.exceptions import UnexpectedInput, UnexpectedToken
+from lark import Lark, Token
 
-from grammar import explain, limits
-from grammar.attack_builder import AttackBuilder
-from grammar.building import Builder
-from grammar.dice_nodes import NO_OPTIONS, Expression, MacroCall, Roll
-from grammar.nodes import AttackLine, ConditionLine, GmLine, MarkCount, Part, Run, SheetLine, Vocabulary
+from grammar import keywords, limits
+from grammar.builders.attacks import AttackBuilder
+from grammar.builders.base import Builder
+from grammar.builders.commands import CommandBuilder
+from grammar.builders.rolls import RollBuilder
+from grammar.dice_nodes import NO_OPTIONS, Expression, references_in
+from grammar.explain import explain
+from grammar.keywords import KEYWORDS, spellings
+from grammar.phrases import Phrase, phrase_in
 from grammar.prose import cited
+from grammar.reader import NameFinder, Reader, Stuck
 from grammar.refusal import Refusal
-from grammar.roll_builder import RollBuilder
-from grammar.spans import Span
-from grammar.table_builder import TableBuilder
-from grammar.text import UNPRINTABLE, fold, tidy
+from grammar.spans import whole
+from grammar.states import first_state
+from grammar.syntax import RollLine
+from grammar.text import UNPRINTABLE, tidy
 
-# Each family has its own tables. In one shared set, LALR would merge their states, and a word of
-# a label could be taken for a keyword of an attack.
-_FAMILIES: dict[str, tuple[type[Builder], tuple[str, ...], tuple[str, ...]]] = {
-    "roll": (RollBuilder, ("dice", "roll"), ("roll",)),
-    "attack": (AttackBuilder, ("dice", "words", "attack"), ("attack", "parts")),
-    "table": (
-        TableBuilder,
-        ("words", "table"),
-        ("run", "sheet", "marks", "duration", "condition", "score", "crowd", "gm"),
+
+class _Family(NamedTuple):
+    builder: type[Builder]
+    sources: tuple[str, ...]
+    rules: str
+
+
+# Each family is built when it is first needed, so that a lone roll does not wait for the rest.
+_FAMILIES = (
+    _Family(RollBuilder, ("dice", "roll"), "rolls roll macro_add"),
+    _Family(AttackBuilder, ("dice", "words", "attack"), "attack supposed weapon weapon_add fight"),
+    _Family(
+        CommandBuilder,
+        ("words", "commands"),
+        "character_add character_edit characters status weapon_remove exert action marks rest condition check "
+        "sheet_entries entrants undo log import_file export forget gm house_rule campaign campaign_delete titled",
     ),
-}
-_FAMILY_OF = {rule: family for family, (_, _, rules) in _FAMILIES.items() for rule in rules}
-_NO_VOCABULARY = Vocabulary()
+)
+_FAMILY_OF = {rule: family for family in _FAMILIES for rule in family.rules.split()}
+
+
+class Expectation(NamedTuple):
+    """What may come next in a line that is being typed."""
+
+    terminals: frozenset[str]
+    so_far: tuple[tuple[str, str], ...]  # each token's terminal, and its key or its words
+
+    def last(self, *terminals: str) -> str | None:
+        return next((value for terminal, value in reversed(self.so_far) if terminal in terminals), None)
+
+    def follows(self, *terminals: str) -> bool:
+        return bool(self.so_far) and self.so_far[-1][0] in terminals
 
 
 @cache
-def _tables(family: str, vocabulary: Vocabulary) -> tuple[Lark, Builder]:
-    builder_class, sources, rules = _FAMILIES[family]
-    source = "\n".join(files("grammar").joinpath(f"{name}.lark").read_text("utf-8") for name in sources)
-    for terminal, words in (
-        ("TRAIT_NAME", vocabulary.sheet_numbers),
-        ("FLAG_NAME", vocabulary.sheet_flags),
-        ("ATTACK_TRAIT_NAME", vocabulary.attack_numbers),
-    ):
-        source += f"\n{terminal}: /{'|'.join(map(re.escape, words)) or '(?!).'}/"
-    builder = builder_class()
-    return Lark(source, parser="lalr", start=list(rules), transformer=builder, maybe_placeholders=False), builder
+def _built(family: _Family) -> tuple[Lark, Builder]:
+    sources = [files("grammar").joinpath("rules", f"{name}.lark").read_text("utf-8") for name in family.sources]
+    sources.append(f"%declare {' '.join(KEYWORDS)}")
+    for terminal in ("VS", "UNIT"):
+        sources.append(f"{terminal}_WORD: /" + keywords.pattern(spellings(terminal)).replace("/", r"\/") + "/")
+    builder = family.builder()
+    options: dict[str, Any] = {"start": family.rules.split(), "transformer": builder, "maybe_placeholders": False}
+    return Lark("\n".join(sources), parser="lalr", **options), builder
 
 
-def _parse(rule: str, text: Span, vocabulary: Vocabulary) -> Any:
-    parser, builder = _tables(_FAMILY_OF[rule], vocabulary)
-    builder.line = text.line
-    try:
-        # Padding keeps every token's place equal to its place in the whole line.
-        return parser.parse(" " * text.start + fold(text.text), start=rule)
-    except UnexpectedInput as error:
-        ran_out = isinstance(error, UnexpectedToken) and error.token.type == "$END"
-        keywords = {
-            "sheet": explain.SHEET_NUMBERS + explain.SHEET_KEYWORDS + vocabulary.sheet_numbers + vocabulary.sheet_flags,
-            "duration": explain.UNITS,
-            "condition": explain.UNITS,
-            "gm": ("remove", "clear"),
-        }.get(rule, ())
-        raise explain.explain(rule, text, None if ran_out else error.pos_in_stream, keywords) from None
-
-
-# Nodes are frozen, so a table's repeated lines can share them. The key is the exact text.
-_parse_cached = lru_cache(maxsize=512)(_parse)
+def warm_up() -> None:
+    """Build the tables now, so that no player's command waits for them."""
+    for rule, family in _FAMILY_OF.items():
+        first_state(_built(family)[0], rule)
 
 
 def checked_line(text: str, *, allowance: int = 0) -> str:
@@ -80,63 +84,47 @@ def checked_line(text: str, *, allowance: int = 0) -> str:
     return line
 
 
-def whole(line: str) -> Span:
-    return Span(line, 0, len(line))
+def parse(rule: str, line: str, names: NameFinder | None = None) -> Any:
+    """The syntax of a checked line. This is not for use from several threads."""
+    lark, builder = _built(_FAMILY_OF[rule])
+    try:
+        tokens = Reader(whole(line), names).read(first_state(lark, rule)).tokens
+    except Stuck as stuck:
+        raise explain(rule, line, stuck.cursor) from None
+    builder.line, parser = line, lark.parse_interactive("", start=rule)
+    builder.fed = fed = list[Token]()
+    for token in tokens:
+        parser.feed_token(token)
+        fed.append(token)
+    return parser.feed_eof()
 
 
-def parse_roll(text: Span) -> Roll | MacroCall:
-    return cast(Roll | MacroCall, _parse_cached("roll", text, _NO_VOCABULARY))
+def expectation(rule: str, line: str, names: NameFinder | None) -> Expectation | None:
+    """None if the line so far cannot be read, or names nobody."""
+    try:
+        cursor = Reader(whole(line), names, unfinished=True).read(first_state(_built(_FAMILY_OF[rule])[0], rule))
+    except (Stuck, Refusal):
+        return None
+    terminals = frozenset(["NAME"]) if cursor.awaits_name else cursor.state.accepts
+    return None if cursor.guessed else Expectation(terminals, tuple((each.type, str(each)) for each in cursor.tokens))
 
 
+@lru_cache(maxsize=512)  # nodes are frozen, so a table's repeated rolls can share them
+def parse_rolls(line: str) -> tuple[RollLine, ...]:
+    return cast(tuple[RollLine, ...], parse("rolls", line))
+
+
+@lru_cache(maxsize=512)
 def parse_expression(text: str) -> Expression:
     """Dice and arithmetic alone, as a weapon keeps them."""
-    roll = parse_roll(whole(checked_line(text)))
-    if not isinstance(roll, Roll) or roll.options != NO_OPTIONS:
+    first, *others = parse_rolls(checked_line(text))
+    if others or first.roll.options != NO_OPTIONS or any(references_in(first.roll.written)):
         raise Refusal(f"{cited(text)} is not plain dice or a number.")
-    return roll.written
+    return first.roll.written
 
 
-class Parser:
-    """Reads everything whose keywords depend on the damage systems. It is not for use from several threads."""
-
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
-
-    def warm_up(self) -> None:
-        """Build the tables now, so that no player's command waits for them."""
-        for family in _FAMILIES:
-            _tables(family, _NO_VOCABULARY if family == "roll" else self.vocabulary)
-
-    def _read(self, rule: str, text: Span) -> Any:
-        return _parse_cached(rule, text, self.vocabulary)
-
-    def attack(self, text: Span) -> AttackLine:
-        return cast(AttackLine, self._read("attack", text))
-
-    def parts(self, text: Span) -> tuple[Part, ...]:
-        return cast(tuple[Part, ...], self._read("parts", text))
-
-    def run(self, text: Span) -> Run:
-        return cast(Run, self._read("run", text))
-
-    def sheet(self, text: Span) -> SheetLine:
-        return cast(SheetLine, self._read("sheet", text))
-
-    def marks(self, text: Span) -> tuple[MarkCount, ...]:
-        return cast(tuple[MarkCount, ...], self._read("marks", text))
-
-    def duration(self, text: Span) -> int:
-        """A length of time, in rounds."""
-        return cast(int, self._read("duration", text))
-
-    def condition(self, text: Span) -> ConditionLine:
-        return cast(ConditionLine, self._read("condition", text))
-
-    def score(self, text: Span) -> int | None:
-        return cast(int | None, self._read("score", text))
-
-    def crowd(self, text: Span) -> int | None:
-        return cast(int | None, self._read("crowd", text))
-
-    def gm(self, text: Span) -> GmLine:
-        return cast(GmLine, self._read("gm", text))
+def split_at_versus(line: str) -> tuple[Phrase, Phrase] | None:
+    """The words on either side of `vs`, from which /odds and /simulate tell which of their forms a line has."""
+    words = phrase_in(whole(line))
+    left = words.before(*spellings("VS"))
+    return (left, words[len(left) + 1 :]) if len(left) < len(words) else None

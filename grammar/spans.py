@@ -24,3 +24,7 @@ class Span(NamedTuple):
 
     def through(self, last: Span) -> Span:
         return Span(self.line, self.start, last.end)
+
+
+def whole(line: str) -> Span:
+    return Span(line, 0, len(line))

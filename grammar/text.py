@@ -54,6 +54,10 @@ def name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", _IGNORED.sub("", name).translate(_KEY)).casefold().split())
 
 
+def has_ignorables(text: str) -> bool:
+    return bool(_IGNORED.search(text))
+
+
 def quoted(name: str) -> str:
     """`name` in quotes, as the grammar reads it back."""
     return '"' + re.sub(f'["＂{QUOTES}]', r"\g<0>\g<0>", name) + '"'

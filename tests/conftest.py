@@ -7,6 +7,8 @@ from hypothesis import HealthCheck, settings
 from bot.workers.pool import Workers
 from tests.support.table import Table
 
+pytest.register_assert_rewrite("tests.support.released")
+
 POSTGRES = os.environ.get("TEST_POSTGRES_URL")
 
 settings.register_profile(
@@ -34,7 +36,7 @@ async def postgres_url():
     await admin.close()
     yield f"{POSTGRES}{'&' if '?' in POSTGRES else '?'}search_path={schema}"
     admin = await asyncpg.connect(POSTGRES)
-    await admin.execute(f"DROP SCHEMA IF EXISTS {schema}, {schema}_before_v2 CASCADE")
+    await admin.execute(f"DROP SCHEMA IF EXISTS {schema}, {schema}_before_v2, {schema}_before_v3 CASCADE")
     await admin.close()
 
 

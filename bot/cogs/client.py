@@ -15,7 +15,7 @@ from bot.cogs.rate_limit import RateLimit
 from bot.cogs.slash import SlashCommands
 from bot.config import Config
 from bot.game.engine import Game
-from bot.game.session import PARSER
+from grammar.parser import warm_up
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ class ToughnessBot(commands.AutoShardedBot):
         self.connected: set[int] = set()  # shards
 
     async def setup_hook(self) -> None:
-        PARSER.warm_up()
+        warm_up()
         self.tree.error(self._on_command_error)
         await self.add_cog(SlashCommands(self.tree, self.interactions))
         await self.add_cog(Components(self.interactions))

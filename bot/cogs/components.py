@@ -14,7 +14,7 @@ from bot.cogs.forms import submitted_text
 from bot.cogs.importing import Importer
 from bot.cogs.interactions import InteractionHandler, request_of
 from bot.cogs.responder import Responder
-from bot.game.catalog import COMMANDS
+from bot.commands import CATALOG
 from bot.replies.refusals import failure_reply
 
 _HANDLED = (discord.InteractionType.component, discord.InteractionType.modal_submit)
@@ -38,7 +38,7 @@ class Components(commands.Cog):
             await self._interactions.serve(interaction, request_of(interaction, click=click))
         elif command == "import":
             await Importer(self._interactions).from_paste(interaction, submitted_text(data), keywords)
-        elif command in COMMANDS:
+        elif command in CATALOG.commands:
             await self._interactions.serve(interaction, request_of(interaction, command, submitted_text(data)))
         else:
             await Responder(interaction).send(

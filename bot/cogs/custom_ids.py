@@ -6,19 +6,19 @@ Old messages keep these ids for good, so their form can be added to but never ch
 import re
 
 from bot.game.request import Click
-from bot.replies.reply import Action, Button
+from bot.replies.reply import Button, ButtonKind
 
-_BUTTON = re.compile(rf"t1:({'|'.join(Action)}):([0-9]{{1,19}})((?::-?[0-9]{{1,19}})+)")
+_BUTTON = re.compile(rf"t1:({'|'.join(ButtonKind)}):([0-9]{{1,19}})((?::-?[0-9]{{1,19}})+)")
 _FORM = "t1:form:"
 
 
 def for_button(button: Button, campaign: int) -> str:
-    return f"t1:{button.action}:{campaign}:{':'.join(map(str, button.numbers))}"
+    return f"t1:{button.kind}:{campaign}:{':'.join(map(str, button.numbers))}"
 
 
 def read_click(custom_id: str) -> Click | None:
     found = _BUTTON.fullmatch(custom_id)
-    return Click(Action(found[1]), int(found[2]), tuple(map(int, found[3][1:].split(":")))) if found else None
+    return Click(ButtonKind(found[1]), int(found[2]), tuple(map(int, found[3][1:].split(":")))) if found else None
 
 
 def for_form(command: str, keywords: str = "") -> str:

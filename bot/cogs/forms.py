@@ -7,7 +7,7 @@ import discord
 from bot.cogs import custom_ids
 from bot.game.catalog import Command
 from bot.replies.text import clipped
-from grammar import limits
+from grammar.limits import LINE
 
 _FIELD = "text"
 _PASTE_SIZE = 4_000
@@ -23,7 +23,7 @@ class Form(discord.ui.Modal):
             custom_id=_FIELD,
             style=discord.TextStyle.paragraph if paste else discord.TextStyle.short,
             placeholder=clipped(command.examples[0], 100) or None,
-            max_length=_PASTE_SIZE if paste else limits.LINE,
+            max_length=_PASTE_SIZE if paste else LINE,
         )
         self.add_item(discord.ui.Label(text=command.asks, component=field))
 

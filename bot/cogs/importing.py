@@ -7,10 +7,10 @@ import discord
 
 from bot.cogs.forms import Form
 from bot.cogs.interactions import InteractionHandler, request_of
-from bot.game.catalog import COMMANDS
-from bot.game.handlers.transfer import IMPORT_KEYWORDS
+from bot.commands import CATALOG
+from bot.formats.imported import check_size
 from bot.replies.reply import File
-from bot.sheets.imported import check_size
+from grammar.keywords import IMPORT_WORDS
 
 
 async def _download(attachment: discord.Attachment) -> File:
@@ -28,10 +28,10 @@ class Importer:
             await self._interactions.serve(
                 interaction, request_of(interaction, "import", text), partial(_download, file)
             )
-        elif not all(word in IMPORT_KEYWORDS for word in words):
+        elif not all(word in IMPORT_WORDS for word in words):
             await self.from_paste(interaction, text)
         elif self._interactions.is_new(interaction):
-            await interaction.response.send_modal(Form(COMMANDS["import"], " ".join(words), paste=True))
+            await interaction.response.send_modal(Form(CATALOG.commands["import"], " ".join(words), paste=True))
 
     async def from_paste(self, interaction: discord.Interaction, pasted: str, keywords: str = "") -> None:
         upload = File("", pasted.encode(errors="replace"))

@@ -10,7 +10,8 @@ from discord.ext import commands
 from bot.cogs.forms import Form
 from bot.cogs.importing import Importer
 from bot.cogs.interactions import InteractionHandler, request_of
-from bot.game.catalog import COMMANDS, GROUPS, Command
+from bot.commands import CATALOG
+from bot.game.catalog import Command
 from bot.replies import markdown
 from bot.replies.text import clipped
 
@@ -25,8 +26,10 @@ class SlashCommands(commands.Cog):
         self._importer = Importer(interactions)
 
     async def cog_load(self) -> None:
-        groups = {name: app_commands.Group(name=name, description=summary) for name, summary in GROUPS.items()}
-        for command in COMMANDS.values():
+        groups = {
+            name: app_commands.Group(name=name, description=summary) for name, summary, _ in CATALOG.groups.values()
+        }
+        for command in CATALOG.commands.values():
             group, _, name = command.name.rpartition(" ")
             slash: Slash = app_commands.Command(
                 name=name, description=command.summary, callback=self._callback(command)

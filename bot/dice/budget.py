@@ -1,7 +1,8 @@
 """A bound on the work of one roll's odds or mean."""
 
 from grammar.dice_nodes import Dice
-from grammar.refusal import Refusal, cited
+from grammar.prose import cited
+from grammar.refusal import Refusal
 
 _STEPS = 4_000_000
 

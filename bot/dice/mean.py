@@ -8,7 +8,7 @@ from math import inf, lcm, log2
 
 from bot.dice.budget import Budget
 from bot.dice.shapes import has_keep, is_plain, kept_ranks, simplified
-from grammar.dice_nodes import Chain, Clamp, Count, Dice, Explode, Expression, Modifier, Number, Reroll, Wrapped
+from grammar.dice_nodes import Clamp, Count, Dice, Explode, Expression, Modifier, Number, Operations, Reroll, Wrapped
 
 _QUICK_STEPS = 250  # under a millisecond
 
@@ -30,7 +30,7 @@ def _mean(node: Expression, budget: Budget) -> Fraction:
             return Fraction(node.value)
         case Wrapped():
             return -_mean(node.inner, budget) if node.before == "-" else _mean(node.inner, budget)
-        case Chain() if not _divides(node):
+        case Operations() if not _divides(node):
             total = _mean(node.first, budget)
             for operator, operand in node.rest:
                 # Terms are independent, so the mean of a product is the product of the means.
@@ -56,7 +56,7 @@ def _steps(node: Expression) -> float:
     match node:
         case Wrapped():
             return _steps(node.inner)
-        case Chain():
+        case Operations():
             terms = _steps(node.first) + sum(_steps(operand) for _, operand in node.rest)
             return inf if _divides(node) else terms
         case Dice():
@@ -67,7 +67,7 @@ def _steps(node: Expression) -> float:
     return 0
 
 
-def _divides(chain: Chain) -> bool:
+def _divides(chain: Operations) -> bool:
     return any(operator == "/" for operator, _ in chain.rest)
 
 

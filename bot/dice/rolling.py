@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.dice.source import Source
 from grammar import limits
-from grammar.dice_nodes import Chain, Clamp, Count, Dice, Explode, Expression, Keep, Number, Reroll, Roll
+from grammar.dice_nodes import Clamp, Count, Dice, Explode, Expression, Keep, Number, Operations, Reroll, Roll
 from grammar.refusal import Refusal
 
 
@@ -58,7 +58,7 @@ class _Roller:
             return self._modified(pool) if node.modifiers else sum(pool.values)
         if isinstance(node, Number):
             return node.value
-        if isinstance(node, Chain):
+        if isinstance(node, Operations):
             total = self.value(node.first)
             for operator, operand in node.rest:
                 total = _apply(total, operator, self.value(operand))

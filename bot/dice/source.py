@@ -67,7 +67,3 @@ class CountingSource:
         if sides == 20:
             self.d20s += faces
         return faces
-
-
-def d20(source: Source) -> int:
-    return source.roll(1, 20)[0]

@@ -1,1 +1,1 @@
-"""Commands: names, permissions, the transaction and undo. Both front ends come in through `engine.Game`."""
+"""What every command runs in: the transaction, the draft, limits, permissions and names."""

@@ -1,94 +1,99 @@
 """Joins what an import has read to the campaign. Nobody who is here is ever overwritten unasked, or removed."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
-from bot.game.session import Session
-from bot.rules.campaign import Encounter, Setup
-from bot.rules.character import Character
-from bot.sheets.imported import Archive, Imported
+from bot.formats.imported import Archive, Imported
+from bot.game.context import Context
+from bot.rules import limits
+from bot.rules.characters import Character
+from bot.rules.state import Charter, Encounter, OpenRolls
 from bot.storage.records import new_id
-from grammar import limits
 from grammar.prose import listed
 from grammar.refusal import Choice, Refusal
+from grammar.syntax import ImportLine
 
-CLASH_POLICIES = {"replace": "Replace", "copy": "Keep both", "skip": "Skip those"}
+_CLASHES = {"replace": "Replace", "copy": "Keep both", "skip": "Skip those"}
 
 
-def merge(session: Session, imported: Imported, policy: str | None, *, hide: bool) -> tuple[list[Character], list[str]]:
+def merge(context: Context, imported: Imported, line: ImportLine) -> tuple[list[Character], list[str]]:
     """Returns the characters as they now stand, and sentences on what else was done."""
-    table, archive = session.table, imported.archive
+    draft, archive, permissions = context.draft, imported.archive, context.permissions
     if archive:
-        session.require_gm("import a whole campaign")
-    if hide or any(character.hidden for character in imported.characters):
-        session.require_gm("import hidden characters")
-    clashing = [character.name for character in imported.characters if table.named(character.name)]
-    if clashing and policy is None:
-        lead = f"{session.upload.name} " if session.upload and session.caller.at_terminal else ""
-        choices = [Choice(label, lead + word + " hidden" * hide) for word, label in CLASH_POLICIES.items()]
-        raise Refusal(
-            f"{listed(clashing, most=6)} {'are' if clashing[1:] else 'is'} already here. Replace, keep both, or skip?",
-            choices=choices,
-        )
-    restoring = archive is not None and (policy == "replace" or not table.characters)
+        permissions.require_gm("import a whole campaign")
+    if line.hidden or any(character.hidden for character in imported.characters):
+        permissions.require_gm("import hidden characters")
+    clashing = [character.name for character in imported.characters if context.names.exactly(character.name)]
+    if clashing and line.clash is None:
+        raise _which_to_keep(context, clashing, line)
+    restoring = archive is not None and (line.clash == "replace" or not draft.characters)
 
     placed: dict[int, Character] = {}
     # Those with free names go first, so that a copy cannot take a name that the file itself uses.
     for place, character in sorted(enumerate(imported.characters, 1), key=lambda pair: pair[1].name in clashing):
+        owner = character.owner if permissions.is_gm else context.caller.id
         character = replace(
-            character, hidden=character.hidden or hide, owner=character.owner if session.is_gm else session.caller.id
+            character if restoring else character.unanchored(), hidden=character.hidden or line.hidden, owner=owner
         )
-        if not restoring:
-            character = replace(character, effects=tuple(replace(effect, anchor=None) for effect in character.effects))
-        if settled := _place(session, character, policy, whole=archive is not None):
+        if settled := _place(
+            context, character, line.clash if character.name in clashing else None, whole=archive is not None
+        ):
             placed[place] = settled
-    remarks = [f"{CLASH_POLICIES[policy]}: {listed(clashing, most=6)}."] if clashing and policy else []
+    remarks = [f"{_CLASHES[line.clash]}: {listed(clashing, most=6)}."] if clashing and line.clash else []
     if archive:
-        _add_macros(session, archive, overwrite=policy == "replace")
-        if restoring:
-            _restore(session, archive, {place: character.id for place, character in placed.items()})
-            remarks.append(f"Its system ({archive.setup.system}), house rules and initiative are restored.")
-        else:
-            remarks.append(
-                "This campaign keeps its own system, house rules and initiative. “replace” takes the file's."
-            )
+        macros = {(user, name): roll for user, name, roll in archive.macros}
+        draft.set_macros(
+            {key: roll for key, roll in macros.items() if line.clash == "replace" or key not in draft.macros}
+        )
+        remarks.append(
+            _restore(context, archive, placed)
+            if restoring
+            else "This campaign keeps its own system, house rules and initiative. “replace” takes the file's."
+        )
     return [placed[place] for place in sorted(placed)], remarks
 
 
-def _place(session: Session, character: Character, policy: str | None, *, whole: bool) -> Character | None:
-    table = session.table
-    existing = table.named(character.name)
-    if existing is None:
-        return table.add(character)
-    if policy == "skip":
+def _which_to_keep(context: Context, clashing: Sequence[str], line: ImportLine) -> Refusal:
+    request = context.request
+    lead = (
+        f"{request.upload.name} " if request.upload and not request.has_buttons else ""
+    )  # no button will keep the file
+    choices = [Choice(label, lead + word + " hidden" * line.hidden) for word, label in _CLASHES.items()]
+    return Refusal(
+        f"{listed(clashing, most=6)} {'are' if clashing[1:] else 'is'} already here. Replace, keep both, or skip?",
+        choices=choices,
+    )
+
+
+def _place(context: Context, character: Character, clash: str | None, *, whole: bool) -> Character | None:
+    draft, existing = context.draft, context.draft.named(character.name)
+    if existing is None or clash is None:
+        return draft.add(character)
+    if clash == "skip":
         return None
-    if policy == "copy":
+    if clash == "copy":
         stem = character.name[: limits.NAME - 4].rstrip("0123456789").strip() or "Copy"
-        name = next(f"{stem} {number}" for number in count(2) if not table.named(f"{stem} {number}"))
-        return table.add(replace(character, name=name))
-    session.require_control([existing], "replace it")
-    session.require_sight([existing])
+        name = next(f"{stem} {number}" for number in count(2) if not draft.named(f"{stem} {number}"))
+        return draft.add(replace(character, name=name))
+    context.permissions.require_control([existing], "replace it")
+    context.permissions.require_sight([existing])
     # A sheet alone says nothing of damage or of who plays the character, so those stay.
     kept = replace(existing, sheet=character.sheet, hidden=existing.hidden or character.hidden)
-    table.put(settled := replace(character, id=existing.id) if whole else kept)
+    draft.put(settled := replace(character, id=existing.id) if whole else kept)
     return settled
 
 
-def _add_macros(session: Session, archive: Archive, *, overwrite: bool) -> None:
-    table, incoming = session.table, {(user, name): roll for user, name, roll in archive.macros}
-    table.macros = {**table.macros, **incoming} if overwrite else {**incoming, **table.macros}
-    table.members |= {user for user, _ in incoming}
-
-
-def _restore(session: Session, archive: Archive, ids: dict[int, int]) -> None:
-    table, saved = session.table, archive.setup
-    pending = tuple(
-        replace(save, id=table.pending_id(place), target=ids[save.target], attacker=ids.get(save.attacker or 0))
-        for place, save in enumerate(saved.pending)
+def _restore(context: Context, archive: Archive, placed: Mapping[int, Character]) -> str:
+    draft, saved, ids = context.draft, archive.charter, {place: character.id for place, character in placed.items()}
+    owed = (
+        replace(each, id=new_id(), target=ids[each.target], attacker=ids.get(each.attacker or 0))
+        for each in archive.owed
     )
-    name = saved.name if table.setup.name == Setup().name else table.setup.name
-    table.setup = replace(saved, name=name, gms=table.setup.gms, pending=pending)
-    table.encounter = None
+    draft.open_rolls = OpenRolls(tuple(owed))
+    name = saved.name if draft.charter.name == Charter().name else draft.charter.name
+    draft.charter, draft.encounter = replace(saved, name=name, gms=draft.charter.gms), None
     if fight := archive.encounter:
         seats = tuple(replace(seat, character=ids[seat.character]) for seat in fight.seats)
-        table.encounter = Encounter(seats, fight.round, ids[fight.turn], new_id())
+        draft.encounter = Encounter(seats, fight.round, ids[fight.turn], new_id())
+    return f"Its system ({saved.system}), house rules and initiative are restored."

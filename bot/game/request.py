@@ -1,27 +1,22 @@
 """What a front end hands to the game."""
 
-from bot.workers.job import Job
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from bot.replies.reply import Action, File, Reply
+from bot.replies.reply import ButtonKind, File, Reply
 from bot.storage.records import Place
-from bot.users import TERMINAL_USER
+from bot.workers.job import Job
 
 
 class Caller(NamedTuple):
     id: int
     manages_channels: bool = False
-
-    @property
-    def at_terminal(self) -> bool:
-        return self.id == TERMINAL_USER
+    is_operator: bool = False  # runs the program itself, and so is always the GM and keeps no secrets
 
 
 class Click(NamedTuple):
-    action: Action
+    kind: ButtonKind
     campaign: int
     numbers: tuple[int, ...]
 
@@ -37,15 +32,16 @@ class Request:
     click: Click | None = None
     upload: File | None = None
     interaction: int | None = None  # given twice, it is applied once
+    has_buttons: bool = True  # without them, lists are not paged, and a question spells out its answers
 
 
-class Later(NamedTuple):
+class SlowAnswer(NamedTuple):
     """The answer to a command that changes nothing and is slow. Its job runs once the campaign is free again."""
 
     job: Job
     finish: Callable[[Any], Reply]
     private: bool
-    slow: bool = True
+    long: bool = True
 
 
 class Watcher:

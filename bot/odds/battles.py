@@ -1,56 +1,56 @@
-"""Seeded battles against a target that stands and takes one attack until it falls."""
+"""Seeded battles against a target that stands and takes one action until it falls."""
 
-from __future__ import annotations
-
+import random
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterator
-from itertools import chain as chained
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from bot.dice.source import seeded
-from bot.odds.chain import Chain, Move, State
 from bot.odds.results import Battles
+from bot.odds.states import Move, TargetStates, expected_visits
 from bot.odds.statistics import estimate
-from bot.rules.attack import Attack
-from bot.rules.character import Character
-from bot.rules.conditions import reached
-from bot.rules.systems.base import System
+from bot.rules.actions import Action
+from bot.rules.blows import Damaged
+from bot.rules.characters import Character
+from bot.rules.ruleset import Ruleset
 
 DEFAULT_BATTLES = 100_000
 _DEFAULT_ROLLS = 10_000_000  # long battles get fewer of them, unless a count was asked for
 _REPORT_EVERY = 20_000
-# A battle's counters share one integer, 32 bits each, so that a roll costs a single addition.
+# A battle's counters share one integer, 32 bits each, so that a swing costs a single addition.
 _BITS = 32
 _ATTACKS, _HITS = ("attacks", ""), ("hits", "")
 
 Measure = tuple[str, str]
+_Node = tuple[list[float], list[tuple[int, Any]]]  # rising chances, and for each what to count and the next node
 
 
 def simulate(
-    system: System,
-    attack: Attack,
+    ruleset: Ruleset,
+    actions: Sequence[Action],
     target: Character,
     count: int | None,
     seed: int,
     progress: Callable[[float], None] = lambda fraction: None,
 ) -> Battles | None:
     """None when there is no battle to fight: the target can never fall, or already has."""
-    chain = Chain(system, attack, target)
-    visits = chain.visits(chain.last_milestone)
+    states, milestone = TargetStates(ruleset, actions, target), list(ruleset.milestones)[-1]
+    rounds = states.rounds(milestone)
+    visits = expected_visits(rounds)
     if not visits:
         return None
-    exact: dict[Measure, float] = dict.fromkeys(_measures(system), 0.0)
-    for index, stays in visits.items():
-        state = chain.states[index]
-        exact[_ATTACKS] += stays * (1 / state.hit_chance - 1)
-        for move in state.moves:
-            for measure, amount in _counted(state, move).items():
+    final = dict.fromkeys(level for levels in ruleset.milestones.values() for level in levels)
+    measures = [_ATTACKS, _HITS, *(("marks", level) for level in ruleset.levels), *(("band", level) for level in final)]
+    exact = dict.fromkeys(measures, 0.0)
+    for start, stays in visits.items():
+        for times, state, move in rounds[start].uses:
+            for measure, amount in _counted(states, state, move).items():
                 if measure in exact:
-                    exact[measure] += stays * move.chance * amount
+                    exact[measure] += stays * times * amount
     count = count or max(100, min(DEFAULT_BATTLES, int(_DEFAULT_ROLLS / exact[_ATTACKS])))
 
-    shifts = {measure: place * _BITS for place, measure in enumerate(exact)}
-    tallies = _fight(_tables(chain, shifts), attack.hit is not None, count, seed, progress)
+    shifts = {measure: place * _BITS for place, measure in enumerate(measures)}
+    tallies = _fight(_first_node(states, milestone, shifts), count, seed, progress)
     found = {
         measure: estimate(
             ((packed >> shift & (2**_BITS - 1), times) for packed, times in tallies.items()), exact[measure]
@@ -61,47 +61,49 @@ def simulate(
     return Battles(count, seed, found[_HITS], found[_ATTACKS], marks, outright)
 
 
-def _measures(system: System) -> list[Measure]:
-    final = dict.fromkeys(level for levels in system.milestones.values() for level in levels)
-    return [_ATTACKS, _HITS, *(("marks", level) for level in system.levels), *(("band", level) for level in final)]
+def _counted(states: TargetStates, state: int, move: Move) -> dict[Measure, int]:
+    resistance = move.strike.resistance
+    if resistance is None:
+        return {_ATTACKS: 1}
+    gained = states.standings[move.to].marks - states.standings[state].marks
+    bands = [step.harm.band for step in resistance.steps if isinstance(step, Damaged) and step.harm]
+    return (
+        {_ATTACKS: 1, _HITS: 1}
+        | {("band", band): 1 for band in bands}
+        | {("marks", level): more for level, more in gained.items()}
+    )
 
 
-def _counted(state: State, move: Move) -> dict[Measure, int]:
-    gained = {("marks", level): max(0, count - state.marks[level]) for level, count in move.marks.items()}
-    return {_ATTACKS: 1, _HITS: 1, ("band", move.band): 1, **gained}
-
-
-def _tables(chain: Chain, shifts: dict[Measure, int]) -> list[Any]:
-    """The first state's table. `table[attack die][deciding die]` is what to count, and the next table or None."""
-    over = [reached(chain.system, state.marks, chain.last_milestone) for state in chain.states]
-    tables: list[list[Any]] = [[None] for _ in chain.states]  # faces count from 1
-    for state, table in zip(chain.states, tables, strict=True):
-        steps = {
-            move.band: (
-                sum(
-                    amount << shifts[measure] for measure, amount in _counted(state, move).items() if measure in shifts
-                ),
-                None if over[move.to] else tables[move.to],
+def _first_node(states: TargetStates, milestone: str, shifts: dict[Measure, int]) -> _Node:
+    """A node for each state and each place in the action, so that a battle only has to follow them."""
+    nodes: dict[tuple[int, int, bool], _Node] = {(0, 0, True): ([], [])}
+    waiting = list(nodes)
+    for state, place, opening in waiting:
+        swings, (chances, steps) = states.swings(0 if opening else 1), nodes[state, place, opening]
+        for move in states.moves(state, swings[place]):
+            key = (move.to, place + 1, opening) if swings[place + 1 :] else (states.between_actions(move.to), 0, False)
+            over = states.has_reached(move.to, milestone)
+            if not over and key not in nodes:
+                nodes[key] = ([], [])
+                waiting.append(key)
+            counted = sum(
+                amount << shifts[each] for each, amount in _counted(states, state, move).items() if each in shifts
             )
-            for move in state.moves
-        }
-        rows = {bands: [None, *(steps[band] for band in bands)] for bands in set(state.bands) if bands}
-        miss = [(1 << shifts[_ATTACKS], table)] * 21
-        table += [rows[bands] if bands else miss for bands in state.bands]
-    return tables[0]
+            chances.append(move.chance + sum(chances[-1:]))
+            steps.append((counted, None if over else nodes[key]))
+        chances[-1] = 1.0
+    return nodes[0, 0, True]
 
 
-def _fight(start: list[Any], aimed: bool, count: int, seed: int, progress: Callable[[float], None]) -> Counter[int]:
-    source = seeded(seed)
-    dice: Iterator[int] = chained.from_iterable(iter(lambda: source.roll(4096, 20), None))
+def _fight(start: _Node, count: int, seed: int, progress: Callable[[float], None]) -> Counter[int]:
+    draw = random.Random(seed).random
     tallies: Counter[int] = Counter()
     for battle in range(1, count + 1):
-        table, packed = start, 0
-        for face in dice:
-            counted, table = table[next(dice) if aimed else 20][face]
+        node: _Node | None = start
+        packed = 0
+        while node:
+            counted, node = node[1][bisect_right(node[0], draw())]
             packed += counted
-            if table is None:
-                break
         tallies[packed] += 1
         if battle % _REPORT_EVERY == 0:
             progress(battle / count)

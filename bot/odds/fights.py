@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from bot.dice.source import Source, d20, seeded
+from bot.dice.source import Source, seeded
 from bot.odds.results import Fights
 from bot.odds.statistics import estimate, proportion
-from bot.rules.attack import Attack, strike
-from bot.rules.character import Character, Weapon
-from bot.rules.conditions import marks_of, reached, standing
-from bot.rules.systems.base import Blow, System
-from bot.rules.turns import Clock, seated
-from bot.rules.weapons import weapon_bonus, weapon_type
+from bot.odds.tactics import Tactic, best_tactic
+from bot.rules.actions import Action, resolve
+from bot.rules.characters import Character
+from bot.rules.clock import Clock, roll_initiative, seated
+from bot.rules.rollers import TableRoller
+from bot.rules.ruleset import Ruleset
+from bot.rules.standing import has_fallen, standing
 
 ROUND_LIMIT = 50
 DEFAULT_FIGHTS = 2_000
@@ -21,25 +22,14 @@ _DEFAULT_TURNS = 100_000  # long fights get fewer of them, unless a count was as
 Sides = tuple[Sequence[Character], Sequence[Character]]
 
 
-def best_weapon(system: System, character: Character) -> Weapon | None:
-    return max(
-        character.sheet.weapons, key=lambda weapon: (weapon_bonus(system, weapon), weapon.hit or 0), default=None
-    )
-
-
-def has_fallen(system: System, character: Character) -> bool:
-    marks = marks_of(system, character)
-    return reached(system, marks, next(iter(system.milestones))) or any(system.levels[each].helpless for each in marks)
-
-
 def simulate(
-    system: System,
+    ruleset: Ruleset,
     sides: Sides,
     count: int | None,
     seed: int,
     progress: Callable[[float], None] = lambda fraction: None,
 ) -> Fights:
-    fight, source = _Fight(system, sides), seeded(seed)
+    fight, source = _Fight(ruleset, sides), seeded(seed)
     winners: Counter[int | None] = Counter()
     rounds: Counter[int] = Counter()
     falls: Counter[int] = Counter()
@@ -59,43 +49,43 @@ def simulate(
         winners[None],
         estimate(rounds.items()),
         {character.name: proportion(falls[key], fought) for key, character in fight.cast.items()},
+        {character.name: fight.tactics[key] for key, character in fight.cast.items()},
     )
 
 
 class _Fight:
-    def __init__(self, system: System, sides: Sides) -> None:
+    def __init__(self, ruleset: Ruleset, sides: Sides) -> None:
         self.turns = 0
         self.cast: dict[int, Character] = {}
-        self._system = system
+        self.tactics: dict[int, Tactic | None] = {}
+        self._ruleset = ruleset
         self._side_of: dict[int, int] = {}
-        self._attacks: dict[int, Attack] = {}
         for side, members in enumerate(sides):
+            foe = next(each for each in sides[1 - side] if not has_fallen(ruleset, each))
             for character in members:
                 key = len(self.cast)
                 self.cast[key], self._side_of[key] = replace(character, id=key), side
-                if weapon := best_weapon(system, character):
-                    kind = weapon_type(system, weapon) or system.damage_type("lethal", None)
-                    self._attacks[key] = Attack(Blow(weapon_bonus(system, weapon), kind, 0, weapon.traits), weapon.hit)
+                self.tactics[key] = best_tactic(ruleset, character, foe)
 
     def play(self, source: Source) -> tuple[int | None, int, set[int]]:
         """The winning side or None, the rounds fought, and who fell."""
-        system, clock = self._system, Clock(self._system, self.cast, source)
-        fallen = {key for key, character in self.cast.items() if has_fallen(system, character)}
+        ruleset, roller = self._ruleset, TableRoller(source)
+        clock = Clock(ruleset, self.cast, roller)
+        fallen = {key for key, character in self.cast.items() if has_fallen(ruleset, character)}
         up = [[key for key, side in self._side_of.items() if side == team and key not in fallen] for team in (0, 1)]
         # Shuffled first, or every full tie would go to the side that was named first.
         joining = sorted(self.cast.values(), key=lambda character: source.roll(1, 255))
-        encounter = clock.start(seated((), ((each, d20(source) + each.sheet.initiative) for each in joining)))
+        encounter = clock.start(seated((), ((each, roll_initiative(ruleset, each, roller).total) for each in joining)))
         while all(up) and encounter.round <= ROUND_LIMIT:
             self.turns += 1
-            acting = encounter.turn
-            if acting in self._attacks and acting not in fallen and not standing(system, clock.cast[acting]).idle:
-                foes = up[1 - self._side_of[acting]]
-                foe = foes[source.roll(1, len(foes))[0] - 1]
-                before = clock.cast[foe]
-                clock.cast[foe] = after = strike(system, self._attacks[acting], before, source, encounter.now).after
-                if after is not before and has_fallen(system, after):
-                    fallen.add(foe)
-                    foes.remove(foe)
+            acting, tactic = clock.cast[encounter.turn], self.tactics[encounter.turn]
+            if tactic and acting.id not in fallen and not standing(ruleset, acting).idle:
+                foes = up[1 - self._side_of[acting.id]]
+                foe = clock.cast[foes[source.roll(1, len(foes))[0] - 1]]
+                clock.cast |= resolve(ruleset, [Action(acting, tactic.swings)], [foe], roller, encounter.now).cast
+                if has_fallen(ruleset, clock.cast[foe.id]):
+                    fallen.add(foe.id)
+                    foes.remove(foe.id)
                     if not foes:
                         break
             encounter = clock.next_turn(encounter)

@@ -1,14 +1,19 @@
 """What the calculations return. This module stays light, because the bot's own process imports it."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from bot.odds.tactics import Tactic
 
 
 @dataclass(frozen=True, slots=True)
 class AttackOdds:
-    outcomes: dict[str, float]  # of the next attack, leaving out what cannot happen
+    outcomes: dict[str, float]  # the worst of the next action, leaving out what cannot happen
+    conditions: dict[str, float]  # that its effects may give
     expected_hits: dict[str, float | None]  # by milestone; None is never
-    within: dict[str, list[float]]  # by milestone, the chance of reaching it within 1, 2, 3… hits
+    expected_actions: dict[str, float | None]
+    within: dict[str, list[float]]  # by milestone, the chance of reaching it within 1, 2, 3… of `unit`
+    unit: Literal["hit", "action"]
 
 
 class Estimate(NamedTuple):
@@ -37,6 +42,7 @@ class Fights:
     stalemates: int
     rounds: Estimate
     falls: dict[str, Estimate]  # by name
+    tactics: dict[str, Tactic | None]
 
 
 class Bin(NamedTuple):

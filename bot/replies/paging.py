@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from bot.replies.reply import Action, Button
+from bot.replies.reply import Button, ButtonKind
 
 T = TypeVar("T")
 
@@ -19,9 +19,9 @@ class Page(Generic[T]):
     def label(self) -> str:
         return f" · page {self.number} of {self.count}" if self.count > 1 else ""
 
-    def buttons(self, action: Action, *extra: int) -> list[Button]:
+    def buttons(self, kind: ButtonKind, *extra: int) -> list[Button]:
         steps = (("Previous", self.number - 1), ("More", self.number + 1))
-        return [Button(label, action, (number, *extra)) for label, number in steps if 1 <= number <= self.count]
+        return [Button(label, kind, (number, *extra)) for label, number in steps if 1 <= number <= self.count]
 
 
 def page_of(items: Sequence[T], number: int, size: int | None) -> Page[T]:

@@ -6,9 +6,9 @@ from math import ceil
 
 from PIL import Image, ImageDraw, ImageFont
 
+from bot.replies.gauges import Gauge
 from bot.replies.reply import Card, Chart
 from bot.replies.text import percent
-from bot.rules.systems.base import Gauge
 
 # Discord shows a picture about 300 points wide on a phone, so text under 26 pixels would be too small.
 WIDTH, MARGIN = 720, 32

@@ -4,6 +4,7 @@ from bot.replies.reply import Reply, Tone
 from bot.replies.text import Line, block, channel_link, code
 from grammar.refusal import Refusal
 from grammar.spans import Span
+from grammar.text import printable
 
 _EXCERPT = 34  # characters of a code block that fit a phone's screen
 
@@ -11,7 +12,7 @@ _EXCERPT = 34  # characters of a code block that fit a phone's screen
 def refusal_reply(refusal: Refusal, command: str, usual_example: str, *, spell_out: bool) -> Reply:
     """`spell_out` lists the lines behind a question's choices, where there are no buttons to hold them."""
 
-    lines: list[Line] = [[refusal.message]]
+    lines: list[Line] = [[printable(refusal.message)]]
     if refusal.channel is not None:
         lines.append(["It belongs to another channel: ", channel_link(refusal.channel)])
     if refusal.at and refusal.at.line:

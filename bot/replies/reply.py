@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 from typing import Any, Literal, NamedTuple
 
+from bot.replies.gauges import Gauge
 from bot.replies.text import Line, plain
-from bot.rules.systems.base import Gauge
 
 
 class Tone(Enum):
@@ -18,16 +18,19 @@ class Tone(Enum):
     QUIET = 0x80848E
 
 
-class Action(StrEnum):
-    """What a button does. Old messages keep these words and their numbers, so neither may ever change."""
+class ButtonKind(StrEnum):
+    """What a button does.
+
+    Old messages keep these words and their numbers, so a number may be added at the end, and nothing else may change.
+    """
 
     UNDO = "undo"  # log entry, its stamp
-    AGAIN = "again"  # log entry
-    DETAILS = "details"  # log entry
+    AGAIN = "again"  # log entry, its stamp
+    DETAILS = "details"  # log entry, its stamp
     ANSWER = "answer"  # question, choice
     NEXT = "next"  # round, character, fight
-    SAVE = "save"  # pending save
-    REROLL = "reroll"  # log entry, character
+    SAVE = "save"  # waiting roll
+    REROLL = "reroll"  # second chance, character
     STATUS = "status"  # page (negative to open a new message), 1 for the GM's view
     LOG = "log"  # newest entry, count, 1 for the GM's view
     MACROS = "macros"  # page
@@ -35,7 +38,7 @@ class Action(StrEnum):
 
 class Button(NamedTuple):
     label: str
-    action: Action
+    kind: ButtonKind
     numbers: tuple[int, ...]
     primary: bool = False
 
@@ -85,7 +88,7 @@ class Reply:
     private: bool = False
     ping: int | None = None  # the one user who may be notified
     turns_page: bool = False  # replaces the message whose button was clicked
-    full: Reply | None = None  # the same with its secrets, when it has any
+    summary: str = ""  # for the log, if the title will not do
     announcement: Reply | None = None  # what the table is told, when the reply itself is private
     campaign: int = 0  # that the buttons belong to
 

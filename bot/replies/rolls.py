@@ -1,21 +1,76 @@
 """A roll and its working."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from bot.dice.rolling import Fate, Outcome, RolledDice
 from bot.replies import markdown
-from bot.replies.reply import Reply, Tone
-from bot.replies.text import Line, Piece, bold, clipped, code, joined, mention, strike
-from bot.rules.systems.base import System
-from grammar.dice_nodes import D20, Chain, Dice, Expression, Roll, Wrapped
+from bot.replies.paging import Page
+from bot.replies.reply import ButtonKind, Reply, Tone
+from bot.replies.text import Line, Piece, bold, clipped, code, joined, mention, struck
+from bot.replies.working import degree_words
+from bot.rules.characters import Character
+from bot.rules.ruleset import Ruleset
+from grammar.dice_nodes import D20, Dice, Expression, Operations, Roll, Wrapped
+from grammar.prose import listed
 
+RollResult = tuple[Roll, list[Outcome]]
 _DICE_SHOWN = (100, 20, 6)  # of each term; the first that fits is used
 _GONE = Fate.DROPPED | Fate.REROLLED
 _SIGNS = {Fate.REROLLED: "↻", Fate.EXPLODED: "!", Fate.SUCCESS: "✓"}
 
 
-def roll_reply(roll: Roll, outcomes: list[Outcome], system: System, roller: int | None = None) -> Reply:
-    """`roller` is named when Discord itself will not say who rolled."""
+def rolls_reply(
+    results: Sequence[RollResult], ruleset: Ruleset, roller: int | None, characters: Sequence[Character]
+) -> Reply:
+    """`roller` is named when Discord itself will not say who rolled. The stats in the rolls are the `characters`'."""
+    replies = [
+        _roll_reply(roll, outcomes, ruleset, roller, markdown.PAGE // len(results)) for roll, outcomes in results
+    ]
+    reply = replies[0]
+    if replies[1:]:
+        data: dict[str, Any] = {"roll": "; ".join(each.data["roll"] for each in replies)}
+        for key in ("totals", "margins"):
+            data |= {
+                key: [value for each in replies for value in each.data.get(key, [None] * len(each.data["totals"]))]
+            }
+        data = (
+            data if any("margins" in each.data for each in replies) else {key: data[key] for key in ("roll", "totals")}
+        )
+        reply = Reply(
+            " · ".join(each.title for each in replies), [line for each in replies for line in each.lines], data=data
+        )
+    if characters and not any(character.name.lower() in reply.title.lower() for character in characters):
+        reply.title = f"{listed(dict.fromkeys(each.name for each in characters))} · {reply.title}"
+    return reply
+
+
+def rolls_summary(results: Sequence[RollResult]) -> str:
+    told = (
+        f"{clipped(str(roll), 120)} = {totals_text([each.total for each in outcomes])}" for roll, outcomes in results
+    )
+    return clipped("; ".join(told), 400)
+
+
+def macro_saved_reply(name: str, roll: str, old: str | None) -> Reply:
+    lines: list[Line] = [[code(f"/roll {name}"), " now rolls ", code(roll), "."]]
+    lines += [["It was ", code(old), "."]] if old else []
+    return Reply(f"Saved {name}", lines, private=True, summary="Saved a macro")
+
+
+def macros_reply(macros: Mapping[str, str], page: Page[tuple[str, str]]) -> Reply:
+    lines: list[Line] = [[bold(name), " ", code(clipped(roll, 120))] for name, roll in page.items]
+    lines = lines or [["You have none here. Try ", code("/macro add stealth 1d20+7"), "."]]
+    return Reply(
+        f"Your macros{page.label}",
+        lines,
+        data={"macros": macros},
+        buttons=page.buttons(ButtonKind.MACROS),
+        private=True,
+    )
+
+
+def _roll_reply(roll: Roll, outcomes: list[Outcome], ruleset: Ruleset, roller: int | None, space: int) -> Reply:
     label, target = roll.options.label, roll.options.target
     totals = [outcome.total for outcome in outcomes]
     data: dict[str, object] = {"roll": str(roll), "totals": totals}
@@ -26,9 +81,9 @@ def roll_reply(roll: Roll, outcomes: list[Outcome], system: System, roller: int 
     echo: Line = [code(roll.formula), f" {label}" if len(label) > 80 else ""]
     heading = echo if roller is None else [mention(roller), " rolled ", *echo]
     for shown in (*_DICE_SHOWN, 0):
-        lines, room = [heading], markdown.PAGE - markdown.size(markdown.render(heading))
+        lines, room = [heading], space - markdown.size(markdown.render(heading))
         for outcome in outcomes:
-            lines.append(_result(roll, outcome, system, shown))
+            lines.append(_result(roll, outcome, ruleset, shown))
             room -= markdown.size(markdown.render(lines[-1])) + 1
             if room < 0 and shown:
                 break
@@ -46,7 +101,7 @@ def secret_roll_stub(roller: int) -> Reply:
     return Reply("A secret roll", [[mention(roller), " rolled in secret."]], Tone.QUIET)
 
 
-def _result(roll: Roll, outcome: Outcome, system: System, shown: int) -> Line:
+def _result(roll: Roll, outcome: Outcome, ruleset: Ruleset, shown: int) -> Line:
     line: Line = [*_working(roll.expression, iter(outcome.pools), shown), " = "] if shown else []
     line.append(bold(outcome.total))
     if roll.options.target is not None:
@@ -54,7 +109,7 @@ def _result(roll: Roll, outcome: Outcome, system: System, shown: int) -> Line:
         line.append(
             f" · succeeds by {margin}" if margin > 0 else f" · fails by {-margin}" if margin else " · succeeds exactly"
         )
-        if degrees := system.degrees(margin):
+        if degrees := degree_words(ruleset, margin):
             line.append(f", {degrees}")
     d20s = [
         pool.naturals.get(index, value)
@@ -81,7 +136,7 @@ def _working(node: Expression, pools: Iterator[RolledDice], shown: int) -> Line:
                 *_working(node.inner, pools, shown),
                 f" {node.after}" if "[" in node.after else node.after,
             ]
-        case Chain():
+        case Operations():
             line = _working(node.first, pools, shown)
             for operator, operand in node.rest:
                 line += [" × " if operator == "*" else f" {operator} ", *_working(operand, pools, shown)]
@@ -96,5 +151,5 @@ def _die(pool: RolledDice, index: int) -> Piece:
     if fate:
         text += "".join(sign for flag, sign in _SIGNS.items() if flag in fate)
     if fate & _GONE:
-        return strike(text)
+        return struck(text)
     return bold(text) if pool.dice.faces == D20 and natural in (1, 20) else text

@@ -25,7 +25,7 @@ def italic(text: str) -> Styled:
     return Styled("italic", text)
 
 
-def strike(text: object) -> Styled:
+def struck(text: object) -> Styled:
     return Styled("strike", str(text))
 
 
@@ -71,6 +71,11 @@ def clipped(text: str, size: int) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def time_span(minutes: int) -> str:
+    parts = ((minutes // 1440, "day"), (minutes // 60 % 24, "hour"), (minutes % 60, "minute"))
+    return " ".join(counted(count, unit) for count, unit in parts if count)
 
 
 def plus(value: int) -> str:

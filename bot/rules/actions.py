@@ -80,17 +80,27 @@ def _after_acting(ruleset: Ruleset, attacker: Character, swings: Sequence[Swing]
     return exerted(ruleset, attacker, now)
 
 
+def foreign_word(ruleset: Ruleset, attack: Attack) -> str | None:
+    """What a ruleset cannot play, in an attack that was saved under another."""
+    words = [effect.kind for effect in attack.effects if effect.kind != "damage"]
+    extras = [name for name, _ in attack.maneuvers] + ["multiattack"] * attack.multiattack
+    return next(
+        (word for word in (*words, *extras) if word not in (*ruleset.attacks.features, *ruleset.maneuvers)), None
+    )
+
+
 def swings_of(attack: Attack, *, full: bool = False) -> list[Swing]:
     """One swing, or for a full attack one for each bonus to hit."""
     bonuses = (attack.hit if full else attack.hit[:1]) or (None,)
     return [Swing("swing", attack, bonus, maneuvers=attack.maneuvers) for bonus in bonuses]
 
 
-def routine_swings(holder: Character, routine: Routine) -> list[Swing]:
-    swings = []
+def routine_steps(holder: Character, routine: Routine) -> list[tuple[Attack, int, bool]]:
+    """Each weapon of a routine, with its count and whether it is a full attack."""
+    steps = []
     for step in routine.steps:
         weapon = holder.sheet.saved(step.weapon)
         if not isinstance(weapon, Attack):
             raise Refusal(f"{holder.name}'s {routine.name} needs a weapon called {cited(step.weapon)}.", example="")
-        swings += swings_of(weapon, full=step.full) * step.count
-    return swings
+        steps.append((weapon, step.count, step.full))
+    return steps

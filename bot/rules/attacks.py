@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 DamageType = Literal["stun", "lethal"]
 
@@ -64,7 +66,7 @@ class Weaken:
     weakens: str
 
 
-Effect = Avoidance | Area | Damage | Infliction | Affliction | Weaken
+Effect = Annotated[Avoidance | Area | Damage | Infliction | Affliction | Weaken, Field(discriminator="kind")]
 
 
 @dataclass(frozen=True, slots=True)

@@ -261,7 +261,7 @@ class _Resisting:
         degree = min(degree + so_far * effect.cumulative, len(effect.steps))
         if degree <= so_far:
             return self._settle(Afflicted(roll, effect, old, worse=False), self.target)
-        hold = Hold(effect.stat, self.ruleset.attacks.effect_base + rank, effect.steps, degree)
+        hold = Hold(effect.stat, self.ruleset.attacks.effect_base + rank, effect.steps, degree, self.blow.secret)
         condition = Condition(effect.steps[degree - 1], system=self.ruleset.name, hold=hold)
         if degree == _WORST_DEGREE:
             condition = replace(condition, rounds=_MINUTE, anchor=self.now)

@@ -19,6 +19,7 @@ class Hold:
     dc: int
     steps: tuple[str, ...]
     degree: int
+    secret: bool = False  # the DC is a hidden attacker's
 
 
 @dataclass(frozen=True, slots=True)

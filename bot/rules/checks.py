@@ -7,7 +7,7 @@ from bot.rules.characters import Character, Terms
 from bot.rules.figures import stat_terms, stat_value
 from bot.rules.ruleset import Naturals, Ruleset
 from bot.rules.standing import standing
-from bot.rules.tasks import Die
+from bot.rules.tasks import CalledCheck, Die
 
 DEGREE = 5
 # Which die it is, so that one rolled at the table can stand in for it.
@@ -84,6 +84,11 @@ def degrees(margin: int) -> int:
 
 def is_save(ruleset: Ruleset, stat: str) -> bool:
     return stat == "toughness" or stat in ruleset.checks.saves
+
+
+def roll_called(ruleset: Ruleset, character: Character, task: CalledCheck, roller: Roller) -> Rolled:
+    extras = (("modifier", task.modifier),) if task.modifier else ()
+    return roller.roll(stat_check(ruleset, character, task.stat, task.dc, extras)._replace(role="deciding"))
 
 
 def stat_check(ruleset: Ruleset, character: Character, stat: str, dc: int | None, extras: Terms = ()) -> Check:

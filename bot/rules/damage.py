@@ -93,7 +93,11 @@ def damage_type(ruleset: Ruleset, attack: Attack) -> DamageType | None:
     )
 
 
-def typed(ruleset: Ruleset, attack: Attack, fallback: DamageType | None = None) -> Attack:
+def needs_type(ruleset: Ruleset, attack: Attack) -> bool:
+    return ruleset.typed_damage and attack.damage is not None and damage_type(ruleset, attack) is None
+
+
+def with_type(ruleset: Ruleset, attack: Attack, fallback: DamageType | None = None) -> Attack:
     """The attack with its damage type settled, as far as it can be."""
     damage = attack.damage
     kind = damage_type(ruleset, attack) or (fallback if ruleset.typed_damage else None)

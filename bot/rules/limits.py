@@ -1,8 +1,7 @@
-"""The bounds of the game. docs/commands.md lists them, and `bounds` enforces those on what is stored."""
+"""The bounds of the game. docs/commands.md lists them, and bot/game/bounds.py holds whatever is stored to them."""
 
 NAME = 64
 STAT = 1_000
-DEFENSE = STAT + 10  # which may be given as a bonus on 10
 STATS = 60
 MARKS = 10_000  # of one kind
 BOXES = 10
@@ -22,3 +21,8 @@ OWED = 100
 GMS = 20
 CAMPAIGNS = 50  # in one channel
 FILE_BYTES = 2 * 1024 * 1024
+
+
+def stat_limit(stat: str) -> int:
+    """A Defense may be given as a bonus on 10."""
+    return STAT + 10 if stat in ("ac", "defense") else STAT

@@ -19,6 +19,8 @@ class Shift(NamedTuple):
 
 class Harm(NamedTuple):
     level: str
+    degree: int  # its band, counted from 1
+    band: str  # the level that the band names
     shifts: tuple[Shift, ...]
     after: Character
 
@@ -48,7 +50,7 @@ def harmed(ruleset: Ruleset, character: Character, band: int, kind: str, now: Tu
     after = _with_mark(ruleset, character, landing, 1, now)
     if beside := levels[landing].also.get(kind):
         after = marked(ruleset, after, beside, 1, now)
-    return Harm(landing, tuple(shifts), after)
+    return Harm(landing, band, ladder[band - 1], tuple(shifts), after)
 
 
 def marked(ruleset: Ruleset, character: Character, level: str, count: int, now: TurnPlace | None) -> Character:

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from grammar import limits
+from bot.rules import limits
 from grammar.refusal import Refusal
 from grammar.spans import Span
 from grammar.text import UNPRINTABLE, name_key, tidy

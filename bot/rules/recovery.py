@@ -18,6 +18,7 @@ class RecoveryCheck(NamedTuple):
     after: Character
     condition: str
     roll: Rolled
+    dc_is_secret: bool = False
 
 
 def without_marks(ruleset: Ruleset, character: Character, levels: Sequence[str], count: int) -> Character:
@@ -77,9 +78,11 @@ def recovery_check(
     name = task.condition
     for condition in character.conditions:
         if condition.name == name and condition.hold and in_force(ruleset, condition):
-            roll = roller.roll(stat_check(ruleset, character, condition.hold.stat, condition.hold.dc))
-            after = character.without(lambda each: each is condition) if roll.succeeds else character  # noqa: B023
-            return RecoveryCheck(character, after, name, roll)
+            roll = roller.roll(
+                stat_check(ruleset, character, condition.hold.stat, condition.hold.dc)._replace(role="deciding")
+            )
+            after = character.bearing(each for each in character.conditions if each is not condition)
+            return RecoveryCheck(character, after if roll.succeeds else character, name, roll, condition.hold.secret)
     rule = ruleset.levels[name].check if standing(ruleset, character).marks[name] else None
     if rule is None:
         return None

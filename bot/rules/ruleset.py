@@ -200,6 +200,7 @@ class Ruleset(_Strict):
     rerolls: Rerolls | None = None
     options: dict[str, Option] = field(default_factory=dict)
     chosen: dict[str, str] = field(default_factory=dict)  # the value of each option
+    guide: dict[str, str] = field(default_factory=dict)  # what /help says of each topic
     left_to_the_gm: str = ""
 
     @property

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from bot.rules.characters import Character
 from bot.rules.checks import Rolled
 from bot.rules.ruleset import Rerolls, Ruleset
+from bot.rules.standing import level_of
 from bot.rules.swings import Strike
-from bot.rules.tasks import Die, SecondChance, Task
+from bot.rules.tasks import Blow, Die, Recovery, SecondChance, Task
 
 
 def can_reroll(ruleset: Ruleset, character: Character) -> bool:
@@ -51,6 +52,19 @@ def _as_face(roll: Rolled) -> Die:
         return roll.die
     face = min(max(roll.total - roll.check.modifier, 2), 19)  # a total has no natural 1 or 20
     return Die(face, entered=True, boost=roll.total - roll.check.modifier - face)
+
+
+def rewound(ruleset: Ruleset, character: Character, chance: SecondChance) -> Character:
+    """The character as it was before the failure did it any harm."""
+    if isinstance(chance.task, Blow):
+        return character.bearing(chance.before)
+    if not isinstance(chance.task, Recovery):
+        return character
+    # The rest of that turn has happened all the same, so only the damage is taken back.
+    damage = [each for each in chance.before if level_of(ruleset, each) and not each.ends_by_itself]
+    return character.bearing(
+        [*damage, *(each for each in character.conditions if not level_of(ruleset, each) or each.ends_by_itself)]
+    )
 
 
 class Rerolled(NamedTuple):

@@ -77,8 +77,9 @@ def blow_of(ruleset: Ruleset, swing: Swing, attacker: Character | None) -> Blow:
     attack, damage = swing.attack, swing.attack.damage
     bonus = damage_bonus(ruleset, damage) + sum_of(damage_terms(ruleset, swing, attacker)) if damage else 0
     ranks = sum_of(maneuver_terms(ruleset, swing, "damage"))
+    secret = bool(attacker and attacker.hidden)
     return Blow(
-        "blow", attack.effects, bonus, ranks, swing.critical, 0, swing.save, swing.maneuvers, attack.description
+        "blow", attack.effects, bonus, ranks, swing.critical, 0, swing.save, swing.maneuvers, attack.description, secret
     )
 
 

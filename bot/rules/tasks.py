@@ -4,7 +4,9 @@ Field names are stored as JSON keys.
 """
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from bot.rules.attacks import Attack, Damage, Effect
 from bot.rules.characters import Condition, Terms
@@ -37,6 +39,7 @@ class Blow:
     save: int = 0
     maneuvers: Terms = ()
     words: str = ""
+    secret: bool = False  # its attacker is hidden
 
     @property
     def damage(self) -> Damage | None:
@@ -59,7 +62,8 @@ class Recovery:
     condition: str
 
 
-Task = Swing | Blow | CalledCheck | Recovery
+Task = Annotated[Swing | Blow | CalledCheck | Recovery, Field(discriminator="kind")]
+OwedTask = Annotated[Blow | CalledCheck | Recovery, Field(discriminator="kind")]
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +72,7 @@ class Owed:
 
     id: int
     target: int
-    task: Blow | CalledCheck | Recovery
+    task: OwedTask
     attacker: int | None = None
     secret: bool = False  # the attacker was hidden
     batch: int = 0  # shared by those that one command left

@@ -1,7 +1,6 @@
 """The narrow interface that both databases meet. SQL is written once, with $1-style parameters."""
 
 from collections.abc import Sequence
-from importlib.resources import files
 from typing import Any, NamedTuple, Protocol
 
 Row = Sequence[Any]
@@ -31,12 +30,6 @@ class Database(Protocol):
         ...
 
     async def close(self) -> None: ...
-
-
-def migrations() -> list[str]:
-    """The migration scripts in order. A database's version is how many of them it has run."""
-    scripts = [item for item in files("bot.storage").joinpath("migrations").iterdir() if item.name.endswith(".sql")]
-    return [script.read_text("utf-8") for script in sorted(scripts, key=lambda script: script.name)]
 
 
 def refuse_newer(found: int, known: int) -> None:

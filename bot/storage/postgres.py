@@ -8,7 +8,8 @@ from typing import Any
 
 import asyncpg
 
-from bot.storage.database import Row, Statement, StorageError, UnconfirmedWrite, migrations, refuse_newer
+from bot.storage.database import Row, Statement, StorageError, UnconfirmedWrite, refuse_newer
+from bot.storage.migrations import Migration, Rewrite, migrations
 
 _MIGRATION_LOCK = 0x546F7567
 _POOL_SIZE = 10
@@ -35,7 +36,7 @@ class PostgresDatabase:
         self._pool = pool
 
     @classmethod
-    async def open(cls, url: str, scripts: Sequence[str] | None = None) -> PostgresDatabase:
+    async def open(cls, url: str, scripts: Sequence[Migration] | None = None) -> PostgresDatabase:
         with _explained("open the PostgreSQL database"):
             try:
                 connection = await asyncpg.connect(url, timeout=_WAIT_SECONDS)
@@ -89,7 +90,7 @@ async def _fetch(connection: Any, query: Statement) -> list[Row]:
     return [tuple(record) for record in await connection.fetch(query.sql, *query.parameters)]
 
 
-async def _migrate(connection: asyncpg.Connection[asyncpg.Record], scripts: Sequence[str]) -> None:
+async def _migrate(connection: asyncpg.Connection[asyncpg.Record], scripts: Sequence[Migration]) -> None:
     async with connection.transaction():
         # Held to the end of the transaction, so processes that start together take turns.
         await connection.execute("SELECT pg_advisory_xact_lock($1)", _MIGRATION_LOCK)
@@ -100,10 +101,19 @@ async def _migrate(connection: asyncpg.Connection[asyncpg.Record], scripts: Sequ
             return
         if version:
             await _back_up(connection, f"before_v{len(scripts)}")
-        for script in scripts[version:]:
+        for script, rewrite in scripts[version:]:
             await connection.execute(script)
+            if rewrite:
+                await _run(connection, rewrite())
         await connection.execute("DELETE FROM schema_version")
         await connection.execute("INSERT INTO schema_version VALUES ($1)", len(scripts))
+
+
+async def _run(connection: asyncpg.Connection[asyncpg.Record], rewrite: Rewrite) -> None:
+    with suppress(StopIteration):
+        statement = next(rewrite)
+        while True:
+            statement = rewrite.send(await _fetch(connection, statement))
 
 
 async def _back_up(connection: asyncpg.Connection[asyncpg.Record], why: str) -> None:

@@ -5,14 +5,15 @@ from __future__ import annotations
 import asyncio
 import sqlite3
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import aiosqlite
 
 from bot.storage import sqlite_file
-from bot.storage.database import Row, Statement, StorageError, migrations
+from bot.storage.database import Row, Statement, StorageError
+from bot.storage.migrations import Migration, migrations
 
 T = TypeVar("T")
 Verdict = str | None | Exception
@@ -41,7 +42,7 @@ class SqliteDatabase:
         self._last_batch = 0
 
     @classmethod
-    async def open(cls, path: Path, scripts: Sequence[str] | None = None) -> SqliteDatabase:
+    async def open(cls, path: Path, scripts: Sequence[Migration] | None = None) -> SqliteDatabase:
         await asyncio.to_thread(sqlite_file.prepare, path, scripts or migrations())
         writer, reader = _Connection(path), _Connection(path)
         with sqlite_file.explained(f"open the database {path}"):
@@ -95,16 +96,11 @@ class SqliteDatabase:
         await self._writer.close()
 
 
-@cache
-def _dialect(sql: str) -> str:
-    return sql.replace("$", "?")
-
-
 def _read(connection: sqlite3.Connection, queries: Sequence[Statement]) -> list[list[Row]]:
     if len(queries) > 1:
         connection.execute("BEGIN")
     try:
-        return [connection.execute(_dialect(query.sql), query.parameters).fetchall() for query in queries]
+        return [connection.execute(sqlite_file.in_dialect(query.sql), query.parameters).fetchall() for query in queries]
     finally:
         connection.rollback()
 
@@ -131,7 +127,7 @@ def _commit(connection: sqlite3.Connection, batch: list[Sequence[Statement]]) ->
 def _apply(connection: sqlite3.Connection, statements: Sequence[Statement]) -> Verdict:
     try:
         for sql, parameters, guard in statements:
-            if not connection.execute(_dialect(sql), parameters).rowcount and guard:
+            if not connection.execute(sqlite_file.in_dialect(sql), parameters).rowcount and guard:
                 return guard
     except Exception as error:  # one bad write must not fail the others in its batch
         return error

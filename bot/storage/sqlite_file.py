@@ -3,10 +3,12 @@
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
-from bot.storage.database import StorageError, migrations, refuse_newer
+from bot.storage.database import StorageError, refuse_newer
+from bot.storage.migrations import Migration, Rewrite, migrations
 
 APPLICATION_ID = 0x546F7567  # "Toug"
 LOCK_SECONDS = 4.0
@@ -38,7 +40,7 @@ def version_of(connection: sqlite3.Connection, path: Path, known: int) -> int:
     return int(version)
 
 
-def prepare(path: Path, scripts: Sequence[str]) -> None:
+def prepare(path: Path, scripts: Sequence[Migration]) -> None:
     """Bring the file up to date, after a backup. Safe when several processes start at once."""
     with explained(f"open the database {path}"):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -51,12 +53,26 @@ def prepare(path: Path, scripts: Sequence[str]) -> None:
             version = version_of(connection, path, len(scripts))
             if 0 < version < len(scripts):
                 backup(path, _beside(path, f"before-v{len(scripts)}"))
-            for script in scripts[version:]:
+            for script, rewrite in scripts[version:]:
                 for statement in _statements(script):
                     connection.execute(statement)
+                if rewrite:
+                    _run(connection, rewrite())
             connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             connection.execute(f"PRAGMA user_version = {len(scripts)}")
             connection.execute("COMMIT")
+
+
+@cache
+def in_dialect(sql: str) -> str:
+    return sql.replace("$", "?")
+
+
+def _run(connection: sqlite3.Connection, rewrite: Rewrite) -> None:
+    with suppress(StopIteration):
+        statement = next(rewrite)
+        while True:
+            statement = rewrite.send(connection.execute(in_dialect(statement.sql), statement.parameters).fetchall())
 
 
 def _use_wal(connection: sqlite3.Connection) -> None:

@@ -5,23 +5,14 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from bot.rules.characters import Character
+from bot.rules.state import Charter, Encounter, OpenRolls
 from bot.storage import writing
+from bot.storage.changes import Change
+from bot.storage.codec import from_text
 from bot.storage.database import Database, Row, Statement
-from bot.storage.records import (
-    CHARACTER,
-    ENCOUNTER,
-    SETUP,
-    STORY,
-    TALLY,
-    UNDO,
-    Change,
-    Entry,
-    Heading,
-    Place,
-    Question,
-    Snapshot,
-    new_id,
-)
+from bot.storage.entries import Account, Entry, Undo
+from bot.storage.records import Heading, Place, Question, Snapshot, Tally, new_id
 from grammar.text import name_key
 
 _HERE = writing.campaign_at("$1", "$2")
@@ -47,8 +38,8 @@ class Store:
     async def _load(self, which: str, *parameters: int) -> Snapshot | None:
         campaigns, characters, macros, members = await self.database.read(
             Statement(
-                "SELECT id, guild_id, channel_id, revision, last_entry, deleted_at, setup, encounter, d20s "
-                f"FROM campaigns WHERE id = {which}",
+                "SELECT id, guild_id, channel_id, revision, last_entry, deleted_at, charter, encounter, d20s, "
+                f"open_rolls FROM campaigns WHERE id = {which}",
                 parameters,
             ),
             Statement(f"SELECT body FROM characters WHERE campaign_id = {which} ORDER BY id", parameters),
@@ -57,8 +48,8 @@ class Store:
         )
         if not campaigns:
             return None
-        key, guild, channel, revision, last_entry, deleted_at, setup, encounter, d20s = campaigns[0]
-        cast = [CHARACTER.load(body) for (body,) in characters]
+        key, guild, channel, revision, last_entry, deleted_at, charter, encounter, d20s, open_rolls = campaigns[0]
+        cast = [from_text(Character, body) for (body,) in characters]
         return Snapshot(
             key,
             guild,
@@ -66,9 +57,10 @@ class Store:
             revision,
             last_entry,
             deleted=deleted_at is not None,
-            setup=SETUP.load(setup),
-            encounter=ENCOUNTER.load(encounter) if encounter else None,
-            d20s=TALLY.load(d20s),
+            charter=from_text(Charter, charter),
+            open_rolls=from_text(OpenRolls, open_rolls or "{}"),
+            encounter=from_text(Encounter, encounter) if encounter else None,
+            d20s=from_text(Tally, d20s),
             characters={character.id: character for character in cast},
             names={name_key(character.name): character.id for character in cast},
             macros={(user, name): roll for user, name, roll in macros},
@@ -110,13 +102,13 @@ class Store:
     async def headings(self, place: Place, guild: int | None) -> list[Heading]:
         """The campaigns within reach: those of the server, or with no server those of the channel."""
         rows = await self._rows(
-            "SELECT id, channel_id, setup FROM campaigns WHERE deleted_at IS NULL "
+            "SELECT id, channel_id, charter FROM campaigns WHERE deleted_at IS NULL "
             "AND (guild_id = $1 OR (guild_id IS NULL AND channel_id IN ($2, $3))) ORDER BY played_at DESC, id",
             guild,
             place.channel,
             place.root,
         )
-        return [Heading(key, channel, SETUP.load(setup)) for key, channel, setup in rows]
+        return [Heading(key, channel, from_text(Charter, charter)) for key, channel, charter in rows]
 
     async def played_in(self, channel: int) -> int | None:
         rows = await self._rows("SELECT campaign_id FROM channels WHERE id = $1", channel)
@@ -132,7 +124,7 @@ class Store:
         sql = "SELECT user_id, body, upload FROM questions WHERE campaign_id = $1 AND id = $2 AND expires_at > $3"
         for user, body, upload in await self._rows(sql, campaign, key, self.now()):
             asked = json.loads(body)
-            return Question(key, user, asked["command"], tuple(asked["lines"]), upload)
+            return Question(key, user, asked["command"], tuple(asked["lines"]), upload, asked.get("names", {}))
         return None
 
     async def _rows(self, sql: str, *parameters: Any) -> list[Row]:
@@ -141,4 +133,4 @@ class Store:
 
 def _entry(row: Row) -> Entry:
     number, made_at, user, undone, body, undo = row
-    return Entry(number, made_at, user, STORY.load(body), UNDO.load(undo) if undo else None, bool(undone))
+    return Entry(number, made_at, user, from_text(Account, body), from_text(Undo, undo) if undo else None, bool(undone))

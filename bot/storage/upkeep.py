@@ -7,7 +7,9 @@ from bot.storage.database import Database, Statement, StorageError
 GRACE_SECONDS = 30 * 86_400
 # Parents come before the tables that refer to them.
 TABLES = {
-    "campaigns": "id, guild_id, channel_id, revision, last_entry, played_at, deleted_at, setup, encounter, d20s",
+    "campaigns": (
+        "id, guild_id, channel_id, revision, last_entry, played_at, deleted_at, charter, encounter, d20s, open_rolls"
+    ),
     "channels": "id, campaign_id",
     "characters": "campaign_id, id, name_key, body",
     "macros": "campaign_id, user_id, name, roll",

@@ -3,8 +3,10 @@
 import json
 from collections.abc import Iterator
 
+from bot.storage.changes import CampaignWrite, Change
+from bot.storage.codec import to_text
 from bot.storage.database import Statement
-from bot.storage.records import CHARACTER, ENCOUNTER, SETUP, STORY, TALLY, UNDO, CampaignWrite, Change, Entry
+from bot.storage.entries import ChannelMove, Entry
 from grammar.text import name_key
 
 STALE, DUPLICATE, DOUBLE_CLICK = "stale", "duplicate", "double click"
@@ -30,6 +32,7 @@ _RECEIPT = (
 _ADVANCE = (
     "UPDATE campaigns SET revision = $3, last_entry = $4, played_at = $5, d20s = $6 WHERE id = $1 AND revision = $2"
 )
+_CLAIM_CHANNEL = "INSERT INTO channels VALUES ($1, $2) ON CONFLICT DO NOTHING"
 _ADVANCE_HOME = f"{_ADVANCE} AND id = {campaign_at('$7', '$8')}"
 
 
@@ -46,38 +49,41 @@ def statements(change: Change, now: int) -> list[Statement]:
         plan += _characters(write)
         plan += _people(write)
         plan += _log(write)
-    for channel, campaign in change.bindings.items():
-        if campaign is None:
-            plan.append(Statement("DELETE FROM channels WHERE id = $1", (channel,)))
-        else:
-            sql = "INSERT INTO channels VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET campaign_id = $2"
-            plan.append(Statement(sql, (channel, campaign)))
+    for move in change.moves:
+        plan += _move(move)
     return plan
+
+
+def _move(move: ChannelMove) -> Iterator[Statement]:
+    if move.before is not None:
+        yield Statement("DELETE FROM channels WHERE id = $1 AND campaign_id = $2", (move.channel, move.before), STALE)
+    if move.after is not None:
+        yield Statement(_CLAIM_CHANNEL, (move.channel, move.after), STALE)
 
 
 def _campaign(write: CampaignWrite, change: Change, now: int) -> Iterator[Statement]:
     before, after, place = write.before, write.after, change.place
     home = before is change.home
-    progress = (after.revision, after.last_entry, now, TALLY.dump(after.d20s))
+    progress = (after.revision, after.last_entry, now, to_text(after.d20s))
     if not before.revision:
         yield Statement(
-            "INSERT INTO campaigns (id, guild_id, channel_id, setup, revision, last_entry, played_at, d20s) "
+            "INSERT INTO campaigns (id, guild_id, channel_id, charter, revision, last_entry, played_at, d20s) "
             "VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
-            (after.id, before.guild, after.channel, SETUP.dump(before.setup), *progress),
+            (after.id, before.guild, after.channel, to_text(before.charter), *progress),
         )
         if home:
-            yield Statement(
-                "INSERT INTO channels VALUES ($1, $2) ON CONFLICT DO NOTHING", (place.root, after.id), STALE
-            )
+            yield Statement(_CLAIM_CHANNEL, (place.root, after.id), STALE)
     elif home:
         yield Statement(_ADVANCE_HOME, (after.id, before.revision, *progress, place.channel, place.root), STALE)
     else:
         yield Statement(_ADVANCE, (after.id, before.revision, *progress), STALE)
-    if after.setup is not before.setup:
-        yield Statement("UPDATE campaigns SET setup = $2 WHERE id = $1", (after.id, SETUP.dump(after.setup)))
+    if after.charter is not before.charter:
+        yield Statement("UPDATE campaigns SET charter = $2 WHERE id = $1", (after.id, to_text(after.charter)))
     if after.encounter is not before.encounter:
-        encounter = ENCOUNTER.dump(after.encounter) if after.encounter else None
+        encounter = to_text(after.encounter) if after.encounter else None
         yield Statement("UPDATE campaigns SET encounter = $2 WHERE id = $1", (after.id, encounter))
+    if after.open_rolls is not before.open_rolls:
+        yield Statement("UPDATE campaigns SET open_rolls = $2 WHERE id = $1", (after.id, to_text(after.open_rolls)))
     if after.guild != before.guild:
         yield Statement("UPDATE campaigns SET guild_id = $2 WHERE id = $1", (after.id, after.guild))
     if after.deleted != before.deleted:
@@ -92,12 +98,12 @@ def _characters(write: CampaignWrite) -> Iterator[Statement]:
         old, new = write.before.characters.get(key), write.after.characters.get(key)
         if old and new and old.name == new.name:
             sql = "UPDATE characters SET body = $3 WHERE campaign_id = $1 AND id = $2"
-            yield Statement(sql, (campaign, key, CHARACTER.dump(new)))
+            yield Statement(sql, (campaign, key, to_text(new)))
             continue
         if old:
             yield Statement("DELETE FROM characters WHERE campaign_id = $1 AND id = $2", (campaign, key))
         if new:
-            row = (campaign, key, name_key(new.name), CHARACTER.dump(new))
+            row = (campaign, key, name_key(new.name), to_text(new))
             inserts.append(Statement("INSERT INTO characters VALUES ($1, $2, $3, $4)", row))
     yield from inserts  # last, so that a name can pass from one character to another
 
@@ -138,7 +144,7 @@ def _log(write: CampaignWrite) -> Iterator[Statement]:
 
 
 def _entry_columns(entry: Entry) -> tuple[int | None, str, str | None]:
-    return entry.user, STORY.dump(entry.story), UNDO.dump(entry.undo) if entry.undo else None
+    return entry.user, to_text(entry.account), to_text(entry.undo) if entry.undo else None
 
 
 def _questions(write: CampaignWrite, now: int) -> Iterator[Statement]:
@@ -150,7 +156,7 @@ def _questions(write: CampaignWrite, now: int) -> Iterator[Statement]:
             f"WHERE campaign_id = $1 AND user_id = $2 ORDER BY expires_at DESC LIMIT {_QUESTIONS_EACH - 1})",
             (write.after.id, asked.user),
         )
-        body = json.dumps({"command": asked.command, "lines": asked.lines})
+        body = json.dumps({"command": asked.command, "lines": asked.lines, "names": asked.names})
         yield Statement(
             "INSERT INTO questions VALUES ($1, $2, $3, $4, $5, $6)",
             (asked.id, write.after.id, asked.user, now + _QUESTION_SECONDS, body, asked.upload),

@@ -4,9 +4,10 @@ import os
 from itertools import count
 from pathlib import Path
 
-from bot.game.handlers.transfer import EXPORT_KINDS, IMPORT_KEYWORDS
+from bot.formats.imported import check_size
 from bot.replies.reply import File
-from bot.sheets.imported import check_size
+from bot.replies.transfers import EXPORT_ENDINGS
+from grammar.keywords import IMPORT_WORDS
 from grammar.prose import cited
 from grammar.refusal import Refusal
 
@@ -20,7 +21,7 @@ def _path(text: str) -> Path:
 def read_upload(text: str) -> tuple[File, str]:
     """The file, and the keywords that followed its path."""
     keywords: list[str] = []
-    while " " in text and text.rpartition(" ")[2].lower() in IMPORT_KEYWORDS:
+    while " " in text and text.rpartition(" ")[2].lower() in IMPORT_WORDS:
         text, _, word = text.rpartition(" ")
         keywords.insert(0, word)
     if not text:
@@ -38,9 +39,9 @@ def read_upload(text: str) -> tuple[File, str]:
 def export_target(text: str) -> tuple[str, Path | None]:
     """The kind of export, and the path if one was given: `csv`, `csv party.csv` or `party.csv`."""
     kind, _, rest = text.partition(" ")
-    if kind.lower() in EXPORT_KINDS:
+    if kind.lower() in EXPORT_ENDINGS:
         return kind, _path(rest.strip()) if rest else None
-    by_ending = {f".{ending}": kind for kind, ending in EXPORT_KINDS.items()}
+    by_ending = {f".{ending}": kind for kind, ending in EXPORT_ENDINGS.items()}
     if (ending := _path(text).suffix.lower()) in by_ending:
         return by_ending[ending], _path(text)
     return text, None

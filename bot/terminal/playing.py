@@ -5,8 +5,8 @@ import sys
 from collections.abc import AsyncIterator
 from dataclasses import replace
 
+from bot.commands import CATALOG
 from bot.dice.source import seeded
-from bot.game.catalog import COMMANDS
 from bot.game.engine import Game
 from bot.game.request import Caller, Request, Watcher
 from bot.replies.refusals import refusal_reply
@@ -18,7 +18,7 @@ from bot.terminal import files
 from bot.users import TERMINAL_USER
 from grammar.refusal import Refusal
 
-_CALLER = Caller(TERMINAL_USER)
+_CALLER = Caller(TERMINAL_USER, is_operator=True)
 
 
 class Terminal:
@@ -33,7 +33,7 @@ class Terminal:
         try:
             return await self._play(request, watcher or Watcher())
         except Refusal as refusal:
-            example = "/import ogre.txt" if request.command == "import" else COMMANDS[request.command].example
+            example = "/import ogre.txt" if request.command == "import" else CATALOG.commands[request.command].example
             return refusal_reply(refusal, request.command, example, spell_out=True)
 
     async def _play(self, request: Request, watcher: Watcher) -> Reply:
@@ -45,10 +45,9 @@ class Terminal:
         elif request.command == "export":
             text, destination = files.export_target(request.text)
             request = replace(request, text=text)
-        reply = await self._game.play(request, watcher)
+        reply = await self._game.play(replace(request, has_buttons=False), watcher)
         assert reply  # only a repeated Discord interaction has no reply
-        reply = reply.full or reply
-        if reply.file:
+        if reply.file and request.command == "export":
             path = files.save(reply.file, destination)
             reply.lines.append([f"Saved as {path}"])
             reply.data["path"] = str(path)
@@ -57,7 +56,7 @@ class Terminal:
     async def suggest(self, line: str) -> list[str]:
         """Whole lines that this one might become."""
         slash = "/" * line.startswith("/")
-        commands = [slash + name for name in COMMANDS if name.startswith(line.lower().removeprefix("/"))]
+        commands = [slash + name for name in CATALOG.commands if name.startswith(line.lower().removeprefix("/"))]
         request = self._game.read_line(line, self._place, _CALLER)
         if commands or isinstance(request, Reply):
             return commands
@@ -72,7 +71,7 @@ async def _piped_lines() -> AsyncIterator[str]:
 
 
 async def play(location: str, channel: int, seed: int | None, as_json: bool) -> None:
-    game = Game(Store(await open_database(location)), None if seed is None else seeded(seed))
+    game = Game(CATALOG, Store(await open_database(location)), None if seed is None else seeded(seed))
     terminal = Terminal(game, channel)
     try:
         if as_json:

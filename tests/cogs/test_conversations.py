@@ -3,10 +3,10 @@ from pathlib import Path
 
 import discord
 
-from bot.game.catalog import COMMANDS
-from bot.game.handlers import rolls
+from bot.commands import CATALOG
+from tests.support.strategies import rolls
 
-LURKER = Path(__file__).parents[1].joinpath("sheets/samples/d20-3.5.txt").read_text("utf-8")
+LURKER = Path(__file__).parents[1].joinpath("formats/samples/d20-3.5.txt").read_text("utf-8")
 
 
 async def test_the_headline_attack_is_remembered_by_channel(server):
@@ -42,7 +42,7 @@ async def test_direct_messages(server):
 
 
 async def test_every_command_answers_when_sent_alone_and_forms_run_it(server):
-    for command in COMMANDS.values():
+    for command in CATALOG.commands.values():
         result = await server.say(server.gm, command.name, "1" if command.requires_text else None)
         assert bool(result.modal) == (bool(command.asks) and not command.requires_text), command.name
         assert result.acknowledged

@@ -6,14 +6,14 @@ import pytest
 from bot.dice.rolling import Fate, roll
 from bot.dice.source import ByteSource, seeded
 from bot.odds.statistics import chi_square
-from grammar.parser import parse_roll, whole
+from grammar.parser import parse
 from grammar.refusal import Refusal
 from tests.support.dice import LoadedDice
 
 
 def rolled(text, *faces):
     dice = LoadedDice(*faces)
-    outcome = roll(parse_roll(whole(text)), dice)[0]
+    outcome = roll(parse("roll", text).roll, dice)[0]
     assert not dice.faces
     return outcome
 
@@ -75,7 +75,7 @@ def test_every_die_is_kept_with_its_fate():
 )
 def test_a_roll_that_cannot_finish_is_refused(text, words):
     with pytest.raises(Refusal, match=words):
-        roll(parse_roll(whole(text)), seeded(1))
+        roll(parse("roll", text).roll, seeded(1))
 
 
 @pytest.mark.parametrize("sides", [2, 6, 20, 100, 129, 255, 256, 1000])

@@ -102,8 +102,10 @@ async def test_refusals(table, text, words):
         ("mark Wall stunned", "6+5", True),
         ("condition add Wall: paralyzed", "3+5", False),
         ("condition add Wall: asleep", "4+5", True),
-        ("condition add Wall: prone", "9+5", False),
-        ("character edit Wall defense none", "1+0", True),
+        ("condition add Wall: prone", "5+5", False),
+        ("condition add Wall: prone", "6+5", True),
+        ("character edit Wall defense none", "6+5", False),
+        ("character edit Wall defense none dodge none", "1+0", True),
     ],
 )
 async def test_to_hit(table, setup, hit, lands):
@@ -118,7 +120,8 @@ async def test_hit_replaces_a_weapons_bonus_and_autohit_skips_the_roll(table):
 
 async def test_crit_follows_the_house_rule_and_save_adds_to_toughness(table):
     reply = await table.play("campaign rule crit 10\nattack +1 stun crit save +2 vs Knight rolled 10")
-    assert reply.data["results"] == [{"target": "Knight", "outcome": "stunned", "total": 18, "dc": 26}]
+    [result] = reply.data["results"]
+    assert result.items() >= {"target": "Knight", "outcome": "stunned", "total": 18, "dc": 26}.items()
     assert "entered by the terminal" in reply.text
 
 

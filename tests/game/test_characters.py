@@ -31,7 +31,7 @@ async def test_adding(table, text, expected):
         ("character add Ogrr", "Did you mean Ogre"),
         ("character add Knight tougness 4 fort 3", "Did you mean toughness"),
         ("character add Knight toughness 4 defnse 3", "Did you mean defense"),
-        ("character add Knight hp 30 fort 3", "not a stat"),
+        ("character add Knight fort 3 toughnes 30", "Did you mean toughness"),
         ("character add Knight hiden fort 3", "Did you mean hidden"),
         ("character add Knight toughness 1001", "1,000"),
         ("character add Knight toughness 1 toughness 2", "repeats"),

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.game.catalog import COMMANDS
-from bot.replies.reply import Action
+from bot.commands import CATALOG
+from bot.replies.reply import ButtonKind
 from tests.support.table import GM, OWNER, STRANGER
 
 ANYONE, THEIRS, GMS = {GM, OWNER, STRANGER}, {GM, OWNER}, {GM}
@@ -22,6 +22,9 @@ LINES = [
     ("attack +1 vs Ogre rolled 5", ANYONE, "campaign system track"),
     ("attack +1 stun anyway vs Ogre", GMS),
     ("roll 1d20", ANYONE),
+    ("check Knight: toughness 15", THEIRS),
+    ("check Ogre: fort 15", GMS),
+    ("action Knight: defend", THEIRS),
     ("character add Wolf", ANYONE),
     ("character add Wolf hidden", GMS),
     (f"character add Wolf owner <@{GM}>", GMS),
@@ -111,14 +114,14 @@ async def game(table):
 
 
 async def test_the_tables_cover_every_command_and_button(table):
-    assert all(any(line.startswith(command) for line, *_ in LINES) for command in COMMANDS)
+    assert all(any(line.startswith(command) for line, *_ in LINES) for command in CATALOG.commands)
     actions = set()
     for label, lines, user, _ in BUTTONS:
         for line in lines.split("\n"):
             reply = await table.send(line, user)
-        actions |= {button.action for button in reply.buttons if button.label == label}
+        actions |= {button.kind for button in reply.buttons if button.label == label}
         await table.send("save", GM)
-    assert actions == set(Action)
+    assert actions == set(ButtonKind)
 
 
 @pytest.mark.parametrize("user", sorted(ANYONE), ids=["gm", "owner", "stranger"])

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.cogs.messages import messages
-from bot.game.catalog import COMMANDS
+from bot.commands import CATALOG
 from bot.game.request import Caller, Request
 from bot.storage.records import Place
 from grammar.text import quoted
@@ -121,7 +121,7 @@ def test_export_then_import_gives_the_same_campaign(shared, lines):
     run(check())
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", CATALOG.commands)
 @settings(max_examples=12)
 @given(st.lists(strategies.garbled_lines, min_size=6, max_size=6))
 def test_any_text_gets_a_result_or_a_clean_refusal(shared, command, texts):

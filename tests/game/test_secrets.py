@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bot.rules.systems import SYSTEMS
+from bot.rulesets import SYSTEMS
 from tests.support.table import GM, OWNER, STRANGER
 
 
@@ -34,7 +34,7 @@ async def test_no_number_of_a_hidden_character_reaches_a_player(table, system):
         (GM, "initiative start"),
         (OWNER, "attack +5 lethal hit 20+3 vs Shade"),
         (OWNER, "attack +5 lethal hit +3 vs Shade, Knight"),
-        (GM, f"attack +5 lethal vs Shade total {10 if SYSTEMS[system].attacker_rolls else 790}"),
+        (GM, f"attack +5 lethal vs Shade total {10 if system == 'track' else 790}"),
         (GM, "undo"),
         (GM, "initiative add Shade 755"),
         (GM, "character edit Shade toughness 778"),

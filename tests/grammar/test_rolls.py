@@ -3,13 +3,13 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from grammar.dice_nodes import Roll
-from grammar.parser import checked_line, parse_roll, whole
+from grammar.parser import checked_line, parse
 from grammar.refusal import Refusal
 from tests.support.strategies import garbled_lines, rolls
 
 
 def read(text):
-    return parse_roll(whole(checked_line(text)))
+    return parse("roll", checked_line(text)).roll
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_a_roll_is_echoed_as_it_was_read(typed, echo):
     ("typed", "words", "place"),
     [
         ("4d6zz", "zz", "zz"),
-        ("1d20+str", "dice or a number", "str"),
+        ("1d20+?", "dice or a number", "?"),
         ("1d20 5", "not joined", "5"),
         ("1d20 d6", "not joined", "d6"),
         ("1d20 stealth +5", "not joined", "+5"),
@@ -65,7 +65,7 @@ def test_a_roll_is_echoed_as_it_was_read(typed, echo):
         ("1d20 fire 2d6", "not joined", "2d6"),
         ("2d6 fire x2", "not joined", "x2"),
         ("1d20+5 kh1", "not joined", "kh1"),
-        ("1d20 (adv)", "not joined", "(adv)"),
+
         ("1d20 vs 15+2", "not joined", "vs 15+2"),
         ("1d20 vs", "not joined", "vs"),
         ("2d6r2", "ro2 to reroll once, or rr2", "r2"),
@@ -116,7 +116,7 @@ def test_an_echo_parses_back_to_the_same_roll(typed):
         roll = read(typed)
     except Refusal:
         assume(False)
-    assert parse_roll(whole(str(roll))) == roll
+    assert parse("roll", str(roll)).roll == roll
 
 
 @settings(max_examples=600)

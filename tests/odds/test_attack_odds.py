@@ -5,41 +5,43 @@ from functools import cache
 import pytest
 
 from bot.odds import battles
-from bot.odds.chain import attack_odds
+from bot.odds.attacks import attack_odds
 from bot.odds.statistics import chi_square, estimate, proportion
-from bot.rules.attack import Attack, strike
-from bot.rules.character import Character, Sheet
-from bot.rules.conditions import marks_of, reached
-from bot.rules.systems import system_for
-from bot.rules.systems.base import Blow
+from bot.rules.rollers import TableRoller
+from bot.rules.standing import standing
+from bot.rules.swings import strike
+from bot.rulesets import ruleset_for
 from tests.support.dice import LoadedDice
+from tests.support.figures import one_swing, target
 
 CASES = [
-    ("save", {}, Attack(Blow(8, "lethal")), {}, {}),
-    ("save", {"naturals": "on"}, Attack(Blow(-9, "stun", save=2), hit=3), {"stun": 1, "stunned": 1}, {}),
-    ("track", {}, Attack(Blow(4, "lethal")), {}, {}),
-    ("track", {"boxes": "2/1/1/1"}, Attack(Blow(6, "stun"), hit=0), {"hurt": 1}, {}),
-    ("mm3e", {}, Attack(Blow(3, None), hit=2), {"bruised": 1}, {}),
-    ("mm3e", {}, Attack(Blow(2, None), hit=8), {}, {"impervious": 6}),
-    ("mm3e", {}, Attack(Blow(1, None)), {}, {"minion": 1}),
+    ("save", {}, one_swing(8, "lethal"), {}, {}),
+    ("save", {"naturals": "on"}, one_swing(-9, "stun", save=2, hit=3), {"stun": 1}, {}),
+    ("track", {}, one_swing(4, "lethal"), {}, {}),
+    ("track", {"boxes": "2/1/1/1"}, one_swing(6, "stun", hit=0), {"hurt": 1}, {}),
+    ("mm3e", {}, one_swing(3, hit=2), {"bruised": 1}, {}),
+    ("mm3e", {}, one_swing(2, hit=8), {}, {"stats": {"impervious": 6}}),
+    ("mm3e", {}, one_swing(1), {}, {"flags": ("minion",)}),
 ]
 
 
 @pytest.fixture(params=CASES, ids=lambda case: case[0])
 def case(request):
-    name, options, attack, marks, traits = request.param
-    sheet = Sheet(4, defense=14, dodge=2, traits=traits)
-    return system_for(name, options), attack, Character(1, "Target", sheet, damage={name: marks})
+    name, options, actions, marks, traits = request.param
+    system, stats = ruleset_for(name, options), {"defense": 14, "dodge": 2, **traits.get("stats", {})}
+    return system, actions, target(system, 4, stats, traits.get("flags", ()), **marks)
 
 
-def every_strike(system, attack, target):
+def every_strike(system, actions, victim):
     """Real attacks, one for each way that the dice can fall."""
-    hit_dice = [[]] if attack.hit is None else [[face] for face in range(1, 21)]
-    return [strike(system, attack, target, LoadedDice(*first, face)) for first in hit_dice for face in range(1, 21)]
+    [swing] = actions[0].swings
+    hit_dice = [[]] if swing.hit is None else [[face] for face in range(1, 21)]
+    rollers = [TableRoller(LoadedDice(*first, face)) for first in hit_dice for face in range(1, 21)]
+    return [strike(system, swing, None, victim, roller) for roller in rollers]
 
 
 def test_exact_odds_match_brute_force_over_real_attacks(case):
-    system, attack, target = case
+    system, actions, victim = case
     odds, strikes = attack_odds(*case), every_strike(*case)
     outcomes = defaultdict(float)
     for each in strikes:
@@ -48,26 +50,28 @@ def test_exact_odds_match_brute_force_over_real_attacks(case):
 
     @cache
     def successors(marks):
-        now = Character(1, "Target", target.sheet, damage={system.name: marks})
-        landed = [marks_of(system, each.after) for each in every_strike(system, attack, now) if each.blow]
-        return [after.at("stunned", 0).at("dazed", after["dazed"] * system.attacker_rolls) for after in landed]
+        landed = [each.after for each in every_strike(system, actions, victim.bearing(marks)) if each.resistance]
+        return [frozenset(each for each in after.conditions if not each.ends_by_itself) for after in landed]
 
-    for milestone in system.milestones:
+    for milestone, levels in system.milestones.items():
+
+        def reached(marks, levels=levels):
+            return standing(system, victim.bearing(marks)).has_any(levels)
 
         @cache
-        def expected(marks, milestone=milestone):
-            if reached(system, marks, milestone):
+        def expected(marks, reached=reached):
+            if reached(marks):
                 return 0
             moved = [after for after in successors(marks) if after != marks]
             return Fraction(len(successors(marks)) + sum(map(expected, moved)), len(moved))
 
         @cache
-        def within(marks, hits, milestone=milestone):
-            if reached(system, marks, milestone) or not hits:
-                return reached(system, marks, milestone)
+        def within(marks, hits, reached=reached):
+            if reached(marks) or not hits:
+                return reached(marks)
             return sum(within(after, hits - 1) for after in successors(marks)) / len(successors(marks))
 
-        start = marks_of(system, target)
+        start = frozenset(victim.conditions)
         assert odds.expected_hits[milestone] == pytest.approx(float(expected(start)))
         assert odds.within[milestone][:3] == pytest.approx([within(start, hits) for hits in (1, 2, 3)])
 

@@ -12,13 +12,11 @@ from pathlib import Path
 import pytest
 
 from bot.odds import battles
-from bot.rules.attack import Attack
-from bot.rules.character import Character, Sheet
-from bot.rules.systems.base import Blow
-from bot.rules.systems.track import Track
+from bot.rulesets import ruleset_for
 from bot.workers.job import Job, WorkerError
 from bot.workers.pool import WorkerPool, Workers
 from grammar.refusal import Refusal
+from tests.support.figures import one_swing, target
 from tests.support.process import PROGRAM, environment
 from tests.support.table import GM, OWNER, SLOW_SIMULATION, Table
 
@@ -109,7 +107,7 @@ async def test_a_child_gives_way_has_bounded_memory_and_leaves_signals_to_its_pa
 async def test_progress_is_reported_and_cancelling_kills_the_job():
     pool, fractions = WorkerPool(size=1, deadline=600, queue=0), asyncio.Queue()
     child = await pool.run(PID, 1)
-    arguments = (Track({}), Attack(Blow(4, "lethal")), Character(1, "Target", Sheet(4)), 10**9, 1)
+    arguments = (ruleset_for("track"), one_swing(4, "lethal"), target(ruleset_for("track")), 10**9, 1)
     running = asyncio.create_task(pool.run(Job(battles.simulate, arguments, "That"), 1, fractions.put_nowait))
     assert 0 < await asyncio.wait_for(fractions.get(), 30) < 1
     running.cancel()

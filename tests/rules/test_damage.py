@@ -7,25 +7,19 @@ from hypothesis import strategies as st
 
 from bot.rules.attacks import Damage
 from bot.rules.blows import resist
-from bot.rules.characters import Character, Condition
 from bot.rules.checks import degrees
 from bot.rules.recovery import recovery_check, rested
 from bot.rules.rollers import Entered, TableRoller
-from bot.rules.sheets import Sheet
 from bot.rules.standing import standing
 from bot.rules.tasks import Blow, Recovery
 from bot.rulesets import SYSTEMS, ruleset_for
 from tests.support.dice import LoadedDice
+from tests.support.figures import target
 
 SAVE, TRACK, MM3E = (ruleset_for(name, {}) for name in ("save", "track", "mm3e"))
 
 
 LETHAL_ROW, STUN_ROW = TRACK.roll.ladders["lethal"], TRACK.roll.ladders["stun"][:-1]
-
-
-def target(system, toughness=4, stats=None, flags=(), **marks):
-    conditions = tuple(Condition(level, count, system.name) for level, count in marks.items() if count)
-    return Character(1, "Target", Sheet({"toughness": toughness, **(stats or {})}, flags), conditions=conditions)
 
 
 def marks_of(system, character):

@@ -51,9 +51,8 @@ async def test_kill_9_under_load_loses_no_answered_command_and_halves_none(disco
             for channel in channels:
                 saved = await table.store.load(Place(channel))
                 logged = len(await table.store.entries(saved.id, up_to=10_000, count=10_000)) - 1
-                assert [each.damage.get("save", {}).get("stun", 0) for each in saved.characters.values()] == [
-                    logged
-                ] * 3
+                marks = [sum(mark.count for mark in orc.conditions) for orc in saved.characters.values()]
+                assert marks == [logged] * 3
                 assert answered[channel] <= logged <= sent[channel]
                 answered[channel] = sent[channel] = logged
 

@@ -8,9 +8,10 @@ import pytest
 
 from bot.cogs.custom_ids import read_click
 from bot.game.request import Caller, Request
-from bot.storage.database import Statement, StorageError, migrations
+from bot.storage.database import Statement, StorageError
 from bot.storage.location import is_postgres, open_database, sqlite_path
-from bot.storage.sqlite import SqliteDatabase
+from bot.storage.migrations import Migration, migrations
+from tests.support.released import open_with
 from tests.support.table import GM, HERE, OWNER, Table
 
 NEXT = "ALTER TABLE characters ADD COLUMN portrait TEXT"
@@ -18,15 +19,12 @@ RELEASED = ["7431df63d1248c23"]
 
 
 async def opened_with(url, *later):
-    if not is_postgres(url):
-        return await SqliteDatabase.open(Path(url), [*migrations(), *later])
-    from bot.storage.postgres import PostgresDatabase
-
-    return await PostgresDatabase.open(url, [*migrations(), *later])
+    return await open_with(url, [*migrations(), *map(Migration, later)])
 
 
 def test_no_released_migration_has_been_edited():
-    assert [hashlib.sha256(script.encode()).hexdigest()[:16] for script in migrations()][: len(RELEASED)] == RELEASED
+    digests = [hashlib.sha256(each.script.encode()).hexdigest()[:16] for each in migrations()]
+    assert digests[: len(RELEASED)] == RELEASED
 
 
 async def test_processes_that_start_together_migrate_once(database_url):
@@ -46,10 +44,10 @@ async def test_a_backup_is_taken_before_a_migration_and_the_newer_database_is_th
     upgraded = await opened_with(database_url, NEXT)
     if is_postgres(database_url):
         [saved] = await upgraded.read(
-            Statement(f"SELECT * FROM {database_url.rpartition('=')[2]}_before_v2.characters")
+            Statement(f"SELECT * FROM {database_url.rpartition('=')[2]}_before_v3.characters")
         )
     else:
-        [backup] = Path(database_url).parent.glob("*.before-v2-*.bak")
+        [backup] = Path(database_url).parent.glob("*.before-v3-*.bak")
         with closing(sqlite3.connect(backup)) as connection:
             saved = connection.execute("SELECT * FROM characters").fetchall()
     await upgraded.close()
@@ -104,7 +102,7 @@ async def test_a_format_1_database_opens_whole_and_its_old_buttons_work(sqlite_u
         assert (knight["penalty"], knight["conditions"], knight["weapons"][0]["bonus"]) == (-1, ["dazed", "prone"], 7)
         assert (await click("Hero point: Knight", 20)).title == "Knight: no harm"
         assert (await click("Look")).title == "stealth: 11"
-        assert (await click("Roll again", 5)).full.title == "stealth: 12"
+        assert (await table.click(await click("Roll again", 5), "Look", GM)).title == "stealth: 12"
         assert (await click("Roll save", 20)).title == "Knight: no harm"
         assert (await click("Next turn")).data == {"round": 1, "turn": "Knight"}
         assert (await click("Ogre")).title == "Ogre"

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import contextmanager
 from dataclasses import replace
 
+from bot.commands import CATALOG
 from bot.game.engine import Game
 from bot.game.request import Caller, Click, Request
 from bot.replies.reply import File, Reply
@@ -25,7 +26,7 @@ class Table:
 
     async def __aenter__(self):
         self.store = Store(await open_database(self.url), lambda: self.now)
-        self.game = Game(self.store, self.dice, self.workers)
+        self.game = Game(CATALOG, self.store, self.dice, self.workers)
         return self
 
     async def __aexit__(self, *error):
@@ -37,11 +38,13 @@ class Table:
 
     async def send(self, line, user=TERMINAL_USER, place=HERE, *, dice=(), manager=False, file=None, interaction=None):
         self.dice.load(*dice)
-        request = self.game.read_line(line, place, Caller(user, manager))
+        request = self.game.read_line(line, place, Caller(user, manager, user == TERMINAL_USER))
         if isinstance(request, Reply):
             return request
         upload = None if file is None else File("", file.encode() if isinstance(file, str) else file)
-        return await self.game.play(replace(request, upload=upload, interaction=interaction))
+        return await self.game.play(
+            replace(request, upload=upload, interaction=interaction, has_buttons=user != TERMINAL_USER)
+        )
 
     async def play(self, lines, *arguments, **options):
         """Each line must succeed. Returns the last reply."""
@@ -62,11 +65,11 @@ class Table:
         self.dice.load(*dice)
         [button] = [button for button in reply.buttons if button.label == label]
         return await self.game.play(
-            Request(place, Caller(user), click=Click(button.action, reply.campaign, button.numbers))
+            Request(place, Caller(user), click=Click(button.kind, reply.campaign, button.numbers))
         )
 
     async def suggest(self, command, text, user=TERMINAL_USER):
-        return await self.game.suggest(Request(HERE, Caller(user), command, text))
+        return await self.game.suggest(Request(HERE, Caller(user, False, user == TERMINAL_USER), command, text))
 
     async def sheet(self, name, place=HERE):
         [character] = (await self.play(f'status "{name}"', place=place)).data["characters"]
@@ -78,7 +81,7 @@ class Table:
     async def state(self, place=HERE):
         """What the database holds of the game, read afresh."""
         saved = await self.store.load(place)
-        return saved.setup, saved.encounter, saved.characters, saved.macros
+        return (saved.charter, saved.open_rolls), saved.encounter, saved.characters, saved.macros
 
 
 @contextmanager

@@ -1,0 +1,38 @@
+"""A module for each command or family of them: its description, its grammar rule, what it does, and what it suggests.
+
+A command works on a draft, and may be run again if the campaign has moved on meanwhile. So it
+changes nothing but its context, and it refuses by raising.
+"""
+
+from bot.commands import (
+    actions,
+    attacks,
+    campaigns,
+    characters,
+    checks,
+    conditions,
+    damage,
+    forgetting,
+    helping,
+    history,
+    house_rules,
+    macros,
+    odds,
+    rerolls,
+    rolls,
+    saves,
+    status,
+    transfer,
+    turns,
+    weapons,
+)
+from bot.game.catalog import Catalog
+
+_MODULES = (
+    *(attacks, rolls, checks, characters, weapons, macros, status, damage, conditions, actions, saves, rerolls),
+    *(turns, history, odds, transfer, house_rules, campaigns, forgetting),
+)
+_ENTRIES = [entry for module in _MODULES for entry in vars(module).values()]
+_SHORT_NAMES = {"r": "roll", "char": "character", "init": "initiative", "?": "help"}
+
+CATALOG = Catalog([*_ENTRIES, helping.help_on(Catalog(_ENTRIES, {}))], _SHORT_NAMES)

@@ -1,0 +1,115 @@
+"""Actions other than an attack: `/action` and `/exert`."""
+
+from collections.abc import Sequence
+
+from bot.commands.damage import record_states
+from bot.game.catalog import Command
+from bot.game.context import Context
+from bot.replies.characters import StateChange
+from bot.replies.reply import Reply, Tone
+from bot.rules.characters import Character
+from bot.rules.declarations import after_action, after_spending, without_condition
+from bot.rules.marks import exerted
+from bot.rules.ruleset import Ruleset
+from bot.rules.standing import standing
+from bot.rulesets import built_in, systems_with
+from grammar.phrases import Phrase
+from grammar.prose import cited, listed
+from grammar.refusal import Refusal
+from grammar.syntax import NamesLine
+
+_SPENDING = ("shake off", "shake", "hero point", "hero", "remove")
+_SYNONYMS = {
+    "extra effort": "effort",
+    "total defense": "defend",
+    "defense": "defend",
+    "defends": "defend",
+    "aims": "aim",
+    "recovers": "recover",
+}
+
+
+def _require_able(context: Context, characters: Sequence[Character], line: NamesLine) -> None:
+    if line.anyway:
+        context.permissions.require_gm("make a character act anyway")
+        return
+    for character in characters:
+        if reason := standing(context.ruleset, character).idle:
+            example = f"{line.words.line} anyway" if context.permissions.is_gm else ""
+            raise Refusal(f"{character.name} is {reason}, and cannot act.", example=example)
+
+
+def _options(ruleset: Ruleset) -> list[str]:
+    return [*ruleset.actions, *(f"shake off {name}" for name in (ruleset.rerolls.removes if ruleset.rerolls else ()))]
+
+
+def _action_follows(context: Context, rest: Phrase, after_name: bool) -> bool:
+    known = [
+        name.split()[0] for name in (*_SPENDING, *_SYNONYMS, *(name for each in built_in() for name in each.actions))
+    ]
+    return rest.words[0].key in known or (after_name and rest.words[0].text.islower())
+
+
+@Command(
+    "action",
+    "Defend, or take another action that is not an attack",
+    "action",
+    ("defend", "Knight: defend", "Owl: aim", "Owl: recover", "Owl: effort", "Owl: shake off dazed"),
+    "An action, or Character: action",
+    "With no name, it is your own character's. /help rules lists this system's actions.",
+    follows=_action_follows,
+    suggest=lambda context, expected: () if expected.last("STAT_WORDS") else _options(context.ruleset),
+    offers=lambda context, expected, key: False,
+)
+async def action(context: Context, line: NamesLine) -> Reply:
+    ruleset, roster, words = context.ruleset, context.names, line.words
+    characters = roster.find_list(line.names, in_fight=True) if line.names else [_whose(context, words)]
+    context.permissions.require_control(characters, "act with it")
+    if spending := next((each for each in _SPENDING if words.key.startswith(f"{each} ")), None):
+        return _shake_off(context, characters, words.key.removeprefix(f"{spending} "))
+    name = _SYNONYMS.get(words.key, words.key)
+    if name not in ruleset.actions:
+        elsewhere = f" It counts only in {listed(homes)}." if (homes := systems_with(name)) else ""
+        raise Refusal(
+            f"{ruleset.name} has no action called {cited(words.text)}.{elsewhere} It has {listed(_options(ruleset))}.",
+            at=words.at,
+        )
+    _require_able(context, characters, line)
+    after = [after_action(ruleset, each, name, context.draft.now) for each in characters]
+    meaning = ruleset.rules[ruleset.actions[name].gives].meaning
+    return record_states(context, StateChange("{}: " + name, after, Tone.PLAIN, remark=meaning))
+
+
+def _whose(context: Context, words: Phrase) -> Character:
+    fight = context.draft.encounter
+    if fight and not context.names.owned() and context.permissions.is_gm:
+        return context.draft.characters[fight.turn]
+    return context.names.require_own(lambda name: f"{name}: {words.line}")
+
+
+def _shake_off(context: Context, characters: Sequence[Character], name: str) -> Reply:
+    ruleset, rule = context.ruleset, context.ruleset.rerolls
+    if rule is None or name not in rule.removes:
+        raise Refusal(
+            f"A {rule.name} can remove {listed(rule.removes, 'or')}."
+            if rule
+            else f"{ruleset.name} has no hero points.",
+            example="",
+        )
+    if lacking := next((each for each in characters if name not in standing(ruleset, each).gained), None):
+        raise Refusal(f"{lacking.name} is not {name}.", example="/status")
+    after = [after_spending(ruleset, without_condition(ruleset, each, name)) for each in characters]
+    left = listed(str(each.sheet.stats[rule.stat]) for each in after)
+    return record_states(
+        context, StateChange("{}: no longer " + name, after, Tone.GOOD, f"A {rule.name} is spent. {left} left.")
+    )
+
+
+@Command("exert", "Take a strenuous action other than an attack", "exert", ("Ogre",), "Who acts")
+async def exert(context: Context, line: NamesLine) -> Reply:
+    characters = context.names.find_list(line.names, in_fight=True)
+    context.permissions.require_control(characters, "act with it")
+    _require_able(context, characters, line)
+    after = [exerted(context.ruleset, each, context.draft.now) for each in characters]
+    remark = "The action is completed, at no cost." if after == characters else "The action is completed first."
+    return record_states(context, StateChange("{}: a strenuous action", after, Tone.HARM, remark=remark))

@@ -1,0 +1,196 @@
+"""`/attack`."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from bot.game.binding.attackers import saved_names
+from bot.game.binding.attacks import BoundAttack, attack_follows, bind_attack
+from bot.game.catalog import Command
+from bot.game.completion import in_a_line
+from bot.game.context import Context
+from bot.game.open_rolls import leave_owed, offer_chances, roll_buttons
+from bot.game.recording import record
+from bot.replies.attacks import AttackResult, attack_reply, log_working
+from bot.replies.reply import Reply
+from bot.replies.text import counted
+from bot.replies.viewer import Viewer
+from bot.rules.actions import resolve
+from bot.rules.attacks import Damage
+from bot.rules.characters import Character
+from bot.rules.rollers import NOTHING_ENTERED, Entered
+from bot.rules.ruleset import Ruleset
+from bot.rules.second_chances import chances_in
+from bot.rules.standing import standing
+from bot.rules.swings import MISS
+from grammar.attack_syntax import AttackLine
+from grammar.keywords import keys
+from grammar.parser import Expectation
+from grammar.refusal import Refusal
+
+_USUAL_WORDS = ("vs", "by", "lethal", "stun", "hit", "crit", "autohit", "full", "ranged", "close", "save", "anyway")
+_AFTER_TARGETS = {"attack": ("rolled", "total"), "odds": ("compare",), "simulate": ("battles", "seed")}
+
+
+def suggest_weapons(context: Context, expected: Expectation) -> Iterable[str]:
+    if "TERM" not in expected.terminals or expected.last("VS"):
+        return ()
+    attacker = context.names.exactly(expected.last("NAME", "ACTOR") or "")
+    holders = [attacker] if attacker else context.draft.characters.values()
+    usable = (each for each in holders if context.permissions.controls(each) and context.viewer.sees(each))
+    return map(in_a_line, saved_names(usable).values())
+
+
+def offers_in_attack(context: Context, expected: Expectation, key: str) -> bool:
+    ruleset = context.ruleset
+    if expected.last("VS"):
+        return key in _AFTER_TARGETS[context.request.command] or (key == "toughness" and expected.follows("VS"))
+    if key in keys("TYPE"):
+        return ruleset.typed_damage and not expected.last("TYPE")
+    plays = (*ruleset.maneuvers, *ruleset.attacks.features, *ruleset.checks.saves[:3] * bool(expected.so_far))
+    halves = key in keys("OUTCOME") and "avoidance" in plays and bool(expected.last("STAT"))
+    return bool(expected.so_far) and (key in (*_USUAL_WORDS, *plays) or halves)
+
+
+@Command(
+    "attack",
+    "Attack a character, and keep the damage",
+    "attack",
+    (
+        "4d6+2 lethal vs Ogre",
+        "+12 stun vs Ogre rolled 10",
+        "greatclub by Ogre vs Adept",
+        "longsword +2 to hit flanking vs Orc",
+        "2 claws and bite by Troll vs Knight",
+        "pistol by all Thug vs Knight",
+        "6d6 fire reflex 17 half vs Goblin 1-6 # fireball",
+        "1d6+1 bite hit +2 fort 14 or paralysed 1d4 rounds vs Knight",
+        "4d6+2 lethal vs Bandit King toughness 5",
+    ),
+    "Damage, then vs and the target",
+    "Give dice, a bonus or a saved weapon, and stun, lethal or a word such as sword. Optional: by NAME, hit +N to "
+    "roll to hit, autohit, crit, and anyway. For real dice, hit 12+8 gives the attack die, rolled 11/15 the target's "
+    "d20s in order, and total N the deciding one's sum. A bestiary creature joins when it is first attacked. "
+    "/help rules lists this system's maneuvers and effects.",
+    requires_text=True,
+    follows=attack_follows,
+    suggest=suggest_weapons,
+    offers=offers_in_attack,
+    summons=True,
+)
+async def attack(context: Context, line: AttackLine) -> Reply:
+    draft, ruleset, bound = context.draft, context.ruleset, bind_attack(context, line)
+    bound.allow("attack", "anyway")
+    _check_fighters(context, bound)
+    _check_entered(context, bound)
+    actions = bound.settled(ruleset)
+    targets = [target if target.id else draft.add(target) for target in bound.targets]
+    roller, cast_before = context.roller(bound.entered), draft.characters
+    waits = (lambda target: False) if bound.entered.resists else context.waits_for_player
+    had_reminders = _reminded(ruleset, cast_before.values())
+    resolution = resolve(ruleset, actions, targets, roller, draft.now, waits)
+    for character in resolution.cast.values():
+        draft.put(character)
+    notices = [
+        f"{counted(resolution.spared, 'swing')} at the dead {'were' if resolution.spared > 1 else 'was'} not made."
+    ] * bool(resolution.spared)
+    if option := next(iter(_reminded(ruleset, resolution.cast.values()) - had_reminders), None):
+        notices.append(f"That is left to the table. To have me apply it, the GM sets /campaign rule {option} on.")
+    result = AttackResult(
+        ruleset,
+        resolution.strikes,
+        resolution.cast,
+        context.caller.id,
+        note=line.note,
+        remarks=bound.remarks
+        + ["An entered die was not needed."]
+        * (roller.unused != NOTHING_ENTERED and resolution.strikes[0].outcome != MISS),
+        notices=notices,
+        summoned=[now for now, named in zip(targets, bound.targets, strict=True) if not named.id],
+        left_out=bound.left_out,
+    )
+    # A hidden attacker's line gives away its weapon, even when it holds no figure.
+    return record_strikes(context, result, exposes=bound.attackers + targets * bound.entered.resists)
+
+
+def _reminded(ruleset: Ruleset, characters: Iterable[Character]) -> set[str]:
+    """The options that would apply what these characters' damage now only means."""
+    if not any(level.applied_by for level in ruleset.levels.values()):
+        return set()
+    return {ruleset.levels[name].applied_by for each in characters for name in standing(ruleset, each).marks} - {""}
+
+
+def _check_fighters(context: Context, bound: BoundAttack) -> None:
+    ruleset = context.ruleset
+    for target in bound.targets:
+        if standing(ruleset, target).dead:
+            raise Refusal(f"{target.name} is dead, and cannot be attacked.", example="/status")
+    if len(bound.attackers) > 1 and (
+        both := {each.id for each in bound.attackers} & {each.id for each in bound.targets}
+    ):
+        name = context.draft.characters[both.pop()].name
+        raise Refusal(f"{name} is among both the attackers and the targets.", example="")
+    if "anyway" in bound.settings:
+        context.permissions.require_gm("make a character act anyway")
+        return
+    for attacker in bound.attackers:
+        if reason := standing(ruleset, attacker).idle:
+            at = bound.line.versus
+            message = f"{attacker.name} is {reason}, and cannot attack. The GM can overrule that with “anyway”."
+            raise Refusal(message, example=at.replaced(f"anyway {at.text}") if context.permissions.is_gm else "")
+
+
+def _check_entered(context: Context, bound: BoundAttack) -> None:
+    entered, swings = bound.entered, bound.swings
+    if entered == NOTHING_ENTERED:
+        return
+    if bound.targets[1:]:
+        raise Refusal(
+            "Each target gets its own roll, so entered dice need a single target.",
+            at=bound.line.targets[0].at.through(bound.line.targets[-1].at),
+        )
+    if swings[1:] and entered._replace(faces=()) != NOTHING_ENTERED:
+        raise Refusal("Each swing gets its own roll. Enter the attack die, or a total, one swing at a time.")
+    effects = [effect for swing in swings for effect in swing.attack.effects]
+    check_dice_fit(entered, len(effects))
+    if entered.resists and not (context.ruleset.attacker_rolls and all(isinstance(each, Damage) for each in effects)):
+        context.permissions.require_control(bound.targets, "enter its save")
+
+
+def check_dice_fit(entered: Entered, rolls: int) -> None:
+    if len(entered.faces) + (entered.total is not None) > rolls:
+        raise Refusal(
+            f"There {'is one d20' if rolls == 1 else f'are {rolls} d20s'} to enter, "
+            "so that repeats or contradicts itself.",
+            example="",
+        )
+
+
+def record_strikes(
+    context: Context, result: AttackResult, *, exposes: Sequence[Character], rerollable: bool = True
+) -> Reply:
+    """Log resolved swings, leaving saves to their players and offering a reroll of each failure that can have one."""
+    strikes = result.strikes
+    owed = leave_owed(
+        context,
+        (
+            (each.target, each.resistance.waiting, each.attacker)
+            for each in strikes
+            if each.resistance and each.resistance.waiting
+        ),
+    )
+    found = [chances_in(result.ruleset, each) for each in strikes] if rerollable else []
+    chances = offer_chances(context, (replace(each, secret=True) if each and result.secret else each for each in found))
+
+    def render(viewer: Viewer) -> Reply:
+        reply = attack_reply(result, viewer)
+        reply.buttons += roll_buttons(context, owed, chances, viewer)
+        return reply
+
+    return record(
+        context,
+        render,
+        [*result.targets, *result.attackers],
+        secret=result.secret,
+        exposes=exposes,
+        working=log_working(result),
+    )

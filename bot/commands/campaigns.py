@@ -1,0 +1,176 @@
+"""Starting, switching, sharing and deleting campaigns."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from bot.game.catalog import Command
+from bot.game.channels import fresh_campaign, move_channels, open_campaign
+from bot.game.context import Context
+from bot.game.draft import Draft
+from bot.game.recording import record
+from bot.replies.campaigns import arrival_reply, deleted_reply
+from bot.replies.reply import Reply, Tone
+from bot.replies.text import counted
+from bot.rules import limits
+from bot.rules.naming import checked_name
+from bot.rules.state import Charter
+from bot.storage.entries import Undo
+from bot.storage.records import Heading
+from grammar.near_misses import did_you_mean
+from grammar.parser import Expectation
+from grammar.phrases import Phrase
+from grammar.prose import cited, listed
+from grammar.refusal import Choice, Refusal
+from grammar.syntax import CampaignLine
+from grammar.text import name_key
+
+
+async def _within_reach(context: Context) -> list[Heading]:
+    return await context.store.headings(context.place, context.draft.guild)
+
+
+def _is_here(context: Context, heading: Heading) -> bool:
+    return heading.channel in (context.place.channel, context.place.root) or heading.id == context.draft.id
+
+
+async def _suggest_names(context: Context, expected: Expectation) -> list[str]:
+    headings = [] if expected.so_far else await _within_reach(context)
+    return [heading.charter.name for heading in headings if context.permissions.may_run(heading.charter)]
+
+
+def _unused_name(context: Context, typed: Phrase, headings: Iterable[Heading], but: int | None = None) -> str:
+    name = checked_name(typed.text, typed.at)
+    if any(
+        _is_here(context, each) and name_key(each.charter.name) == name_key(name) and each.id != but
+        for each in headings
+    ):
+        raise Refusal(f"This channel already has a campaign called {cited(name)}.", example=f"/campaign use {name}")
+    return name
+
+
+@Command("campaign new", "Start another campaign here", "titled", ("Second Adventure",), "Its name")
+async def new(context: Context, typed: Phrase) -> Reply:
+    context.permissions.require_gm("start another campaign here")
+    headings, home = await _within_reach(context), context.draft
+    name = _unused_name(context, typed, headings)
+    if sum(_is_here(context, each) for each in headings) >= limits.CAMPAIGNS:
+        raise Refusal(f"A channel holds at most {limits.CAMPAIGNS} campaigns.", example="/campaign show")
+    draft = fresh_campaign(context, name, context.place.channel)
+    undo = Undo(moves=await move_channels(context, {context.place.channel: draft.id}), created=draft.id)
+    reply = arrival_reply(
+        f"Now playing {name}", draft.ruleset, (), f"Started {name}", home.charter.name if home.before.revision else ""
+    )
+    return record(context, reply, undo=undo, draft=draft)
+
+
+async def _find(context: Context, line: CampaignLine) -> Heading:
+    """This channel's campaign of that name, else one of the server's that the caller may run."""
+    headings, name = await _within_reach(context), line.name
+    here = [each for each in headings if _is_here(context, each)]
+    if line.id is not None or line.channel is not None:
+        key = line.id if line.channel is None else await context.store.played_in(line.channel)
+        found = [each for each in headings if each.id == key]
+    else:
+        found = [each for each in headings if name_key(each.charter.name) == name.key]
+        found = (
+            sorted((each for each in found if each in here), key=lambda each: each.id == context.draft.id)[:1] or found
+        )
+    if not found:
+        known = [each.charter.name for each in headings if each in here or context.permissions.may_run(each.charter)]
+        hint = did_you_mean(name.text, known) or (
+            f" There is {listed(each.charter.name for each in here)}." if here else ""
+        )
+        raise Refusal(f"I know of no campaign {cited(name.text)} here.{hint}", at=name.at, example="/campaign show")
+    found = [each for each in found if context.permissions.may_run(each.charter)]
+    if not found:
+        raise Refusal("Only that campaign's GM can do that.", example="")
+    if found[1:]:
+        raise Refusal(
+            f"Several channels have a campaign called {cited(name.text)}. Name the channel instead.",
+            example="/campaign use #channel",
+        )
+    return found[0]
+
+
+@Command(
+    "campaign use",
+    "Switch campaign, or share one from another channel",
+    "campaign",
+    ("Main", "#channel"),
+    "Its name",
+    suggest=_suggest_names,
+)
+async def use(context: Context, line: CampaignLine) -> Reply:
+    context.permissions.require_gm("switch this channel's campaign")
+    draft, place = await open_campaign(context, (await _find(context, line)).id), context.place
+    name, cast = draft.charter.name, draft.characters.values()
+    if draft is context.draft:
+        return arrival_reply(f"Already playing {name}", draft.ruleset, cast)
+    draft.guild = draft.guild or context.draft.guild
+    # A thread that takes up its parent's campaign goes back to following the parent.
+    follows = place.parent is not None and await context.store.played_in(place.parent) == draft.id
+    undo = Undo(moves=await move_channels(context, {place.channel: None if follows else draft.id}))
+    return record(
+        context,
+        arrival_reply(f"Now playing {name}", draft.ruleset, cast, f"Switched a channel to {name}"),
+        undo=undo,
+        draft=draft,
+    )
+
+
+@Command("campaign rename", "Rename this campaign", "titled", ("The Long Road",), "Its new name")
+async def rename(context: Context, typed: Phrase) -> Reply:
+    context.permissions.require_gm("rename the campaign")
+    draft = context.draft
+    draft.charter = replace(draft.charter, name=_unused_name(context, typed, await _within_reach(context), draft.id))
+    return record(context, Reply(f"Renamed the campaign {draft.charter.name}", tone=Tone.GOOD))
+
+
+@Command(
+    "campaign delete",
+    "Delete a campaign, after asking",
+    "campaign_delete",
+    ("", "Second Adventure"),
+    suggest=_suggest_names,
+)
+async def delete(context: Context, line: CampaignLine) -> Reply:
+    context.permissions.require_gm("delete a campaign")
+    home, doomed = context.draft, await _confirmed(context, line)
+    doomed.deleted = True
+    context.save(doomed)
+    # Each channel that played it falls back on the latest of its own, if it has another.
+    survivors = [each for each in await _within_reach(context) if each.id != doomed.id]
+    moves = {
+        channel: next((each.id for each in survivors if each.channel == channel), None)
+        for channel in await context.store.channels_of(doomed.id)
+    }
+    landing, place = home, context.place
+    if doomed is home:
+        key = moves.get(place.channel) or (
+            moves[place.root] if place.root in moves else await context.store.played_in(place.root)
+        )
+        landing = await open_campaign(context, key) if key else fresh_campaign(context, Charter().name, place.root)
+        moves |= {} if key else {place.root: landing.id}
+    created = None if landing.before.revision or landing is home else landing.id
+    undo = Undo(moves=await move_channels(context, moves), created=created, deleted=doomed.id)
+    reply = deleted_reply(doomed.charter.name, landing.charter.name if landing.before.revision else None)
+    return record(context, reply, undo=undo, draft=landing)
+
+
+async def _confirmed(context: Context, line: CampaignLine) -> Draft:
+    home, place = context.draft, context.place
+    is_home = not line.name or (line.name.key == name_key(home.charter.name) and line.id is None)
+    if is_home and not home.before.revision:
+        raise Refusal("There is nothing here to delete yet.")
+    doomed = home if is_home else await open_campaign(context, (await _find(context, line)).id)
+    elsewhere = doomed.before.channel not in (place.channel, place.root)
+    # A name can pass to another campaign, so only its id confirms the deletion of another channel's.
+    if line.confirmed and (line.id is not None or doomed is home or not elsewhere):
+        return doomed
+    name = doomed.charter.name
+    message = f"Delete {name}, with its {counted(len(doomed.characters), 'character')} and its log?"
+    raise Refusal(
+        message,
+        choices=[Choice(f"Delete {name}", f"id:{doomed.id} confirm")],
+        channel=doomed.before.channel if elsewhere else None,
+    )

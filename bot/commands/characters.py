@@ -1,0 +1,220 @@
+"""`/character`."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from bot import bestiary
+from bot.commands.turns import unseat
+from bot.game.catalog import Command, Group
+from bot.game.context import Context
+from bot.game.open_rolls import forget_character
+from bot.game.recording import record
+from bot.game.roster import numbered_names
+from bot.meaning.stats import new_name, stat_key, with_entries
+from bot.replies.reply import Reply
+from bot.replies.sheets import SheetChange, sheets_reply, stat_hints
+from bot.replies.text import Line, italic
+from bot.rules import limits
+from bot.rules.characters import Character
+from bot.rules.naming import checked_name
+from bot.rules.sheets import Sheet
+from grammar.keywords import keys
+from grammar.near_misses import did_you_mean
+from grammar.new_names import starts_sheet
+from grammar.parser import Expectation
+from grammar.phrases import Phrase
+from grammar.refusal import Refusal
+from grammar.syntax import NamesLine, SheetLine
+from grammar.text import name_key
+
+GROUP = Group("character", "Add, edit and remove characters")
+
+
+def _suggest_stats(context: Context, expected: Expectation) -> Iterable[str]:
+    if "NEW_NAME" in expected.terminals and not expected.so_far:
+        return bestiary.names()
+    if "FLAG" not in expected.terminals:
+        return ()
+    given = {stat_key(value) for terminal, value in expected.so_far if terminal == "STAT_WORDS"}
+    usual = (
+        "toughness",
+        "defense",
+        "fort",
+        "ref",
+        "will",
+        "ac",
+        "natural",
+        "dodge",
+        "parry",
+        "init",
+        *context.ruleset.stats,
+    )
+    return [stat for stat in usual if stat_key(stat) not in given and stat not in keys("FLAG")]
+
+
+def _offers(context: Context, expected: Expectation, key: str) -> bool:
+    only_in_edit = key in ("name", "visible", "onstage") and context.request.command == "character add"
+    return not only_in_edit and (key not in keys("FLAG") or key in context.ruleset.stats)
+
+
+def _stat_follows(context: Context, rest: Phrase, after_name: bool) -> bool:
+    word = rest.words[0]
+    has_value = bool(rest[1:]) and rest.words[1].key.lstrip("+-=")[:1].isdigit()
+    return not word.is_number and (word.quoted or word.text.islower() or has_value or starts_sheet(rest))
+
+
+@Command(
+    "character add",
+    "Add a character, a group, or a creature from the bestiary",
+    "character_add",
+    (
+        "Knight toughness 6 defense 15 mine",
+        "Ogre",
+        "Goblin x4",
+        "Bolt fort +5 ref +8 will +3 ac 18 stealth +7",
+        "Golem toughness 10 dr 5/magic resist fire 10 hidden",
+        "Grok from Ogre",
+    ),
+    "A name, then its stats",
+    "A sheet needs toughness, or fort (with natural armor). Optional: ac or defense, dodge, parry, ref, will, init, "
+    "any skill with its bonus, mine, owner @player, hidden and offstage. Put a name in quotes if it holds a keyword. "
+    "See /help rules and /help bestiary.",
+    follows=_stat_follows,
+    suggest=_suggest_stats,
+    offers=_offers,
+    summons=True,
+)
+async def add(context: Context, line: SheetLine) -> Reply:
+    draft, typed = context.draft, line.names[0]
+    if line.rename:
+        raise Refusal("“name” renames a character, so it belongs in /character edit.", at=line.rename.at)
+    if line.copies is not None and not 1 <= line.copies <= limits.CHARACTERS:
+        raise Refusal(f"A group has from 1 to {limits.CHARACTERS} members.")
+    name = new_name(typed)
+    if not line.copies and (existing := context.names.exactly(name)):
+        raise Refusal(
+            f"{existing.name} is already here.",
+            at=typed.at,
+            example=f"/character edit {typed.line}" if line.entries else "/status",
+        )
+    template, remarks = _template(context, line, name), list[Line]()
+    if template:
+        remarks.append([italic(f"Copied from {template.name if template.id else 'the bestiary'}.")])
+        name = template.name if not template.id and name_key(template.name) == name_key(name) else name
+    sheet = with_entries(template.sheet if template else Sheet(), line.entries)
+    owner = None if context.permissions.is_gm else context.caller.id
+    blank = _with_role(context, Character(0, name, sheet, owner, bool(template and template.hidden)), line)
+    wanted = numbered_names(draft, name, line.copies) if line.copies else [name]
+    added = [draft.add(replace(blank, name=checked_name(each, typed.at))) for each in wanted]
+    change = SheetChange("Added", added, remarks + stat_hints(context.ruleset, sheet, line.entries))
+    return _record(context, change, template)
+
+
+def _source(context: Context, name: Phrase) -> Character:
+    creature = None if context.names.exactly(name.text) else bestiary.creature(name.key)
+    source = creature or context.names.find(name, summon=True)
+    context.permissions.require_sight([source])
+    return source
+
+
+def _template(context: Context, line: SheetLine, name: str) -> Character | None:
+    """Whose sheet a new character starts from."""
+    if line.source:
+        return _source(context, line.source)
+    if any(stat_key(entry.name) in ("toughness", "fort") for entry in line.entries):
+        return None
+    members = context.names.members(name_key(name)) if line.copies else []
+    found = bestiary.creature(name_key(name)) or next(reversed(members), None)
+    if found is None:
+        at = line.names[0].at
+        hint = did_you_mean(name, bestiary.names())
+        message = f"{name} is not in the bestiary, so it needs toughness or a fort save.{hint}"
+        raise Refusal(message, example=at.replaced(f"{at.text} toughness 4"))
+    context.permissions.require_sight([found])
+    return found
+
+
+def _with_role(context: Context, character: Character, line: SheetLine) -> Character:
+    owner = character.owner
+    if line.owner:
+        owner = context.caller.id if line.owner.user == "me" else line.owner.user
+        if owner != character.owner:
+            context.permissions.require_gm("change who owns a character")
+    if line.hidden is not None:
+        context.permissions.require_gm("hide or reveal a character")
+    hidden = character.hidden if line.hidden is None else line.hidden
+    return replace(
+        character, owner=owner, hidden=hidden, offstage=character.offstage if line.offstage is None else line.offstage
+    )
+
+
+def _record(context: Context, change: SheetChange, source: Character | None) -> Reply:
+    """If any sheet in it is hidden, the table is told nothing at all."""
+    exposes = [*change.characters, *([source] if source and source.id else [])]
+    return record(
+        context, partial(sheets_reply, context.ruleset, change), change.characters, exposes=exposes, announce=False
+    )
+
+
+@Command(
+    "character edit",
+    "Change a character's stats, name or owner",
+    "character_edit",
+    (
+        "Knight defense 16",
+        "Knight hero +=1",
+        "all Goblin will 0",
+        "Adept owner @player",
+        "Adept name Mira",
+        "Ogre visible",
+        "Ogre toughness none",
+    ),
+    "A name, then what changes",
+    "A number sets a stat, whatever its sign. += and -= change one, and none clears it.",
+    follows=_stat_follows,
+    suggest=_suggest_stats,
+    offers=_offers,
+)
+async def edit(context: Context, line: SheetLine) -> Reply:
+    characters = context.names.find_list(line.names)
+    if line == SheetLine(line.names) or line.copies is not None:
+        raise Refusal("Say what to change: a stat, name, owner, hidden or offstage.")
+    context.permissions.require_control(characters, "edit it")
+    context.permissions.require_sight(characters)
+    source = _source(context, line.source) if line.source else None
+    # A hidden character's numbers stay hidden on whoever is given them.
+    roles = [
+        _with_role(context, replace(each, hidden=each.hidden or bool(source and source.hidden)), line)
+        for each in characters
+    ]
+    edited = [replace(each, sheet=with_entries((source or each).sheet, line.entries)) for each in roles]
+    remarks = stat_hints(context.ruleset, edited[0].sheet, line.entries)
+    if line.rename:
+        remarks.append([italic(f"Renamed from {edited[0].name}.")])
+        edited = [_renamed(context, edited, line.rename)]
+    for character in edited:
+        context.draft.put(character)
+    return _record(context, SheetChange("Edited", edited, remarks, characters), source)
+
+
+def _renamed(context: Context, characters: Sequence[Character], typed: Phrase) -> Character:
+    name = new_name(typed)
+    if characters[1:]:
+        raise Refusal("Rename one character at a time.", at=typed.at)
+    if (other := context.draft.named(name)) and other.id != characters[0].id:
+        raise Refusal(
+            f"{other.name} is already here." if context.viewer.knows(other) else "That name cannot be used here.",
+            at=typed.at,
+        )
+    return replace(characters[0], name=name)
+
+
+@Command("character remove", "Remove characters", "characters", ("Ogre", "all Goblin"), "Who to remove")
+async def remove(context: Context, line: NamesLine) -> Reply:
+    leaving = context.names.find_list(line.names)
+    context.permissions.require_control(leaving, "remove it")
+    for character in leaving:
+        context.draft.remove(character.id)
+    forget_character(context.draft, {each.id for each in leaving})
+    return unseat(context, leaving, "Removed {}")

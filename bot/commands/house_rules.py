@@ -1,0 +1,121 @@
+"""A campaign's system, house rules and GM."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from bot.game.catalog import Command, Group
+from bot.game.context import Context
+from bot.game.recording import record
+from bot.replies.campaigns import campaign_reply, gms_reply, rule_set_reply, rules_reply, system_reply
+from bot.replies.reply import Reply
+from bot.rules.options import read_option
+from bot.rulesets import SYSTEMS, built_in
+from grammar.near_misses import did_you_mean
+from grammar.parser import Expectation
+from grammar.phrases import Phrase
+from grammar.prose import cited, listed
+from grammar.refusal import Refusal
+from grammar.syntax import GmLine, RuleLine
+
+GROUP = Group("campaign", "Campaigns, their rules and their GM", "show")
+_SYSTEM_SPELLINGS = {"m&m": "mm3e", "mm3": "mm3e", "m&m3e": "mm3e", "m&m 3e": "mm3e", "gars": "save"}
+
+
+@Command("campaign show", "Show this campaign, its rules and its GM")
+async def show(context: Context, line: None) -> Reply:
+    draft, place = context.draft, context.place
+    headings = await context.store.headings(place, draft.guild)
+    others = [
+        each.charter.name for each in headings if each.id != draft.id and each.channel in (place.channel, place.root)
+    ]
+    return campaign_reply(
+        context.ruleset, draft.charter, len(context.audience.known(draft.characters.values())), others
+    )
+
+
+@Command(
+    "campaign system",
+    "Choose the damage system",
+    "titled",
+    ("track", "save"),
+    "The system's name",
+    suggest=lambda context, expected: () if expected.so_far else SYSTEMS,
+)
+async def choose_system(context: Context, typed: Phrase) -> Reply:
+    context.permissions.require_gm("change the system")
+    draft, name = context.draft, _SYSTEM_SPELLINGS.get(typed.key, typed.key)
+    if name not in SYSTEMS:
+        hint = did_you_mean(name, SYSTEMS) or f" Choose {listed(SYSTEMS, 'or')}."
+        raise Refusal(f"There is no system called {cited(typed.text)}.{hint}", at=typed.at)
+    if name != draft.charter.system:
+        if draft.open_rolls.owed:
+            raise Refusal(
+                "Saves are still waiting. Roll them, or undo their attacks, before changing system.", example="/save"
+            )
+        draft.set_chances(())
+    draft.charter = replace(draft.charter, system=name)
+    return record(context, system_reply(draft.ruleset, list(draft.characters.values())))
+
+
+def _suggest_rules(context: Context, expected: Expectation) -> Iterable[str]:
+    options = {} if expected.so_far else context.ruleset.options
+    return [f"{name} {value}" for name, option in options.items() for value in (option.example, option.default)]
+
+
+@Command(
+    "campaign rule",
+    "Set a house rule, or list them",
+    "house_rule",
+    ("naturals on", "saves player", "boxes 3/2/1/1", "crit default", ""),
+    suggest=_suggest_rules,
+)
+async def set_rule(context: Context, line: RuleLine) -> Reply:
+    draft, ruleset = context.draft, context.ruleset
+    if line.name is None:
+        return rules_reply(ruleset)
+    context.permissions.require_gm("set house rules")
+    # The campaign's own system comes first. Another's rule is kept for the day that the campaign plays it.
+    name, options = (
+        line.name.key,
+        {key: option for each in (*built_in(), ruleset) for key, option in each.options.items()},
+    )
+    if name not in options:
+        hint = did_you_mean(name, options) or f" There are {listed(options)}."
+        raise Refusal(f"There is no rule called {cited(line.name.text)}.{hint}", at=line.name.at)
+    option = options[name]
+    value = option.default if line.value.key == "default" else read_option(option, line.value.key)
+    if value is None:
+        raise Refusal(f"{name} sets {option.help}.", at=line.value.at, example=f"{name} {option.example}")
+    draft.charter = replace(draft.charter, options=draft.charter.options | {name: value})
+    return record(context, rule_set_reply(ruleset, name, option, value))
+
+
+@Command(
+    "campaign gm",
+    "Name the GM",
+    "gm",
+    ("me", "@someone", "remove @someone", "clear"),
+    "Type me, or a user's id",
+    "With no GM, anyone may do anything. With one, players may read, roll, attack and manage their own "
+    "characters. Someone with Manage Channels can always set the GM.",
+    offers=lambda context, expected, key: key != "add",
+)
+async def set_gm(context: Context, line: GmLine) -> Reply:
+    draft, caller = context.draft, context.caller
+    if not caller.manages_channels:
+        context.permissions.require_gm("name the GM, though someone with Manage Channels always can")
+    if "me" in line.users and caller.is_operator:
+        raise Refusal("Here you are always the GM. To name someone in Discord, give their user id.", example="")
+    users = [caller.id if user == "me" else user for user in line.users]
+    if bool(users) == (line.change == "clear"):
+        raise Refusal("Name someone with @, or write me. “clear” stands alone.")
+    if line.change == "add":
+        gms = tuple(dict.fromkeys([*draft.charter.gms, *users]))
+    else:
+        gms = tuple(user for user in draft.charter.gms if users and user not in users)
+        if gms == draft.charter.gms:
+            raise Refusal("There is no such GM to remove.", example="/campaign show")
+    draft.charter = replace(draft.charter, gms=gms)
+    for user in gms:
+        draft.note_user(user)
+    return record(context, gms_reply(gms))

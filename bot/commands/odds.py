@@ -1,0 +1,212 @@
+"""`/odds`, `/simulate` and `/fairness`."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from bot.commands.attacks import offers_in_attack, suggest_weapons
+from bot.game import jobs
+from bot.game.binding.attacks import BoundAttack, attack_follows, bind_attack
+from bot.game.binding.rolls import bind_roll
+from bot.game.catalog import Command
+from bot.game.context import Context
+from bot.game.request import SlowAnswer
+from bot.odds import battles, fights
+from bot.odds.attacks import attack_odds, compared_odds
+from bot.replies.fairness import fairness_reply
+from bot.replies.odds import Contest, attack_odds_reply, comparison_reply, roll_odds_reply
+from bot.replies.reply import Reply
+from bot.replies.simulations import battles_reply, fights_reply
+from bot.replies.viewer import TABLE
+from bot.rules import limits
+from bot.rules.actions import foreign_word
+from bot.rules.characters import Character
+from bot.rules.rollers import NOTHING_ENTERED
+from bot.rules.standing import has_fallen, standing
+from bot.rulesets import SYSTEMS, ruleset_for
+from bot.workers.job import Job
+from grammar.attack_syntax import AttackLine, FightLine, Keyword
+from grammar.parser import split_at_versus
+from grammar.phrases import phrase_in
+from grammar.refusal import Refusal
+from grammar.spans import whole
+from grammar.syntax import Entrant, RollLine
+
+_MOST_BATTLES, _MOST_FIGHTS = 1_000_000, 20_000
+_WORKING = "Working out those odds"
+
+
+def _supposed(context: Context, line: AttackLine, *allowed: str) -> tuple[BoundAttack, Character, bool]:
+    """The attack, its one target, and whether the answer must be private."""
+    bound = bind_attack(context, line, supposed=True)
+    bound.allow(context.request.command, "anyway", *allowed)
+    if len(bound.targets) != 1:
+        raise Refusal("Ask about one target at a time.", at=line.targets[0].at.through(line.targets[-1].at))
+    if bound.entered != NOTHING_ENTERED:
+        raise Refusal("Odds cover every roll, so an entered die has no meaning. Give only the bonus to hit.")
+    target = bound.targets[0]
+    if standing(context.ruleset, target).dead:
+        raise Refusal(f"{target.name} is dead, and cannot be attacked.")
+    return bound, target, not all(map(TABLE.sees, [target, *bound.attackers]))
+
+
+def _odds_rule(context: Context, text: str) -> str:
+    """`1d20+7 vs 15` is a roll, and `+7 vs Ogre` is an attack."""
+    sides = split_at_versus(text)
+    if sides is None:
+        return "supposed" if text.endswith(" ") or not text else "roll"
+    against = [word for word in sides[1].words if word.key not in ("dc", "ac")]
+    is_number = (
+        bool(against)
+        and against[0].key.lstrip("+-").rstrip(")").isdecimal()
+        and not context.names.exactly(sides[1].text)
+    )
+    return "roll" if is_number else "supposed"
+
+
+@Command(
+    "odds",
+    "Work out the exact odds of an attack or a roll",
+    _odds_rule,
+    (
+        "4d6+2 lethal vs Ogre",
+        "+4 lethal vs toughness 4 compare",
+        "6d6 fire reflex 17 half vs Ogre",
+        "4d6kh3",
+        "1d20+7 vs 15",
+    ),
+    "An attack, or some dice",
+    follows=attack_follows,
+    suggest=suggest_weapons,
+    offers=offers_in_attack,
+    summons=True,
+)
+async def odds(context: Context, line: AttackLine | RollLine) -> SlowAnswer:
+    if isinstance(line, RollLine):
+        roll, _, character = bind_roll(context, line)
+        job = Job(jobs.roll_odds, (roll.expression, roll.options.target), _WORKING)
+        return SlowAnswer(job, partial(roll_odds_reply, roll), private=roll.options.secret or not TABLE.sees(character))
+    bound, target, private = _supposed(context, line, "compare")
+    asked = Contest(context.ruleset, bound.settled(context.ruleset), target, bound.remarks)
+    if "compare" not in bound.settings:
+        return SlowAnswer(
+            Job(attack_odds, (asked.ruleset, asked.actions, target), _WORKING),
+            partial(attack_odds_reply, asked),
+            private,
+        )
+    damage = asked.actions[0].swings[0].attack.damage
+    if damage is None:
+        raise Refusal("Systems are compared by their damage, and that attack has none.")
+    rulesets = [ruleset_for(name, context.draft.charter.options) for name in SYSTEMS]
+    playing = [each for each in rulesets if not any(foreign_word(each, swing.attack) for swing in bound.swings)]
+    contests = [Contest(each, bound.settled(each, damage.type or "lethal"), target) for each in playing]
+    job = Job(compared_odds, ([(each.ruleset, each.actions) for each in contests], target), _WORKING)
+    return SlowAnswer(job, partial(comparison_reply, context.ruleset, contests), private)
+
+
+def _count_and_seed(context: Context, settings: Mapping[str, Keyword], most: int) -> tuple[int | None, int]:
+    count, seed = (settings[key].value if key in settings else None for key in ("battles", "seed"))
+    if count is not None and not 1 <= count <= most:
+        raise Refusal(f"I can run from 1 to {most:,} of those.", at=settings["battles"].at)
+    return count, context.dice.roll(1, 999_999)[0] if seed is None else seed
+
+
+def _simulate_rule(context: Context, text: str) -> str:
+    """A fight opens with a name, or a slip for one, where an attack has damage or a weapon."""
+    sides, roster = split_at_versus(text), context.names
+    head = (sides[0] if sides else phrase_in(whole(text))).before(",")
+    head = head[:-1] if head[1:] and re.fullmatch(r"[x*][0-9]+", head.words[-1].key) else head
+    if not head:
+        return "supposed" if sides else "fight"
+    if roster.is_whole(head) or roster.members(head.key):
+        return "fight"
+    is_saved = any(
+        each.sheet.saved(head.text) or each.sheet.saved(head.text.removesuffix("s")) for each in roster.everyone()
+    )
+    is_name = head.key[0].isalpha() and (roster.candidates(head, summon=True) or roster.near(head, summon=True))
+    return "fight" if is_name and not is_saved else "supposed"
+
+
+@Command(
+    "simulate",
+    "Run many battles, or whole fights",
+    _simulate_rule,
+    (
+        "+4 lethal vs toughness 4 battles 100000",
+        "+4 lethal hit +4 vs toughness 4 defense +4",
+        "Knight, Adept vs Ogre, Goblin x6",
+    ),
+    "An attack, or two sides",
+    follows=attack_follows,
+    suggest=suggest_weapons,
+    offers=offers_in_attack,
+    summons=True,
+)
+async def simulate(context: Context, line: AttackLine | FightLine) -> SlowAnswer:
+    if isinstance(line, FightLine):
+        return _simulate_fight(context, line)
+    bound, target, private = _supposed(context, line, "battles", "seed")
+    contest = Contest(context.ruleset, bound.settled(context.ruleset), target, bound.remarks)
+    arguments = (contest.ruleset, contest.actions, target, *_count_and_seed(context, bound.settings, _MOST_BATTLES))
+    return SlowAnswer(Job(battles.simulate, arguments, "That simulation"), partial(battles_reply, contest), private)
+
+
+def _side(context: Context, entrants: Sequence[Entrant]) -> list[Character]:
+    roster, members = context.names, list[Character]()
+    roster.check_groups(each.name for each in entrants)
+    for name, copies in ((each.name, each.number) for each in entrants):
+        if copies is None:
+            members += roster.find_several(name, summon=True, in_fight=True)
+            continue
+        template = next(reversed(roster.members(name.key)), None) or roster.find(name, summon=True)
+        stem = name.text if template.name[-1].isdigit() else template.name
+        members += [
+            Character(0, f"{stem} {number + 1}", template.sheet, hidden=template.hidden)
+            for number in range(min(copies, limits.TARGETS + 1))
+        ]
+    if not 1 <= len(members) <= limits.TARGETS:
+        raise Refusal(f"Each side has from 1 to {limits.TARGETS} characters.", example="Knight, Adept vs Ogre")
+    return members
+
+
+def _simulate_fight(context: Context, line: FightLine) -> SlowAnswer:
+    ruleset, settings = context.ruleset, {each.key: each for each in line.settings}
+    if len(settings) < len(line.settings) or any(
+        each.terminal != "SIMULATION" or each.value is None for each in line.settings
+    ):
+        raise Refusal(
+            "After the sides, a fight takes only battles and seed, each with its number.", at=line.settings[-1].at
+        )
+    first, second = (_side(context, side) for side in line.sides)
+    everyone = first + second
+    context.permissions.require_sight(everyone)
+    if len({each.id for each in everyone if each.id}) < sum(bool(each.id) for each in everyone):
+        raise Refusal("A character can be in the fight only once.", example="Knight, Adept vs Ogre")
+    if not any(each.sheet.weapons for each in everyone):
+        raise Refusal("Nobody in that fight has a saved weapon.", example="/weapon add Knight: longsword 1d8+3 hit +6")
+    for side in (first, second):
+        if all(has_fallen(ruleset, each) for each in side):
+            raise Refusal(f"{side[0].name}'s side has already fallen, so there is no fight.", example="/heal all")
+    seen: Counter[str] = Counter()
+    for place, each in enumerate(everyone):  # two Ogres from the bestiary still need a line each
+        seen[each.name] += 1
+        everyone[place] = replace(each, name=f"{each.name} ({seen[each.name]})") if seen[each.name] > 1 else each
+    sides = everyone[: len(first)], everyone[len(first) :]
+    job = Job(fights.simulate, (ruleset, sides, *_count_and_seed(context, settings, _MOST_FIGHTS)), "That simulation")
+    return SlowAnswer(job, partial(fights_reply, ruleset, sides), not all(map(TABLE.sees, everyone)))
+
+
+@Command("fairness", "Test this campaign's d20s against fair dice")
+async def fairness(context: Context, line: None) -> Reply:
+    tally, viewer = context.draft.d20s, context.viewer
+    secrets = [
+        pile
+        for pile, opens in ((tally.secret, viewer.is_named_gm), (tally.sealed, viewer.is_operator))
+        if opens and any(pile)
+    ]
+    counts = [sum(faces) for faces in zip(tally.open, *secrets, strict=True)]
+    reply = fairness_reply(counts, left_out=sum(counts) < sum(tally.open + tally.secret + tally.sealed))
+    reply.private = bool(secrets)
+    return reply

@@ -1,0 +1,106 @@
+"""`/reroll`: a hero point for a failed check or a missed attack."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from bot.commands.attacks import record_strikes
+from bot.commands.checks import record_checks
+from bot.commands.saves import choose_character, make_check, resist_blows
+from bot.game.catalog import Command, Control
+from bot.game.context import Context
+from bot.replies.attacks import AttackResult
+from bot.replies.checks import reroll_lines
+from bot.replies.reply import ButtonKind, Reply
+from bot.rules.characters import Character
+from bot.rules.checks import Roller
+from bot.rules.declarations import after_spending
+from bot.rules.rollers import TableRoller
+from bot.rules.second_chances import rerolled, rewound
+from bot.rules.standing import standing
+from bot.rules.swings import MISS, strike
+from bot.rules.tasks import Blow, Owed, SecondChance, Swing
+from grammar.refusal import Refusal
+from grammar.syntax import CheckLine
+
+# The same whatever the reason, or it would tell whether a hidden character has hero points.
+_NO_CHANCE = (
+    "There is nothing to reroll. A point rerolls a character's latest failed check or missed attack, once, "
+    "until a later command changes that character or the attack's target."
+)
+
+
+@Command(
+    "reroll",
+    "Spend a hero point on a failed check or a missed attack",
+    "check",
+    ("", "Paragon", "Paragon rolled 7"),
+    offers=lambda context, expected, key: key == "rolled" and bool(expected.so_far),
+)
+async def reroll(context: Context, line: CheckLine) -> Reply:
+    if context.ruleset.rerolls is None:
+        raise Refusal(f"{context.ruleset.name} has no rerolls of saves.", example="/undo")
+    if line.stat or line.faces[1:] or (line.dc, line.modifier, line.total) != (None, None, None):
+        raise Refusal("After the name, /reroll takes only rolled and a number.", example="Paragon rolled 7")
+    chances = context.draft.open_rolls.chances
+    character = choose_character(context, line, (each.character for each in chances), Refusal(_NO_CHANCE))
+    return _reroll(
+        context, character, next((each for each in chances if each.character == character.id), None), line.faces
+    )
+
+
+@Control(ButtonKind.REROLL)
+async def reroll_clicked(context: Context, key: int, character: int) -> Reply:
+    if character not in context.draft.characters:
+        raise Refusal(_NO_CHANCE)
+    chance = next(
+        (each for each in context.draft.open_rolls.chances if (each.id, each.character) == (key, character)), None
+    )
+    return _reroll(context, context.draft.characters[character], chance, ())
+
+
+def _reroll(context: Context, character: Character, chance: SecondChance | None, faces: Sequence[int]) -> Reply:
+    draft, ruleset, rule = context.draft, context.ruleset, context.ruleset.rerolls
+    context.permissions.require_control([character], "spend its points")
+    if chance is None or rule is None:
+        raise Refusal(_NO_CHANCE)
+    draft.set_chances(each for each in draft.open_rolls.chances if each is not chance)
+    character = after_spending(ruleset, rewound(ruleset, character, chance))
+    draft.put(character)
+    again = rerolled(rule, chance, faces[0] if faces else context.dice.roll(1, 20)[0], entered=bool(faces))
+    roller, task = TableRoller(context.dice, replayed=again.dice), chance.task
+    preface, exposes = partial(reroll_lines, rule, character, again), [character] * bool(faces)
+    if isinstance(task, Swing):
+        result = _swing_again(context, character, chance, task, roller)
+    elif isinstance(task, Blow):
+        result = resist_blows(context, character, [Owed(0, character.id, task, chance.other, chance.secret)], roller)
+    else:
+        made = make_check(context, character.id, task, roller)
+        if made is None:
+            raise Refusal(_NO_CHANCE)
+        return record_checks(context, [(task, made)], exposes=exposes, preface=preface)
+    # A swing that now hits gives its target a roll of its own, which that target may reroll.
+    rerollable = isinstance(task, Swing) and result.strikes[0].outcome != MISS
+    return record_strikes(
+        context, replace(result, verb="Reroll", preface=preface), exposes=exposes, rerollable=rerollable
+    )
+
+
+def _swing_again(
+    context: Context, attacker: Character, chance: SecondChance, swing: Swing, roller: Roller
+) -> AttackResult:
+    draft, ruleset = context.draft, context.ruleset
+    target = draft.characters.get(chance.other or 0)
+    if target is None or standing(ruleset, target).dead:
+        raise Refusal(_NO_CHANCE)
+    made = strike(
+        ruleset,
+        swing,
+        attacker.bearing(chance.before),
+        target,
+        roller,
+        draft.now,
+        wait=context.waits_for_player(target),
+    )
+    draft.put(made.after)
+    return AttackResult(ruleset, [made], draft.characters, context.caller.id)

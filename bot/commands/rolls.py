@@ -1,0 +1,111 @@
+"""`/roll`."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import reduce
+
+from bot.dice import rolling
+from bot.game.binding.rolls import BoundRoll, bind_roll, own_macros, with_stats
+from bot.game.catalog import Command, Control
+from bot.game.context import Context
+from bot.game.recording import log_entry
+from bot.replies.reply import Button, ButtonKind, Reply
+from bot.replies.rolls import rolls_reply, rolls_summary, secret_roll_stub
+from bot.replies.viewer import TABLE
+from bot.storage.entries import Account
+from grammar.dice_nodes import Number, added, check_dice_count, references_in
+from grammar.limits import REPEATS
+from grammar.parser import Expectation, parse
+from grammar.refusal import Refusal
+from grammar.syntax import RollLine
+
+
+def suggest_macros(context: Context, expected: Expectation) -> Iterable[str]:
+    if "REFERENCE" not in expected.terminals:
+        return ("adv", "dis", "vs") if "LABEL" in expected.terminals else ()
+    return [*own_macros(context), *("1d20+5", "4d6kh3") * (not expected.so_far)]
+
+
+@Command(
+    "roll",
+    "Roll dice",
+    "rolls",
+    (
+        "1d20+5",
+        "4d6kh3",
+        "1d20+3 adv dodge check",
+        "6x 4d6dl1",
+        "1d20+7 vs 15",
+        "secret 1d20+2",
+        "1d20+will by Knight",
+        "+7; 2d6+3",
+    ),
+    "The dice to roll",
+    "Dice: NdX, d%, dF, with + - * / and brackets. Keep or drop: kh kl dh dl. Explode: ! or !>=5. Reroll: ro1 "
+    "once, rr1 until clear. Floor and cap: mi2, ma5. Count successes: cs>=7. A bonus alone is a d20 with it, and a "
+    "word in the sum is a macro or a stat. Words at the end are a label. In the reply, a struck die was dropped, "
+    "↻ was rerolled, ! exploded and ✓ succeeded.",
+    requires_text=True,
+    suggest=suggest_macros,
+    offers=lambda context, expected, key: key == "secret",
+)
+async def roll_dice(context: Context, lines: tuple[RollLine, ...]) -> Reply:
+    by = next((line.by for line in reversed(lines) if line.by), None)
+    return _roll(context, [bind_roll(context, line if line.by else replace(line, by=by)) for line in lines])
+
+
+@Control(ButtonKind.AGAIN)
+async def again(context: Context, number: int, stamp: int = 0) -> Reply:
+    draft, entry = context.draft, await context.store.entry(context.draft.id, number)
+    if entry is None or entry.account.again is None or entry.account.stamp != stamp:
+        raise Refusal("That roll is too old to repeat.", example="/roll 1d20")
+    account = entry.account
+    if account.details is not None and entry.user != context.caller.id:
+        raise Refusal("Only whoever made a secret roll can repeat it.")
+    if not draft.characters.keys() >= {*account.subjects}:
+        raise Refusal("The character in that roll has left.", example="/roll 1d20")
+    key = hashlib.blake2b(f"{draft.id}:{number}:{context.caller.id}".encode(), digest_size=7).digest()
+    context.click = -int.from_bytes(key) - 1  # negative, so that it can never be an interaction's id
+    subjects, rolls = (draft.characters[key] for key in account.subjects), []
+    for text in entry.account.again.split("\n"):
+        written = parse("roll", text).roll
+        rolls.append(
+            with_stats(context, written, next(subjects))
+            if any(references_in(written.written))
+            else BoundRoll(written, written)
+        )
+    return _roll(context, rolls)
+
+
+def _roll(context: Context, rolls: Sequence[BoundRoll]) -> Reply:
+    if sum(each.roll.options.repeats for each in rolls) > REPEATS:
+        raise Refusal(f"A line can make at most {REPEATS} rolls.")
+    check_dice_count(
+        reduce(added, [each.roll.expression for each in rolls for _ in range(each.roll.options.repeats)])
+        if rolls[1:]
+        else Number(0)
+    )
+    results = [(each.roll, rolling.roll(each.roll, context.dice)) for each in rolls]
+    characters, caller = [each.character for each in rolls if each.character], context.caller
+    reply = rolls_reply(results, context.ruleset, caller.id if context.clicked else None, characters)
+    told, hidden = rolls_summary(results), not all(map(TABLE.sees, characters))
+    account = Account(
+        f"Rolled {told}",
+        subjects=tuple(each.id for each in characters),
+        again="\n".join(str(each.written) for each in rolls),
+    )
+    if characters:  # their numbers go where the log can withhold them, should one be hidden later
+        account = replace(account, summary=f"A roll for {TABLE.names(characters)}", working=told)
+    if hidden or any(each.roll.options.secret for each in rolls):
+        account = replace(
+            account, summary="A secret roll", working=told, details=reply.text, readers=context.draft.charter.gms
+        )
+    entry = log_entry(context, account, None)
+    again_button = Button("Roll again", ButtonKind.AGAIN, entry)
+    reply.buttons.append(again_button)
+    if account.details is None or caller.is_operator:
+        return reply
+    stub = secret_roll_stub(caller.id)
+    stub.buttons += [Button("Look", ButtonKind.DETAILS, entry, primary=True), again_button]
+    return replace(reply, private=True, announcement=stub) if hidden else stub

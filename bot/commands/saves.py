@@ -1,0 +1,176 @@
+"""`/save`: rolls that have waited for their player."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from bot.commands.attacks import check_dice_fit, record_strikes
+from bot.commands.checks import check_follows, checkers, offers_dice, record_checks, roll_checks, suggest_stats
+from bot.game.catalog import Command, Control
+from bot.game.context import Context
+from bot.game.recording import record
+from bot.meaning.stats import stat_key
+from bot.replies.attacks import AttackResult
+from bot.replies.characters import StateChange, state_reply
+from bot.replies.checks import CheckResult, late_save_lines, recovery_words
+from bot.replies.reply import ButtonKind, Reply, Tone
+from bot.rules.attacks import Area, Attack, Damage
+from bot.rules.blows import resist
+from bot.rules.characters import Character
+from bot.rules.checks import Roller, roll_called
+from bot.rules.recovery import recovery_check
+from bot.rules.rollers import NOTHING_ENTERED, Entered
+from bot.rules.standing import standing
+from bot.rules.swings import Strike
+from bot.rules.tasks import Blow, CalledCheck, Owed, Recovery, Swing
+from grammar.prose import listed
+from grammar.refusal import Choice, Refusal
+from grammar.syntax import CheckLine
+from grammar.text import quoted
+
+
+def choose_character(context: Context, line: CheckLine, candidates: Iterable[int], refusal: Refusal) -> Character:
+    """The one whom the line names. It can be left out when the caller has only one among `candidates`."""
+    if line.names:
+        if line.names[1:]:
+            raise Refusal("Name one character.", at=line.names[1].at)
+        return context.names.find(line.names[0])
+    cast = [context.draft.characters[key] for key in dict.fromkeys(candidates)]
+    mine = [each for each in cast if each.owner == context.caller.id] or [
+        each for each in cast if context.permissions.controls(each)
+    ]
+    if not mine:
+        raise refusal
+    if mine[1:]:
+        choices = [Choice(each.name, f"{quoted(each.name)} {line.stat.line}") for each in mine[:10]]
+        raise Refusal(f"For whom: {listed((each.name for each in mine), 'or')}?", choices=choices)
+    return mine[0]
+
+
+@Command(
+    "save",
+    "Roll a save that is waiting for you, or one that you name",
+    "check",
+    ("", "Adept", "Adept rolled 12", "Adept rolled 11/15", "Adept: reflex 17"),
+    more="With a stat, and no such save waiting, it is the same as /check.",
+    follows=check_follows,
+    suggest=suggest_stats,
+    offers=offers_dice,
+)
+async def save(context: Context, line: CheckLine) -> Reply:
+    waiting, entered = context.draft.open_rolls.owed, Entered(faces=line.faces, total=line.total)
+    if line.stat:
+        characters = checkers(context, line)
+        called = (each for each in waiting if each.target == characters[0].id and _is_called_for(each, line))
+        owed = None if characters[1:] else next(called, None)
+        return (
+            roll_owed(context, [owed], entered) if owed else roll_checks(context, line, characters, lambda each: False)
+        )
+    if line.dc is not None or line.modifier is not None:
+        raise Refusal(
+            "For a die that you rolled, write rolled. A DC or a modifier goes with a stat.", example="rolled 12"
+        )
+    character = choose_character(
+        context, line, (each.target for each in waiting), Refusal("No save of yours is waiting to be rolled.")
+    )
+    context.permissions.require_control([character], "roll its save")
+    owed = next((each for each in waiting if each.target == character.id), None)
+    if owed is None:
+        raise Refusal(f"{character.name} has no save waiting.", example="/status")
+    return roll_owed(context, [owed], entered)
+
+
+def _is_called_for(owed: Owed, line: CheckLine) -> bool:
+    """Whether the line names the first roll of something that is waiting."""
+    first = owed.task.effects[0] if isinstance(owed.task, Blow) else owed.task
+    stat = (
+        "toughness"
+        if isinstance(first, Damage)
+        else "dodge"
+        if isinstance(first, Area)
+        else getattr(first, "stat", None)
+    )
+    same_dc = line.dc is None or (not owed.secret and line.dc == getattr(first, "dc", None))
+    return stat == stat_key(line.stat.key) and same_dc and line.modifier is None
+
+
+@Control(ButtonKind.SAVE)
+async def save_clicked(context: Context, key: int) -> Reply:
+    """One button rolls all that its command left for that character."""
+    waiting = context.draft.open_rolls.owed
+    first = next((each for each in waiting if each.id == key), None)
+    if first is None:
+        raise Refusal("That save has been rolled already, or its attack was taken back.")
+    batch = [
+        each
+        for each in waiting
+        if (each.target, each.batch, type(each.task)) == (first.target, first.batch, type(first.task))
+    ]
+    return roll_owed(context, batch, NOTHING_ENTERED)
+
+
+def roll_owed(context: Context, batch: Sequence[Owed], entered: Entered) -> Reply:
+    draft, task = context.draft, batch[0].task
+    target = draft.characters[batch[0].target]
+    context.permissions.require_control([target], "roll its save")
+    check_dice_fit(entered, len(task.effects) if isinstance(task, Blow) else 1)
+    draft.set_owed(each for each in draft.open_rolls.owed if each not in batch)
+    roller, exposes = context.roller(entered), [target] * entered.resists
+    if standing(context.ruleset, target).dead:
+        return _nothing_to_roll(context, target, "{} is dead")
+    if isinstance(task, Blow):
+        return record_strikes(context, resist_blows(context, target, batch, roller), exposes=exposes)
+    results = [
+        (each.task, result)
+        for each in batch
+        if not isinstance(each.task, Blow) and (result := make_check(context, target.id, each.task, roller))
+    ]
+    return (
+        record_checks(context, results, exposes=exposes)
+        if results
+        else _nothing_to_roll(context, target, "{} has recovered already")
+    )
+
+
+def _nothing_to_roll(context: Context, target: Character, title: str) -> Reply:
+    change = StateChange(title, [target], Tone.QUIET, remark="There is no save left to roll.")
+    return record(context, partial(state_reply, context.ruleset, change), [target])
+
+
+def resist_blows(context: Context, target: Character, batch: Sequence[Owed], roller: Roller) -> AttackResult:
+    draft, ruleset, strikes = context.draft, context.ruleset, list[Strike]()
+    for owed in batch:
+        if isinstance(blow := owed.task, Blow) and not standing(ruleset, target).dead:
+            swing, attacker = (
+                Swing("swing", Attack("", blow.effects, words=blow.words)),
+                draft.characters.get(owed.attacker or 0),
+            )
+            strikes.append(
+                Strike(swing, attacker, target, blow, resistance=resist(ruleset, blow, target, roller, draft.now))
+            )
+            target = strikes[-1].after
+    draft.put(target)
+    preface = partial(late_save_lines, target, [each.blow for each in strikes], strikes[0].attacker)
+    return AttackResult(
+        ruleset,
+        strikes,
+        draft.characters,
+        context.caller.id,
+        "Save",
+        preface=preface,
+        secret=any(each.secret for each in batch),
+    )
+
+
+def make_check(context: Context, key: int, task: CalledCheck | Recovery, roller: Roller) -> CheckResult | None:
+    """None for a recovery from a condition that has gone meanwhile."""
+    draft, ruleset = context.draft, context.ruleset
+    character = draft.characters[key]
+    if isinstance(task, CalledCheck):
+        return CheckResult(character, task.stat, task.dc, roll_called(ruleset, character, task, roller))
+    made = recovery_check(ruleset, character, task, roller, draft.now)
+    if made is None:
+        return None
+    draft.put(made.after)
+    return CheckResult(
+        character, made.roll.check.stat, made.roll.check.dc, made.roll, recovery_words(ruleset, made), made.dc_is_secret
+    )

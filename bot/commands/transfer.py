@@ -1,0 +1,81 @@
+"""`/import` and `/export`."""
+
+from dataclasses import replace
+from functools import partial
+
+from bot.formats import campaign_file, spreadsheet
+from bot.formats.imported import Archive, Imported, check_size
+from bot.formats.reading import read_file
+from bot.game.catalog import Command
+from bot.game.context import Context
+from bot.game.merging import merge
+from bot.game.recording import record
+from bot.game.request import SlowAnswer
+from bot.replies.history import log_text
+from bot.replies.reply import Reply
+from bot.replies.transfers import ImportResult, export_reply, import_reply
+from bot.replies.viewer import TABLE
+from bot.storage.writing import LOG_LIMIT
+from bot.workers.job import Job
+from grammar.refusal import Refusal
+from grammar.syntax import ImportLine
+
+
+@Command(
+    "import",
+    "Bring in a stat block, a spreadsheet or a campaign file",
+    "import_file",
+    ("", "replace", "copy hidden"),
+    "Paste a stat block",
+    "Attach a file, or send the command alone to paste. In the terminal, give a path. For names already in use, "
+    "add replace, copy or skip. Add hidden to hide everyone that it brings.",
+)
+async def import_file(context: Context, line: ImportLine) -> Reply:
+    upload = context.request.upload
+    if upload is None:
+        raise Refusal("Give /import one file.")
+    check_size(len(upload.content))
+    imported: Imported = context.result_of(Job(read_file, (upload.content, upload.name), "Reading that file"))
+    clashing = [each for character in imported.characters if (each := context.draft.named(character.name))]
+    added, remarks = merge(context, imported, line)
+    # The reply quotes the file, so it is secret if the file is, or if it is about someone here who is.
+    secret = line.hidden or not all(map(TABLE.sees, [*imported.characters, *added, *clashing]))
+    render = partial(import_reply, context.ruleset, ImportResult(imported, added, remarks, secret))
+    reply = record(context, render, added, exposes=added, announce=False, secret=secret)
+    return replace(render(context.viewer), private=True, buttons=reply.buttons[-1:]) if secret else reply
+
+
+def _archive(context: Context) -> Archive:
+    """All that the caller may see. GMs are left out: they belong to a server, and not to the game."""
+    draft, viewer = context.draft, context.viewer
+    cast = {key: each for key, each in draft.characters.items() if viewer.sees(each)}
+    if not viewer.is_gm:  # an Affliction keeps its DC, which may be a hidden attacker's
+        cast = {
+            key: each.without(lambda condition: condition.hold and condition.hold.secret) for key, each in cast.items()
+        }
+    owed = tuple(
+        each
+        for each in draft.open_rolls.owed
+        if viewer.is_gm or (each.target in cast and not each.secret and (each.attacker or each.target) in cast)
+    )
+    encounter = draft.encounter
+    if encounter and not all(seat.character in cast for seat in encounter.seats):
+        # The order, and the turn on which each condition began, would give away hidden initiative rolls.
+        encounter, cast = None, {key: each.unanchored() for key, each in cast.items()}
+    macros = tuple((*key, roll) for key, roll in sorted(draft.macros.items()) if viewer.is_gm or key[0] == viewer.user)
+    return Archive(replace(draft.charter, gms=()), encounter, tuple(cast.values()), macros, owed)
+
+
+@Command("export", "Download the campaign, its sheets or its log", "export", ("", "csv", "log"))
+async def export(context: Context, kind: str) -> Reply | SlowAnswer:
+    campaign, archive = context.draft.before, _archive(context)
+    finish = partial(export_reply, campaign.charter.name, kind, len(archive.characters) < len(context.names.everyone()))
+    if kind == "log":
+        entries = await context.store.entries(campaign.id, up_to=campaign.last_entry, count=2 * LOG_LIMIT)
+        return finish(log_text(campaign, entries, context.viewer))
+    job = (
+        Job(campaign_file.write, (archive,), "That export")
+        if kind == "json"
+        else Job(spreadsheet.write_csv, (archive.characters,), "That export")
+    )
+    return SlowAnswer(job, finish, private=True, long=False)

@@ -1,0 +1,220 @@
+"""The campaign file: versioned JSON. The models here are the format, and docs/formats.md describes them."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from bot.dice.mean import mean
+from bot.formats import campaign_file_1
+from bot.formats.file_models import (
+    FileCampaign,
+    FileInitiative,
+    FileMacro,
+    FileModel,
+    FileName,
+    FileSeat,
+    FileUser,
+    parsed_json,
+    validated,
+)
+from bot.formats.imported import Archive, Imported
+from bot.meaning.stats import flag_key, stat_key
+from bot.rules import limits
+from bot.rules.attacks import Attack, Routine
+from bot.rules.characters import Character, Condition
+from bot.rules.damage import make_damage, with_added
+from bot.rules.options import read_option
+from bot.rules.sheets import Sheet
+from bot.rules.state import Charter, Encounter, Seat
+from bot.rules.tasks import Owed, OwedTask
+from bot.rulesets import built_in
+from grammar.parser import checked_line, parse, parse_expression
+from grammar.prose import cited
+from grammar.refusal import Refusal
+from grammar.text import name_key
+
+FORMAT, VERSION = "toughness-campaign", 2
+
+
+class _Character(FileModel):
+    name: FileName
+    stats: dict[FileName, int]
+    flags: tuple[FileName, ...] = ()
+    bypass: str = ""
+    weapons: tuple[Attack, ...] = ()
+    routines: tuple[Routine, ...] = ()
+    owner: FileUser | None = None
+    hidden: bool = False
+    offstage: bool = False
+    conditions: tuple[Condition, ...] = ()
+
+
+class _Waiting(FileModel):
+    target: FileName
+    task: OwedTask
+    attacker: FileName | None = None
+    secret: bool = False
+    batch: int = 0
+
+
+class _Campaign(FileCampaign):
+    characters: Annotated[list[_Character], Field(max_length=limits.CHARACTERS)]
+    waiting: Annotated[list[_Waiting], Field(max_length=limits.OWED)] = []
+
+
+def write(archive: Archive) -> bytes:
+    names, charter = {character.id: character.name for character in archive.characters}, archive.charter
+    batches = list(dict.fromkeys(each.batch for each in archive.owed))
+    campaign = _Campaign(
+        format="toughness-campaign",
+        version=VERSION,
+        name=charter.name,
+        system=charter.system,
+        options=charter.options,
+        characters=[_from_character(character) for character in archive.characters],
+        waiting=[
+            _Waiting(
+                target=names[each.target],
+                task=each.task,
+                attacker=names.get(each.attacker or 0),
+                secret=each.secret,
+                batch=batches.index(each.batch),
+            )
+            for each in archive.owed
+        ],
+        macros=[FileMacro(user=str(user), name=name, roll=roll) for user, name, roll in archive.macros],
+    )
+    if fight := archive.encounter:
+        order = [
+            FileSeat(character=names[seat.character], score=seat.score, bonus=seat.bonus, joined=seat.joined)
+            for seat in fight.seats
+        ]
+        campaign.initiative = FileInitiative(round=fight.round, turn=names[fight.turn], order=order)
+    document = campaign.model_dump(mode="json", exclude_defaults=True)
+    for damage in _damages(document):  # these follow from the dice, which someone may edit
+        del damage["mean"]
+        damage.pop("energies", None)
+    text = json.dumps(document, indent=1, ensure_ascii=False).encode()
+    return (
+        text + b"\n"
+        if len(text) < limits.FILE_BYTES
+        else json.dumps(document, separators=(",", ":"), ensure_ascii=False).encode()
+    )
+
+
+def _from_character(character: Character) -> _Character:
+    sheet = character.sheet
+    return _Character(
+        name=character.name,
+        stats=dict(sorted(sheet.stats.items())),
+        flags=sheet.flags,
+        bypass=sheet.bypass,
+        weapons=sheet.weapons,
+        routines=sheet.routines,
+        owner=None if character.owner is None else str(character.owner),
+        hidden=character.hidden,
+        offstage=character.offstage,
+        conditions=character.conditions,
+    )
+
+
+def _damages(document: Any) -> Iterator[dict[str, Any]]:
+    waiting = [document]
+    for value in waiting:
+        if isinstance(value, dict) and value.get("kind") == "damage":
+            yield value
+        elif isinstance(value, dict | list):
+            waiting += value.values() if isinstance(value, dict) else value
+
+
+def read(text: str) -> Imported:
+    campaign = validated(_Campaign, _current(parsed_json(text)))
+    characters = tuple(_to_character(place, each) for place, each in enumerate(campaign.characters, 1))
+    ids = {name_key(character.name): character.id for character in characters}
+
+    def id_of(name: str) -> int:
+        if name_key(name) not in ids:
+            raise Refusal(f"The file refers to {cited(name)}, who is not among its characters.")
+        return ids[name_key(name)]
+
+    owed = tuple(
+        Owed(
+            place,
+            id_of(each.target),
+            each.task,
+            id_of(each.attacker) if each.attacker else None,
+            each.secret,
+            each.batch,
+        )
+        for place, each in enumerate(campaign.waiting)
+    )
+    charter = Charter(
+        campaign.name, campaign.system, {key: _option(key, value) for key, value in campaign.options.items()}
+    )
+    macros = tuple((int(macro.user), name_key(macro.name), _roll(macro)) for macro in campaign.macros)
+    encounter = _encounter(campaign.initiative, id_of) if campaign.initiative else None
+    return Imported("a campaign file", characters, archive=Archive(charter, encounter, characters, macros, owed))
+
+
+def _current(document: object) -> dict[str, Any]:
+    """The document in today's format, with the means of its damage worked out."""
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise Refusal(f'That JSON is not a campaign file from /export: it lacks "format": "{FORMAT}".')
+    version = str(document.get("version"))
+    number = float(version) if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", version) else VERSION
+    if number > VERSION:
+        raise Refusal(
+            f"That file is in format {version[:9]}, from a newer version of Toughness. This one reads up to {VERSION}."
+        )
+    if number < VERSION:
+        document = campaign_file_1.upgraded(document)
+    for damage in _damages(document):
+        try:
+            made = make_damage(parse_expression(str(damage.get("dice"))), mean)
+            if damage.get("added"):
+                made = with_added(made, parse_expression(str(damage["added"])), mean)
+        except Refusal as refusal:
+            raise Refusal(
+                f"One of the file's weapons cannot be read: "
+                f"its damage is {cited(str(damage.get('dice')))}. {refusal.message}"
+            ) from None
+        damage |= {"dice": made.dice, "mean": made.mean, "energies": made.energies}
+    return document
+
+
+def _to_character(key: int, saved: _Character) -> Character:
+    stats = {stat_key(name_key(name)): value for name, value in saved.stats.items()}
+    if len(stats) < len(saved.stats):
+        raise Refusal(f"{saved.name} has one stat under two names.")
+    flags = tuple(sorted({flag_key(name_key(flag)) for flag in saved.flags}))
+    sheet = Sheet(stats, flags, name_key(saved.bypass), saved.weapons, saved.routines)
+    owner = None if saved.owner is None else int(saved.owner)
+    return Character(key, saved.name, sheet, owner, saved.hidden, saved.offstage, saved.conditions)
+
+
+def _option(key: str, value: str) -> str:
+    options = [each.options[key] for each in built_in() if key in each.options]
+    if not options:
+        raise Refusal(f"The file has a rule called {cited(key)}, and there is no such option.")
+    if allowed := next(filter(None, (read_option(option, value) for option in options)), None):
+        return allowed
+    raise Refusal(f"The file's rule {key} cannot be {cited(value)}.")
+
+
+def _encounter(fight: FileInitiative, id_of: Callable[[str], int]) -> Encounter:
+    seats = [Seat(id_of(seat.character), seat.score, seat.bonus, seat.joined) for seat in fight.order]
+    encounter = Encounter(tuple(sorted(seats, key=lambda seat: seat.place)), fight.round, id_of(fight.turn))
+    distinct = len({seat.character for seat in seats}) == len({seat.place for seat in seats}) == len(seats)
+    if not distinct or not encounter.seat_of(encounter.turn):
+        raise Refusal("The file's initiative must give each character one place, and the turn to one of them.")
+    return encounter
+
+
+def _roll(macro: FileMacro) -> str:
+    try:
+        return str(parse("roll", checked_line(macro.roll)).roll)
+    except Refusal as refusal:
+        raise Refusal(f"The macro {macro.name} cannot be read. {refusal.message}") from None

@@ -1,0 +1,50 @@
+"""What an import has read, before any of it joins a campaign."""
+
+from dataclasses import dataclass, field
+
+from bot.rules import limits
+from bot.rules.characters import Character
+from bot.rules.state import Charter, Encounter
+from bot.rules.tasks import Owed
+from grammar.refusal import Refusal
+from grammar.text import name_key, printable
+
+
+@dataclass(frozen=True, slots=True)
+class Archive:
+    """A whole campaign. Its encounter and waiting rolls refer to its characters' ids."""
+
+    charter: Charter
+    encounter: Encounter | None
+    characters: tuple[Character, ...]
+    macros: tuple[tuple[int, str, str], ...]
+    owed: tuple[Owed, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    kind: str
+    characters: tuple[Character, ...]
+    left_out: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    archive: Archive | None = None
+
+    def __post_init__(self) -> None:
+        check_count(len(self.characters))
+        for notes in (self.left_out, self.remarks):  # they quote the file
+            notes[:] = map(printable, notes)
+        seen: set[str] = set()
+        for character in self.characters:
+            if (key := name_key(character.name)) in seen:
+                raise Refusal(f"The file has two characters called {character.name}. Rename one of them.")
+            seen.add(key)
+
+
+def check_count(characters: int) -> None:
+    if characters > limits.CHARACTERS:
+        raise Refusal(f"The file holds more than {limits.CHARACTERS} characters, the most that a campaign can have.")
+
+
+def check_size(size: int) -> None:
+    if size > limits.FILE_BYTES:
+        raise Refusal("That file is over 2 MiB, the most that can be imported.")

@@ -1,0 +1,210 @@
+"""Sheets as rows under a header: CSV in and out, and the rows of a workbook."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from bot.dice.mean import mean
+from bot.formats.imported import Imported, check_count
+from bot.meaning.stats import KNOWN_STATS, with_entries
+from bot.meaning.weapons import read_cell, write_saved
+from bot.rules import limits
+from bot.rules.characters import Character
+from bot.rules.limits import stat_limit
+from bot.rules.naming import checked_name
+from bot.rules.sheets import Sheet, defense_from
+from grammar.near_misses import did_you_mean
+from grammar.parser import checked_line, parse
+from grammar.prose import cited
+from grammar.refusal import Refusal
+from grammar.text import fold, name_key, quoted, tidy
+
+Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
+
+_FIGURES = ("toughness", "fort", "natural", "ac", "defense", "dodge", "initiative")
+_RANKS = ("impervious", "hero")
+_STATS = (*_FIGURES, *_RANKS, "ref", "will", "parry")
+_STAGING = ("hidden", "offstage")
+COLUMNS = ("name", *_FIGURES, "weapons", *_STAGING, *_RANKS, "minion", "ref", "will", "parry", "otherstats")
+_SYNONYMS = {
+    "name": "character charactername char creature creaturename monster monstername npc pc",
+    "toughness": "tough tou damagesave dmgsave",
+    "fort": "fortitude",
+    "ref": "reflex",
+    "natural": "naturalarmor naturalarmour nat natarmor natarmour naturalac na",
+    "ac": "armorclass armourclass",
+    "defense": "defence def",
+    "initiative": "init ini",
+    "weapons": "weapon attacks",
+}
+_HEADINGS = {column: column for column in COLUMNS} | {
+    synonym: column for column, synonyms in _SYNONYMS.items() for synonym in synonyms.split()
+}
+_HEADER_WITHIN = 50
+_BLANKS = ("", "-", "--", "n/a", "none")
+_YES, _NO = ("yes", "y", "true", "1", "1.0", "x", "✓"), ("no", "n", "false", "0", "0.0")
+_NUMBER = re.compile(r"'?([+-]?) ?([0-9]{1,9})([.,]0*)?")
+_FORMULA = re.compile(r"'*[=+\-@]")
+
+
+def _column(heading: str) -> str | None:
+    key = re.sub("[^a-z]", "", fold(heading[:60]))
+    return _HEADINGS.get(key) or _HEADINGS.get(re.sub("(?:save|bonus|modifier|mod|score|points|rank)+$", "", key))
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    columns = set(map(_column, cells[:100])) - {None}
+    return "name" in columns and len(columns) > 1
+
+
+def read_csv(text: str) -> Imported | None:
+    """None if no separator gives the text a header row."""
+    csv.field_size_limit(limits.FILE_BYTES)
+    for separator in ",;\t|":
+        lines = islice(io.StringIO(text), _HEADER_WITHIN * 4)
+        if any(_is_header(cells) for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True)):
+            return read_rows(_csv_rows(text, separator))
+    return None
+
+
+def _csv_rows(text: str, separator: str) -> Iterator[Row]:
+    yield from enumerate(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), 1)
+
+
+def read_rows(rows: Iterable[Row]) -> Imported | None:
+    filled = ((number, [cell.strip() for cell in cells]) for number, cells in rows if any(map(str.strip, cells)))
+    header = next((cells for _, cells in islice(filled, _HEADER_WITHIN) if _is_header(cells)), None)
+    if header is None:
+        return None
+    columns = [_column(heading) for heading in header]
+    for place, column in enumerate(columns):
+        if column and columns.index(column) != place:
+            first = header[columns.index(column)]
+            raise Refusal(f"The columns {cited(first)} and {cited(header[place])} both mean {column}. Remove one.")
+    left_out = [
+        f"the column {cited(heading)}{did_you_mean(heading, COLUMNS).lower()}"
+        for heading, column in zip(header, columns, strict=True)
+        if heading and not column
+    ]
+    characters: list[Character] = []
+    remarks: list[str] = []
+    for number, cells in filled:
+        if cells[: len(header)] == header:
+            continue
+        if stray := next(
+            (cell for place, cell in enumerate(cells) if cell and not "".join(header[place : place + 1]) and place),
+            None,
+        ):
+            raise Refusal(
+                f"Row {number} has {cited(stray)} under no heading. A name with a separator in it needs quotes."
+            )
+        given = {
+            column: (heading, cell) for column, heading, cell in zip(columns, header, cells, strict=False) if column
+        }
+        characters.append(_character(number, given, remarks))
+        check_count(len(characters))
+    if not characters:
+        raise Refusal("The spreadsheet has a header, but no characters under it.")
+    if _is_sum(characters[-1], characters[:-1]):
+        left_out.append(f"the row of totals, {cited(characters.pop().name)}")
+    return Imported("a spreadsheet", tuple(characters), left_out, remarks)
+
+
+def _is_sum(last: Character, above: list[Character]) -> bool:
+    """Whether a last row adds up the others. A character who happens to be called Total does not."""
+    if len(above) < 2 or not re.fullmatch(r"(?:grand )?(?:totals?|sum):?", name_key(last.name)):
+        return False
+    columns = [key for key in ("toughness", "fort") if key in last.sheet.stats]
+    return all(last.sheet.stats[key] == sum(each.sheet.stats.get(key, 0) for each in above) for key in columns)
+
+
+def _character(row: int, given: dict[str, tuple[str, str]], remarks: list[str]) -> Character:
+    values: dict[str, Any] = {}
+    for column, (heading, cell) in given.items():
+        if column == "name" or fold(cell) not in _BLANKS:
+            try:
+                values[column] = _value(column, cell)
+            except Refusal as refusal:
+                raise Refusal(
+                    f"Row {row}, column {cited(heading)}, holds {cited(tidy(cell))}. {refusal.message}"
+                ) from None
+    if "name" not in values:
+        raise Refusal(f"Row {row} has no name.")
+    name, staging = values.pop("name"), {key: values.pop(key) for key in _STAGING if key in values}
+    # Files with no column for Parry fill these with a 0 that means "none". A dodge of 0 would give a Defense.
+    blank = () if "parry" in given else ("natural", "dodge", "initiative", *_RANKS)
+    stats = {key: values[key] for key in _STATS if key in values and (values[key] or key not in blank)}
+    sheet = replace(values.get("weapons", Sheet()), stats=stats, flags=("minion",) if values.get("minion") else ())
+    if not sheet.is_playable:
+        raise Refusal(f"Row {row}, {cited(name)}, has neither Toughness nor Fort. Give it one, or remove the row.")
+    sheet = with_entries(sheet, values.get("otherstats", ()))
+    if stats.get("defense", 10) < 10 and given["defense"][1][0].isdigit():
+        remarks.append(
+            f"{name} has Defense {stats['defense']}. "
+            f"If a spreadsheet dropped a plus sign, write {10 + stats['defense']}."
+        )
+    return Character(0, name, sheet, **staging)
+
+
+def _value(column: str, cell: str) -> Any:
+    if column == "name":
+        return checked_name(_unguarded(cell))
+    if column == "weapons":
+        return read_cell(_unguarded(cell), mean)
+    if column == "otherstats":
+        return parse("sheet_entries", checked_line(cell))
+    text = fold(tidy(cell))
+    if column in (*_STAGING, "minion"):
+        if text not in (*_YES, *_NO, column):
+            raise Refusal("It must be yes or no.")
+        return text not in _NO
+    number = _NUMBER.fullmatch(text)
+    if not number:
+        raise Refusal("It must be a whole number.")
+    if number[2] == "1" and len(number[3] or "") == 4:
+        raise Refusal("That could be one or a thousand: write it with no separator.")
+    value = int(number[1] + number[2])
+    value = defense_from(value, signed=bool(number[1])) if column == "defense" else value
+    if abs(value) > stat_limit(column) or (value < 0 and column in _RANKS):
+        raise Refusal(f"It must be from {0 if column in _RANKS else -limits.STAT:,} to {limits.STAT:,}.")
+    return value
+
+
+def _other_stats(sheet: Sheet) -> str:
+    """Those with no column of their own, as /character would take them."""
+    entries = [
+        f"{key if key in KNOWN_STATS else quoted(key)} {value}"
+        + (f"/{sheet.bypass}" if key == "dr" and sheet.bypass else "")
+        for key, value in sorted(sheet.stats.items())
+        if key not in _STATS
+    ]
+    return ", ".join(entries + [flag for flag in sheet.flags if flag != "minion"])
+
+
+def _guarded(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from running the text as a formula."""
+    return f"'{text}" if _FORMULA.match(fold(text)) else text
+
+
+def _unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(fold(text)) else text
+
+
+def write_csv(characters: Iterable[Character]) -> bytes:
+    out = io.StringIO()
+    # Quoted text stays in one cell even where a spreadsheet expects semicolons.
+    writer = csv.DictWriter(out, COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writeheader()
+    for character in characters:
+        sheet = character.sheet
+        row: dict[str, Any] = {column: sheet.stats[column] for column in _STATS if column in sheet.stats}
+        if row.get("defense", 0) < 0:
+            row["defense"] -= 10  # a signed Defense is read as a bonus on 10
+        row |= {"minion": "yes" * ("minion" in sheet.flags), "otherstats": _other_stats(sheet)}
+        row |= {flag: "yes" for flag in _STAGING if getattr(character, flag)}
+        writer.writerow(row | {"name": _guarded(character.name), "weapons": "; ".join(map(write_saved, sheet.arsenal))})
+    return out.getvalue().encode("utf-8-sig")  # without the mark, Excel assumes Windows-1252

@@ -1,0 +1,130 @@
+"""Who attacks, and with which of their saved weapons."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from bot.game.context import Context
+from bot.replies.viewer import TABLE
+from bot.rules import limits
+from bot.rules.characters import Character
+from bot.rules.standing import standing
+from grammar.attack_syntax import Attackers, AttackLine, Keyword
+from grammar.near_misses import near_misses
+from grammar.phrases import Word
+from grammar.prose import cited, listed
+from grammar.refusal import Choice, Refusal
+from grammar.text import name_key, quoted, typeable
+
+
+def named_attackers(context: Context, line: AttackLine, *, supposed: bool) -> tuple[list[Character], list[Character]]:
+    """Those whom the line names, and those of a group who are left out because they cannot act."""
+    phrases = [part for part in (*line.before, *line.after) if isinstance(part, Attackers)]
+    if phrases[1:]:
+        raise Refusal("Name the attackers once, with commas between them.", at=phrases[1].at)
+    if not phrases:
+        return [], []
+    names, roster = phrases[0].names, context.names
+    attackers = roster.find_list(names, in_fight=True)
+    if supposed:
+        context.permissions.require_sight(attackers)
+    else:
+        context.permissions.require_control(attackers, "attack with it")
+    if len(attackers) > limits.TARGETS:
+        raise Refusal(f"An attack can have at most {limits.TARGETS} attackers.", at=phrases[0].at)
+    anyway = any(isinstance(part, Keyword) and part.terminal == "ANYWAY" for part in (*line.before, *line.after))
+    able = [each for each in attackers if anyway or not standing(context.ruleset, each).idle]
+    if not able or all(roster.group(name) is None for name in names):
+        return attackers, []
+    return able, [each for each in attackers if each not in able]
+
+
+def usual_attacker(context: Context, targets: Sequence[Character], *, supposed: bool) -> Character | None:
+    own = context.names.own()
+    # Damage to one's own character is a trap or a fall, and not that character's action.
+    if own is None or any(own.id == target.id for target in targets) or (supposed and not context.viewer.sees(own)):
+        return None
+    return own
+
+
+def possible_holders(context: Context, *, supposed: bool) -> list[Character]:
+    may_use = context.viewer.sees if supposed else context.permissions.controls
+    return [each for each in context.draft.characters.values() if each.sheet.weapons and may_use(each)]
+
+
+def saved_names(holders: Iterable[Character], *, loosely: bool = False) -> dict[str, str]:
+    """Each name by its key. `loosely` adds the later words of a name, where only one name has them."""
+    names = {name_key(saved.name): saved.name for holder in holders for saved in holder.sheet.arsenal}
+    if not loosely:
+        return names
+    endings = [(word, name) for key, name in names.items() for word in key.split() if word != key]
+    endings += [
+        (ending, name)
+        for key, name in names.items()
+        for ending in ("sword", "axe", "bow", "club", "hammer")
+        if key.endswith(ending)
+    ]
+    meanings = Counter(word for word, _ in set(endings))
+    return {word: name for word, name in endings if meanings[word] == 1} | names
+
+
+def is_slip_for_saved(words: Sequence[Word], holders: Iterable[Character]) -> bool:
+    """Whether several words together look like a saved name, mistyped."""
+    return bool(words[1:] and near_misses(" ".join(word.text for word in words), saved_names(holders), slips=2))
+
+
+def holder_of(context: Context, line: AttackLine, wanted: Sequence[str], holders: Sequence[Character]) -> Character:
+    """Whose weapons these are: the only one who has them, or else whoever has them and is up."""
+    found = [each for each in holders if all(each.sheet.saved(name) for name in wanted)]
+    fight = context.draft.encounter
+    acting = [each for each in found if fight and each.id == fight.turn]
+    if len(found) == 1 or acting:
+        context.names.named_the_unseen |= not TABLE.knows((acting or found)[0])
+        return (acting or found)[0]
+    if not found:
+        raise Refusal(f"Nobody has all of {listed(dict.fromkeys(wanted))}. Name the attacker with by.")
+    at, stems = line.versus, {each.name.rpartition(" ")[0] for each in found}
+    choices = [Choice(each.name, at.replaced(f"by {quoted(each.name)} {at.text}")) for each in found[:9]]
+    choices += [
+        Choice(f"all {stem}", at.replaced(f"by all {stem} {at.text}"))
+        for stem in stems
+        if stem and len(stems) == 1 and found[0].name[-1].isdigit()
+    ]
+    raise Refusal(f"{listed(each.name for each in found)} each have that weapon. Who attacks?", choices=choices)
+
+
+def only_weapon(line: AttackLine, attacker: Character, words: Sequence[Word]) -> str:
+    """The weapon that is meant by a line with no damage in it."""
+    saved = [each.name for each in attacker.sheet.arsenal]
+    if words or not saved:
+        raise no_damage(words, [attacker], attacker)
+    if len(attacker.sheet.weapons) == 1:
+        return attacker.sheet.weapons[0].name
+    at = line.versus
+    choices = [
+        Choice(
+            name,
+            f"{typeable(name)} {at.line}"
+            if not any(isinstance(each, Attackers) and not each.at.start for each in line.before)
+            else at.replaced(f", {typeable(name)} {at.text}").replace(" ,", ","),
+        )
+        for name in saved[:10]
+    ]
+    raise Refusal(f"With which weapon: {listed(saved, 'or')}?", choices=choices)
+
+
+def no_damage(words: Sequence[Word], holders: Sequence[Character], attacker: Character | None) -> Refusal:
+    if not words:
+        return Refusal("Give the damage: dice, a bonus such as +6, or a saved weapon.")
+    at, typed = words[0].at.through(words[-1].at), " ".join(word.text for word in words)
+    saved = list(saved_names(holders).values())
+    whose = f"{attacker.name} has no saved weapon" if attacker else "There is no saved weapon"
+    if close := near_misses(typed, saved):
+        return Refusal(
+            f"{whose} called {cited(typed)}. Did you mean {listed(close, 'or')}?",
+            at=at,
+            example=at.replaced(typeable(close[0])),
+        )
+    has = f" {attacker.name} has {listed(saved)}." if attacker and saved else ""
+    return Refusal(
+        f"{whose} called {cited(typed)}. Give its damage, or name its owner with by.{has}", at=at, example=""
+    )

@@ -1,0 +1,280 @@
+"""An attack's line, bound to the campaign: its targets, its attackers, and each of their swings."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from bot.game.binding.attackers import (
+    holder_of,
+    is_slip_for_saved,
+    named_attackers,
+    no_damage,
+    only_weapon,
+    possible_holders,
+    saved_names,
+    usual_attacker,
+)
+from bot.game.binding.targets import is_newcomer, split_stats, supposed_targets, targets_of
+from bot.game.bounds import check_attack
+from bot.game.context import Context
+from bot.meaning.attacks import check_acts, swings_from
+from bot.meaning.claims import Saved
+from bot.meaning.descriptions import NUMBER_WORDS, is_weapon_word, meant_keyword
+from bot.meaning.splitting import split_swings, with_saved
+from bot.meaning.swings import TypedSwing, read_swing
+from bot.rules import limits
+from bot.rules.actions import Action
+from bot.rules.attacks import DamageType
+from bot.rules.characters import Character
+from bot.rules.damage import needs_type, with_type
+from bot.rules.figures import SAVES
+from bot.rules.rollers import Entered
+from bot.rules.ruleset import Ruleset
+from bot.rules.tasks import Swing
+from grammar.attack_syntax import Amount, Attackers, AttackLine, FacesRolled, Keyword, Part, Pause
+from grammar.builders.base import repeated
+from grammar.keywords import last_of, spellings
+from grammar.near_misses import near_misses
+from grammar.phrases import Phrase, Word
+from grammar.prose import cited
+from grammar.refusal import Choice, Refusal
+from grammar.syntax import Stat
+
+_FOR_THE_LINE = ("TOTAL", "SIMULATION", "ANYWAY")
+
+
+@dataclass(slots=True)
+class BoundAttack:
+    line: AttackLine
+    actions: list[Action]  # with their damage types still open; `settled` decides them
+    targets: list[Character]
+    entered: Entered
+    settings: dict[str, Keyword]  # those that are about the whole line, such as "anyway" and "battles"
+    left_out: list[Character]  # of a group of attackers
+    remarks: list[str]
+
+    @property
+    def attackers(self) -> list[Character]:
+        return [action.attacker for action in self.actions if action.attacker]
+
+    @property
+    def swings(self) -> list[Swing]:
+        return [swing for action in self.actions for swing in action.swings]
+
+    def allow(self, command: str, *allowed: str) -> None:
+        for key, keyword in self.settings.items():
+            if key not in allowed:
+                raise Refusal(f"“{key}” has no meaning in /{command}.", at=keyword.at, example=keyword.at.removed())
+
+    def settled(self, ruleset: Ruleset, fallback: DamageType | None = None) -> list[Action]:
+        if fallback is None and any(needs_type(ruleset, swing.attack) for swing in self.swings):
+            at = self.line.versus
+            choices = [Choice(each.title(), at.replaced(f"{each} {at.text}")) for each in ("stun", "lethal")]
+            raise Refusal("Is that damage stun or lethal?", choices=choices)
+        return [
+            action._replace(
+                swings=tuple(replace(each, attack=with_type(ruleset, each.attack, fallback)) for each in action.swings)
+            )
+            for action in self.actions
+        ]
+
+
+def attack_follows(context: Context, rest: Phrase, after_name: bool) -> bool:
+    """After `by NAME` may come a weapon. After a target, a plain word is more of its name, unless it is a slip."""
+    word = rest.words[0]
+    if not word.is_number and len(word.text) > 3 and meant_keyword(word.text):
+        return True
+    if last_of(rest.line[: rest.at.start], "VS", "BY") == "VS":
+        return False
+    if word.is_number or word.key in NUMBER_WORDS:
+        return bool(rest[1:]) and (
+            (rest.words[1].key.endswith("s") and rest.words[1].key not in spellings("VS"))
+            or rest.words[1].key in spellings("DAMAGE")
+        )
+    saved = saved_names(
+        possible_holders(context, supposed=False) + possible_holders(context, supposed=True), loosely=True
+    )
+    starts_saved = any(word.key in (key.split()[0], key.split()[0] + "s") for key in saved)
+    return starts_saved or is_weapon_word(word) or (word.text.islower() and bool(near_misses(word.text, saved)))
+
+
+def bind_attack(context: Context, line: AttackLine, *, supposed: bool = False) -> BoundAttack:
+    """A `supposed` attack is only asked about, so its target may be bare stats and its attacker anyone's."""
+    describes = not line.targets or is_newcomer(context, line.targets) or (supposed and _has_fort(line.after))
+    entries, after = split_stats(line.after, describes=describes)
+    early, before = (
+        split_stats(line.before, describes=False)
+        if supposed and not _has_save(line.before)
+        else ([], list(line.before))
+    )
+    targets = (
+        supposed_targets(context, line.targets, early + entries)
+        if supposed
+        else targets_of(context, line.targets, entries)
+    )
+    attackers, left_out = named_attackers(context, line, supposed=supposed)
+    if not attackers and (own := usual_attacker(context, targets, supposed=supposed)):
+        attackers = [own]
+    settings, faces = _line_settings([*before, *after])
+    reading = _SwingsReader(
+        context, line, [_for_swings(before), _for_swings(after)], supposed, lenient="compare" in settings
+    )
+    attackers, typed = reading.read(attackers, targets)
+    actions = [Action(attacker, _swings(context, typed, attacker)) for attacker in attackers]
+    actions = actions or [Action(None, _swings(context, typed, None))]
+    if sum(len(action.swings) for action in actions) * len(targets) > limits.RESULTS:
+        raise Refusal(f"One command can resolve at most {limits.RESULTS} swings at targets.")
+    total = settings.pop("total").value if "total" in settings else None
+    entered = Entered(next((each.face for each in typed if each.face), None), typed[0].number("confirm"), faces, total)
+    return BoundAttack(line, actions, targets, entered, settings, left_out, _remarks(context.ruleset, typed, actions))
+
+
+def _has_fort(parts: Sequence[Part]) -> bool:
+    return any(isinstance(part, Stat) and part.name == "fort" for part in parts)
+
+
+def _has_save(parts: Sequence[Part]) -> bool:
+    return any(isinstance(part, Stat) and part.name in SAVES for part in parts)
+
+
+def _is_for_the_line(part: Part) -> bool:
+    return isinstance(part, FacesRolled) or (
+        isinstance(part, Keyword) and (part.terminal in _FOR_THE_LINE or part.key == "compare")
+    )
+
+
+def _for_swings(parts: Sequence[Part]) -> list[Part]:
+    return [Pause(part.at) if isinstance(part, Attackers) or _is_for_the_line(part) else part for part in parts]
+
+
+def _line_settings(parts: Sequence[Part]) -> tuple[dict[str, Keyword], tuple[int, ...]]:
+    settings, faces = dict[str, Keyword](), tuple[int, ...]()
+    for part in filter(_is_for_the_line, parts):
+        if isinstance(part, FacesRolled) and not faces:
+            faces = part.faces
+        elif not isinstance(part, Keyword) or part.key in settings:
+            raise repeated(part.at)
+        elif part.value is None and part.terminal in ("TOTAL", "SIMULATION"):
+            raise Refusal(f"“{part.key}” takes one whole number with no spaces in it, as in {part.key} 12.", at=part.at)
+        else:
+            settings[part.key] = part
+    return settings, faces
+
+
+class _SwingsReader:
+    def __init__(
+        self, context: Context, line: AttackLine, parts: list[list[Part]], supposed: bool, *, lenient: bool
+    ) -> None:
+        self._context, self._line, self._supposed = context, line, supposed
+        self._before, self._after = parts
+        self._lenient = ("penetrating",) if lenient else ()
+
+    def read(
+        self, attackers: list[Character], targets: Sequence[Character]
+    ) -> tuple[list[Character], list[TypedSwing]]:
+        """The swings, and the attackers: a saved weapon can say who that is."""
+        context, line = self._context, self._line
+        has_words = any(
+            isinstance(part, Word | Keyword) and getattr(part, "terminal", "") != "TYPE"
+            for part in (*self._before, *self._after)
+        )
+        holders = attackers or (possible_holders(context, supposed=self._supposed) if has_words else [])
+        if not attackers and any(isinstance(part, Amount) for part in self._before):
+            holders = [each for each in holders if all(each.id != target.id for target in targets)]
+        typed = self._typed(saved_names(holders))
+        if any(each.is_empty and not is_slip_for_saved(each.words, holders) for each in typed):
+            typed = self._typed(saved_names(holders, loosely=True))
+        if wanted := [each.saved.name for each in typed if each.saved]:
+            attackers = attackers or [holder_of(context, line, wanted, holders)]
+        for swing in typed:
+            if swing.is_empty:
+                attackers = attackers or ([] if swing.words else self._whoever_is_up(targets))
+                if not attackers:
+                    raise no_damage(swing.words, holders, None)
+                swing.saved = Saved(only_weapon(line, attackers[0], swing.words), ())
+        return attackers, typed
+
+    def _whoever_is_up(self, targets: Sequence[Character]) -> list[Character]:
+        fight, context = self._context.draft.encounter, self._context
+        up = [each for each in possible_holders(context, supposed=self._supposed) if fight and each.id == fight.turn]
+        return [each for each in up if all(each.id != target.id for target in targets)]
+
+    def _typed(self, saved: Mapping[str, str]) -> list[TypedSwing]:
+        ruleset = self._context.ruleset
+        swings, shared = split_swings(with_saved(self._before, saved)), with_saved(self._after, saved)
+        if not any(isinstance(item, Saved | Amount) for item in swings[0]):  # "vs Bolt 2 claws and bite"
+            swings, shared = (
+                split_swings(with_saved([*self._before, Pause(self._line.versus), *self._after], saved)),
+                [],
+            )
+        elif any(isinstance(item, Saved) and not any(isinstance(part, Word) for part in item.parts) for item in shared):
+            shared = list(self._after)
+        typed = [
+            read_swing(ruleset, [*items, Pause(self._line.versus), *shared], saved.values(), lenient=self._lenient)
+            for items in swings
+        ]
+        for swing in typed:
+            self._check_for_names(swing)
+        return _with_shared_parts(typed)
+
+    def _check_for_names(self, swing: TypedSwing) -> None:
+        for word in swing.words:
+            if not is_weapon_word(word) and not word.quoted and self._context.names.exactly(word.text):
+                raise Refusal(
+                    f"To name the attacker, write by before {word.text}.",
+                    at=word.at,
+                    example=word.at.replaced(f"by {word.at.text}"),
+                )
+
+
+def _with_shared_parts(typed: list[TypedSwing]) -> list[TypedSwing]:
+    """A maneuver is the attacker's, whichever swing it stands by. What ends the list is said of all of it."""
+    *earlier, last = typed
+    maneuvers = {name: number for swing in typed for name, number in swing.maneuvers.items()}
+    types_all = not any(swing.type for swing in earlier)
+    adjusts_all = not any(swing.adjustments for swing in earlier)
+    for swing in typed:
+        swing.maneuvers = dict(maneuvers)
+        swing.type = last.type if types_all else swing.type
+        swing.adjustments = list(last.adjustments) if adjusts_all else swing.adjustments
+        unaimed = not (swing.saved or swing.hit or swing.adjustments or "autohit" in swing.keywords)
+        if unaimed and last.hit and swing is not last:
+            raise Refusal(
+                "Give each swing its own bonus to hit, or put one after the targets for all of them.",
+                at=last.places["hit"],
+            )
+    return typed
+
+
+def _swings(context: Context, typed: Sequence[TypedSwing], attacker: Character | None) -> tuple[Swing, ...]:
+    swings = []
+    for each in typed:
+        if attacker and each.saved and not attacker.sheet.saved(each.saved.name):
+            raise Refusal(f"{attacker.name} has no saved weapon called {cited(each.saved.name)}.", example="")
+        made = swings_from(context.ruleset, each, attacker, context.mean)
+        for swing in dict.fromkeys(made):
+            check_attack(swing.attack)
+            check_acts(context.ruleset, each, swing)
+        swings += made
+    if len(swings) > limits.SWINGS:
+        raise Refusal(f"An attacker makes from 1 to {limits.SWINGS} swings in one action.")
+    return tuple(swings)
+
+
+def _remarks(ruleset: Ruleset, typed: Sequence[TypedSwing], actions: Sequence[Action]) -> list[str]:
+    remarks = []
+    for swing in typed:
+        if swing.unused and actions[0].attacker:
+            remarks.append(
+                f"The saved {swing.unused} was not used, because the damage came first. "
+                f"“{swing.unused} +2” would add to it."
+            )
+        if swing.type and not ruleset.typed_damage:
+            remarks.append(f"{ruleset.name} has no damage types, so “{swing.type}” changes nothing.")
+        if swing.threat and swing.threat.multiplier:
+            remarks.append(
+                f"A critical adds {ruleset.attacks.critical:+} here, so ×{swing.threat.multiplier} changes nothing."
+            )
+    damages = [swing.attack.damage for swing in actions[0].swings]
+    if "penetrating" not in ruleset.attacks.features and any(damage and damage.penetrating for damage in damages):
+        remarks.append(f"“penetrating” plays no part in {ruleset.name}.")
+    return list(dict.fromkeys(remarks))

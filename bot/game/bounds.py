@@ -1,0 +1,198 @@
+"""The game's limits on what is stored. Every way in passes through the draft, and the draft through here.
+
+Something that an older release let past a limit may stay, and may shrink, but may not grow.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from bot.meaning.stats import is_never_negative
+from bot.rules import limits
+from bot.rules.attacks import Affliction, Attack, Effect, Infliction, in_order
+from bot.rules.characters import Character, Condition
+from bot.rules.limits import stat_limit
+from bot.rules.naming import checked_name
+from bot.rules.sheets import Sheet
+from bot.rules.standing import is_counter
+from bot.rules.tasks import Blow, CalledCheck, OwedTask
+from bot.rulesets import SYSTEMS, ruleset_for
+from bot.storage.records import Snapshot
+from grammar.parser import parse_expression
+from grammar.prose import cited
+from grammar.refusal import Refusal
+from grammar.text import name_key
+
+
+def _within(value: int, most: int, what: str, least: int | None = None) -> None:
+    if not (-most if least is None else least) <= value <= most:
+        size = f"at most {most:,} in size" if least is None else f"from {least:,} to {most:,}"
+        raise Refusal(f"{what} can be {size}.")
+
+
+def _count(now: int, before: int, most: int, sentence: str, example: str = "") -> None:
+    if now > max(most, before):
+        raise Refusal(sentence.format(f"{most:,}"), example=example)
+
+
+def check_character(new: Character, old: Character | None) -> None:
+    if old is None or new.sheet is not old.sheet:
+        _check_sheet(new.name, new.sheet, old.sheet if old else Sheet())
+    before = old.conditions if old else ()
+    if new.conditions is not before:
+        for condition in new.conditions:
+            if condition not in before:
+                _check_condition(new.name, condition, before)
+        if len(new.conditions) > limits.CONDITIONS:
+            _count(
+                _given(new.conditions),
+                _given(before),
+                limits.CONDITIONS,
+                "A character can have at most {} conditions.",
+                "/status",
+            )
+            _count(
+                len(new.conditions),
+                len(before),
+                3 * limits.CONDITIONS,
+                "A character can have at most {} conditions and kinds of damage.",
+            )
+
+
+def _given(conditions: Sequence[Condition]) -> int:
+    return sum(each.system is None or each.hold is not None or each.until == "it fades" for each in conditions)
+
+
+def _check_sheet(name: str, sheet: Sheet, old: Sheet) -> None:
+    if not sheet.is_playable:
+        raise Refusal(f"{name} has neither toughness nor fort.")
+    _count(len(sheet.stats) + len(sheet.flags), 0, limits.STATS, "A sheet holds at most {} stats.")
+    for stat, value in sheet.stats.items() - old.stats.items():
+        _within(value, stat_limit(stat), f"{name}'s {checked_name(stat)}", 0 if is_never_negative(stat) else None)
+    for word in filter(None, (*sheet.flags, sheet.bypass)):
+        checked_name(word)
+    _count(
+        len(sheet.arsenal), 0, limits.WEAPONS, "A character has at most {} weapons.", "/weapon remove Knight: longsword"
+    )
+    if sheet.weapons is old.weapons and sheet.routines is old.routines:
+        return
+    if len({name_key(checked_name(each.name)) for each in sheet.arsenal}) < len(sheet.arsenal):
+        raise Refusal(f"Two of {name}'s weapons have the same name.")
+    for weapon in sheet.weapons:
+        if weapon not in old.weapons:
+            check_attack(weapon, saved=True)
+    for routine in sheet.routines:
+        counts = [step.count for step in routine.steps if checked_name(step.weapon)]
+        _within(sum(counts) * all(count > 0 for count in counts), limits.SWINGS, "A routine's swings", 1)
+
+
+def check_attack(attack: Attack, *, saved: bool = False) -> None:
+    _check_effects(attack.effects)
+    _within(len(attack.hit), limits.SWINGS, "An attack's bonuses to hit", 0)
+    for bonus in (*attack.hit, *(number for _, number in attack.maneuvers)):
+        _within(bonus, limits.STAT, "An attack bonus")
+    _within(attack.threat or 20, 20, "A critical range's lowest face", 2)
+    texts = [attack.words, attack.damage.dice if attack.damage else "", "".join(name for name, _ in attack.maneuvers)]
+    if saved and max(map(len, texts)) > limits.WEAPON_TEXT:
+        raise Refusal(
+            f"A saved weapon's damage, and its other words, can each be at most {limits.WEAPON_TEXT} characters long."
+        )
+
+
+def _check_effects(effects: Sequence[Effect]) -> None:
+    _within(len(effects), limits.EFFECTS, "An attack's effects", 1)
+    kinds = Counter(effect.kind for effect in effects)
+    if (
+        kinds["damage"] > 1
+        or kinds.keys() <= {"area", "avoidance"}
+        or (kinds["area"] and kinds["infliction"])
+        or tuple(effects) != in_order(effects)
+    ):
+        raise Refusal(
+            "An attack has at most one damage, with any save for half before it, and its other effects after."
+        )
+    for effect in effects:
+        numbers = {key: getattr(effect, key) for key in ("dc", "rank", "penetrating") if hasattr(effect, key)}
+        for key, value in numbers.items():
+            _within(value, limits.STAT, f"An effect's {key}", 0)
+        for key in ("stat", "condition", "weakens"):
+            checked_name(getattr(effect, key, key))
+        if isinstance(effect, Affliction):
+            _within(len([checked_name(step) for step in effect.steps]), 3, "An Affliction's conditions", 1)
+        if isinstance(effect, Infliction) and effect.rounds:
+            parse_expression(effect.rounds)
+
+
+def _check_condition(name: str, condition: Condition, before: Sequence[Condition]) -> None:
+    if condition.system not in (None, *SYSTEMS):
+        raise Refusal(f"There is no system called {cited(condition.system or '')}.")
+    level = ruleset_for(condition.system).levels.get(condition.name) if condition.system else None
+    most = (
+        limits.MARKS
+        if (level and level.room is None) or is_counter(condition)
+        else limits.BOXES
+        if level and level.counted
+        else 1
+    )
+    earlier = [each for each in before if (each.name, each.system) == (condition.name, condition.system)]
+    if not earlier and not level:
+        checked_name(condition.name)
+    if not 1 <= condition.count <= max([most, *(each.count for each in earlier)]):
+        raise Refusal(f"{name} can have at most {most:,} of “{condition.name}”.")
+    if condition.rounds is not None and condition.rounds > max((each.rounds or 0 for each in earlier), default=0):
+        _within(condition.rounds, limits.ROUNDS, "A condition's rounds", 1)
+    _within(len(condition.modifiers), limits.MODIFIERS, "A condition's modifiers", 0)
+    for stat, value in condition.modifiers:
+        _within(value, limits.STAT, f"A modifier to {checked_name(stat)}")
+    if hold := condition.hold:
+        _within(
+            hold.degree,
+            min(3, len([checked_name(each) for each in (*hold.steps, hold.stat)]) - 1),
+            "An Affliction's degree",
+            1,
+        )
+        _within(hold.dc, 3 * limits.STAT, "A DC")
+
+
+def check_campaign(after: Snapshot, before: Snapshot) -> None:
+    _count(len(after.charter.gms), 0, limits.GMS, "A campaign has at most {} GMs.", "/campaign show")
+    if after.macros is not before.macros:
+        _count(
+            len(after.macros),
+            len(before.macros),
+            limits.CAMPAIGN_MACROS,
+            "A campaign holds at most {} macros.",
+            "/macro list",
+        )
+        had = Counter(user for user, _ in before.macros)
+        for user, count in Counter(user for user, _ in after.macros).items():
+            _count(
+                count, had[user], limits.MACROS, "Each user can keep at most {} macros in a campaign.", "/macro list"
+            )
+    if after.open_rolls.owed is not before.open_rolls.owed:
+        _count(
+            len(after.open_rolls.owed), 0, limits.OWED, "At most {} saves can wait at once. Roll some first.", "/save"
+        )
+        for owed in after.open_rolls.owed:
+            if owed not in before.open_rolls.owed:
+                _check_task(owed.task)
+    if after.encounter and (not before.encounter or after.encounter.seats is not before.encounter.seats):
+        for seat in {*after.encounter.seats} - {*(before.encounter.seats if before.encounter else ())}:
+            _within(max(abs(seat.score) - 20, abs(seat.bonus)), limits.STAT, "An initiative")
+
+
+def _check_task(task: OwedTask) -> None:
+    numbers: tuple[int, ...] = ()
+    if isinstance(task, Blow):
+        _check_effects(task.effects)
+        numbers = (task.bonus, task.ranks, task.volley, task.save)
+    elif isinstance(task, CalledCheck):
+        checked_name(task.stat)
+        numbers = (task.dc or 0, task.modifier)
+    else:
+        checked_name(task.condition)
+    for number in numbers:
+        _within(number, 2 * limits.STAT, "A figure of a waiting roll")
+
+
+def check_room(characters: int) -> None:
+    _count(characters, 0, limits.CHARACTERS, "A campaign holds at most {} characters.", "/character remove all Goblin")

@@ -1,0 +1,95 @@
+"""All that a command can reach, for one attempt at it."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+from bot.dice.mean import mean, quick_mean
+from bot.dice.source import CountingSource, Source
+from bot.game.draft import Draft
+from bot.game.permissions import Permissions
+from bot.game.request import Request
+from bot.game.roster import Roster
+from bot.replies.viewer import TABLE, Viewer
+from bot.rules.characters import Character
+from bot.rules.rollers import NOTHING_ENTERED, Entered, TableRoller
+from bot.rules.ruleset import Ruleset
+from bot.storage.changes import Change
+from bot.storage.entries import ChannelMove
+from bot.storage.records import Snapshot, new_id
+from bot.storage.store import Store
+from bot.workers.job import Job
+from grammar.dice_nodes import Expression
+
+
+class NeedsWork(Exception):
+    """The command must wait for a job. It is then played again from the start, with the result to hand."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+
+
+class Context:
+    def __init__(
+        self, request: Request, snapshot: Snapshot, store: Store, source: Source, done: dict[Job, Any]
+    ) -> None:
+        self.request = request
+        self.caller = request.caller
+        self.place = request.place
+        self.store = store
+        self.dice = CountingSource(source)
+        self.draft = Draft(snapshot)
+        self.permissions = Permissions(request.caller, self.draft)
+        self.names = Roster(self.draft, self.permissions.viewer)
+        self.moves: dict[int, ChannelMove] = {}
+        self.click: int | None = None  # set on a button that must not act twice within a moment
+        self.stamp = new_id()
+        self.reply_campaign = snapshot.id
+        self._done = done
+        self._saving: dict[int, Draft] = {}
+        if snapshot.guild is None:  # a campaign begun outside Discord learns its server on first use there
+            self.draft.guild = request.place.guild
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return self.draft.ruleset
+
+    @property
+    def viewer(self) -> Viewer:
+        return self.permissions.viewer
+
+    @property
+    def audience(self) -> Viewer:
+        """Who reads a reply that is not private."""
+        return self.viewer if self.caller.is_operator else TABLE
+
+    @property
+    def clicked(self) -> bool:
+        return self.request.click is not None
+
+    def roller(self, entered: Entered = NOTHING_ENTERED) -> TableRoller:
+        return TableRoller(self.dice, entered)
+
+    def waits_for_player(self, character: Character) -> bool:
+        return character.owner is not None and self.ruleset.checks.players_roll
+
+    def result_of(self, job: Job) -> Any:
+        if job not in self._done:
+            raise NeedsWork(job)
+        return self._done[job]
+
+    def mean(self, expression: Expression) -> Fraction:
+        if (quick := quick_mean(expression)) is not None:
+            return quick
+        result: Fraction = self.result_of(Job(mean, (expression,), "Averaging those dice"))
+        return result
+
+    def save(self, draft: Draft) -> None:
+        self._saving[draft.id] = draft
+
+    def change(self) -> Change:
+        writes = [draft.write() for draft in self._saving.values()]
+        return Change(
+            self.place, self.draft.before, self.request.interaction, self.click, writes, list(self.moves.values())
+        )

@@ -1,0 +1,66 @@
+"""From a request to its command, and from a refusal's choices to a question that waits."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.game.catalog import Catalog, Command
+from bot.game.context import Context
+from bot.game.request import Request, SlowAnswer
+from bot.replies.reply import Button, ButtonKind, File, Reply
+from bot.storage.records import Question, new_id
+from grammar.parser import checked_line, parse
+from grammar.refusal import Choice, Refusal
+from grammar.spans import whole
+from grammar.text import name_key
+
+
+async def dispatch(catalog: Catalog, context: Context) -> Reply | SlowAnswer:
+    click = context.request.click
+    if click is None:
+        return await _run(catalog.commands[context.request.command], context)
+    if click.campaign != context.draft.id:
+        raise Refusal("That button belongs to a campaign that is not being played here now.", example="/campaign show")
+    if click.kind is ButtonKind.ANSWER:
+        await _take_answer(context, *click.numbers)
+        return await _run(catalog.commands[context.request.command], context)
+    return await catalog.controls[click.kind].run(context, *click.numbers)
+
+
+async def _run(command: Command, context: Context) -> Reply | SlowAnswer:
+    text = checked_line(context.request.text)
+    if text and not command.takes_text:
+        raise Refusal(f"/{command.name} takes nothing after it.", at=whole(text), example=command.example)
+    if not text and command.asks and not context.request.upload:
+        raise Refusal(f"/{command.name} needs more. {command.asks}.")
+    syntax = parse(command.rule_for(context, text), text, command.finder(context)) if command.takes_text else None
+    return await command.run(context, syntax)
+
+
+async def _take_answer(context: Context, key: int, choice: int) -> None:
+    """Make the request the line behind a question's button, which is then run with every check made afresh."""
+    draft = context.draft
+    question = await context.store.question(draft.id, key)
+    if question is None or choice >= len(question.lines):
+        raise Refusal("That question has been answered already, or has expired.")
+    if question.user != context.caller.id:
+        raise Refusal("That question was put to someone else.")
+    line = question.lines[choice]
+    if any(name in name_key(line) and draft.names.get(name, was) != was for name, was in question.names.items()):
+        raise Refusal("A name in that question has since passed to another character. Please type the line again.")
+    upload = None if question.upload is None else File("", question.upload)
+    context.request = replace(context.request, command=question.command, text=line, upload=upload)
+    draft.answered = key
+    context.save(draft)
+
+
+def ask(context: Context, request: Request, choices: Sequence[Choice]) -> list[Button]:
+    """Keep a refusal's choices in the database, so that its buttons outlive a restart."""
+    draft, lines = context.draft, tuple(choice.line for choice in choices)
+    text = name_key(" ".join(lines))
+    names = {name: key for name, key in draft.names.items() if name in text}
+    draft.asked = Question(
+        new_id(), context.caller.id, request.command, lines, request.upload.content if request.upload else None, names
+    )
+    draft.note_user(context.caller.id)
+    context.save(draft)
+    return [Button(choice.label, ButtonKind.ANSWER, (draft.asked.id, index)) for index, choice in enumerate(choices)]

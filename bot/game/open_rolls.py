@@ -1,0 +1,78 @@
+"""Rolls that wait for their player, and failures that a hero point can still undo."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+from bot.game.context import Context
+from bot.game.draft import Draft
+from bot.replies.reply import Button, ButtonKind
+from bot.replies.viewer import Viewer
+from bot.rules.characters import Character
+from bot.rules.checks import is_save
+from bot.rules.tasks import CalledCheck, Owed, OwedTask, SecondChance
+from bot.storage.records import new_id
+
+_BUTTONS = 10
+
+
+def leave_owed(context: Context, tasks: Iterable[tuple[Character, OwedTask, Character | None]]) -> list[Owed]:
+    """Leave tasks for their characters' owners. Each comes with the attacker behind it, if there is one."""
+    owed = [
+        Owed(
+            new_id(),
+            target.id,
+            task,
+            attacker.id if attacker else None,
+            bool(attacker and attacker.hidden),
+            context.stamp,
+        )
+        for target, task, attacker in tasks
+    ]
+    if owed:
+        context.draft.set_owed((*context.draft.open_rolls.owed, *owed))
+    return owed
+
+
+def offer_chances(context: Context, chances: Iterable[SecondChance | None]) -> list[SecondChance]:
+    """A character's latest failure takes the place of any earlier one."""
+    latest = {each.character: replace(each, id=new_id()) for each in chances if each}
+    if latest:
+        others = (each for each in context.draft.open_rolls.chances if each.character not in latest)
+        context.draft.set_chances((*others, *latest.values()))
+    return list(latest.values())
+
+
+def drop_spoiled_chances(draft: Draft) -> None:
+    """Playing a roll again would undo whatever has happened to its characters since."""
+    earlier = draft.before.open_rolls.chances
+    if not earlier:
+        return
+    changed = {key for key in draft.touched if draft.characters.get(key) != draft.before.characters.get(key)}
+    kept = [each for each in draft.open_rolls.chances if each not in earlier or changed.isdisjoint(each.spoiled_by)]
+    if len(kept) < len(draft.open_rolls.chances):
+        draft.set_chances(kept)
+
+
+def forget_character(draft: Draft, keys: Collection[int]) -> None:
+    if any(each.target in keys or each.attacker in keys for each in draft.open_rolls.owed):
+        kept = (each for each in draft.open_rolls.owed if each.target not in keys)
+        draft.set_owed(replace(each, attacker=None) if each.attacker in keys else each for each in kept)
+
+
+def roll_buttons(
+    context: Context, owed: Sequence[Owed], chances: Sequence[SecondChance], viewer: Viewer
+) -> list[Button]:
+    cast, rerolls, buttons = context.draft.characters, context.ruleset.rerolls, []
+    targets = Counter(each.target for each in owed if viewer.knows(cast[each.target]))
+    for key, count in list(targets.items())[:_BUTTONS]:
+        first = next(each for each in owed if each.target == key)
+        is_check = isinstance(first.task, CalledCheck) and not is_save(context.ruleset, first.task.stat)
+        label = f"Roll {count} saves" if count > 1 else "Roll check" if is_check else "Roll save"
+        buttons.append(
+            Button(f"{label}: {cast[key].name}" if len(targets) > 1 else label, ButtonKind.SAVE, (first.id,), True)
+        )
+    for chance in [each for each in chances if viewer.sees(cast[each.character])][:_BUTTONS]:
+        label = f"{rerolls.name.capitalize() if rerolls else ''}: {cast[chance.character].name}"
+        buttons.append(Button(label, ButtonKind.REROLL, (chance.id, chance.character)))
+    return buttons

@@ -1,0 +1,84 @@
+"""Logs a command, and decides who is told what."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from bot.game.context import Context
+from bot.game.draft import Draft
+from bot.game.open_rolls import drop_spoiled_chances
+from bot.game.undoing import patch_back
+from bot.replies.reply import Button, ButtonKind, Reply
+from bot.replies.text import clipped
+from bot.replies.viewer import GM_VIEW, OFFSTAGE, TABLE, Viewer
+from bot.rules.characters import Character
+from bot.storage.entries import Account, Entry, Undo
+
+_SUMMARY_SIZE, _DETAILS_SIZE = 400, 16_000
+Render = Callable[[Viewer], Reply]
+
+
+def log_entry(context: Context, account: Account, undo: Undo | None, draft: Draft | None = None) -> tuple[int, int]:
+    """Add the command's log entry, which is what makes it a write. Returns what a button needs to refer to it."""
+    draft = draft or context.draft
+    draft.entry = Entry(
+        draft.next_entry, context.store.now(), context.caller.id, replace(account, stamp=context.stamp), undo
+    )
+    draft.note_user(context.caller.id)
+    context.reply_campaign = draft.id
+    if faces := context.dice.d20s:
+        pile = "open" if account.details is None else "secret" if draft.charter.gms else "sealed"
+        counts = list(getattr(draft.d20s, pile))
+        for face in faces:
+            counts[face - 1] += 1
+        draft.d20s = replace(draft.d20s, **{pile: tuple(counts)})
+    context.save(draft)
+    return draft.entry.number, context.stamp
+
+
+def record(
+    context: Context,
+    render: Render | Reply,
+    about: Sequence[Character] = (),
+    *,
+    shown: Sequence[Character] = (),
+    secret: bool = False,
+    exposes: Sequence[Character] = (),
+    announce: bool = True,
+    working: str = "",
+    undo: Undo | None = None,
+    draft: Draft | None = None,
+) -> Reply:
+    """Log a change that can be undone, and make its reply.
+
+    The reply is `about` some characters, and others may be `shown` in it. If any is hidden, or it holds a
+    `secret` of one who has left, it is rendered a second time for the table.
+
+    Anyone can read the line behind a public reply. So if the line `exposes` a hidden character's numbers,
+    the caller is answered in private, and the table is told apart unless `announce` is off.
+    """
+    view = render if callable(render) else lambda viewer: render
+    full, involved = view(GM_VIEW), [*about, *shown, *exposes]
+    public = None if all(map(TABLE.sees, involved)) and not secret else view(TABLE)
+    summary, cover = (clipped(each.summary or each.title, _SUMMARY_SIZE) for each in (full, public or full))
+    known = [each for each in about if TABLE.knows(each)]
+    if len(known) < len(about):
+        cover = cover if known else OFFSTAGE
+    subjects = tuple(dict.fromkeys(character.id for character in involved))
+    account = Account(
+        summary,
+        working,
+        subjects,
+        clipped(full.text, _DETAILS_SIZE) if public else None,
+        cover if cover != summary else None,
+    )
+    drop_spoiled_chances(context.draft)
+    entry = log_entry(context, account, undo or Undo(patch_back(context.draft)), draft)
+    undo_button = Button("Undo", ButtonKind.UNDO, entry)
+    full.buttons.append(undo_button)
+    if public is None or context.caller.is_operator:
+        return full
+    public.buttons += [Button("Details", ButtonKind.DETAILS, entry), undo_button]
+    if all(map(TABLE.sees, exposes)) and not context.names.named_the_unseen and (known or not about):
+        return public
+    told = public if announce and (known or not about) else None
+    return replace(full if context.viewer.is_gm else public, private=True, ping=None, announcement=told)

@@ -1,0 +1,152 @@
+"""The numbers of a swing that no keyword has claimed. None becomes damage without a reason."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from bot.meaning.claims import Item, Saved
+from bot.meaning.descriptions import NUMBER_WORDS, is_weapon_word, meant_keyword
+from bot.rules.ruleset import Ruleset
+from bot.rules.weapon_words import ENERGIES, weapon_word
+from grammar.attack_syntax import Amount, Keyword, OrCondition, Pause
+from grammar.dice_nodes import Dice, Expression, Wrapped, extended, terms_of
+from grammar.explain import misspelt
+from grammar.keywords import pattern, spellings
+from grammar.phrases import Word
+from grammar.prose import cited
+from grammar.refusal import Choice, Refusal
+from grammar.spans import Span
+from grammar.text import fold, name_key
+
+_SURE_COUNT = 4  # more than this before a weapon's name is a count only if the name is plural
+_LIKELY_DC = 10
+
+
+def _at(items: Sequence[Item], index: int) -> Item | None:
+    return items[index] if 0 <= index < len(items) else None
+
+
+def _is(item: Item | None, *terminals: str) -> bool:
+    return isinstance(item, Keyword) and item.terminal in terminals
+
+
+def count_at(ruleset: Ruleset, items: Sequence[Item], index: int) -> int | None:
+    """The number of swings, if that is what the item is: `2 claws`, `two claws`, `claw x2`."""
+    item, following = items[index], _at(items, index + 1)
+    if isinstance(item, Word) and not item.quoted:
+        if isinstance(_at(items, index - 1), Saved) and (
+            times := re.fullmatch(r"[x*]([0-9]{1,4})|twice|thrice", fold(item.text))
+        ):
+            return int(times[1]) if times[1] else NUMBER_WORDS[item.key]
+        number = NUMBER_WORDS.get(item.key)
+    else:
+        number = item.flat if isinstance(item, Amount) and not item.signed else None
+    if number is None or following is None:
+        return None
+    plural = following.at.text.lower().endswith("s")
+    if isinstance(following, Saved):
+        if number > _SURE_COUNT and (not plural or name_key(following.name) == name_key(following.at.text)):
+            choices = [
+                Choice(f"{number} swings", item.at.through(following.at).replaced(f"{following.at.text} x{number}")),
+                Choice(f"Damage {number}", item.at.replaced(f"+{number}")),
+            ]
+            raise Refusal(f"Is {number} a count of swings, or the damage?", at=item.at, choices=choices)
+        return number
+    has_damage = sum(isinstance(each, Amount) and not each.bonuses for each in items) > isinstance(item, Amount)
+    is_weapons = isinstance(following, Word) and plural and weapon_word(following.key) is not None
+    return number if is_weapons and (has_damage or (ruleset.typed_damage and number <= _SURE_COUNT)) else None
+
+
+def is_bonus_to_hit(ruleset: Ruleset, items: Sequence[Item], index: int, *, other_damage: bool) -> bool:
+    """As stat blocks give one: `+11/+6`, `+8 melee (2d8+7)`, `Unarmed +8, DC 19`."""
+    amount, following = items[index], _at(items, index + 1)
+    assert isinstance(amount, Amount)
+    if amount.bonuses[1:]:
+        return True
+    if not (amount.signed and amount.bonuses and other_damage) or any(
+        isinstance(each, Amount) for each in items[:index]
+    ):
+        return False
+    in_the_books_way = not ruleset.typed_damage and (isinstance(following, Pause) or _is(following, "DC"))
+    return _is(following, "REACH") or (in_the_books_way and not isinstance(_at(items, index - 1), Keyword))
+
+
+def adds_to_damage(items: Sequence[Item], index: int, damage: Collection[int]) -> bool:
+    """Whether an amount plainly adds to damage that is already there. `damage` holds the places of that."""
+    amount, before, following = items[index], _at(items, index - 1), _at(items, index + 1)
+    assert isinstance(amount, Amount)
+    is_dice = amount.flat is None
+    if _is(following, "MANEUVER") and not is_dice and index - 1 not in damage:
+        return False  # "+3 flanking" is not what flanking gives
+    if isinstance(before, Saved):
+        return amount.signed or is_dice
+    if not amount.signed:
+        return False
+    if any(_is(each, "DAMAGE", "TYPE") or _says_damage(each) for each in (before, following)):
+        return True
+    if isinstance(before, Amount) and index - 1 in damage:
+        # In "1d8+3 +5" the second number may well be a bonus to hit. "1d8 +3 +5" is all one sum.
+        has_own_bonus = bool(re.search(r"\S[+-][0-9]+$", fold(before.at.text))) or (
+            before.flat is not None and index - 2 not in damage
+        )
+        return is_dice or not has_own_bonus or " " in amount.at.text
+    return is_dice and (not isinstance(before, Word) or is_weapon_word(before))
+
+
+def _says_damage(item: Item | None) -> bool:
+    return isinstance(item, Word) and (item.key in ENERGIES or item.key in ("sneak attack", "sneak"))
+
+
+def unclaimed(items: Sequence[Item], index: int) -> Refusal:
+    """Ask what an amount is, offering only readings that it could have."""
+    amount, before = items[index], _at(items, index - 1)
+    assert isinstance(amount, Amount)
+    at, flat = amount.at, amount.flat
+    if isinstance(before, Word) and not is_weapon_word(before) and (meant := meant_keyword(before.text)):
+        return misspelt(before.at, meant)
+    signed = at.text if amount.signed else f"+{at.text}"
+    choices = []
+    if flat is not None and not amount.signed and isinstance(before, OrCondition) and not before.duration:
+        choices.append(Choice(f"{flat} rounds", at.replaced(f"{flat} rounds")))
+    elif flat is not None and not amount.signed and flat >= _LIKELY_DC:
+        if any(_is(each, "STAT", "OUTCOME") or isinstance(each, OrCondition) for each in items):
+            choices.append(Choice(f"DC {flat}", at.replaced(f"dc {flat}")))
+    else:
+        choices += [Choice(f"{signed} to hit", _set_apart(at, f"{signed} to hit"))] if flat is not None else []
+        choices.append(Choice(f"{signed} damage", _set_apart(at, f"{signed} damage")))
+    message = f"{cited(at.text)} is not joined to the damage, and no word claims it."
+    if not choices:
+        return Refusal(
+            f"{message} A DC goes with its save, as in reflex {flat} half, and a die with rolled.", at=at, example=""
+        )
+    return Refusal(f"{message} What is it?", at=at, choices=choices)
+
+
+def _set_apart(at: Span, text: str) -> str:
+    before, after = at.line[: at.start].rstrip(" ,"), at.line[at.end :].lstrip(" ,")
+    opening = f"{before}{'' if before.endswith(':') else ','} " if before else ""
+    closing = (
+        after if not after or after.startswith("#") or re.match(pattern(spellings("VS")), fold(after)) else f", {after}"
+    )
+    return f"{opening}{text}{'' if closing.startswith(',') else ' '}{closing}".strip()
+
+
+def with_energy_tag(items: Sequence[Item], index: int, *, alone: bool) -> tuple[Expression, int | None]:
+    """In `sword +1d6 fire`, only the last dice are fire. Returns the dice, and where a word became a tag."""
+    amount, place = items[index], index + 1 + _is(_at(items, index + 1), "DAMAGE")
+    assert isinstance(amount, Amount)
+    word, (first, rest) = _at(items, place), terms_of(amount.expression)
+    if (
+        not isinstance(word, Word)
+        or word.key not in ENERGIES
+        or name_key(getattr(_at(items, place + 1), "text", "")) == "iron"
+    ):
+        return amount.expression, None
+    tag = f"[{ENERGIES[word.key]}]"
+    is_armed = any(isinstance(each, Word) and (kind := weapon_word(each.key)) and kind[1] == "close" for each in items)
+    if rest and isinstance(rest[-1][1], Dice) and is_armed:
+        return extended(first, (*rest[:-1], (rest[-1][0], Wrapped("", rest[-1][1], tag)))), place
+    if alone:
+        return amount.expression, None
+    sign, body = (first.before, first.inner) if isinstance(first, Wrapped) and first.before == "+" else ("", first)
+    tagged = Wrapped("", Wrapped("(", extended(body, rest), ")") if rest else body, tag)
+    return (Wrapped(sign, tagged) if sign else tagged), place

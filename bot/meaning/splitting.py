@@ -1,0 +1,115 @@
+"""Finds the saved weapons among an attack's parts, and where one swing's parts end and the next one's begin."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from bot.meaning.claims import Item, Saved
+from bot.rules.weapon_words import weapon_word
+from grammar.attack_syntax import Amount, Keyword, Part, Pause
+from grammar.dice_nodes import with_sign
+from grammar.phrases import Word
+from grammar.prose import cited
+from grammar.refusal import Choice, Refusal
+from grammar.text import name_key
+
+_LONGEST_NAME = 12
+
+
+def with_saved(parts: Sequence[Part], saved: Mapping[str, str]) -> list[Item]:
+    """`saved` holds names by their keys. A name made only of keywords counts only when there is no other."""
+    items = _matched(parts, saved, lambda words: any(isinstance(each, Word) for each in words))
+    if any(isinstance(item, Saved) for item in items):
+        return items
+    found = _matched(
+        parts, saved, lambda words: any(not isinstance(each, Keyword) or each.terminal != "TYPE" for each in words)
+    )
+    first = next((index for index, item in enumerate(found) if isinstance(item, Saved)), None)
+    if first is None or any(isinstance(part, Amount) and not part.signed for part in parts):
+        return items
+    return [*found[: first + 1], *without_saved(found[first + 1 :])]
+
+
+def without_saved(items: Sequence[Item]) -> list[Part]:
+    return [part for item in items for part in (item.parts if isinstance(item, Saved) else (item,))]
+
+
+def _matched(parts: Sequence[Part], saved: Mapping[str, str], counts: Callable[[Sequence[Part]], bool]) -> list[Item]:
+    items, index = list[Item](), 0
+    while index < len(parts):
+        words = list[Word | Keyword]()
+        for part in parts[index : index + _LONGEST_NAME] if saved else ():
+            if not (isinstance(part, Word) or (isinstance(part, Keyword) and part.value is None)):
+                break
+            words.append(part)
+        while words and not (counts(words) and _saved_name(words, saved)):
+            words.pop()
+        items.append(Saved(_saved_name(words, saved), tuple(words)) if words else parts[index])
+        index += len(words) or 1
+    return items
+
+
+def _saved_name(words: Sequence[Word | Keyword], saved: Mapping[str, str]) -> str:
+    key = " ".join(each.key if isinstance(each, Word) else name_key(each.at.text) for each in words)
+    forms = (
+        key,
+        key.removesuffix("s"),
+        key.removesuffix("es"),
+        key.replace("hooves", "hoof"),
+        f"{key}s",
+        " ".join(each.key for each in words),
+    )
+    return next((saved[form] for form in forms if form in saved), "")
+
+
+def _is(item: Item, *terminals: str) -> bool:
+    return isinstance(item, Keyword) and item.terminal in terminals
+
+
+def split_swings(items: Sequence[Item]) -> list[list[Item]]:
+    """`2 claws and bite` is two lists. `bite and fort 14 or paralysed` is one."""
+    pieces: list[list[Item]] = [[]]
+    for item in items:
+        if _is(item, "AND", "THEN") or isinstance(item, Pause):
+            pieces.append([])
+        pieces[-1].append(item)
+    swings = [pieces[0]]
+    for piece in pieces[1:]:
+        if _starts_a_swing(swings[-1], piece):
+            swings.append(piece[1:])
+        elif piece[1:] and name_key(piece[0].at.text) == "plus" and isinstance(amount := piece[1], Amount):
+            swings[-1] += [replace(amount, expression=with_sign("+", amount.expression), flat=None), *piece[2:]]
+        else:
+            swings[-1] += piece
+    return swings
+
+
+def _starts_a_swing(current: Sequence[Item], piece: Sequence[Item]) -> bool:
+    joiner, rest = piece[0], piece[1:]
+    if not any(isinstance(item, Saved | Amount) for item in current):
+        return False
+    if _is(joiner, "THEN"):
+        return any(isinstance(item, Saved | Amount) for item in rest)
+    dice_first = bool(rest) and isinstance(rest[0], Amount) and (rest[0].flat is None or rest[0].signed)
+    if any(isinstance(item, Saved) for item in rest) and not dice_first:
+        return not isinstance(joiner, Pause) or any(isinstance(item, Saved) for item in current)
+    if (
+        isinstance(joiner, Pause)
+        or name_key(joiner.at.text) == "plus"
+        or any(_is(item, "AFFLICTION", "WEAKEN") for item in rest)
+    ):
+        return False
+    amount = next((item for item in rest if isinstance(item, Amount) and not item.signed), None)
+    if amount is None:
+        return False
+    kinds = [weapon_word(part.key) for part in without_saved(rest) if isinstance(part, Word)]
+    if not any(kind and kind[1] for kind in kinds):  # only a weapon of its own makes it plainly another swing
+        choices = [
+            Choice("More damage", joiner.at.replaced("plus")),
+            Choice("Another swing", joiner.at.replaced("then")),
+        ]
+        raise Refusal(
+            f"Is {cited(amount.at.text)} more damage, or another swing?",
+            at=amount.at,
+            choices=choices[amount.flat is not None or rest[0] is not amount :],
+        )
+    return True

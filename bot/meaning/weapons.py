@@ -1,0 +1,212 @@
+"""A saved weapon or routine as one line of the command language, for `/weapon add` and for spreadsheet cells."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+from itertools import dropwhile, takewhile
+
+from bot.meaning.attacks import attack_of
+from bot.meaning.claims import Item
+from bot.meaning.descriptions import check_unplayed, is_weapon_word
+from bot.meaning.splitting import split_swings, with_saved
+from bot.meaning.swings import TypedSwing, read_swing, system_word
+from bot.rules import limits
+from bot.rules.attacks import Affliction, Attack, Avoidance, Damage, Effect, Infliction, Routine, RoutineStep, Weaken
+from bot.rules.damage import Mean
+from bot.rules.naming import checked_name
+from bot.rules.ruleset import Ruleset
+from bot.rules.sheets import Sheet
+from bot.rules.weapon_words import QUALITIES
+from bot.rulesets import built_in
+from grammar.attack_syntax import Amount, Keyword, Part, Pause
+from grammar.builders.base import ROUNDS_IN
+from grammar.dice_nodes import added
+from grammar.keywords import spellings
+from grammar.parser import checked_line, parse
+from grammar.phrases import Word
+from grammar.prose import cited, listed
+from grammar.refusal import Refusal
+from grammar.text import fold, name_key, quoted
+
+_ACTS_IN_A_NAME = ("PROPERTY", "REACH")
+_EFFECT_WORDS = ("DAMAGE", "AFFLICTION", "WEAKEN")
+_ONLY_IN_PLAY = ("crit", "autohit", "full", "routine", "confirm", "save", "compare")
+_SHAPE = "A weapon needs a name and then its damage or effect, as in greatclub 2d8+7 stun hit +8."
+
+
+def read_saved(
+    ruleset: Ruleset, parts: Sequence[Part], arsenal: Sequence[Attack | Routine], mean: Mean
+) -> Attack | Routine:
+    parts = list(dropwhile(lambda part: isinstance(part, Pause), parts))
+    equals = next((index for index, part in enumerate(parts) if _is(part, "EQUALS")), None)
+    if equals is not None:
+        return _read_routine(ruleset, _name_of(parts[:equals]), parts[equals + 1 :], arsenal)
+    name, rest = _split_name(ruleset, parts)
+    typed = read_swing(ruleset, rest, lenient=("penetrating",))
+    if typed.is_empty or not name:
+        raise Refusal(_SHAPE)
+    _check_savable(typed)
+    named_effect = bool(typed.effects) or any(_is(part, "DAMAGE", "DC") for part in parts)
+    check_unplayed(ruleset, [part for part in name if isinstance(part, Word)], effects=not named_effect)
+    typed.damage = [reduce(added, typed.damage)] if typed.damage else []
+    attack = attack_of(typed, None, mean)
+    hit = tuple(bonus + sum(typed.adjustments) for bonus in attack.hit or (0,) * bool(typed.adjustments))
+    return replace(attack, name=_name_of(name), hit=hit)
+
+
+def _is(part: Item, *terminals: str) -> bool:
+    return isinstance(part, Keyword) and part.terminal in terminals
+
+
+def _name_of(parts: Sequence[Part]) -> str:
+    if not parts:
+        raise Refusal(_SHAPE)
+    words = [part.text if isinstance(part, Word) else part.at.text for part in parts]
+    return checked_name(" ".join(words).rstrip("0123456789 ") if _is(parts[-1], *_EFFECT_WORDS) else " ".join(words))
+
+
+def _split_name(ruleset: Ruleset, parts: list[Part]) -> tuple[list[Part], list[Part]]:
+    """The name runs to the last plain word before any number. In `area blast 8`, a word of the name acts as well."""
+    if parts and isinstance(parts[0], Word) and parts[0].quoted:
+        return parts[:1], parts[1:]
+    opening = list(
+        takewhile(lambda part: isinstance(part, Word) or (isinstance(part, Keyword) and part.value is None), parts)
+    )
+    plain = [index for index, part in enumerate(opening) if isinstance(part, Word)]
+    following = parts[len(opening) :][:1]
+    before_dice = any(isinstance(part, Amount) and part.flat is None and not part.bonuses for part in following)
+    before_colon = any(isinstance(part, Pause) and fold(part.at.text) == ":" for part in following)
+    size = plain[-1] + 1 if plain else 0
+    if before_colon or before_dice:  # as in "lance charge 2d8", where "charge" can only be part of the name
+        size = len(opening)
+        while size > 1 and before_dice and _is(opening[size - 1], "TYPE", "DAMAGE", *_ACTS_IN_A_NAME):
+            size -= 1
+    if not size:  # the book's own wording, with no name: it serves as one
+        effect = next(
+            (index for index, part in enumerate(parts[: len(opening) + 1]) if _is(part, *_EFFECT_WORDS)), None
+        )
+        if effect is not None:
+            return parts[: effect + 1], parts
+        size = min(1, len(opening))
+    name = [part for index, part in enumerate(opening[:size]) if not (index and _is(part, "TYPE"))]
+    acting = [
+        part
+        for part in opening[:size]
+        if (part not in name) or (_is(part, *_ACTS_IN_A_NAME) and not ruleset.typed_damage)
+    ]
+    return name, [*acting, *(Pause(part.at) for part in acting[-1:]), *parts[size:]]
+
+
+def _check_savable(typed: TypedSwing) -> None:
+    if typed.face is not None:
+        raise Refusal("A saved weapon keeps a bonus to hit, not a roll.", at=typed.places["hit"])
+    if typed.count != 1:
+        raise Refusal(
+            "Save one of them, and then attack with “2 claws”, or save that as a routine.",
+            at=typed.places["count"],
+            example="Troll: frenzy = 2 claws and bite",
+        )
+    for key in _ONLY_IN_PLAY:
+        if key in typed.keywords:
+            at = typed.keywords[key].at
+            raise Refusal(
+                f"“{key}” belongs to one attack, and has no meaning in a saved weapon.", at=at, example=at.removed()
+            )
+    for word in typed.words:
+        if not (word.quoted or is_weapon_word(word) or word.key in (*QUALITIES, "touch attack", "strength-based")):
+            message = (
+                f"I could not read {cited(word.text)}. "
+                "The name goes first. A word that only describes the weapon needs quotes."
+            )
+            raise Refusal(message, at=word.at, example=word.at.replaced(quoted(word.text)))
+
+
+def _read_routine(ruleset: Ruleset, name: str, parts: Sequence[Part], arsenal: Sequence[Attack | Routine]) -> Routine:
+    weapons = {name_key(each.name): each.name for each in arsenal if isinstance(each, Attack)}
+    steps = []
+    for items in split_swings(with_saved(parts, weapons)):
+        typed = read_swing(ruleset, items, weapons.values())
+        plain = replace(
+            TypedSwing(), saved=typed.saved, count=typed.count, keywords=typed.keywords, places=typed.places
+        )
+        if typed.saved is None or typed != plain or typed.keywords.keys() - {"full"}:
+            has = f" There is {listed(weapons.values())}." if weapons else ""
+            at = items[0].at.through(items[-1].at) if items else None
+            raise Refusal(
+                f"A routine lists saved weapons, with counts or “full”.{has}",
+                at=at,
+                example="Troll: frenzy = 2 claws and bite",
+            )
+        steps.append(RoutineStep(typed.saved.name, typed.count, "full" in typed.keywords))
+    if any(name_key(step.weapon) == name_key(name) for step in steps):
+        raise Refusal(f"{cited(name)} is one of its own weapons. Give the routine another name.")
+    return Routine(
+        "full" if name_key(name) in spellings("SWITCH") and spellings("SWITCH")[name_key(name)] == "full" else name,
+        tuple(steps),
+    )
+
+
+def write_saved(saved: Attack | Routine) -> str:
+    """The line that `read_saved` reads back."""
+    if isinstance(saved, Routine):
+        steps = (
+            f"{quoted(step.weapon)}{f' x{step.count}' * (step.count > 1)}{' full' * step.full}" for step in saved.steps
+        )
+        return f"{quoted(saved.name)} = {' and '.join(steps)}"
+    parts = [_write_effect(effect, alone=not saved.effects[1:]) for effect in saved.effects]
+    parts += [f"hit {'/'.join(f'{bonus:+}' for bonus in saved.hit)}"] if saved.hit else []
+    parts += [f"crit {saved.threat}-20"] if saved.threat else []
+    parts += [saved.reach or "", "multiattack" * saved.multiattack]
+    parts += [f"{name} {number}" if number > 1 or _takes_number(name) else name for name, number in saved.maneuvers]
+    parts += [quoted(word) for word in saved.words.split()]
+    return f"{quoted(saved.name)} {', '.join(filter(None, parts))}"
+
+
+def _takes_number(maneuver: str) -> bool:
+    return any(maneuver in each.maneuvers and each.maneuvers[maneuver].most for each in built_in())
+
+
+def _write_effect(effect: Effect, *, alone: bool) -> str:
+    match effect:
+        case Damage():
+            words = [
+                effect.dice,
+                "" if alone else "damage",
+                effect.type or "",
+                f"penetrating {effect.penetrating}" * bool(effect.penetrating),
+            ]
+            return " ".join(filter(None, words))
+        case Avoidance():
+            return f"{effect.stat} {effect.dc} {'negates' if effect.negates else 'half'}"
+        case Infliction():
+            return f"{effect.stat} {effect.dc} or {quoted(effect.condition)} {_write_rounds(effect.rounds)}".strip()
+        case Affliction():
+            steps = "/".join(step.replace(" and ", "+") for step in effect.steps)
+            return f"affliction {effect.rank} {effect.stat} {steps}{' cumulative' * effect.cumulative}"
+        case Weaken():
+            return f"weaken {effect.weakens} {effect.rank} {effect.stat}"
+    return "area"
+
+
+def _write_rounds(rounds: str) -> str:
+    dice, _, each = rounds.partition("*")
+    unit = next((name for name, size in ROUNDS_IN.items() if str(size) == each), "rounds")
+    return f"{dice.strip('()')} {unit}" if rounds else ""
+
+
+def read_cell(cell: str, mean: Mean) -> Sheet:
+    """A spreadsheet cell of weapons. It belongs to no campaign, so each is read under a system that knows its words."""
+    sheet = Sheet()
+    # Semicolons and line ends part weapons, except inside quotes or a tag.
+    for line in filter(None, map(str.strip, re.findall(r'(?:"[^"]*"|\[[^\[\]]*\]|[^;\n])+', cell))):
+        parts = parse("weapon", checked_line(line))
+        words = {word for part in parts if (word := system_word(part))} - {"penetrating"}
+        ruleset = max(built_in(), key=lambda each: len(words & {*each.attacks.features, *each.maneuvers}))
+        saved = read_saved(ruleset, parts, sheet.arsenal, mean)
+        if sheet.saved(saved.name):
+            raise Refusal("Two of its weapons have the same name.")
+        sheet = sheet.with_saved(saved)
+        if len(sheet.arsenal) > limits.WEAPONS:
+            raise Refusal(f"A character has at most {limits.WEAPONS} weapons.")
+    return sheet

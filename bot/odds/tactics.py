@@ -1,0 +1,62 @@
+"""What a character does on its turn in a simulated fight."""
+
+from functools import partial
+from typing import NamedTuple
+
+from bot.odds.ways import Ways
+from bot.rules import limits
+from bot.rules.actions import foreign_word, routine_steps, swings_of
+from bot.rules.attacks import Attack, Routine
+from bot.rules.blows import Afflicted, Damaged
+from bot.rules.characters import Character
+from bot.rules.damage import needs_type, with_type
+from bot.rules.ruleset import Ruleset
+from bot.rules.swings import Strike, strike
+from bot.rules.tasks import Swing
+from grammar.refusal import Refusal
+
+
+class Tactic(NamedTuple):
+    name: str
+    swings: tuple[Swing, ...]
+    guessed_type: bool  # nothing says stun or lethal, so it is taken as lethal
+
+
+def best_tactic(ruleset: Ruleset, character: Character, foe: Character) -> Tactic | None:
+    """The saved weapon or routine that does the most to this foe on average, in degrees of failure."""
+    ways = Ways()
+
+    def worth(tactic: Tactic) -> tuple[float, int]:
+        strikes = [ways.of(partial(strike, ruleset, swing, character, foe)) for swing in tactic.swings]
+        bonus = max(each[0][1].blow.bonus for each in strikes)
+        return round(sum(chance * _degrees(each) for paths in strikes for chance, each in paths), 9), bonus
+
+    tactics = [tactic for saved in character.sheet.arsenal if (tactic := _tactic(ruleset, character, saved))]
+    return max(tactics, key=worth, default=None)
+
+
+def _tactic(ruleset: Ruleset, character: Character, saved: Attack | Routine) -> Tactic | None:
+    try:
+        steps = routine_steps(character, saved) if isinstance(saved, Routine) else [(saved, 1, True)]
+    except Refusal:
+        return None
+    if any(foreign_word(ruleset, attack) for attack, _, _ in steps):
+        return None
+    swings = [
+        swing
+        for attack, count, full in steps
+        for swing in swings_of(with_type(ruleset, attack, "lethal"), full=full) * count
+    ]
+    return Tactic(
+        saved.name, tuple(swings[: limits.SWINGS]), any(needs_type(ruleset, attack) for attack, _, _ in steps)
+    )
+
+
+def _degrees(each: Strike) -> float:
+    total = 0.0
+    for step in each.resistance.steps if each.resistance else ():
+        if isinstance(step, Damaged) and step.harm:
+            total += step.harm.degree
+        elif isinstance(step, Afflicted) and step.condition:
+            total += step.condition.hold.degree if step.condition.hold else 1
+    return total

@@ -1,0 +1,46 @@
+"""An attack's result as JSON."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from bot.rules.blows import reduced_bonus
+from bot.rules.characters import Character
+from bot.rules.ruleset import Ruleset
+from bot.rules.swings import Strike, blow_of
+from bot.rules.tasks import Swing
+
+
+def declared_data(ruleset: Ruleset, swing: Swing, attacker: Character | None) -> dict[str, Any]:
+    damage = swing.attack.damage
+    bonus = blow_of(ruleset, swing, attacker).bonus + ruleset.attacks.critical * swing.critical
+    return {"bonus": bonus if damage else None, "type": damage.type if damage else None}
+
+
+def strike_data(ruleset: Ruleset, strike: Strike) -> dict[str, Any]:
+    resistance = strike.resistance
+    row: dict[str, Any] = {
+        "attacker": strike.attacker.name if strike.attacker else None,
+        "target": strike.target.name,
+        "outcome": strike.outcome,
+        "bonus": resistance.bonus if resistance else reduced_bonus(ruleset, strike.blow, strike.target),
+        "checks": [],
+    }
+    if strike.aim:
+        row["needs"] = strike.aim.needs
+    for roll in resistance.rolls if resistance else ():
+        if roll.check.role == "deciding":
+            row |= {"total": roll.total} | ({} if roll.check.dc is None else {"dc": roll.check.dc})
+        if roll.check.stat not in ("toughness", "damage"):
+            row["checks"].append(
+                {"stat": roll.check.stat, "dc": roll.check.dc, "total": roll.total, "success": roll.succeeds}
+            )
+    return row
+
+
+def attack_data(ruleset: Ruleset, strikes: Sequence[Strike], *, declared: bool) -> dict[str, Any]:
+    """Unless the swing was `declared` in this command, its blow is all that is known of it."""
+    first = strikes[0]
+    data = declared_data(ruleset, first.swing, first.attacker)
+    if not declared and first.blow.damage:
+        data["bonus"] = first.blow.bonus + ruleset.attacks.critical * first.blow.critical
+    return data | {"results": [strike_data(ruleset, each) for each in strikes]}

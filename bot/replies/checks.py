@@ -1,0 +1,160 @@
+"""Checks, and the rolls that are made later."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from bot.replies.reply import Reply, Tone
+from bot.replies.text import Line, bold, counted, italic, mention, plain
+from bot.replies.viewer import Viewer
+from bot.replies.working import degree_words, margin_words, rolled_line
+from bot.rules.blows import PENDING
+from bot.rules.characters import Character
+from bot.rules.checks import Rolled
+from bot.rules.figures import stat_title
+from bot.rules.recovery import RecoveryCheck
+from bot.rules.ruleset import Rerolls, Ruleset
+from bot.rules.second_chances import Rerolled
+from bot.rules.standing import standing
+from bot.rules.tasks import Blow
+
+
+class CheckResult(NamedTuple):
+    character: Character
+    stat: str
+    dc: int | None
+    roll: Rolled | None  # None waits for its player
+    consequence: str = ""
+    dc_is_secret: bool = False
+
+
+def _verdict(result: CheckResult, viewer: Viewer) -> str:
+    if result.roll is None:
+        return "to roll"
+    if result.dc is None:
+        return str(result.roll.total) if viewer.sees(result.character) else "rolled in secret"
+    return "succeeds" if result.roll.succeeds else "fails"
+
+
+def _working(ruleset: Ruleset, result: CheckResult, caller: int, viewer: Viewer) -> Line:
+    roll = result.roll
+    if roll is None:
+        return ["waits for ", mention(result.character.owner), ", who rolls with /save."]
+    if not viewer.sees(result.character):
+        return ["rolled in secret" + (f": {_verdict(result, viewer)}" if result.dc is not None else "")]
+    line = rolled_line(roll, caller)
+    if result.dc_is_secret and not viewer.is_gm:
+        line.append(f": {_verdict(result, viewer)}")
+    elif result.dc is not None:
+        verdict = ", ".join(filter(None, [margin_words(ruleset, roll, "succeeds"), degree_words(ruleset, roll.margin)]))
+        line += [" vs ", bold(f"DC {result.dc}"), f": {verdict}"]
+    elif roll.die.face in (1, 20):
+        line += [" · ", bold(f"natural {roll.die.face}")]
+    return line
+
+
+def checks_reply(
+    ruleset: Ruleset, results: Sequence[CheckResult], caller: int, viewer: Viewer, preface: Sequence[Line] = ()
+) -> Reply:
+    known = [each for each in results if viewer.knows(each.character)] or list(results)
+    first, lines = known[0], list(preface)
+    name = stat_title(first.stat) + (f" DC {first.dc}" if first.dc is not None and first.roll is None else "")
+    for each in known:
+        label = bold(f"{viewer.name(each.character)}: ") if known[1:] else f"{stat_title(each.stat)}: "
+        lines.append([label, *_working(ruleset, each, caller, viewer)])
+        lines += [[f"{viewer.name(each.character)} {each.consequence}."]] if each.consequence else []
+    if missing := [each for each in known if each.roll and each.roll.check.missing and viewer.sees(each.character)]:
+        lines.append(
+            [
+                italic(
+                    f"With no {stat_title(first.stat)} on the sheet, it counts as +0 "
+                    f"for {viewer.names(each.character for each in missing)}."
+                )
+            ]
+        )
+    verdicts = Counter(_verdict(each, viewer) for each in known)
+    if len(known) <= 2:
+        told = ", ".join(f"{viewer.name(each.character)} {_verdict(each, viewer)}" for each in known)
+    else:
+        told = (
+            ", ".join(
+                f"{count} {verdict.removesuffix('s') if count > 1 else verdict}" for verdict, count in verdicts.items()
+            )
+            if first.dc is not None
+            else counted(len(known), "check")
+        )
+    tone = Tone.GOOD if verdicts.keys() == {"succeeds"} else Tone.HARM if "fails" in verdicts else Tone.PLAIN
+    owners = {each.character.owner for each in known if each.roll is None} - {caller}
+    reply = Reply(
+        f"{name}: {told}", lines, tone, {"results": [_data(each) for each in results]} if viewer.is_gm else {}
+    )
+    reply.summary = f"{stat_title(first.stat)} check by {viewer.names(each.character for each in known)}" + (
+        f": {told}" if first.dc is not None else ""
+    )
+    reply.ping = owners.pop() if len(owners) == 1 else None
+    return reply
+
+
+def _data(result: CheckResult) -> dict[str, Any]:
+    row: dict[str, Any] = {"target": result.character.name, "stat": result.stat}
+    if result.roll is None:
+        return row | {"outcome": PENDING}
+    return (
+        row
+        | {"total": result.roll.total}
+        | ({} if result.dc is None else {"dc": result.dc, "success": result.roll.succeeds})
+    )
+
+
+def recovery_words(ruleset: Ruleset, check: RecoveryCheck) -> str:
+    before, after = standing(ruleset, check.before), standing(ruleset, check.after)
+    if after.dead and not before.dead:
+        return f"is {after.dead}"
+    level = ruleset.levels.get(check.condition)
+    if level and level.check and not after.marks[check.condition]:
+        return f"stabilises, and is still {level.brings}"
+    still = any(
+        each.name == check.condition and (each.hold or (level and level.check)) for each in check.after.conditions
+    )
+    return f"is still {check.condition}" if still else f"throws off {check.condition}"
+
+
+def recovery_working(ruleset: Ruleset, check: RecoveryCheck, viewer: Viewer) -> str:
+    roll, level = check.roll, ruleset.levels.get(check.condition)
+    working = plain(rolled_line(roll, 0)) + (
+        f" vs DC {roll.check.dc}" if viewer.is_gm or not check.dc_is_secret else ""
+    )
+    if level and level.check and standing(ruleset, check.after).marks[check.condition]:
+        failure = level.check.failure
+        fatal = (ruleset.levels[failure].boxes or 0) + 1
+        working += f"; {standing(ruleset, check.after).marks[failure]} of {fatal} degrees of failure"
+    return working
+
+
+def late_save_lines(target: Character, blows: Sequence[Blow], attacker: Character | None, viewer: Viewer) -> list[Line]:
+    damage = blows[0].damage
+    what = counted(len(blows), "hit") if blows[1:] else f"{damage.type or ''} damage".strip() if damage else "an effect"
+    return [
+        [
+            f"{viewer.name(target)} saves against {what}"
+            + (f" from {viewer.name(attacker)}." if attacker and not blows[1:] else ".")
+        ]
+    ]
+
+
+def reroll_lines(rule: Rerolls, character: Character, reroll: Rerolled, viewer: Viewer) -> list[Line]:
+    lines: list[Line] = [[f"{viewer.name(character)} spends a {rule.name} to reroll."]]
+    if not viewer.sees(character):
+        return lines
+    new, value = reroll.new, (reroll.new.face or 0) + reroll.new.boost
+    raised = f", raised to {value}" if new.boost else ""
+    kept = value if any(die is new for die in reroll.dice) else reroll.old
+    left = character.sheet.stats[rule.stat]
+    return [
+        *lines,
+        [
+            f"Reroll: d20 ({new.face}{', entered' * new.entered}){raised}, against {reroll.old} before. Keeps ",
+            bold(kept),
+            f". {left} left.",
+        ],
+    ]

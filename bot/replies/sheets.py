@@ -1,0 +1,191 @@
+"""A character's sheet: its figures, its weapons, and what an edit changed."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from bot.meaning.stats import KNOWN_STATS, flag_key, stat_key
+from bot.replies.reply import Reply, Tone
+from bot.replies.text import Line, bold, code, italic, joined, mention
+from bot.replies.viewer import Viewer
+from bot.rules.attacks import Affliction, Attack, Avoidance, Damage, Effect, Infliction, Routine, Weaken
+from bot.rules.characters import Character
+from bot.rules.damage import damage_bonus, damage_type
+from bot.rules.figures import stat_title, stat_value
+from bot.rules.ruleset import Ruleset
+from bot.rules.sheets import Sheet
+from bot.rules.weapon_words import ENERGIES
+from bot.rulesets import systems_with
+from grammar.prose import listed
+from grammar.syntax import SheetFlag, Stat
+
+_FIGURED = ("toughness", "natural", "ac", "defense")
+_ORDER = ("dodge", "parry", "fort", "ref", "will", "initiative")
+_BONUSES = ("fort", "ref", "will", "initiative")
+_WEAPON_FIGURES = ("attack", "hit", "to hit", "damage", "atk", "dmg")
+
+
+def figures(sheet: Sheet) -> str:
+    return " · ".join(
+        [f"Toughness {sheet.toughness}", *([f"Defense {sheet.defense}"] if sheet.defense is not None else [])]
+    )
+
+
+def all_figures(sheet: Sheet) -> str:
+    stats, parts = sheet.stats, figures(sheet).split(" · ")
+    if stats.get("natural") and "toughness" not in stats:
+        parts[0] += f" (Fort {stats['fort']:+}, natural {stats['natural']:+})"
+    if stats.get("natural") and "ac" in stats and "defense" not in stats:
+        parts[1] += f" (AC {stats['ac']} less natural)"
+    shown = [key for key in stats if key not in _FIGURED and not (key == "fort" and "(Fort" in parts[0])]
+    shown.sort(key=lambda key: (_ORDER.index(key) if key in _ORDER else len(_ORDER), key not in KNOWN_STATS, key))
+    return " · ".join([*parts, *(f"{_label(key)} {_value(sheet, key)}" for key in shown), *sheet.flags])
+
+
+def _label(stat: str) -> str:
+    return {"fort": "Fort", "ref": "Ref", "will": "Will", "initiative": "init", "dr": "DR", "ac": "AC"}.get(stat, stat)
+
+
+def _value(sheet: Sheet, stat: str) -> str:
+    value = sheet.stats.get(stat, stat_value(sheet, stat) if stat == "toughness" else None)
+    if value is None:
+        return "none"
+    if stat == "dr" and sheet.bypass:
+        return f"{value}/{sheet.bypass}"
+    return f"{value:+}" if stat in _BONUSES or (stat not in KNOWN_STATS and stat not in ("hp", "speed")) else str(value)
+
+
+def changes(old: Sheet, new: Sheet) -> str:
+    values = ((_label(key), _value(old, key), _value(new, key)) for key in old.stats | new.stats)
+    parts = [f"{label} {before} → {after}" for label, before, after in values if before != after]
+    parts += [f"now {flag}" for flag in new.flags if flag not in old.flags]
+    return " · ".join(parts + [f"no longer {flag}" for flag in old.flags if flag not in new.flags])
+
+
+def foreign_stats(ruleset: Ruleset, names: Iterable[str]) -> list[Line]:
+    """A sentence for each stat that is kept, but plays no part in this system."""
+    homes = {name: systems_with(name.split()[0] if name.startswith(("resist ", "immune ")) else name) for name in names}
+    return [
+        [italic(f"“{name}” is kept, but it counts only in {listed(systems)}, not in {ruleset.name}.")]
+        for name, systems in homes.items()
+        if systems and ruleset.name not in systems
+    ]
+
+
+def known_stats(sheets: Iterable[Sheet]) -> list[str]:
+    return [name for sheet in sheets for name in (*sheet.stats, *sheet.flags) if name in (*KNOWN_STATS, *sheet.flags)]
+
+
+def stat_hints(ruleset: Ruleset, sheet: Sheet, entries: Sequence[Stat | SheetFlag]) -> list[Line]:
+    given = {stat_key(each.name): each for each in entries if isinstance(each, Stat) and each.value is not None}
+    flags = [flag_key(each.name) for each in entries if isinstance(each, SheetFlag) and each.on]
+    hints = []
+    if (defense := given.get("defense")) and not defense.signed and (value := defense.value or 0) < 10:
+        hints.append(f"Defense is {value}, as typed. For a bonus on 10, write defense +{value}.")
+    if "toughness" in sheet.stats and "toughness" not in given and "natural" in given:
+        hints.append("Toughness was given directly, so it stands. “toughness none” goes back to Fort + natural armor.")
+    hints += [
+        f"“{key}” is only a number to roll with. An attack takes its own from /weapon add."
+        for key in given
+        if key in _WEAPON_FIGURES
+    ]
+    unplayed = [
+        name
+        for name in (*given, *flags)
+        if name.startswith(("resist ", "immune ")) and name.partition(" ")[2] not in ENERGIES
+    ]
+    hints += [f"“{name}” is only shown. I play acid, cold, electricity, fire and sonic." for name in unplayed]
+    lines: list[Line] = [[italic(hint)] for hint in hints]
+    return lines + foreign_stats(
+        ruleset, [name for name in (*given, *flags) if name in (*KNOWN_STATS, *flags) and name not in unplayed]
+    )
+
+
+def effect_words(ruleset: Ruleset, effect: Effect) -> str:
+    """Any effect but damage."""
+    match effect:
+        case Avoidance():
+            return f"{stat_title(effect.stat)} DC {effect.dc} {'negates' if effect.negates else 'for half'}"
+        case Infliction():
+            lasting = f" for {effect.rounds} round{'s' * (effect.rounds != '1')}" if effect.rounds else ""
+            return f"{stat_title(effect.stat)} DC {effect.dc} or {effect.condition}{lasting}"
+        case Affliction():
+            kind = "Cumulative Affliction" if effect.cumulative else "Affliction"
+            return f"{kind} {effect.rank}, {stat_title(effect.stat)} or {'/'.join(effect.steps)}"
+        case Weaken():
+            return f"Weaken {stat_title(effect.weakens)} {effect.rank}, resisted by {stat_title(effect.stat)}"
+    return "area"
+
+
+def saved_line(ruleset: Ruleset, saved: Attack | Routine) -> Line:
+    if isinstance(saved, Routine):
+        steps = (f"{f'{step.count} × ' * (step.count > 1)}{step.weapon}{' (full)' * step.full}" for step in saved.steps)
+        return [f"{saved.name} = {listed(steps)}"]
+    line: Line = [f"{saved.name} "]
+    details = []
+    if damage := saved.damage:
+        kind = damage_type(ruleset, saved) or ("(type asked each time)" if ruleset.typed_damage else "")
+        line += [code(damage.dice), " → "]
+        details += [
+            f"{damage_bonus(ruleset, damage):+} {kind}".strip(),
+            f"penetrating {damage.penetrating}" * bool(damage.penetrating),
+        ]
+    details += [f"hit {'/'.join(f'{bonus:+}' for bonus in saved.hit)}"] if saved.hit else []
+    details += [
+        f"crit {saved.threat}-20" * bool(saved.threat),
+        saved.reach or "",
+        "multiattack" * saved.multiattack,
+        saved.words,
+    ]
+    details += [name if number == 1 else f"{name} {number}" for name, number in saved.maneuvers]
+    details += [effect_words(ruleset, effect) for effect in saved.effects if not isinstance(effect, Damage)]
+    return [*line, ", ".join(filter(None, details))]
+
+
+def sheet_lines(ruleset: Ruleset, character: Character) -> list[Line]:
+    return [[all_figures(character.sheet)], *(saved_line(ruleset, saved) for saved in character.sheet.arsenal)]
+
+
+def role_line(character: Character) -> Line:
+    roles: list[Line] = [["played by ", mention(character.owner)]] if character.owner is not None else []
+    roles += [[word] for word, applies in (("hidden", character.hidden), ("offstage", character.offstage)) if applies]
+    return joined(roles, " · ")
+
+
+class SheetChange(NamedTuple):
+    verb: str
+    characters: list[Character]
+    remarks: list[Line]
+    before: Sequence[Character] = ()
+
+
+def sheets_reply(ruleset: Ruleset, change: SheetChange, viewer: Viewer) -> Reply:
+    characters = viewer.known(change.characters)
+    alike = all(each.sheet == characters[0].sheet for each in characters)
+    lines = [role] if characters and (role := role_line(characters[0])) else []
+    old = {each.id: each.sheet for each in change.before}
+    for character in filter(viewer.sees, characters[: 1 if alike else 10]):
+        changed = changes(old[character.id], character.sheet) if character.id in old else ""
+        if alike:
+            lines += [[bold(changed)]] if changed else []
+            lines += sheet_lines(ruleset, character)
+        else:
+            lines.append([bold(character.name), " ", changed or all_figures(character.sheet)])
+    lines += change.remarks if all(map(viewer.sees, change.characters)) else []
+    return Reply(
+        f"{change.verb} {viewer.names(characters)}", lines, Tone.GOOD, {"names": [each.name for each in characters]}
+    )
+
+
+def armed_reply(ruleset: Ruleset, holders: Sequence[Character], saved: Attack | Routine, viewer: Viewer) -> Reply:
+    """`holders` are as they were before."""
+    lines, damage = [saved_line(ruleset, saved)], saved.damage if isinstance(saved, Attack) else None
+    lines += foreign_stats(ruleset, ["penetrating"] if damage and damage.penetrating else [])
+    if damage and damage.type and not ruleset.typed_damage:
+        lines.append([italic(f"“{damage.type}” is kept, but {ruleset.name} has no damage types.")])
+    if holders[0].sheet.saved(saved.name):
+        lines.append([italic("It replaces the weapon of that name.")])
+    return Reply(f"Armed {viewer.names(holders)}", lines if all(map(viewer.sees, holders)) else [], Tone.GOOD)
+
+
+def disarmed_reply(holders: Sequence[Character], name: str, viewer: Viewer) -> Reply:
+    return Reply(f"Took a weapon from {viewer.names(holders)}", [[name]] if all(map(viewer.sees, holders)) else [])

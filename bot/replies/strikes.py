@@ -1,0 +1,212 @@
+"""One swing at one target, die by die. A margin needs both sides' numbers, so it shows only when both are open."""
+
+from dataclasses import dataclass
+
+from bot.replies.text import Line, bold, counted
+from bot.replies.working import margin_words, missing_note, rolled_line, terms_text, threshold_words
+from bot.rules.blows import Afflicted, Avoided, Damaged, Impervious, Reduced, Step
+from bot.rules.checks import Rolled
+from bot.rules.figures import stat_title, sum_of
+from bot.rules.marks import Harm
+from bot.rules.ruleset import Ruleset
+from bot.rules.swings import Aim, Strike
+from grammar.prose import listed
+
+_AVOIDED = {"full": "", "half": ", for half", "none": ", and takes no harm", "evaded": ", and evades it all"}
+
+
+@dataclass(frozen=True, slots=True)
+class StrikeWorking:
+    ruleset: Ruleset
+    strike: Strike
+    caller: int
+    open_attack: bool
+    open_target: bool
+
+    @property
+    def _both(self) -> bool:
+        return self.open_attack and self.open_target
+
+    def lines(self) -> list[Line]:
+        lines = self._to_hit()
+        for step in self.strike.resistance.steps if self.strike.resistance else ():
+            lines += self._step(step)
+        return lines
+
+    def _to_hit(self) -> list[Line]:
+        aim, swing, concealment = self.strike.aim, self.strike.swing, self.strike.concealment
+        lines: list[Line] = []
+        if aim:
+            lines += (
+                [["Defending: ", *rolled_line(aim.opposed, self.caller)]] if aim.opposed and self.open_target else []
+            )
+            lines.append(["To hit: ", *self._against_defense(aim, aim.roll), self._hit_words(aim)])
+        elif swing.hit is not None:
+            lines.append(
+                [
+                    f"To hit: {self.strike.target.name} has no Defense, so it hits"
+                    if self.open_target
+                    else "To hit: hits"
+                ]
+            )
+        if concealment:
+            result = "still hits" if concealment.succeeds else "misses"
+            lines.append(
+                [
+                    f"{concealment.check.stat.capitalize()}: d100 ({concealment.total}), "
+                    f"over {concealment.check.cuts[0] - 1} needed: {result}"
+                ]
+            )
+        if aim and aim.confirm:
+            result = f"a critical for {self.ruleset.attacks.critical:+}" if aim.confirm.grade else "no critical"
+            lines.append(["Threat: ", *self._against_defense(aim, aim.confirm), result])
+        return lines
+
+    def _against_defense(self, aim: Aim, roll: Rolled) -> Line:
+        if not self.open_attack:
+            return []
+        line = rolled_line(roll, self.caller)
+        line[0] = "routine 10" if self.strike.swing.routine else line[0]
+        if not self.open_target:
+            return [*line, ": "]
+        (_, base), *changes = aim.defense
+        detail = f" ({base}{terms_text(tuple(changes))})" if changes and not aim.opposed else ""
+        return [*line, f" vs Defense {roll.check.dc}{detail}: "]
+
+    def _hit_words(self, aim: Aim) -> str:
+        strike, rules, face = self.strike, self.ruleset.attacks, aim.roll.die.face
+        words = ("hits" if aim.hits else "misses") + (
+            f" (natural {face})" if self.open_attack and face in (1, 20) else ""
+        )
+        if strike.blow.critical and not strike.swing.critical and not aim.confirm:
+            words += f", a critical for {rules.critical:+}"
+        elif (
+            aim.hits
+            and aim.roll.threatens
+            and strike.swing.attack.threat
+            and rules.criticals == "declared"
+            and self.open_attack
+        ):
+            words += ", a threat" * (not strike.swing.critical)
+        return words + (f", and Multiattack adds {strike.blow.volley}" if strike.blow.volley and self._both else "")
+
+    def _step(self, step: Step) -> list[Line]:
+        if isinstance(step, Damaged):
+            return self._damage(step)
+        if isinstance(step, Avoided):
+            return self._save(
+                step.roll, _AVOIDED[step.result if self.open_target or step.result != "evaded" else "none"]
+            )
+        if isinstance(step, Afflicted):
+            return self._save(step.roll, f": {affliction_words(step, self.open_target)}" if step.condition else "")
+        if not self._both:
+            return []
+        if isinstance(step, Reduced):
+            taken = listed(f"{name} takes off {amount}" if amount else name for name, amount in step.reductions)
+            return [
+                [
+                    f"{taken[0].upper()}{taken[1:]}"
+                    + (f", which leaves {step.bonus:+}." if step.bonus else ": the blow is stopped, with no roll.")
+                ]
+            ]
+        if step.penetrating:
+            return [[f"Rank {step.penetrating} penetrates impervious {step.rank}."]]
+        return [[f"Impervious {step.rank} stops rank {step.against}, so there is no save."]]
+
+    def _save(self, roll: Rolled | None, result: str) -> list[Line]:
+        if roll is None:
+            return (
+                [[f"A minion gets no check against a critical{result}."]]
+                if self.open_target
+                else [[f"Save: fails{result}"]]
+            )
+        heading, verdict = f"{stat_title(roll.check.stat)}: ", "saves" if roll.succeeds else "fails"
+        if not self.open_target:
+            return [[f"{heading}rolled in secret: {verdict}{result}"]]
+        against: Line = [" vs ", bold(f"DC {roll.check.dc}")] if self.open_attack else []
+        verdict = margin_words(self.ruleset, roll) if self.open_attack else verdict
+        return [
+            [heading, *rolled_line(roll, self.caller), *against, f": {verdict}{result}"],
+            *missing_note(roll, self.strike.target.name),
+        ]
+
+    def _damage(self, step: Damaged) -> list[Line]:
+        roll, attacker_rolls = step.roll, self.ruleset.attacker_rolls
+        heading = "Damage roll: " if attacker_rolls else "Save: "
+        if roll is None:
+            return self._save(None, "")
+        # On the track a reduced bonus would show the target's reduction in the attacker's own working.
+        is_reduced = (
+            roll.check.modifier != self.strike.blow.bonus + self.ruleset.attacks.critical * self.strike.blow.critical
+        )
+        if not ((self.open_attack and (self.open_target or not is_reduced)) if attacker_rolls else self.open_target):
+            return [[heading, "rolled in secret"]]
+        line: Line = [heading, *rolled_line(roll, self.caller)]
+        if not self._both:
+            return [line]
+        if not attacker_rolls:
+            line += [" vs ", bold(f"DC {roll.check.dc}"), f": {margin_words(self.ruleset, roll)}"]
+            return [line, *_shift_lines(step.harm)]
+        changes = step.toughness[1:]
+        note: list[Line] = [[f"Toughness counts as {step.toughness[0][1]}{terms_text(changes)}."]] if changes else []
+        return [[*line, f": {threshold_words(roll)}"], *note, *_shift_lines(step.harm)]
+
+    def brief(self) -> str:
+        """The same dice on one line, for an action with many results."""
+        strike, parts = self.strike, []
+        if strike.aim and self.open_attack:
+            parts.append(f"hit {self._sum(strike.aim.roll)}")
+        if strike.concealment and not strike.concealment.succeeds:
+            parts.append(strike.concealment.check.stat)
+        parts += ["critical"] if strike.blow.critical and strike.resistance else []
+        for step in strike.resistance.steps if strike.resistance else ():
+            if isinstance(step, Reduced | Impervious):
+                parts += [
+                    " and ".join(each.name for each in step.reductions) if isinstance(step, Reduced) else "impervious"
+                ] * self._both
+            elif step.roll and (self._both if step.roll.check.stat == "damage" else self.open_target):
+                label = {"toughness": "save", "damage": "damage"}.get(step.roll.check.stat) or stat_title(
+                    step.roll.check.stat
+                )
+                parts.append(
+                    f"{label} {self._sum(step.roll)}" + ", half" * (isinstance(step, Avoided) and step.result == "half")
+                )
+        return " · ".join(parts)
+
+    def _sum(self, roll: Rolled) -> str:
+        text = (
+            f"{roll.total}" if roll.die.face is None else f"{roll.die.face}{roll.total - roll.die.face:+}={roll.total}"
+        )
+        return f"{text} vs {roll.check.dc}" if self._both and roll.check.dc is not None else text
+
+    def named_modifiers(self) -> list[tuple[str, int]]:
+        """Those that `brief` has folded into its sums."""
+        aim, resistance = self.strike.aim, self.strike.resistance
+        terms = list(aim.roll.check.terms[1:]) if aim and self.open_attack else []
+        terms += [(f"Defense, {name}", value) for name, value in aim.defense[1:]] if aim and self.open_target else []
+        return terms + [
+            term
+            for roll in (resistance.rolls if resistance and self.open_target else ())
+            for term in roll.check.terms[1:]
+        ]
+
+
+def affliction_words(step: Afflicted, is_open: bool) -> str:
+    assert step.condition
+    condition = step.condition
+    words = condition.name + (f" {sum_of(condition.modifiers)}" if condition.modifiers and is_open else "")
+    words += f" for {counted(condition.rounds, 'round')}" if condition.rounds and step.worse else ""
+    return words if step.worse else f"still {words}"
+
+
+def _shift_lines(harm: Harm | None) -> list[Line]:
+    sentences = {
+        "converted": "Stun damage to the {level} is lethal.",
+        "worsened": "It was already {level}.",
+        "minion": "A minion falls to any failed save.",
+        "full": "{Level} is full, so the mark moves up.",
+    }
+    shifts = harm.shifts if harm else ()
+    return (
+        [[" ".join(sentences[why].format(level=level, Level=level.title()) for why, level in shifts)]] if shifts else []
+    )

@@ -1,0 +1,56 @@
+"""Imports and exports."""
+
+import re
+from typing import NamedTuple
+
+from bot.formats.imported import Imported
+from bot.replies.reply import File, Reply, Tone
+from bot.replies.sheets import figures, foreign_stats, known_stats, sheet_lines
+from bot.replies.text import Line, bold, counted, italic
+from bot.replies.viewer import Viewer
+from bot.rules import limits
+from bot.rules.characters import Character
+from bot.rules.ruleset import Ruleset
+
+_SHEETS_SHOWN, _LINES_SHOWN = 2, 15
+EXPORT_ENDINGS = {"json": "json", "csv": "csv", "log": "txt"}
+_EXPORTED = {
+    "json": "The whole campaign. /import restores it.",
+    "csv": "The sheets, without damage. /import reads them.",
+    "log": "The log.",
+}
+
+
+class ImportResult(NamedTuple):
+    imported: Imported
+    added: list[Character]
+    remarks: list[str]
+    secret: bool  # what the file holds is hidden, whether or not any of it was added
+
+
+def import_reply(ruleset: Ruleset, result: ImportResult, viewer: Viewer) -> Reply:
+    imported, added, is_open = result.imported, viewer.known(result.added), viewer.is_gm or not result.secret
+    lines: list[Line] = [[remark] for remark in (f"Read as {imported.kind}.", *(result.remarks if is_open else ()))]
+    for character in added[:_LINES_SHOWN]:
+        if viewer.sees(character) and len(added) <= _SHEETS_SHOWN:
+            lines += [[bold(character.name)], *sheet_lines(ruleset, character)]
+        else:
+            lines.append([bold(character.name), f" {figures(character.sheet)}" * viewer.sees(character)])
+    lines += [[f"{len(added) - _LINES_SHOWN} more are in /status."]] if added[_LINES_SHOWN:] else []
+    if is_open:
+        left_out = f"Left out: {'; '.join(imported.left_out[:12])}{'; and more' * bool(imported.left_out[12:])}."
+        lines += [[italic(remark)] for remark in [left_out] * bool(imported.left_out) + imported.remarks[:5]]
+        lines += foreign_stats(ruleset, known_stats(each.sheet for each in added))
+    title = f"Imported {added[0].name if len(added) == 1 else counted(len(added), 'character')}"
+    return Reply(
+        title, lines, Tone.GOOD, {"names": [each.name for each in added], "left_out": imported.left_out * is_open}
+    )
+
+
+def export_reply(name: str, kind: str, withheld: bool, content: bytes) -> Reply:
+    lines: list[Line] = [[_EXPORTED[kind]]]
+    lines += [[italic("What is hidden is left out. Only the GM can export that.")]] * withheld
+    if kind != "log" and len(content) > limits.FILE_BYTES:
+        lines.append([italic("It is over 2 MiB, so it must be split before it can be imported.")])
+    stem = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-") or "campaign"
+    return Reply(f"Export of {name}", lines, file=File(f"{stem}.{EXPORT_ENDINGS[kind]}", content), private=True)

@@ -1,0 +1,61 @@
+"""Whoever reads a reply, and so what is secret from them. Nothing else decides that."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from bot.rules.characters import Character
+from bot.storage.entries import Entry
+from grammar.prose import listed
+
+OFFSTAGE = "Something happened offstage"
+
+
+@dataclass(frozen=True, slots=True)
+class Viewer:
+    user: int | None = None
+    is_gm: bool = False
+    is_named_gm: bool = False  # an open table makes everyone the GM, but that must not open people's secret rolls
+    is_operator: bool = False
+
+    def sees(self, character: Character | None) -> bool:
+        """Whether they may have its numbers, its dice and its weapons."""
+        return self.is_gm or character is None or not character.hidden
+
+    def knows(self, character: Character) -> bool:
+        """Whether they may know that it exists."""
+        is_theirs = self.user is not None and character.owner == self.user
+        return self.is_gm or is_theirs or not (character.hidden and character.offstage)
+
+    def known(self, characters: Iterable[Character]) -> list[Character]:
+        return [each for each in characters if self.knows(each)]
+
+    def name(self, character: Character) -> str:
+        return character.name if self.knows(character) else "Someone"
+
+    def names(self, characters: Iterable[Character]) -> str:
+        """Short enough for a title."""
+        return listed((each.name for each in self.known(characters)), most=4) or "someone"
+
+    def opens(self, entry: Entry) -> bool:
+        """Whether they may see a log entry's secrets. A GM who came later cannot read a secret roll."""
+        readers = entry.account.readers
+        if readers is None or self.is_operator:
+            return self.is_gm
+        return entry.user == self.user or (self.is_named_gm and self.user in readers)
+
+    def summary(self, entry: Entry, cast: Mapping[int, Character]) -> str:
+        account = entry.account
+        subjects = [cast.get(key) for key in account.subjects]
+        if not all(self.knows(each) for each in subjects if each):
+            return account.cover or OFFSTAGE
+        return account.cover if account.cover and not self.is_gm and not all(subjects) else account.summary
+
+    def working(self, entry: Entry, cast: Mapping[int, Character]) -> str:
+        """An entry's numbers, unless they were secret then or belong to someone who is hidden now."""
+        account = entry.account
+        secret = account.details is not None or not all(TABLE.sees(cast.get(key)) for key in account.subjects)
+        return account.working if not secret or self.opens(entry) else ""
+
+
+TABLE = Viewer()  # everyone in the channel
+GM_VIEW = Viewer(is_gm=True)

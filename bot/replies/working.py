@@ -1,0 +1,59 @@
+"""The working of a d20, with every modifier named."""
+
+from bisect import bisect_right
+
+from bot.replies.text import Line, bold, counted, italic, mention, plus
+from bot.rules.characters import Terms
+from bot.rules.checks import Rolled, degrees
+from bot.rules.figures import stat_title
+from bot.rules.ruleset import Ruleset
+
+
+def terms_text(terms: Terms) -> str:
+    return "".join(f" {plus(value)} {name}".rstrip() for name, value in terms)
+
+
+def rolled_line(roll: Rolled, caller: int) -> Line:
+    """From the die to the total."""
+    die, check = roll.die, roll.check
+    if die.face is None:
+        return [bold(roll.total), " (entered by ", mention(caller), ")"]
+    face: Line = [f"d20 ({die.face}, entered by ", mention(caller), ")"] if die.entered else [f"d20 ({die.face})"]
+    lift = die.boost + (check.lift if die.face <= check.lift else 0)
+    return [*face, f"{terms_text((('for a low die', lift),) * bool(lift) + check.terms)} = ", bold(roll.total)]
+
+
+def margin_words(ruleset: Ruleset, roll: Rolled, verb: str = "saves") -> str:
+    """How a roll stands to its DC."""
+    margin, face = roll.total - (roll.check.dc or 0), roll.die.face
+    words = f"fails by {-margin}" if margin < 0 else f"{verb} by {margin}" if margin else f"{verb} exactly"
+    if roll.grade != bisect_right(roll.check.cuts, roll.total):
+        natural = (
+            "is one degree better" if roll.check.naturals == "improve" else f"always {verb if face == 20 else 'fails'}"
+        )
+        return f"{words}, but a natural {face} {natural}"
+    return words
+
+
+def degree_words(ruleset: Ruleset, margin: int) -> str:
+    """What this system calls the margin of an ordinary check."""
+    count = degrees(margin)
+    return (
+        f"{counted(abs(count), 'degree')} of {'success' if count > 0 else 'failure'}" if ruleset.checks.degrees else ""
+    )
+
+
+def threshold_words(roll: Rolled) -> str:
+    cuts = roll.check.cuts
+    if not roll.grade:
+        return f"{cuts[0] - roll.total} short of {cuts[0]}"
+    margin = roll.total - (threshold := cuts[roll.grade - 1])
+    return f"beats {threshold} by {margin}" if margin else f"reaches {threshold}"
+
+
+def missing_note(roll: Rolled, name: str) -> list[Line]:
+    return (
+        [[italic(f"{name} has no {stat_title(roll.check.stat)} on its sheet, so it counts as +0.")]]
+        if roll.check.missing
+        else []
+    )

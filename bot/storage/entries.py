@@ -1,0 +1,43 @@
+"""The log. Field names of `Account` and `Undo` are stored as JSON keys."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    """What the log says of a command."""
+
+    summary: str  # holds none of any character's numbers
+    working: str = ""  # one line, with them
+    subjects: tuple[int, ...] = ()  # the characters whose names and numbers those are
+    details: str | None = None  # the whole reply, kept only when part of it was secret
+    cover: str | None = None  # the summary that the table was given, if it left someone out
+    again: str | None = None  # the roll that the "Roll again" button repeats
+    readers: tuple[int, ...] | None = None  # of a secret roll, besides its roller: the GMs when it was made
+    stamp: int = 0  # on its buttons, because a restore lets an entry's number come round again
+
+
+@dataclass(frozen=True, slots=True)
+class ChannelMove:
+    channel: int
+    before: int | None = None  # the campaign that it played
+    after: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Undo:
+    patch: dict[str, Any] = field(default_factory=dict)  # takes the campaign back; see patches.py
+    moves: tuple[ChannelMove, ...] = ()
+    created: int | None = None  # a campaign
+    deleted: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    number: int
+    made_at: int
+    user: int | None
+    account: Account
+    undo: Undo | None = None
+    undone: bool = False

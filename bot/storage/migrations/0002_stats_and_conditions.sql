@@ -1,0 +1,8 @@
+-- The JSON columns are rewritten by the Python step of the same number.
+
+ALTER TABLE campaigns ADD COLUMN open_rolls TEXT;
+
+-- A process of the older release may still be running, and must not write its JSON among the new.
+-- The revision makes its cached campaigns stale, and the column's name stops it from reading or starting one.
+UPDATE campaigns SET revision = revision + 1;
+ALTER TABLE campaigns RENAME COLUMN setup TO charter;

@@ -1,0 +1,82 @@
+"""Words as they were typed."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from grammar.spans import Span
+from grammar.text import fold, name_key, unquoted
+
+_QUOTED = r""""(?:[^"]|"")+"(?![^\s,:=])|'[^'](?:[^']|'(?=\w))*'(?![^\s,:=])"""
+_WORDS = re.compile(rf"(?P<note>(?<!\S)#(?: |$))|(?P<quoted>{_QUOTED})|[^\s,:]+|[,:]")
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    at: Span
+    quoted: bool = False
+
+    @property
+    def text(self) -> str:
+        return " ".join(unquoted(self.at.text).split()) if self.quoted else self.at.text
+
+    @property
+    def key(self) -> str:
+        return name_key(self.text)
+
+    @property
+    def is_mark(self) -> bool:
+        """Whether it is a comma or a colon."""
+        return fold(self.at.text) in (",", ":")
+
+    @property
+    def is_number(self) -> bool:
+        return not self.quoted and self.key.lstrip("#").isdecimal()
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """Words in a row, such as a name."""
+
+    line: str
+    words: tuple[Word, ...]
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __getitem__(self, which: slice) -> Phrase:
+        return Phrase(self.line, self.words[which])
+
+    @property
+    def at(self) -> Span:
+        if not self.words:
+            return Span(self.line, len(self.line), len(self.line))
+        return self.words[0].at.through(self.words[-1].at)
+
+    @property
+    def quoted(self) -> bool:
+        return len(self.words) == 1 and self.words[0].quoted
+
+    @property
+    def text(self) -> str:
+        return self.words[0].text if self.quoted else " ".join(self.at.text.split())
+
+    @property
+    def key(self) -> str:
+        return name_key(self.text)
+
+    def before(self, *marks: str) -> Phrase:
+        """The words up to the first of these."""
+        ends = (index for index, word in enumerate(self.words) if not word.quoted and word.key in marks)
+        return self[: next(ends, len(self))]
+
+
+def phrase_in(text: Span, most: int | None = None) -> Phrase:
+    """The words of a stretch of a line, up to any note."""
+    words: list[Word] = []
+    for found in _WORDS.finditer(fold(text.line), text.start, text.end):
+        if found["note"] or len(words) == most:
+            break
+        words.append(Word(Span(text.line, *found.span()), bool(found["quoted"])))
+    return Phrase(text.line, tuple(words))
