@@ -8,6 +8,7 @@ from contextlib import closing
 import aiohttp
 import pytest
 
+from tests.support import released
 from tests.support.process import TOKEN, BotProcess, free_port
 from tests.support.standin import DEFERRED, GUILD, StandIn
 from tests.support.table import SLOW_SIMULATION
@@ -31,6 +32,15 @@ async def test_it_answers_is_restarted_and_still_knows_the_ogre(discord, bot):
     discord.commands[0]["description"] = "An older description"
     await bot.start()
     assert discord.syncs == 2
+
+
+async def test_it_starts_on_a_database_from_the_release_and_counts_the_ogres_old_hits(discord, database_url):
+    await released.write_database(database_url)
+    async with BotProcess(discord, database_url=database_url) as bot:
+        await bot.start()
+        reply = await discord.slash("attack", "4d6+2 lethal vs Ogre", guild=1)
+    assert "+ 11 Toughness - 3 hit penalty" in reply.text.replace("\\", "")
+    assert ("DC 31" in reply.text, reply.private, discord.rejected) == (True, False, [])
 
 
 @pytest.mark.parametrize(
