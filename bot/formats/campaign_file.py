@@ -29,8 +29,8 @@ from bot.rules.damage import make_damage, with_added
 from bot.rules.options import read_option
 from bot.rules.sheets import Sheet
 from bot.rules.state import Charter, Encounter, Seat
-from bot.rules.tasks import Owed, OwedTask
-from bot.rulesets import built_in
+from bot.rules.tasks import Blow, Owed, OwedTask
+from bot.rulesets import built_in, ruleset_for
 from grammar.parser import checked_line, parse, parse_expression
 from grammar.prose import cited
 from grammar.refusal import Refusal
@@ -132,6 +132,7 @@ def _damages(document: Any) -> Iterator[dict[str, Any]]:
 
 def read(text: str) -> Imported:
     campaign = validated(_Campaign, _current(parsed_json(text)))
+    _check_waiting(campaign)
     characters = tuple(_to_character(place, each) for place, each in enumerate(campaign.characters, 1))
     ids = {name_key(character.name): character.id for character in characters}
 
@@ -183,6 +184,12 @@ def _current(document: object) -> dict[str, Any]:
             ) from None
         damage |= {"dice": made.dice, "mean": made.mean, "energies": made.energies}
     return document
+
+
+def _check_waiting(campaign: _Campaign) -> None:
+    blows = [each.task for each in campaign.waiting if isinstance(each.task, Blow)]
+    if any(blow.damage and blow.damage.type for blow in blows) and not ruleset_for(campaign.system).typed_damage:
+        raise Refusal(f"A waiting save in that file is against stun or lethal damage, which {campaign.system} lacks.")
 
 
 def _to_character(key: int, saved: _Character) -> Character:

@@ -131,6 +131,9 @@ def test_every_tab_with_a_header_is_read():
         (CAMPAIGN.replace('"hurt"', '"tickled"').encode(), "track does not have"),
         (CAMPAIGN.replace("3/2/1/1", "0").encode(), "rule boxes"),
         (CAMPAIGN.replace("2d8+7", "2d").encode(), "weapons cannot be read"),
+        (CAMPAIGN_2.replace("2d8+7", "2d").encode(), "weapons cannot be read"),
+        (CAMPAIGN_2.replace('"bonus": 16', '"bonsu": 16').encode(), "bonsu"),
+        (CAMPAIGN_2.replace('"system": "save"', '"system": "mm3e"', 1).encode(), "which mm3e lacks"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
