@@ -71,3 +71,20 @@ async def test_the_stunned_are_no_easier_to_hit_and_lose_their_turn(fight):
     await fight.play("condition add Slab: stunned\ninitiative start Ace 20, Slab 10")
     assert (await fight.attack("3 hit +0 vs Slab"))["needs"] == 16
     assert "Round 2: Ace" in (await fight.play("next")).text
+
+
+@pytest.mark.parametrize(
+    ("milder", "worse"),
+    [
+        ("dazed", "stunned"),
+        ("impaired", "disabled"),
+        ("vulnerable", "defenseless"),
+        ("hindered", "immobile"),
+        ("fatigued", "exhausted"),
+        ("compelled", "controlled"),
+    ],
+)
+async def test_a_superseded_condition_is_not_explained_until_the_worse_one_goes(fight, milder, worse):
+    text = (await fight.play(f"condition add Ace: {milder}\ncondition add Ace: {worse}\nstatus Ace")).text
+    assert (f"{milder.title()}:" in text, f"{worse.title()}:" in text) == (False, True)
+    assert f"{milder.title()}:" in (await fight.play(f"condition remove Ace: {worse}\nstatus Ace")).text

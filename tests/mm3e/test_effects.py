@@ -142,3 +142,12 @@ async def test_impervious_does_not_stop_a_linked_weaken(fight):
     await fight.play("character edit Ace impervious 10")
     await fight.attack("damage 5 linked weaken toughness 5 fort vs Ace", 8)
     assert ((await fight.now("Ace"))[0], await fight.penalty("Ace")) == (4, 0)
+
+
+@pytest.mark.parametrize(
+    ("dice", "conditions"), [([8, 17], {"stunned"}), ([9, 17], {"stunned"}), ([8, 18], {"stunned"}), ([9, 18], set())]
+)
+async def test_two_afflictions_with_one_condition_have_a_check_each(fight, dice, conditions):
+    await fight.play("attack affliction 5 will vs Ace total 9\nattack affliction 12 fort vs Ace total 16")
+    text = (await fight.play("next", dice=dice)).text
+    assert (text.count("vs DC 15"), text.count("vs DC 22"), await fight.conditions("Ace")) == (1, 1, conditions)

@@ -95,3 +95,13 @@ async def test_the_sheet_shows_0_when_the_points_are_spent(fight):
     assert "nothing to reroll" in await fight.refusal("reroll Ace")
     await fight.play("condition add Ace: dazed")
     assert "hero point" in await fight.refusal("action Ace: shake off dazed")
+
+
+async def test_a_raised_1_is_no_natural_1(fight):
+    reply = await fight.play("attack 6 hit 3+5 by Ace vs Slab\nreroll Ace rolled 1")
+    assert reply.data["results"][0]["outcome"] == "none"
+
+
+async def test_a_daze_can_be_rerolled_after_its_turn_has_started(fight):
+    await fight.play("initiative start Slab 20, Ace 10\nattack 9 vs Ace rolled 11\nnext\nreroll Ace rolled 7")
+    assert (await fight.conditions("Ace"), await fight.penalty("Ace")) == (set(), 0)

@@ -7,7 +7,10 @@ import pytest
     ("power", "needs", "dc", "checks"),
     [
         ("Ranged Multiattack Damage 7 hit +9", 5, 27, []),
+        ("Ranged Multiattack Damage 7", None, 22, []),
         ("Unarmed +7, DC 21", 9, 21, []),
+        ("+7 damage 13", 9, 28, []),
+        ("+12 affliction 8 fort", 4, 18, [("fort", 18)]),
         ("Cone Area Damage 12", None, 21, [("dodge", 22)]),
         ("Cloud Area Affliction 11, resisted by Fortitude", None, 15, [("dodge", 21), ("fort", 15)]),
         ("Affliction 7 (Resisted by Will; Dazed, Compelled, Controlled)", None, 17, [("will", 17)]),
@@ -27,6 +30,8 @@ async def test_a_power_plays_the_same_typed_or_saved(fight, power, needs, dc, ch
     [
         ("Healing 6", "Healing"),
         ("Move Object 6", "Move Object"),
+        ("Mental Blast 6", "cannot play Mental Blast"),
+        ("Damage 6 linked Snare 6", "cannot play Snare"),
         ("Luck Control 3", "Luck Control"),
         ("Insubstantial 4", "Insubstantial"),
         ("Homing Damage 6", "Homing"),
