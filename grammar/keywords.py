@@ -85,7 +85,7 @@ KEYWORDS: dict[str, tuple[str, ...]] = {
         "defensive roll",
         *(f"resist {energy}|{energy} resistance|resistance to {energy}" for energy in _ENERGIES),
     ),
-    "FLAG": ("minion", "evasion"),
+    "FLAG": ("minion|minions", "evasion"),
     "IMMUNE": ("immune|immune to|immunity|immunity to",),
     "NOT": ("not|no",),
     "NONE": ("none",),
@@ -117,7 +117,7 @@ COMMON_STATS = (
     "investigation", "jump", "knowledge", "listen", "medicine", "move silently", "notice", "open lock", "perception",
     "perform", "persuasion", "ride", "search", "sense motive", "sleight of hand", "spellcraft", "spot", "stealth",
     "survival", "swim", "technology", "treatment", "tumble", "use magic device", "vehicles", "close combat",
-    "ranged combat",
+    "ranged combat", "pl", "power level",
 )  # fmt: skip
 
 

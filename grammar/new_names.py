@@ -11,12 +11,13 @@ _VALUE = r" *[:=]? *(?:[+-]?=? *[0-9]|none\b)"
 _SIGNED = r" *[:=]? *[+-]=? *[0-9]"
 # These are also ordinary words, so with a capital and a plain number, as in Iron Will 2, they are part of a name.
 _ORDINARY = ("will", *COMMON_STATS)
+_ABBREVIATIONS = ("pl", "hp", "bab", "str", "dex", "wis", "cha", "sta", "agl", "fgt", "power level")
 _LONG_STANDING = [*spellings("STAGING"), "mine", "minion", "not minion"]
 
 _ANY_CASE = re.compile(
     "|".join(
         [
-            keywords.pattern(set(spellings("STAT")) - {"will"}) + _VALUE,
+            keywords.pattern({*spellings("STAT"), *_ABBREVIATIONS} - {"will"}) + _VALUE,
             keywords.pattern(_ORDINARY) + _SIGNED,
             r"resist \w+" + _VALUE,
             r"[^\W\d]+ +[:=]? *[+-]=?[0-9]",
@@ -27,7 +28,10 @@ _ANY_CASE = re.compile(
     )
 )
 _LOWER_CASE = re.compile(
-    keywords.pattern(_ORDINARY) + _VALUE + "|" + keywords.pattern(["evasion", "no evasion", *spellings("IMMUNE")])
+    keywords.pattern(_ORDINARY)
+    + _VALUE
+    + "|"
+    + keywords.pattern(["minions", "evasion", "no evasion", *spellings("IMMUNE")])
 )
 _AFTER_A_MARK = re.compile(r"(?:[^\W\d]+ +)?[^\W\d]+" + _VALUE)
 

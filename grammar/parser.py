@@ -22,6 +22,7 @@ from grammar.spans import whole
 from grammar.states import first_state
 from grammar.syntax import RollLine
 from grammar.text import UNPRINTABLE, tidy
+from grammar.versus import with_versus
 
 
 class _Family(NamedTuple):
@@ -87,6 +88,8 @@ def checked_line(text: str, *, allowance: int = 0) -> str:
 def parse(rule: str, line: str, names: NameFinder | None = None) -> Any:
     """The syntax of a checked line. This is not for use from several threads."""
     lark, builder = _built(_FAMILY_OF[rule])
+    if names and rule in ("attack", "supposed"):
+        line = with_versus(line, names)
     try:
         tokens = Reader(whole(line), names).read(first_state(lark, rule)).tokens
     except Stuck as stuck:

@@ -112,4 +112,6 @@ async def exert(context: Context, line: NamesLine) -> Reply:
     _require_able(context, characters, line)
     after = [exerted(context.ruleset, each, context.draft.now) for each in characters]
     remark = "The action is completed, at no cost." if after == characters else "The action is completed first."
+    if "effort" in context.ruleset.actions:
+        remark += " For Extra Effort, which tires, use /action effort."
     return record_states(context, StateChange("{}: a strenuous action", after, Tone.HARM, remark=remark))

@@ -11,6 +11,7 @@ from bot.game.context import Context
 from bot.game.open_rolls import forget_character
 from bot.game.recording import record
 from bot.game.roster import numbered_names
+from bot.meaning.groups import counted_name
 from bot.meaning.stats import new_name, stat_key, with_entries
 from bot.replies.reply import Reply
 from bot.replies.sheets import SheetChange, sheets_reply, stat_hints
@@ -20,11 +21,12 @@ from bot.rules.characters import Character
 from bot.rules.naming import checked_name
 from bot.rules.sheets import Sheet
 from grammar.keywords import keys
-from grammar.near_misses import did_you_mean
+from grammar.near_misses import near_misses
 from grammar.new_names import starts_sheet
 from grammar.parser import Expectation
 from grammar.phrases import Phrase
-from grammar.refusal import Refusal
+from grammar.prose import listed
+from grammar.refusal import Choice, Refusal
 from grammar.syntax import NamesLine, SheetLine
 from grammar.text import name_key
 
@@ -89,9 +91,9 @@ async def add(context: Context, line: SheetLine) -> Reply:
     draft, typed = context.draft, line.names[0]
     if line.rename:
         raise Refusal("“name” renames a character, so it belongs in /character edit.", at=line.rename.at)
+    name, line = _name_and_copies(line)
     if line.copies is not None and not 1 <= line.copies <= limits.CHARACTERS:
         raise Refusal(f"A group has from 1 to {limits.CHARACTERS} members.")
-    name = new_name(typed)
     if not line.copies and (existing := context.names.exactly(name)):
         raise Refusal(
             f"{existing.name} is already here.",
@@ -111,6 +113,16 @@ async def add(context: Context, line: SheetLine) -> Reply:
     return _record(context, change, template)
 
 
+def _name_and_copies(line: SheetLine) -> tuple[str, SheetLine]:
+    typed = line.names[0]
+    if line.copies is not None:
+        return new_name(typed), line
+    if typed.text.isdecimal() and any(entry.at.text.lower() == "minions" for entry in line.entries):
+        return "Minion", replace(line, copies=int(typed.text[:9]))
+    counted = counted_name(typed, lambda name: bestiary.creature(name_key(name)) is not None)
+    return (counted[0], replace(line, copies=counted[1])) if counted else (new_name(typed), line)
+
+
 def _source(context: Context, name: Phrase) -> Character:
     creature = None if context.names.exactly(name.text) else bestiary.creature(name.key)
     source = creature or context.names.find(name, summon=True)
@@ -128,8 +140,11 @@ def _template(context: Context, line: SheetLine, name: str) -> Character | None:
     found = bestiary.creature(name_key(name)) or next(reversed(members), None)
     if found is None:
         at = line.names[0].at
-        hint = did_you_mean(name, bestiary.names())
-        message = f"{name} is not in the bestiary, so it needs toughness or a fort save.{hint}"
+        message = f"{name} is not in the bestiary, so it needs toughness or a fort save."
+        if close := near_misses(name, bestiary.names()):
+            choices = [Choice(each, at.replaced(each)) for each in close if at.text == name]
+            choices.append(Choice(f"A new {name}", at.replaced(f"{at.text} toughness 4")))
+            raise Refusal(f"{message} Did you mean {listed(close, 'or')}?", choices=choices)
         raise Refusal(message, example=at.replaced(f"{at.text} toughness 4"))
     context.permissions.require_sight([found])
     return found

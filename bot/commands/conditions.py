@@ -6,7 +6,7 @@ from bot.commands.damage import record_states
 from bot.commands.weapons import words_follow
 from bot.game.catalog import Command, Group
 from bot.game.context import Context
-from bot.meaning.conditions import read_condition, rounds_of
+from bot.meaning.conditions import in_plain_words, read_condition, rounds_of
 from bot.replies.characters import StateChange, condition_remark, listed_conditions
 from bot.replies.reply import Reply, Tone
 from bot.rules import limits
@@ -49,12 +49,13 @@ def _suggest_new(context: Context, expected: Expectation) -> Iterable[str]:
 async def add(context: Context, line: ConditionLine) -> Reply:
     ruleset, now, characters = context.ruleset, context.draft.now, context.names.find_list(line.names)
     context.permissions.require_control(characters, "give it a condition")
+    line, until = in_plain_words(ruleset, line)
     name, modifiers = read_condition(
         line, {stat for each in characters if context.viewer.sees(each) for stat in each.sheet.stats}
     )
     dice = rounds_of(line.duration) if line.duration else ""
     rounds = min(max(context.roller().total(dice), 1), limits.ROUNDS) if dice else None
-    condition = Condition(name, modifiers=modifiers, rounds=rounds, anchor=now if rounds else None)
+    condition = Condition(name, modifiers=modifiers, rounds=rounds, anchor=now if rounds else None, until=until)
     changed = [with_condition(ruleset, each, condition, now) for each in characters]
     working = f"{dice} rounds: rolled {rounds}" if "d" in dice else ""
     title = "{}: " + (name if not modifiers or not name[-1].isdigit() else "a modifier")

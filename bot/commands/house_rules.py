@@ -1,5 +1,6 @@
 """A campaign's system, house rules and GM."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -18,7 +19,7 @@ from grammar.refusal import Refusal
 from grammar.syntax import GmLine, RuleLine
 
 GROUP = Group("campaign", "Campaigns, their rules and their GM", "show")
-_SYSTEM_SPELLINGS = {"m&m": "mm3e", "mm3": "mm3e", "m&m3e": "mm3e", "m&m 3e": "mm3e", "gars": "save"}
+_SYSTEM_SPELLINGS = {"mm3e": r"(m ?[&n]? ?m|mutants (and|&) masterminds) ?(3e?|3rd|third)?( edition)?", "save": "gars"}
 
 
 @Command("campaign show", "Show this campaign, its rules and its GM")
@@ -33,17 +34,21 @@ async def show(context: Context, line: None) -> Reply:
     )
 
 
+def _system_called(text: str) -> str:
+    return next((name for name, spelling in _SYSTEM_SPELLINGS.items() if re.fullmatch(spelling, text)), text)
+
+
 @Command(
     "campaign system",
     "Choose the damage system",
     "titled",
-    ("track", "save"),
+    ("track", "save", "mm3e"),
     "The system's name",
     suggest=lambda context, expected: () if expected.so_far else SYSTEMS,
 )
 async def choose_system(context: Context, typed: Phrase) -> Reply:
     context.permissions.require_gm("change the system")
-    draft, name = context.draft, _SYSTEM_SPELLINGS.get(typed.key, typed.key)
+    draft, name = context.draft, _system_called(typed.key)
     if name not in SYSTEMS:
         hint = did_you_mean(name, SYSTEMS) or f" Choose {listed(SYSTEMS, 'or')}."
         raise Refusal(f"There is no system called {cited(typed.text)}.{hint}", at=typed.at)

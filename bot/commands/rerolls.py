@@ -16,7 +16,7 @@ from bot.rules.characters import Character
 from bot.rules.checks import Roller
 from bot.rules.declarations import after_spending
 from bot.rules.rollers import TableRoller
-from bot.rules.second_chances import rerolled, rewound
+from bot.rules.second_chances import in_own_turn, rerolled, rewound
 from bot.rules.standing import standing
 from bot.rules.swings import MISS, strike
 from bot.rules.tasks import Blow, Owed, SecondChance, Swing
@@ -74,6 +74,8 @@ def _reroll(context: Context, character: Character, chance: SecondChance | None,
         result = _swing_again(context, character, chance, task, roller)
     elif isinstance(task, Blow):
         result = resist_blows(context, character, [Owed(0, character.id, task, chance.other, chance.secret)], roller)
+        if draft.encounter and draft.encounter.turn == character.id:  # the blow fell before this turn began
+            draft.put(in_own_turn(draft.characters[character.id]))
     else:
         made = make_check(context, character.id, task, roller)
         if made is None:

@@ -18,7 +18,6 @@ from bot.rules.clock import CheckOwed, Clock, roll_initiative, seated
 from bot.rules.recovery import RecoveryCheck
 from bot.rules.second_chances import chance_after
 from bot.rules.state import Encounter
-from bot.rules.tasks import Recovery
 from bot.storage.records import new_id
 from grammar.phrases import Phrase
 from grammar.refusal import Refusal
@@ -61,7 +60,7 @@ def _record(
     checks = [each for each in clock.events if isinstance(each, RecoveryCheck)]
     chances = offer_chances(
         context,
-        (chance_after(ruleset, each.before, Recovery("recovery", each.condition), [each.roll]) for each in checks),
+        (chance_after(ruleset, each.before, each.task, [each.roll]) for each in checks),
     )
     result = TurnResult(summary, named, encounter, clock.cast, clock.events, rolls, new_turn)
 

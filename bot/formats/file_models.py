@@ -111,4 +111,6 @@ def validated(model: type[M], document: dict[str, Any]) -> M:
         place = " → ".join(str(step + 1) if isinstance(step, int) else step[:30] for step in fault["loc"])
         value = "" if isinstance(fault["input"], dict | list) else f" holds {cited(str(fault['input']))}"
         reason = fault["msg"].removeprefix("Value error, ").rstrip(".")[:200]
+        if fault["type"] == "too_long":
+            reason = f"It can hold at most {fault['ctx']['max_length']:,}"
         raise Refusal(f"In that file, {place}{value}: {reason}.") from None

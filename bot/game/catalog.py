@@ -107,12 +107,9 @@ class Catalog:
         options = [each.split()[1] for each in self.commands if each.startswith(f"{name} ")]
         if not words[1:] or words[1].key not in options:
             at = words[1].at if words[1:] else Span(line, end, end)
-            raise _unknown(
-                f"After /{name} comes {listed(options, 'or')}.",
-                at,
-                options,
-                self.commands[f"{name} {options[0]}"].example,
-            )
+            first_option = self.commands[f"{name} {options[0]}"]
+            mended = f"/{first_option.name} {line[end:].strip()}" if words[1:] and options[0] == "add" else None
+            raise _unknown(f"After /{name} comes {listed(options, 'or')}.", at, options, mended or first_option.example)
         return f"{name} {words[1].key}", line[words[1].at.end :].strip()
 
 

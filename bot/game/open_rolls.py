@@ -10,6 +10,7 @@ from bot.replies.reply import Button, ButtonKind
 from bot.replies.viewer import Viewer
 from bot.rules.characters import Character
 from bot.rules.checks import is_save
+from bot.rules.second_chances import has_changed
 from bot.rules.tasks import CalledCheck, Owed, OwedTask, SecondChance
 from bot.storage.records import new_id
 
@@ -48,7 +49,7 @@ def drop_spoiled_chances(draft: Draft) -> None:
     earlier = draft.before.open_rolls.chances
     if not earlier:
         return
-    changed = {key for key in draft.touched if draft.characters.get(key) != draft.before.characters.get(key)}
+    changed = {key for key in draft.touched if has_changed(draft.before.characters.get(key), draft.characters.get(key))}
     kept = [each for each in draft.open_rolls.chances if each not in earlier or changed.isdisjoint(each.spoiled_by)]
     if len(kept) < len(draft.open_rolls.chances):
         draft.set_chances(kept)

@@ -113,18 +113,26 @@ class Roster:
         return []
 
     def group(self, name: Phrase) -> list[Character] | None:
-        """Who `all`, `all Goblin` or `Goblin 2-4` stands for; None if the words are not of that kind."""
+        """Who `all`, `all Goblin`, `goblins` or `Goblin 2-4` stands for; None if the words are not of that kind."""
         key = name.key
         if key in self._index or name.quoted:
             return None
         first, _, rest = key.partition(" ")
         if first not in _EVERYONE:
-            return self._range(key)
+            bare = key.removeprefix("the ")
+            return self._range(bare) if key[-1:].isdigit() else self._plural(bare)
         if not rest:
             return self.everyone()
         members = self.members(rest) or self.members(re.sub("^(?:of )?the ", "", rest))
         # In "all Goblin 2 stun" the 2 is a count, because Goblin 2 alone is no group.
         return [] if len(members) == 1 and name.words[-1].is_number else members
+
+    def _plural(self, key: str) -> list[Character] | None:
+        """`thugs` is every Thug, unless it starts a name of its own."""
+        if not key.endswith(("s", "men")) or any(self._starting(key)):
+            return None
+        members = self.members(key)
+        return members if members[1:] else None
 
     def _range(self, key: str) -> list[Character] | None:
         found = _RANGE.fullmatch(key)
@@ -177,7 +185,7 @@ class Roster:
                 at=name.at,
                 choices=choices[:_CHOICES],
             )
-        if size := next((size for size in range(len(name) - 1, 0, -1) if self.is_whole(name[:size])), 0):
+        if size := next((size for size in range(len(name) - 1, 0, -1) if self._opens(name, size)), 0):
             extra = name[size:]
             return Refusal(
                 f"{message} If you mean {name[:size].text}, I could not read {cited(extra.text)} after it.",
@@ -194,6 +202,15 @@ class Roster:
                 f"{message} To add them now, give their Toughness after the name.", at=name.at, example=example
             )
         return Refusal(f"{message} Add them first.", at=name.at, example=f"/character add {name.at.text} toughness 4")
+
+    def _opens(self, name: Phrase, size: int) -> bool:
+        """Whether the first words are somebody, and the rest is something else."""
+        return self.is_whole(name[:size]) or (not name.words[size].text.istitle() and self.is_first_name(name[:size]))
+
+    def is_first_name(self, name: Phrase) -> bool:
+        """Whether the words are what exactly one longer name starts with, as Zel is for Zel the Wizard."""
+        found = [self._draft.characters[key] for key in self._starting(f"{name.key} ")]
+        return len(found) == 1 and not found[0].name[-1].isdigit()
 
     def find_several(self, name: Phrase, *, summon: bool = False, in_fight: bool = False) -> list[Character]:
         """One character, or a group. With `in_fight`, a group leaves out the dead and the offstage."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from bot.meaning.claims import Item, Saved
+from bot.meaning.claims import Item, Saved, opens_a_power
 from bot.meaning.descriptions import NUMBER_WORDS, is_weapon_word, meant_keyword
 from bot.rules.ruleset import Ruleset
 from bot.rules.weapon_words import ENERGIES, weapon_word
@@ -19,6 +19,7 @@ from grammar.text import fold, name_key
 
 _SURE_COUNT = 4  # more than this before a weapon's name is a count only if the name is plural
 _LIKELY_DC = 10
+_SNEAK = ("sneak attack", "sneak")
 
 
 def _at(items: Sequence[Item], index: int) -> Item | None:
@@ -66,8 +67,32 @@ def is_bonus_to_hit(ruleset: Ruleset, items: Sequence[Item], index: int, *, othe
         isinstance(each, Amount) for each in items[:index]
     ):
         return False
-    in_the_books_way = not ruleset.typed_damage and (isinstance(following, Pause) or _is(following, "DC"))
-    return _is(following, "REACH") or (in_the_books_way and not isinstance(_at(items, index - 1), Keyword))
+    before = _at(items, index - 1)
+    if _is(following, "REACH") or opens_a_power(ruleset, items, index) or (following and following.at.text[0] == "("):
+        return True
+    if isinstance(following, Amount) and (_is(before, "REACH") or getattr(before, "key", "").startswith("touch")):
+        return True
+    in_the_books_way = isinstance(following, Pause) or _is(following, "DC", "PROPERTY")
+    return in_the_books_way and not ruleset.typed_damage and not isinstance(before, Keyword)
+
+
+def check_multiplier(amount: Amount) -> None:
+    """After dice, stat blocks write `x3` for a critical's multiplier."""
+    at = amount.at
+    found = re.fullmatch(r"(.*d[0-9].*?) +[x*]([2-4])", fold(at.text))
+    if found and "*" not in at.text:
+        dice, times = at.text[: found.end(1)], found[2]
+        choices = [
+            Choice("Only on a critical", at.replaced(f"{dice} crit x{times}")),
+            Choice(f"{times} times the damage", at.replaced(f"({dice})*{times}")),
+        ]
+        raise Refusal(f"Is ×{times} the weapon's critical, or does it multiply this damage?", at=at, choices=choices)
+
+
+def is_sneak_attack(items: Sequence[Item], index: int) -> bool:
+    """Its dice add to other damage, with or without a plus sign."""
+    beside = (_at(items, index - 1), _at(items, index + 1))
+    return any(isinstance(each, Word) and each.key in _SNEAK for each in beside) and "d" in items[index].at.text
 
 
 def adds_to_damage(items: Sequence[Item], index: int, damage: Collection[int]) -> bool:
@@ -80,7 +105,7 @@ def adds_to_damage(items: Sequence[Item], index: int, damage: Collection[int]) -
     if isinstance(before, Saved):
         return amount.signed or is_dice
     if not amount.signed:
-        return False
+        return is_sneak_attack(items, index)
     if any(_is(each, "DAMAGE", "TYPE") or _says_damage(each) for each in (before, following)):
         return True
     if isinstance(before, Amount) and index - 1 in damage:
@@ -93,7 +118,7 @@ def adds_to_damage(items: Sequence[Item], index: int, damage: Collection[int]) -
 
 
 def _says_damage(item: Item | None) -> bool:
-    return isinstance(item, Word) and (item.key in ENERGIES or item.key in ("sneak attack", "sneak"))
+    return isinstance(item, Word) and (item.key in ENERGIES or item.key in _SNEAK)
 
 
 def unclaimed(items: Sequence[Item], index: int) -> Refusal:

@@ -143,7 +143,7 @@ def check_acts(ruleset: Ruleset, typed: TypedSwing, swing: Swing) -> None:
         raise repeated(typed.keywords["routine"].at)
     if swing.hit is not None:
         return
-    idle = [word for word in ("routine", "confirm") if word in typed.keywords] + ["multiattack"] * attack.multiattack
+    idle: list[str] = [word for word in ("routine", "confirm") if word in typed.keywords]
     saves = {"dodge" if isinstance(each, Area) else getattr(each, "stat", "") for each in attack.effects}
     for name in typed.maneuvers:
         maneuver = ruleset.maneuvers[name]

@@ -33,6 +33,8 @@ def claims_in(ruleset: Ruleset, items: Sequence[Item]) -> dict[int, int]:
     """For each claimed amount's place, the place of its keyword."""
     runs: list[list[Pair]] = []
     for index in range(len(items) - 1):
+        if opens_a_power(ruleset, items, index):
+            continue
         pair = (index, index + 1) if isinstance(items[index], Keyword) else (index + 1, index)
         if _may_claim(ruleset, items[pair[0]], items[pair[1]], follows=pair[1] > pair[0]):
             if runs and index in runs[-1][-1]:
@@ -40,6 +42,20 @@ def claims_in(ruleset: Ruleset, items: Sequence[Item]) -> dict[int, int]:
             else:
                 runs.append([pair])
     return {amount: keyword for run in runs for keyword, amount in _settled(ruleset, items, run)}
+
+
+def opens_a_power(ruleset: Ruleset, items: Sequence[Item], index: int) -> bool:
+    """Whether a bonus stands before an effect that has a rank of its own, as in `smash +8 damage 13`."""
+    bonus, effect, rank = (*items[index : index + 3], None, None)[:3]
+    if ruleset.typed_damage or not (isinstance(bonus, Amount) and bonus.signed and bonus.flat is not None):
+        return False
+    if not isinstance(effect, Keyword) or any(isinstance(each, Amount | Saved) for each in items[:index]):
+        return False
+    if index and isinstance(before := items[index - 1], Keyword) and before.terminal in ("DAMAGE", "MANEUVER"):
+        return False
+    if effect.terminal == "DAMAGE":
+        return isinstance(rank, Amount) and not rank.signed
+    return effect.key == "cumulative" or (effect.terminal in ("AFFLICTION", "WEAKEN") and effect.value is not None)
 
 
 def takes_number(ruleset: Ruleset, keyword: Keyword) -> bool:

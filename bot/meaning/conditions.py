@@ -1,11 +1,13 @@
 """A typed condition: its name, its own modifiers, and how long it lasts."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
+from itertools import dropwhile
 
 from bot.dice.mean import mean
 from bot.meaning.stats import KNOWN_STATS, stat_key
 from bot.rules import limits
-from bot.rules.characters import Terms
+from bot.rules.characters import Terms, Until
 from bot.rules.naming import checked_name
 from bot.rules.ruleset import Ruleset
 from grammar.dice_nodes import dice_in
@@ -25,6 +27,13 @@ _GENERAL = {
     **dict.fromkeys(["checks", "check", "skills", "skill checks", "all checks"], "checks"),
 }
 _JOINING = ("to", "on", "and", "&", "bonus", "penalty", "with")
+_LEADS = ("is", "are", "now", "knocked", "falls", "goes", "gets", "becomes")
+_IN_AN_ENDING = ("the", "of", "his", "her", "its", "their", "my", "this")
+_ENDINGS: dict[str, Until] = {
+    **dict.fromkeys(["end next turn", "next turn ends"], "next turn ends"),
+    **dict.fromkeys(["next turn", "start next turn", "start turn", "next turn starts"], "turn starts"),
+    **dict.fromkeys(["end fight", "end combat", "end encounter", "fight ends"], "fight ends"),
+}
 _LONGEST_TARGET = 4
 _PLAYED = ("toughness", "fort", "ref", "will", "natural", "ac", "defense", "dodge", "parry", "initiative")
 Clause = Sequence[Word | Signed]
@@ -47,6 +56,22 @@ def read_condition(line: ConditionLine, own_stats: Collection[str]) -> tuple[str
         raise Refusal(f"That gives two modifiers to {twice}.", at=line.at)
     text = " ".join(word.text for word in name) or " ".join(f"{key} {value:+}" for key, value in modifiers)
     return checked_name(text.lower(), line.at), tuple(modifiers)
+
+
+def in_plain_words(ruleset: Ruleset, line: ConditionLine) -> tuple[ConditionLine, Until | None]:
+    """`is knocked prone` is prone, and `dazed until the end of her next turn` is dazed, with that ending."""
+    *earlier, last = line.clauses
+    words = [part.key if isinstance(part, Word) and not part.quoted else "" for part in last]
+    place = next((index for index, word in enumerate(words) if word in ("until", "till")), len(words))
+    until = _ENDINGS.get(" ".join(word for word in words[place + 1 :] if word not in _IN_AN_ENDING))
+    clauses = [*earlier, last[:place] if until else last]
+    rest = tuple(dropwhile(lambda part: isinstance(part, Word) and part.text in _LEADS, clauses[0]))
+    if rest and isinstance(rest[0], Word) and ruleset.condition_key(rest[0].key) in ruleset.rules:
+        clauses[0] = rest
+    filled = tuple(filter(None, clauses))
+    if not filled or (until and line.duration):
+        return line, None
+    return replace(line, clauses=filled, at=filled[0][0].at.through(filled[-1][-1].at)), until
 
 
 class _Targets:

@@ -15,7 +15,10 @@ from grammar.prose import cited
 from grammar.refusal import Refusal
 from grammar.text import fold, name_key
 
-FILLERS = ("with", "a", "an", "the", "his", "her", "its", "their", "my", "attacks", "for", "using", "uses", "of")
+FILLERS = (
+    *("with", "a", "an", "the", "his", "her", "its", "their", "my", "for", "of"),
+    *("attacks", "using", "uses", "use", "casts", "cast", "fires", "shoots", "shoot", "swings", "unleashes", "opens"),
+)
 NUMBER_WORDS = {"two": 2, "both": 2, "twice": 2, "three": 3, "thrice": 3, "four": 4, "five": 5, "six": 6}
 _UNSUPPORTED = (
     *("advantage", "disadvantage", "halved", "double", "doubled", "triple", "secret", "roll", "maximized", "empowered"),

@@ -113,7 +113,8 @@ def _unranked(ruleset: Ruleset, call: _Call) -> Effect:
     said = cited(call.at.text)
     if "avoidance" not in ruleset.attacks.features:
         raise Refusal(
-            f"{said} needs an Affliction or a Weaken to resist. Toughness alone resists damage.",
+            f"{said} needs an Affliction or a Weaken to resist. I cannot play Alternate Resistance: Toughness alone "
+            "resists damage. To stand in for it, give the difference, as in save -3.",
             at=call.at,
             example="affliction 8 will vs Ogre",
         )
@@ -150,6 +151,12 @@ def _condition(ruleset: Ruleset, word: Word) -> str:
     level, key = ruleset.levels.get(name), ruleset.condition_key(name)
     if (level and not level.listed) or name in (*spellings("TYPE"), *spellings("OUTCOME"), "take", "takes"):
         raise Refusal(f"After “or” comes a condition, such as stunned, and not {cited(word.text)}.", at=word.at)
+    if not word.quoted and re.fullmatch(r"[0-9]*d?[0-9][0-9d+-]*", name):
+        message = (
+            "After “or” comes a condition, such as poisoned. Ability damage and extra dice are left to the GM: "
+            "if the save fails, /character edit changes a stat, as in con -=2."
+        )
+        raise Refusal(message, at=word.at, example="")
     if not word.quoted and (meant := meant_condition(ruleset, name)):
         raise misspelt(word.at, meant)
     return key if key in ruleset.levels else name

@@ -71,6 +71,8 @@ def split_swings(items: Sequence[Item]) -> list[list[Item]]:
     for item in items:
         if _is(item, "AND", "THEN") or isinstance(item, Pause):
             pieces.append([])
+        elif isinstance(item, Saved) and pieces[-1] and isinstance(pieces[-1][-1], Saved):  # "claw claw bite"
+            pieces.append([Pause(item.at)])
         pieces[-1].append(item)
     swings = [pieces[0]]
     for piece in pieces[1:]:

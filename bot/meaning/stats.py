@@ -113,7 +113,7 @@ def new_name(name: Phrase) -> str:
     """The name, unless the words after its first look like a stat that was mistyped."""
     if not name.quoted:
         check_for_stats(name)
-    return checked_name(name.text, name.at)
+    return checked_name("" if name.text == '""' else name.text, name.at)
 
 
 def check_for_stats(name: Phrase) -> None:

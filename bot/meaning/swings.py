@@ -4,7 +4,15 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import cast
 
-from bot.meaning.amounts import adds_to_damage, count_at, is_bonus_to_hit, unclaimed, with_energy_tag
+from bot.meaning.amounts import (
+    adds_to_damage,
+    check_multiplier,
+    count_at,
+    is_bonus_to_hit,
+    is_sneak_attack,
+    unclaimed,
+    with_energy_tag,
+)
 from bot.meaning.claims import Item, Saved, claims_in
 from bot.meaning.descriptions import FILLERS, check_description, check_unplayed
 from bot.meaning.saves import read_saves
@@ -70,8 +78,9 @@ def read_swing(
     items = _without_late_weapons(ruleset, list(items), swing)
     for item in items:
         _check_in_system(ruleset, item, lenient)
+    played = any(isinstance(item, Saved) or _is(item, "AFFLICTION", "WEAKEN") for item in items)
+    check_unplayed(ruleset, [item for item in items if isinstance(item, Word)], effects=not played)
     _SwingReader(ruleset, items, swing).read()
-    check_unplayed(ruleset, swing.words, effects=not swing.effects and not swing.saved)
     check_description(ruleset, items, swing.words, saved)
     return swing
 
@@ -283,7 +292,7 @@ class _SwingReader:
         swing = self.swing
         ordered = sorted(self.damage, key=lambda index: (amounts[index].signed, index))
         for index in ordered[1:]:
-            if not amounts[index].signed:
+            if not (amounts[index].signed or is_sneak_attack(self.items, index)):
                 raise unclaimed(self.items, index)
         # "4d6 +2 fire" is one sum, and all of it is fire.
         alone = (
@@ -292,6 +301,7 @@ class _SwingReader:
             and all(amounts[index].flat is not None for index in ordered[1:])
         )
         for index in ordered:
+            check_multiplier(amounts[index])
             expression, tag = with_energy_tag(self.items, index, alone=alone)
             swing.damage.append(expression)
             swing.words = [word for word in swing.words if tag is None or word is not self.items[tag]]

@@ -252,11 +252,9 @@ def _aftermath(result: AttackResult, viewer: Viewer) -> list[Line]:
     spent: dict[str, list[Character]] = {}
     for attacker in result.attackers if result.verb == "Attack" else ():
         after = result.cast[attacker.id]
-        if (
-            attacker.id not in {each.id for each in targets}
-            and standing(ruleset, after).gained.keys() - standing(ruleset, attacker).gained.keys()
-        ):
-            spent.setdefault(listed(condition_names(ruleset, after, viewer)), []).append(after)
+        gained = condition_names(ruleset, after, viewer, but=standing(ruleset, attacker).gained)
+        if gained and all(attacker.id != each.id for each in targets):
+            spent.setdefault(listed(gained), []).append(after)
     for state, group in spent.items():
         lines.append(
             [

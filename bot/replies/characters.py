@@ -20,7 +20,7 @@ from bot.storage.records import Snapshot
 from grammar.prose import listed
 
 _LISTED = 25
-_UNTIL = {"turn starts": "until its turn", "it attacks": "until it attacks"}
+_UNTIL = {"turn starts": "until its turn", "it attacks": "until it attacks", "fight ends": "for this fight"}
 _TRAITS = ("impervious", "hero")
 
 
@@ -104,7 +104,8 @@ def condition_remark(ruleset: Ruleset, condition: Condition) -> str:
     if rule or condition.modifiers:
         return rule.meaning if rule else ""
     elsewhere = [each.name for each in built_in() if each.condition_key(condition.name) in each.rules]
-    meant = meant_condition(ruleset, condition.name)
+    within = (word for word in condition.name.split() if ruleset.condition_key(word) in ruleset.rules)
+    meant = meant_condition(ruleset, condition.name) or listed(within)
     hint = f" It counts only in {listed(elsewhere)}." if elsewhere else f" Did you mean {meant}?" if meant else ""
     return f"It is only shown, and changes no number.{hint or ' To give it one, add a modifier such as attack +1.'}"
 
@@ -114,7 +115,8 @@ def meaning_lines(ruleset: Ruleset, character: Character, *, reminders: bool = T
     rules = [
         (name, rule)
         for name, rule in _shown(ruleset, character).items()
-        if reminders or not getattr(rule, "applied_by", "")
+        if (reminders or not getattr(rule, "applied_by", ""))
+        and standing(ruleset, character).active.keys().isdisjoint(rule.superseded_by)
     ]
     return [[italic(f"{name.capitalize()}: {rule.meaning}")] for name, rule in rules if rule.meaning]
 

@@ -113,10 +113,10 @@ def recovery_words(ruleset: Ruleset, check: RecoveryCheck) -> str:
     level = ruleset.levels.get(check.condition)
     if level and level.check and not after.marks[check.condition]:
         return f"stabilises, and is still {level.brings}"
-    still = any(
-        each.name == check.condition and (each.hold or (level and level.check)) for each in check.after.conditions
-    )
-    return f"is still {check.condition}" if still else f"throws off {check.condition}"
+    if not check.roll.succeeds or (level and level.check):
+        return f"is still {check.condition}"
+    from_another = any(each.name == check.condition for each in check.after.conditions)
+    return f"throws off {'one cause of being ' * from_another}{check.condition}"
 
 
 def recovery_working(ruleset: Ruleset, check: RecoveryCheck, viewer: Viewer) -> str:

@@ -40,6 +40,8 @@ def rolls_reply(
         reply = Reply(
             " · ".join(each.title for each in replies), [line for each in replies for line in each.lines], data=data
         )
+    for character in characters:  # "by Knight: 15" becomes "Knight · 15"
+        reply.title = reply.title.removeprefix(f"by {character.name}: ")
     if characters and not any(character.name.lower() in reply.title.lower() for character in characters):
         reply.title = f"{listed(dict.fromkeys(each.name for each in characters))} · {reply.title}"
     return reply

@@ -120,18 +120,19 @@ def saved_line(ruleset: Ruleset, saved: Attack | Routine) -> Line:
     if isinstance(saved, Routine):
         steps = (f"{f'{step.count} × ' * (step.count > 1)}{step.weapon}{' (full)' * step.full}" for step in saved.steps)
         return [f"{saved.name} = {listed(steps)}"]
-    line: Line = [f"{saved.name} "]
+    line: Line = [f"{saved.name} " if saved.damage else f"{saved.name} → "]
     details = []
     if damage := saved.damage:
         kind = damage_type(ruleset, saved) or ("(type asked each time)" if ruleset.typed_damage else "")
-        line += [code(damage.dice), " → "]
+        bonus = damage_bonus(ruleset, damage)
+        line += [code(damage.dice), " → "] if kind or damage.dice.lstrip("+") != str(bonus) else ["→ "]
         details += [
-            f"{damage_bonus(ruleset, damage):+} {kind}".strip(),
+            f"{bonus:+} {kind}" if kind else f"Damage {bonus}",
             f"penetrating {damage.penetrating}" * bool(damage.penetrating),
         ]
     details += [f"hit {'/'.join(f'{bonus:+}' for bonus in saved.hit)}"] if saved.hit else []
     details += [
-        f"crit {saved.threat}-20" * bool(saved.threat),
+        f"crit {saved.threat}-20" * ((saved.threat or 20) < 20),
         saved.reach or "",
         "multiattack" * saved.multiattack,
         saved.words,

@@ -2,6 +2,7 @@
 
 from bot.odds.fights import ROUND_LIMIT, Sides
 from bot.odds.results import Battles, Estimate, Fights
+from bot.odds.statistics import proportion
 from bot.replies.odds import Contest, contest_lines
 from bot.replies.reply import Reply
 from bot.replies.text import Line, block, bold, counted, italic, percent
@@ -32,9 +33,8 @@ def battles_reply(contest: Contest, battles: Battles | None) -> Reply:
         count, exact = round(found.mean * battles.count), (found.exact or 0) / (battles.hits.exact or 1)
         outright[name] = {"rolls": count, "share": count / total, "exact": exact}
         label = "Instant deaths" if "dead" in ruleset.levels[name].flags else f"Rolls that are {name.title()} outright"
-        lines.append(
-            [f"{label}: {count:,}, or {count / total:.2%} ± {found.margin / battles.hits.mean:.2%} (exact {exact:.2%})"]
-        )
+        margin = proportion(count, total).margin
+        lines.append([f"{label}: {count:,}, or {count / total:.2%} ± {margin:.2%} (exact {exact:.2%})"])
     lines.append([italic(f"Add “seed {battles.seed}” to repeat this run.")])
     everything = {"hits": battles.hits, "attacks": battles.attacks} | battles.marks
     data = {

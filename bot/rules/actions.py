@@ -61,7 +61,7 @@ def spread(swing: Swing, targets: int) -> Swing:
     """A Multiattack that covers several targets is harder to land, and does no more to any of them."""
     if targets == 1 or not swing.attack.multiattack:
         return swing
-    adjustments = (*swing.adjustments, (f"{targets} targets", -targets))
+    adjustments = (*swing.adjustments, (f"for {targets} targets", -targets))
     return replace(swing, attack=replace(swing.attack, multiattack=False), adjustments=adjustments)
 
 

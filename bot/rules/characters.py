@@ -21,6 +21,11 @@ class Hold:
     degree: int
     secret: bool = False  # the DC is a hidden attacker's
 
+    @property
+    def key(self) -> tuple[str, ...]:
+        """Afflictions with the same key count as one."""
+        return (self.stat, *self.steps)
+
 
 @dataclass(frozen=True, slots=True)
 class Condition:

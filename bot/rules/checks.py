@@ -37,6 +37,7 @@ class Check(NamedTuple):
             total = die.total
         else:
             total = face + die.boost + self.modifier + (self.lift if face <= self.lift else 0)
+        face = None if face == 1 and die.boost else face  # a hero point's 1 is an 11, and no natural 1
         counted = total + DEGREE if face == 20 and self.naturals == "improve" else total
         grade, best = bisect_right(self.cuts, counted), len(self.cuts)
         if self.naturals == "decide" and face == 20:

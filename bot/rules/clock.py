@@ -189,7 +189,7 @@ class Clock:
                 if not any(each.name == condition.name for each in self.cast[key].conditions):
                     self.events.append(Ended(self.cast[key], condition.name))
             elif condition.hold and condition.rounds is None and not standing(self._ruleset, self.cast[key]).dead:
-                task = Recovery("recovery", condition.name)
+                task = Recovery("recovery", condition.name, condition.hold.key)
                 if self._waits(self.cast[key]):
                     self.events.append(CheckOwed(self.cast[key], task))
                 else:

@@ -16,9 +16,13 @@ from bot.rules.tasks import Recovery
 class RecoveryCheck(NamedTuple):
     before: Character
     after: Character
-    condition: str
+    task: Recovery
     roll: Rolled
     dc_is_secret: bool = False
+
+    @property
+    def condition(self) -> str:
+        return self.task.condition
 
 
 def without_marks(ruleset: Ruleset, character: Character, levels: Sequence[str], count: int) -> Character:
@@ -77,18 +81,17 @@ def recovery_check(
     """None if the character no longer has the condition."""
     name = task.condition
     for condition in character.conditions:
-        if condition.name == name and condition.hold and in_force(ruleset, condition):
-            roll = roller.roll(
-                stat_check(ruleset, character, condition.hold.stat, condition.hold.dc)._replace(role="deciding")
-            )
+        hold = condition.hold
+        if condition.name == name and hold and task.affliction in (hold.key, ()) and in_force(ruleset, condition):
+            roll = roller.roll(stat_check(ruleset, character, hold.stat, hold.dc)._replace(role="deciding"))
             after = character.bearing(each for each in character.conditions if each is not condition)
-            return RecoveryCheck(character, after if roll.succeeds else character, name, roll, condition.hold.secret)
+            return RecoveryCheck(character, after if roll.succeeds else character, task, roll, hold.secret)
     rule = ruleset.levels[name].check if standing(ruleset, character).marks[name] else None
     if rule is None:
         return None
     check = stat_check(ruleset, character, rule.stat, rule.dc)
     roll = roller.roll(check)
     if roll.margin >= rule.recovers_by:
-        return RecoveryCheck(character, healed(ruleset, character, name, 1), name, roll)
+        return RecoveryCheck(character, healed(ruleset, character, name, 1), task, roll)
     after = character if roll.succeeds else marked(ruleset, character, rule.failure, -degrees(roll.margin), now)
-    return RecoveryCheck(character, after, name, roll)
+    return RecoveryCheck(character, after, task, roll)

@@ -1,6 +1,7 @@
 """Hero points: which failures can be played again, and with what die."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from bot.rules.characters import Character
@@ -52,6 +53,17 @@ def _as_face(roll: Rolled) -> Die:
         return roll.die
     face = min(max(roll.total - roll.check.modifier, 2), 19)  # a total has no natural 1 or 20
     return Die(face, entered=True, boost=roll.total - roll.check.modifier - face)
+
+
+def has_changed(before: Character | None, after: Character | None) -> bool:
+    """The mere start of its turn is no change, so a hero who is up next can still spend a point."""
+    return before != after and not (before and after == in_own_turn(before))
+
+
+def in_own_turn(character: Character) -> Character:
+    return character.bearing(
+        replace(each, until="turn ends") if each.until == "next turn ends" else each for each in character.conditions
+    )
 
 
 def rewound(ruleset: Ruleset, character: Character, chance: SecondChance) -> Character:

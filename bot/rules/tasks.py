@@ -60,6 +60,7 @@ class Recovery:
 
     kind: Literal["recovery"]
     condition: str
+    affliction: tuple[str, ...] = ()  # the key of its hold, since two Afflictions can give the same condition
 
 
 Task = Annotated[Swing | Blow | CalledCheck | Recovery, Field(discriminator="kind")]

@@ -20,7 +20,10 @@ _CLOSE_LETHAL = """
 """
 _RANGED_STUN = "sling rock stone boulder blast"
 _RANGED_LETHAL = "javelin harpoon bow arrow dart shuriken firearm gun pistol revolver rifle musket carbine bullet"
-_RANGED = ("ranged", "thrown", "throwing", "ray", "beam", "bolt", "laser", "blaster", "missile", "shot", "grenade")
+_RANGED = (
+    *("ranged", "throw", "thrown", "throwing", "hurl", "hurled"),
+    *("ray", "beam", "bolt", "laser", "blaster", "missile", "shot", "grenade"),
+)
 _ENDINGS = ("club", "hammer", "staff", "mace", "sword", "blade", "axe", "spear", "knife", "bow", "gun")
 _MATERIALS = {"magical": "magic", "silvered": "silver", "adamantium": "adamantine"}
 QUALITIES = (

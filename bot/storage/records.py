@@ -1,6 +1,6 @@
 """A campaign as the store reads it."""
 
-import random
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -13,7 +13,7 @@ _NO_ROLLS = (0,) * 20
 
 
 def new_id() -> int:
-    return random.getrandbits(62) + 1
+    return secrets.randbits(62) + 1
 
 
 class Place(NamedTuple):

@@ -100,8 +100,10 @@ class AttackBuilder(DiceBuilder):
         return EnteredHit(int(die), self._integer(tokens[1], digits=bonus), at)
 
     def threat(self, tokens: list[Token]) -> Threat:
-        lowest, _, *multiplier = map(int, re.findall("[0-9]+", tokens[0]))
-        return Threat(lowest, multiplier[0] if multiplier else None, self._span(tokens[0]))
+        lowest, multiplier = re.search("([0-9]+)-20", tokens[0]), re.search("[x*]([0-9])", tokens[0])
+        return Threat(
+            int(lowest[1]) if lowest else 20, int(multiplier[1]) if multiplier else None, self._span(tokens[0])
+        )
 
     def keyword(self, tokens: list[Token]) -> Keyword | SheetFlag:
         token, at = tokens[0], self._span(tokens[0])

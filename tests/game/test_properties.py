@@ -32,6 +32,9 @@ changes = st.one_of(
         _who,
     ),
     st.builds("condition add {}: asleep {} rounds".format, _who, st.integers(1, 3)),
+    st.builds("condition add {}: warded toughness +2, saves +1 until end of fight".format, _who),
+    st.builds("attack {} vs {}".format, st.sampled_from(["will 30 or shaken 2 rounds", "affliction 20 will"]), _who),
+    st.builds("character edit {} stealth +=3 dr 5/magic immune fire regeneration 5".format, _who),
     st.builds("character add {} fort -2 ac 9 natural 1 impervious 3 minion offstage".format, _names.map(quoted)),
     st.builds("character edit Goblin 2 name {} defense -14".format, _names.map(quoted)),
     st.builds("weapon add Knight: {} 4d6kh3[a;b]+1 stun hit -2 penetrating 2".format, _names.map(quoted)),
@@ -111,7 +114,7 @@ def test_export_then_import_gives_the_same_campaign(shared, lines):
             await table.play("import", GM, copy, file=exported)
             assert (await table.play(f"export {kind}", GM, copy)).file.content == exported
             _, _, copied, copied_macros = await table.state(copy)
-            fields = ["name", "sheet", "hidden", "offstage"] + ["owner", "damage", "effects"] * (kind == "json")
+            fields = ["name", "sheet", "hidden", "offstage"] + ["owner", "conditions"] * (kind == "json")
             for old, new in zip(cast.values(), copied.values(), strict=True):
                 assert [getattr(old, field) for field in fields] == [getattr(new, field) for field in fields]
             if kind == "json":

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from bot.game.context import Context
+from bot.meaning.swings import TypedSwing
 from bot.replies.viewer import TABLE
 from bot.rules import limits
 from bot.rules.characters import Character
@@ -72,6 +73,15 @@ def is_slip_for_saved(words: Sequence[Word], holders: Iterable[Character]) -> bo
     return bool(words[1:] and near_misses(" ".join(word.text for word in words), saved_names(holders), slips=2))
 
 
+def borrowed_name(context: Context, swing: TypedSwing) -> str | None:
+    """In `longsword +2`, another character's weapon, to which the line only seems to add."""
+    if swing.saved or not swing.words or not str(next(iter(swing.damage), "")).startswith(("+", "-")):
+        return None
+    typed = " ".join(word.key for word in swing.words)
+    names = saved_names(each for each in context.draft.characters.values() if TABLE.sees(each))
+    return next((name for key, name in names.items() if f" {key} " in f" {typed} "), None)
+
+
 def holder_of(context: Context, line: AttackLine, wanted: Sequence[str], holders: Sequence[Character]) -> Character:
     """Whose weapons these are: the only one who has them, or else whoever has them and is up."""
     found = [each for each in holders if all(each.sheet.saved(name) for name in wanted)]
@@ -83,12 +93,13 @@ def holder_of(context: Context, line: AttackLine, wanted: Sequence[str], holders
     if not found:
         raise Refusal(f"Nobody has all of {listed(dict.fromkeys(wanted))}. Name the attacker with by.")
     at, stems = line.versus, {each.name.rpartition(" ")[0] for each in found}
-    choices = [Choice(each.name, at.replaced(f"by {quoted(each.name)} {at.text}")) for each in found[:9]]
-    choices += [
+    able = [each for each in found if not standing(context.ruleset, each).idle] or found
+    choices = [
         Choice(f"all {stem}", at.replaced(f"by all {stem} {at.text}"))
         for stem in stems
         if stem and len(stems) == 1 and found[0].name[-1].isdigit()
     ]
+    choices += [Choice(each.name, at.replaced(f"by {quoted(each.name)} {at.text}")) for each in able[:9]]
     raise Refusal(f"{listed(each.name for each in found)} each have that weapon. Who attacks?", choices=choices)
 
 

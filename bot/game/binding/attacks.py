@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bot.game.binding.attackers import (
+    borrowed_name,
     holder_of,
     is_slip_for_saved,
     named_attackers,
@@ -84,7 +85,7 @@ def attack_follows(context: Context, rest: Phrase, after_name: bool) -> bool:
     if not word.is_number and len(word.text) > 3 and meant_keyword(word.text):
         return True
     if last_of(rest.line[: rest.at.start], "VS", "BY") == "VS":
-        return False
+        return word.text in ("with", "using") and bool(rest[1:])
     if word.is_number or word.key in NUMBER_WORDS:
         return bool(rest[1:]) and (
             (rest.words[1].key.endswith("s") and rest.words[1].key not in spellings("VS"))
@@ -125,7 +126,7 @@ def bind_attack(context: Context, line: AttackLine, *, supposed: bool = False) -
         raise Refusal(f"One command can resolve at most {limits.RESULTS} swings at targets.")
     total = settings.pop("total").value if "total" in settings else None
     entered = Entered(next((each.face for each in typed if each.face), None), typed[0].number("confirm"), faces, total)
-    return BoundAttack(line, actions, targets, entered, settings, left_out, _remarks(context.ruleset, typed, actions))
+    return BoundAttack(line, actions, targets, entered, settings, left_out, _remarks(context, typed, actions))
 
 
 def _has_fort(parts: Sequence[Part]) -> bool:
@@ -260,9 +261,11 @@ def _swings(context: Context, typed: Sequence[TypedSwing], attacker: Character |
     return tuple(swings)
 
 
-def _remarks(ruleset: Ruleset, typed: Sequence[TypedSwing], actions: Sequence[Action]) -> list[str]:
-    remarks = []
+def _remarks(context: Context, typed: Sequence[TypedSwing], actions: Sequence[Action]) -> list[str]:
+    ruleset, attacker, remarks = context.ruleset, actions[0].attacker, []
     for swing in typed:
+        if attacker and (name := borrowed_name(context, swing)):
+            remarks.append(f"{attacker.name} has no saved {name}, so the numbers on the line are all of its damage.")
         if swing.unused and actions[0].attacker:
             remarks.append(
                 f"The saved {swing.unused} was not used, because the damage came first. "
@@ -274,6 +277,8 @@ def _remarks(ruleset: Ruleset, typed: Sequence[TypedSwing], actions: Sequence[Ac
             remarks.append(
                 f"A critical adds {ruleset.attacks.critical:+} here, so ×{swing.threat.multiplier} changes nothing."
             )
+    if any(swing.attack.multiattack and swing.hit is None for swing in actions[0].swings):
+        remarks.append("With no roll to hit, Multiattack adds nothing. To roll, give a bonus, as in hit +8.")
     damages = [swing.attack.damage for swing in actions[0].swings]
     if "penetrating" not in ruleset.attacks.features and any(damage and damage.penetrating for damage in damages):
         remarks.append(f"“penetrating” plays no part in {ruleset.name}.")

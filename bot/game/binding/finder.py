@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from bot.game.roster import Roster
+from bot.meaning.descriptions import FILLERS
 from bot.rules import limits
 from bot.rules.weapon_words import weapon_word
 from grammar.keywords import KEYWORDS, spellings
@@ -40,8 +41,17 @@ class Finder:
         words = words.before(*spellings("VS"))
         if not words or words.words[0].text[0] in "+-(0123456789":
             return []
-        names = [name for name in self._names(words) if self._roster.exactly(name.text) or self._roster.group(name)]
+        roster = self._roster
+        names = [name for name in self._names(words) if roster.exactly(name.text) or roster.group(name)]
+        if not names and len(words) > 1 and self._is_first_name(words):
+            names = [words[:1]]
         return [len(name) for name in names if words[len(name) :][:1].key == ":" or not self._is_attack_word(name)]
+
+    def _is_first_name(self, words: Phrase) -> bool:
+        saved = (name_key(each.name) for holder in self._roster.everyone() for each in holder.sheet.arsenal)
+        first = words[:1]
+        starts_a_weapon = any(name.startswith(f"{first.key} ") for name in saved)
+        return first.key not in FILLERS and not starts_a_weapon and self._roster.is_first_name(first)
 
     def _is_attack_word(self, name: Phrase) -> bool:
         is_saved = any(each.sheet.saved(name.text) for each in self._roster.everyone())
@@ -49,6 +59,7 @@ class Finder:
             is_saved
             or weapon_word(name.key) is not None
             or name.key == "all"
+            or any(each.sheet.saved(name.key.removesuffix("s")) for each in self._roster.everyone())
             or any(name.key in spellings(each) for each in KEYWORDS)
         )
 

@@ -138,6 +138,8 @@ def _whose(context: Context, line: RollLine, reference: Reference) -> Character:
     }
     if not roster.own() and not any(stat.startswith(_squashed(stat_key(reference.name))) for stat in known):
         raise _unknown(context, reference, None)
+    if not roster.own() and stat_key(reference.name) == "initiative":
+        raise Refusal("To put everyone in order, start the initiative.", example="/initiative start")
     typed = phrase_in(whole(reference.at.line)).at if reference.at.line == context.request.text.strip() else None
     return roster.require_own(
         lambda name: typed.replaced(f"{typed.text} by {name}") if typed else f"{context.request.text} by {name}"
@@ -164,6 +166,8 @@ def _stat(context: Context, character: Character, reference: Reference, roll: Ro
 
 def _unknown(context: Context, reference: Reference, character: Character | None) -> Refusal:
     at, stats = reference.at, list(character.sheet.stats) if character else []
+    if reference.name != "me" and at.start == 0 and context.names.candidates(phrase_in(at), summon=False):
+        return Refusal("To roll from a character's sheet, use /check.", at=at, example=f"/check {at.line}")
     whose = f"a stat of {character.name}" if character else "a stat of anyone's"
     hint = did_you_mean(reference.name, [*own_macros(context), *stats])
     return Refusal(f"{cited(at.text)} is not dice, or one of your macros, or {whose}.{hint}", at=at)

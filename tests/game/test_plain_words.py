@@ -1,0 +1,115 @@
+"""Lines as a GM says them, rather than as the help shows them."""
+
+import pytest
+
+
+@pytest.fixture
+async def party(table):
+    await table.play(
+        """
+        character add Brenna Ironhand fort +7 ac 18
+        character add Zel the Wise fort +2 ac 13
+        character add Troll
+        character add Goblin x3
+        weapon add Brenna: rapier 1d6+1 hit +8
+        """
+    )
+
+
+@pytest.fixture
+async def supers(table):
+    await table.play("campaign system mutants & masterminds\ncharacter add Owl toughness 8 dodge 10 fort 5 hero 2")
+    await table.play("character add Gorgon toughness 14 parry 8")
+
+
+@pytest.mark.parametrize(
+    ("words", "names"),
+    [
+        ("a troll", ["Troll"]),
+        ("2 goblins", ["Goblin 1", "Goblin 2"]),
+        ("two wolves", ["Wolf 1", "Wolf 2"]),
+        ("2 henchmen minions toughness 2", ["Henchman 1", "Henchman 2"]),
+        ("2 minions toughness 2", ["Minion 1", "Minion 2"]),
+        ("Three Fingers toughness 2", ["Three Fingers"]),
+        ('"2 thugs" toughness 2', ["2 thugs"]),
+        ("Gorgon PL 11 toughness 14", ["Gorgon"]),
+    ],
+)
+async def test_a_new_name_may_say_how_many(table, words, names):
+    await table.play(f"character add {words}")
+    assert await table.names() == names
+
+
+@pytest.mark.parametrize(
+    ("line", "question"),
+    [
+        ("character add 12 Monkeys toughness 2", "a group, or one"),
+        ("weapon add Brenna: axe 1d12+6 x3", "critical, or does it multiply"),
+        ("attack 1d4 dagger fort 13 or 1d4 con damage vs Zel", "Ability damage"),
+        ("attack 1d6 lethal on Zel at Troll", "add vs"),
+        ("roll Zel hide", "/check Zel hide"),
+    ],
+)
+async def test_a_doubt_is_put_to_the_gm(table, party, line, question):
+    assert question in await table.refusal(line)
+
+
+@pytest.mark.parametrize(
+    ("words", "saved"),
+    [
+        ("axe +11/+6 1d12+6 crit x3", "+12 lethal, hit +11/+6"),
+        ("sword +8 (1d8+1, 19-20)", "+5 lethal, hit +8, crit 19-20"),
+        ("pick +8 melee (1d6+1/x4)", "+4 lethal, hit +8, close"),
+
+    ],
+)
+async def test_a_weapon_reads_as_a_stat_block_gives_it(table, party, words, saved):
+    assert saved in (await table.play(f"weapon add Zel: {words}")).text
+
+
+@pytest.mark.parametrize(
+    ("words", "results"),
+    [
+        ("Zel casts magic missile 3d4+3 lethal at Goblin 2", [("Zel the Wise", "Goblin 2", 10)]),
+        ("Zel ray ranged touch +5 4d6 fire vs Troll", [("Zel the Wise", "Troll", 14)]),
+        ("Brenna vs Troll with rapier", [("Brenna Ironhand", "Troll", 4)]),
+        ("Brenna rapier vs Troll, sneak attack 3d6", [("Brenna Ironhand", "Troll", 15)]),
+        ("Troll bites Brenna Ironhand", [("Troll", "Brenna Ironhand", 6)]),
+        ("Troll claw claw bite vs Brenna", [("Troll", "Brenna Ironhand", bonus) for bonus in (9, 9, 6)]),
+        ("the goblins javelin on Troll", [(f"Goblin {number}", "Troll", 2) for number in (1, 2, 3)]),
+    ],
+)
+async def test_an_attack_reads_as_a_sentence(table, party, words, results):
+    data = (await table.play(f"attack {words}")).data
+    assert [(each["attacker"], each["target"], each["bonus"]) for each in data["results"]] == results
+
+
+async def test_a_bonus_on_someone_elses_weapon_is_pointed_out(table, party):
+    assert "has no saved rapier" in (await table.play("attack rapier +2 by Zel vs Troll")).text
+
+
+@pytest.mark.parametrize(
+    ("words", "bonus"), [("smash +8 damage 13", 13), ("pinch +8 affliction 6 fort", None)], ids=["damage", "affliction"]
+)
+async def test_the_bonus_before_a_powers_rank_is_to_hit(table, supers, words, bonus):
+    await table.play(f"weapon add Gorgon: {words}")
+    landed = [(await table.play("attack by Gorgon vs Owl", dice=[face, 20])).data["results"][0] for face in (11, 12)]
+    assert [(each["outcome"] == "miss", each["bonus"]) for each in landed] == [(True, bonus), (False, bonus)]
+
+
+async def test_a_condition_may_end_with_a_turn(table, supers):
+    await table.play(
+        "initiative start Gorgon 20, Owl 10\ncondition add Owl is vulnerable until the end of her next turn"
+    )
+    defenses = []
+    for _ in range(3):
+        defenses.append((await table.sheet("Owl"))["now"]["ranged"])
+        await table.play("next")
+    assert defenses == [15, 15, 20]
+
+
+async def test_a_point_can_still_be_spent_once_the_heros_turn_has_started(table, supers):
+    await table.play("initiative start Gorgon 20, Owl 10\nattack 11 by Gorgon vs Owl rolled 9\nnext")
+    assert (await table.play("reroll Owl rolled 1")).data["results"][0]["outcome"] == "dazed"
+    await table.play("next")
+    assert (await table.sheet("Owl"))["conditions"] == []
