@@ -5,6 +5,7 @@ import pytest
 import simcord
 
 from bot.cogs.client import ToughnessBot
+from bot.commands import CATALOG
 from bot.config import Config
 from bot.game.engine import Game
 from bot.storage.location import open_database
@@ -17,7 +18,7 @@ class Server:
         self.url, self.workers, self.dice = url, workers, LoadedDice()
 
     async def new_bot(self):
-        self.game = Game(Store(await open_database(self.url)), self.dice, self.workers)
+        self.game = Game(CATALOG, Store(await open_database(self.url)), self.dice, self.workers)
         self.bot = ToughnessBot(self.game, Config(shard_count=1))
         return self.bot
 
