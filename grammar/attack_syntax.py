@@ -1,6 +1,7 @@
 """What the parser makes of an attack."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from grammar.dice_nodes import Expression
 from grammar.phrases import Word
@@ -8,7 +9,7 @@ from grammar.spans import Span
 from grammar.syntax import Duration, Entrant, Names, SheetFlag, Stat
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Amount:
     """Dice or a number, which may be damage or may belong to a word beside it."""
 
@@ -17,7 +18,7 @@ class Amount:
     flat: int | None = None  # its value, if it is one plain number
     bonuses: tuple[int, ...] = ()  # if it could be a bonus to hit: +5, d20+5, or +11/+6/+1
 
-    @property
+    @cached_property
     def signed(self) -> bool:
         return str(self.expression)[0] in "+-"
 

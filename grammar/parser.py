@@ -87,13 +87,20 @@ def checked_line(text: str, *, allowance: int = 0) -> str:
 
 def parse(rule: str, line: str, names: NameFinder | None = None) -> Any:
     """The syntax of a checked line. This is not for use from several threads."""
-    lark, builder = _built(_FAMILY_OF[rule])
+    lark, _ = _built(_FAMILY_OF[rule])
     if names and rule in ("attack", "supposed"):
         line = with_versus(line, names)
     try:
         tokens = Reader(whole(line), names).read(first_state(lark, rule)).tokens
     except Stuck as stuck:
         raise explain(rule, line, stuck.cursor) from None
+    return _syntax(rule, line, tokens, tuple([token.start_pos for token in tokens]))
+
+
+@lru_cache(maxsize=256)  # syntax is frozen, and a fight repeats its lines
+def _syntax(rule: str, line: str, tokens: tuple[Token, ...], places: tuple[int | None, ...]) -> Any:
+    """`places` only completes the cache's key, since tokens are equal wherever they stand."""
+    lark, builder = _built(_FAMILY_OF[rule])
     builder.line, parser = line, lark.parse_interactive("", start=rule)
     builder.fed = fed = list[Token]()
     for token in tokens:

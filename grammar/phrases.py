@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from grammar.spans import Span
 from grammar.text import fold, name_key, unquoted
@@ -12,30 +13,30 @@ _QUOTED = r""""(?:[^"]|"")+"(?![^\s,:=])|'[^'](?:[^']|'(?=\w))*'(?![^\s,:=])"""
 _WORDS = re.compile(rf"(?P<note>(?<!\S)#(?: |$))|(?P<quoted>{_QUOTED})|[^\s,:]+|[,:]")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Word:
     at: Span
     quoted: bool = False
 
-    @property
+    @cached_property
     def text(self) -> str:
         return " ".join(unquoted(self.at.text).split()) if self.quoted else self.at.text
 
-    @property
+    @cached_property
     def key(self) -> str:
         return name_key(self.text)
 
-    @property
+    @cached_property
     def is_mark(self) -> bool:
         """Whether it is a comma or a colon."""
         return fold(self.at.text) in (",", ":")
 
-    @property
+    @cached_property
     def is_number(self) -> bool:
         return not self.quoted and self.key.lstrip("#").isdecimal()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Phrase:
     """Words in a row, such as a name."""
 
@@ -46,9 +47,10 @@ class Phrase:
         return len(self.words)
 
     def __getitem__(self, which: slice) -> Phrase:
-        return Phrase(self.line, self.words[which])
+        words = self.words[which]
+        return self if words is self.words else Phrase(self.line, words)
 
-    @property
+    @cached_property
     def at(self) -> Span:
         if not self.words:
             return Span(self.line, len(self.line), len(self.line))
@@ -58,11 +60,11 @@ class Phrase:
     def quoted(self) -> bool:
         return len(self.words) == 1 and self.words[0].quoted
 
-    @property
+    @cached_property
     def text(self) -> str:
         return self.words[0].text if self.quoted else " ".join(self.at.text.split())
 
-    @property
+    @cached_property
     def key(self) -> str:
         return name_key(self.text)
 
@@ -72,6 +74,7 @@ class Phrase:
         return self[: next(ends, len(self))]
 
 
+@lru_cache(maxsize=128)  # the reader asks again for each place where a name could end
 def phrase_in(text: Span, most: int | None = None) -> Phrase:
     """The words of a stretch of a line, up to any note."""
     words: list[Word] = []

@@ -1,17 +1,20 @@
 """An attack's line that points at its target without `vs`."""
 
-from grammar.keywords import spellings
+import re
+
+from grammar.keywords import pattern, spellings
 from grammar.phrases import Phrase, phrase_in
 from grammar.reader import NameFinder
 from grammar.spans import whole
+from grammar.text import fold
 
+_VERSUS = re.compile(pattern(spellings("VS")))
 _TOWARDS = ("at", "on", "->", "→")
 
 
 def with_versus(line: str, names: NameFinder) -> str:
     """The line with `vs` in it, if there is only one place for that. Otherwise it is left to be refused."""
-    words = phrase_in(whole(line)).before("#")
-    if not words or any(word.key in spellings("VS") for word in words.words):
+    if _VERSUS.search(fold(line).partition(" # ")[0]) or not (words := phrase_in(whole(line))):
         return line
     places = [
         word.at

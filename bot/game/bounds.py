@@ -5,6 +5,7 @@ Something that an older release let past a limit may stay, and may shrink, but m
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from bot.meaning.stats import is_never_negative
 from bot.rules import limits
@@ -98,14 +99,15 @@ def check_attack(attack: Attack, *, saved: bool = False) -> None:
         )
 
 
-def _check_effects(effects: Sequence[Effect]) -> None:
+@lru_cache(maxsize=256)
+def _check_effects(effects: tuple[Effect, ...]) -> None:
     _within(len(effects), limits.EFFECTS, "An attack's effects", 1)
     kinds = Counter(effect.kind for effect in effects)
     if (
         kinds["damage"] > 1
         or kinds.keys() <= {"area", "avoidance"}
         or (kinds["area"] and kinds["infliction"])
-        or tuple(effects) != in_order(effects)
+        or effects != in_order(effects)
     ):
         raise Refusal(
             "An attack has at most one damage, with any save for half before it, and its other effects after."

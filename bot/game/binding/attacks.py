@@ -17,11 +17,11 @@ from bot.game.binding.attackers import (
 from bot.game.binding.targets import is_newcomer, split_stats, supposed_targets, targets_of
 from bot.game.bounds import check_attack
 from bot.game.context import Context
+from bot.meaning.actions import read_action
 from bot.meaning.attacks import check_acts, swings_from
 from bot.meaning.claims import Saved
 from bot.meaning.descriptions import NUMBER_WORDS, is_weapon_word, meant_keyword
-from bot.meaning.splitting import split_swings, with_saved
-from bot.meaning.swings import TypedSwing, read_swing
+from bot.meaning.swings import TypedSwing
 from bot.rules import limits
 from bot.rules.actions import Action
 from bot.rules.attacks import DamageType
@@ -186,12 +186,12 @@ class _SwingsReader:
             typed = self._typed(saved_names(holders, loosely=True))
         if wanted := [each.saved.name for each in typed if each.saved]:
             attackers = attackers or [holder_of(context, line, wanted, holders)]
-        for swing in typed:
+        for index, swing in enumerate(typed):
             if swing.is_empty:
                 attackers = attackers or ([] if swing.words else self._whoever_is_up(targets))
                 if not attackers:
                     raise no_damage(swing.words, holders, None)
-                swing.saved = Saved(only_weapon(line, attackers[0], swing.words), ())
+                typed[index] = replace(swing, saved=Saved(only_weapon(line, attackers[0], swing.words), ()))
         return attackers, typed
 
     def _whoever_is_up(self, targets: Sequence[Character]) -> list[Character]:
@@ -200,22 +200,11 @@ class _SwingsReader:
         return [each for each in up if all(each.id != target.id for target in targets)]
 
     def _typed(self, saved: Mapping[str, str]) -> list[TypedSwing]:
-        ruleset = self._context.ruleset
-        swings, shared = split_swings(with_saved(self._before, saved)), with_saved(self._after, saved)
-        if not any(isinstance(item, Saved | Amount) for item in swings[0]):  # "vs Bolt 2 claws and bite"
-            swings, shared = (
-                split_swings(with_saved([*self._before, Pause(self._line.versus), *self._after], saved)),
-                [],
-            )
-        elif any(isinstance(item, Saved) and not any(isinstance(part, Word) for part in item.parts) for item in shared):
-            shared = list(self._after)
-        typed = [
-            read_swing(ruleset, [*items, Pause(self._line.versus), *shared], saved.values(), lenient=self._lenient)
-            for items in swings
-        ]
+        parts = (tuple(self._before), Pause(self._line.versus), tuple(self._after))
+        typed = read_action(self._context.ruleset, *parts, tuple(saved.items()), self._lenient)
         for swing in typed:
             self._check_for_names(swing)
-        return _with_shared_parts(typed)
+        return list(typed)
 
     def _check_for_names(self, swing: TypedSwing) -> None:
         for word in swing.words:
@@ -225,25 +214,6 @@ class _SwingsReader:
                     at=word.at,
                     example=word.at.replaced(f"by {word.at.text}"),
                 )
-
-
-def _with_shared_parts(typed: list[TypedSwing]) -> list[TypedSwing]:
-    """A maneuver is the attacker's, whichever swing it stands by. What ends the list is said of all of it."""
-    *earlier, last = typed
-    maneuvers = {name: number for swing in typed for name, number in swing.maneuvers.items()}
-    types_all = not any(swing.type for swing in earlier)
-    adjusts_all = not any(swing.adjustments for swing in earlier)
-    for swing in typed:
-        swing.maneuvers = dict(maneuvers)
-        swing.type = last.type if types_all else swing.type
-        swing.adjustments = list(last.adjustments) if adjusts_all else swing.adjustments
-        unaimed = not (swing.saved or swing.hit or swing.adjustments or "autohit" in swing.keywords)
-        if unaimed and last.hit and swing is not last:
-            raise Refusal(
-                "Give each swing its own bonus to hit, or put one after the targets for all of them.",
-                at=last.places["hit"],
-            )
-    return typed
 
 
 def _swings(context: Context, typed: Sequence[TypedSwing], attacker: Character | None) -> tuple[Swing, ...]:
