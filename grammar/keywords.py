@@ -23,14 +23,14 @@ KEYWORDS: dict[str, tuple[str, ...]] = {
     # Attacks
     "VS": ("vs|vs.|versus|against|v.",),
     "BY": ("by",),
-    "TYPE": ("lethal", "stun|stunning|nonlethal|non-lethal|subdual"),
+    "TYPE": ("lethal", "stun|stunning|nonlethal|non-lethal|non lethal|subdual"),
     "HIT": ("hit", "to hit|to-hit"),
     "ATTACK": ("attack|atk|to attack|attack bonus",),
     "DAMAGE": ("damage|dmg|to damage|damage bonus|rank",),
     "MANEUVER": (
         "flanking|flank|flanked",
         "charge|charging|charges",
-        "cover|partial cover",
+        "cover|partial cover|behind cover|in cover|has cover",
         "total cover",
         "concealed|concealment|partial concealment",
         "total concealment|totally concealed",

@@ -87,9 +87,18 @@ def checked_line(text: str, *, allowance: int = 0) -> str:
 
 def parse(rule: str, line: str, names: NameFinder | None = None) -> Any:
     """The syntax of a checked line. This is not for use from several threads."""
+    if _FAMILY_OF[rule].builder is RollBuilder:
+        return _parse_without_names(rule, line)
+    return _parse(rule, with_versus(line, names) if names and rule in ("attack", "supposed") else line, names)
+
+
+@lru_cache(maxsize=512)  # nodes are frozen, so a table's repeated rolls can share them
+def _parse_without_names(rule: str, line: str) -> Any:
+    return _parse(rule, line, None)
+
+
+def _parse(rule: str, line: str, names: NameFinder | None) -> Any:
     lark, _ = _built(_FAMILY_OF[rule])
-    if names and rule in ("attack", "supposed"):
-        line = with_versus(line, names)
     try:
         tokens = Reader(whole(line), names).read(first_state(lark, rule)).tokens
     except Stuck as stuck:
@@ -119,7 +128,6 @@ def expectation(rule: str, line: str, names: NameFinder | None) -> Expectation |
     return None if cursor.guessed else Expectation(terminals, tuple((each.type, str(each)) for each in cursor.tokens))
 
 
-@lru_cache(maxsize=512)  # nodes are frozen, so a table's repeated rolls can share them
 def parse_rolls(line: str) -> tuple[RollLine, ...]:
     return cast(tuple[RollLine, ...], parse("rolls", line))
 

@@ -143,14 +143,16 @@ class Reader:
             return found[0].cursor
         if faults:
             raise faults[0]
-        if (
-            not nameless
-            and cursor.state.scanner.token_at(self._folded, cursor.position)
-            and words.words[0].text[0].isdigit()
-            and slot == "NAME"
-        ):
+        opens_with_number = slot == "NAME" and words.words[0].text[0].isdigit()
+        if not nameless and opens_with_number and cursor.state.scanner.token_at(self._folded, cursor.position):
             return self._to_next_name(cursor, step=True)  # a slip in "3 hours" is no name
-        # Nobody has the name. The likeliest reading goes on, so that it can be added, or refused with its near misses.
+        return self._past_unknown_name(cursor, slot, words, beyond, nameless)
+
+    def _past_unknown_name(
+        self, cursor: Cursor, slot: str, words: Phrase, beyond: int, nameless: Cursor | None
+    ) -> Cursor:
+        """The likeliest reading goes on, so that the name can be added, or refused with its near misses."""
+        assert self._names
         whole = words.before(",", ":", *spellings("VS")) or words[:1]
         sizes = [size for size in range(min(len(whole), _GUESSES), beyond, -1) if not self._cuts_a_number(words, size)]
         guesses = self._readings(cursor, slot, words, sizes, [])

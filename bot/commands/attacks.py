@@ -10,7 +10,8 @@ from bot.game.completion import in_a_line
 from bot.game.context import Context
 from bot.game.open_rolls import leave_owed, offer_chances, roll_buttons
 from bot.game.recording import record
-from bot.replies.attacks import AttackResult, attack_reply, log_working
+from bot.replies.attack_result import AttackResult, log_working
+from bot.replies.attacks import attack_reply
 from bot.replies.reply import Reply
 from bot.replies.text import counted
 from bot.replies.viewer import Viewer

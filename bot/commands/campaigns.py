@@ -1,6 +1,6 @@
 """Starting, switching, sharing and deleting campaigns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bot.game.catalog import Command
@@ -66,21 +66,13 @@ async def new(context: Context, typed: Phrase) -> Reply:
 async def _find(context: Context, line: CampaignLine) -> Heading:
     """This channel's campaign of that name, else one of the server's that the caller may run."""
     headings, name = await _within_reach(context), line.name
-    here = [each for each in headings if _is_here(context, each)]
     if line.id is not None or line.channel is not None:
         key = line.id if line.channel is None else await context.store.played_in(line.channel)
         found = [each for each in headings if each.id == key]
     else:
-        found = [each for each in headings if name_key(each.charter.name) == name.key]
-        found = (
-            sorted((each for each in found if each in here), key=lambda each: each.id == context.draft.id)[:1] or found
-        )
+        found = _called(context, headings, name.key)
     if not found:
-        known = [each.charter.name for each in headings if each in here or context.permissions.may_run(each.charter)]
-        hint = did_you_mean(name.text, known) or (
-            f" There is {listed(each.charter.name for each in here)}." if here else ""
-        )
-        raise Refusal(f"I know of no campaign {cited(name.text)} here.{hint}", at=name.at, example="/campaign show")
+        raise _no_such_campaign(context, headings, name)
     found = [each for each in found if context.permissions.may_run(each.charter)]
     if not found:
         raise Refusal("Only that campaign's GM can do that.", example="")
@@ -90,6 +82,19 @@ async def _find(context: Context, line: CampaignLine) -> Heading:
             example="/campaign use #channel",
         )
     return found[0]
+
+
+def _called(context: Context, headings: Sequence[Heading], key: str) -> list[Heading]:
+    found = [each for each in headings if name_key(each.charter.name) == key]
+    here = [each for each in found if _is_here(context, each)]
+    return [min(here, key=lambda each: each.id == context.draft.id)] if here else found
+
+
+def _no_such_campaign(context: Context, headings: Sequence[Heading], name: Phrase) -> Refusal:
+    here = [each.charter.name for each in headings if _is_here(context, each)]
+    own = [each.charter.name for each in headings if context.permissions.may_run(each.charter)]
+    hint = did_you_mean(name.text, dict.fromkeys(here + own)) or (f" There is {listed(here)}." if here else "")
+    return Refusal(f"I know of no campaign {cited(name.text)} here.{hint}", at=name.at, example="/campaign show")
 
 
 @Command(

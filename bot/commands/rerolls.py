@@ -9,7 +9,7 @@ from bot.commands.checks import record_checks
 from bot.commands.saves import choose_character, make_check, resist_blows
 from bot.game.catalog import Command, Control
 from bot.game.context import Context
-from bot.replies.attacks import AttackResult
+from bot.replies.attack_result import AttackResult
 from bot.replies.checks import reroll_lines
 from bot.replies.reply import ButtonKind, Reply
 from bot.rules.characters import Character

@@ -9,7 +9,7 @@ from bot.game.catalog import Command, Control
 from bot.game.context import Context
 from bot.game.recording import record
 from bot.meaning.stats import stat_key
-from bot.replies.attacks import AttackResult
+from bot.replies.attack_result import AttackResult
 from bot.replies.characters import StateChange, state_reply
 from bot.replies.checks import CheckResult, late_save_lines, recovery_words
 from bot.replies.reply import ButtonKind, Reply, Tone

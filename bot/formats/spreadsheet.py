@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any
 
 from bot.dice.mean import mean
@@ -80,38 +80,39 @@ def read_rows(rows: Iterable[Row]) -> Imported | None:
     header = next((cells for _, cells in islice(filled, _HEADER_WITHIN) if _is_header(cells)), None)
     if header is None:
         return None
-    columns = [_column(heading) for heading in header]
-    for place, column in enumerate(columns):
-        if column and columns.index(column) != place:
-            first = header[columns.index(column)]
-            raise Refusal(f"The columns {cited(first)} and {cited(header[place])} both mean {column}. Remove one.")
-    left_out = [
-        f"the column {cited(heading)}{did_you_mean(heading, COLUMNS).lower()}"
-        for heading, column in zip(header, columns, strict=True)
-        if heading and not column
-    ]
-    characters: list[Character] = []
-    remarks: list[str] = []
+    columns, left_out = _columns_of(header)
+    characters, remarks = list[Character](), list[str]()
     for number, cells in filled:
-        if cells[: len(header)] == header:
-            continue
-        if stray := next(
-            (cell for place, cell in enumerate(cells) if cell and not "".join(header[place : place + 1]) and place),
-            None,
-        ):
-            raise Refusal(
-                f"Row {number} has {cited(stray)} under no heading. A name with a separator in it needs quotes."
-            )
-        given = {
-            column: (heading, cell) for column, heading, cell in zip(columns, header, cells, strict=False) if column
-        }
-        characters.append(_character(number, given, remarks))
-        check_count(len(characters))
+        if cells[: len(header)] != header:
+            _check_headed(number, cells, header)
+            named = zip(columns, header, cells, strict=False)
+            given = {column: (heading, cell) for column, heading, cell in named if column}
+            characters.append(_character(number, given, remarks))
+            check_count(len(characters))
     if not characters:
         raise Refusal("The spreadsheet has a header, but no characters under it.")
     if _is_sum(characters[-1], characters[:-1]):
         left_out.append(f"the row of totals, {cited(characters.pop().name)}")
     return Imported("a spreadsheet", tuple(characters), left_out, remarks)
+
+
+def _columns_of(header: list[str]) -> tuple[list[str | None], list[str]]:
+    """What each heading means, and a phrase for each that means nothing."""
+    columns: list[str | None] = [_column(heading) for heading in header]
+    left_out = []
+    for place, (heading, column) in enumerate(zip(header, columns, strict=True)):
+        if column and columns.index(column) != place:
+            first = header[columns.index(column)]
+            raise Refusal(f"The columns {cited(first)} and {cited(heading)} both mean {column}. Remove one.")
+        if heading and not column:
+            left_out.append(f"the column {cited(heading)}{did_you_mean(heading, COLUMNS).lower()}")
+    return columns, left_out
+
+
+def _check_headed(row: int, cells: list[str], header: list[str]) -> None:
+    for heading, cell in zip_longest(header[1:], cells[1:]):
+        if cell and not heading:
+            raise Refusal(f"Row {row} has {cited(cell)} under no heading. A name with a separator in it needs quotes.")
 
 
 def _is_sum(last: Character, above: list[Character]) -> bool:

@@ -13,6 +13,7 @@ from bot.rules.attacks import Affliction, Attack, Effect, Infliction, in_order
 from bot.rules.characters import Character, Condition
 from bot.rules.limits import stat_limit
 from bot.rules.naming import checked_name
+from bot.rules.ruleset import Level
 from bot.rules.sheets import Sheet
 from bot.rules.standing import is_counter
 from bot.rules.tasks import Blow, CalledCheck, OwedTask
@@ -124,17 +125,17 @@ def _check_effects(effects: tuple[Effect, ...]) -> None:
             parse_expression(effect.rounds)
 
 
+def _most_marks(level: Level | None) -> int:
+    if level and level.room is None:
+        return limits.MARKS
+    return limits.BOXES if level and level.counted else 1
+
+
 def _check_condition(name: str, condition: Condition, before: Sequence[Condition]) -> None:
     if condition.system not in (None, *SYSTEMS):
         raise Refusal(f"There is no system called {cited(condition.system or '')}.")
     level = ruleset_for(condition.system).levels.get(condition.name) if condition.system else None
-    most = (
-        limits.MARKS
-        if (level and level.room is None) or is_counter(condition)
-        else limits.BOXES
-        if level and level.counted
-        else 1
-    )
+    most = limits.MARKS if is_counter(condition) else _most_marks(level)
     earlier = [each for each in before if (each.name, each.system) == (condition.name, condition.system)]
     if not earlier and not level:
         checked_name(condition.name)

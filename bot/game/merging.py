@@ -15,50 +15,56 @@ from grammar.refusal import Choice, Refusal
 from grammar.syntax import ImportLine
 
 _CLASHES = {"replace": "Replace", "copy": "Keep both", "skip": "Skip those"}
+_KEEPS_ITS_OWN = "This campaign keeps its own system, house rules and initiative. “replace” takes the file's."
 
 
 def merge(context: Context, imported: Imported, line: ImportLine) -> tuple[list[Character], list[str]]:
     """Returns the characters as they now stand, and sentences on what else was done."""
-    draft, archive, permissions = context.draft, imported.archive, context.permissions
-    if archive:
-        permissions.require_gm("import a whole campaign")
-    if line.hidden or any(character.hidden for character in imported.characters):
-        permissions.require_gm("import hidden characters")
+    archive = imported.archive
+    _check_permissions(context, imported, line)
     clashing = [character.name for character in imported.characters if context.names.exactly(character.name)]
     if clashing and line.clash is None:
         raise _which_to_keep(context, clashing, line)
-    restoring = archive is not None and (line.clash == "replace" or not draft.characters)
-
-    placed: dict[int, Character] = {}
-    # Those with free names go first, so that a copy cannot take a name that the file itself uses.
-    for place, character in sorted(enumerate(imported.characters, 1), key=lambda pair: pair[1].name in clashing):
-        owner = character.owner if permissions.is_gm else context.caller.id
-        character = replace(
-            character if restoring else character.unanchored(), hidden=character.hidden or line.hidden, owner=owner
-        )
-        if settled := _place(
-            context, character, line.clash if character.name in clashing else None, whole=archive is not None
-        ):
-            placed[place] = settled
+    restoring = archive is not None and (line.clash == "replace" or not context.draft.characters)
+    placed = _place_all(context, imported, line, clashing, restoring=restoring)
     remarks = [f"{_CLASHES[line.clash]}: {listed(clashing, most=6)}."] if clashing and line.clash else []
     if archive:
-        macros = {(user, name): roll for user, name, roll in archive.macros}
-        draft.set_macros(
-            {key: roll for key, roll in macros.items() if line.clash == "replace" or key not in draft.macros}
-        )
-        remarks.append(
-            _restore(context, archive, placed)
-            if restoring
-            else "This campaign keeps its own system, house rules and initiative. “replace” takes the file's."
-        )
+        _merge_macros(context, archive, overwrite=line.clash == "replace")
+        remarks.append(_restore(context, archive, placed) if restoring else _KEEPS_ITS_OWN)
     return [placed[place] for place in sorted(placed)], remarks
+
+
+def _check_permissions(context: Context, imported: Imported, line: ImportLine) -> None:
+    if imported.archive:
+        context.permissions.require_gm("import a whole campaign")
+    if line.hidden or any(character.hidden for character in imported.characters):
+        context.permissions.require_gm("import hidden characters")
+
+
+def _place_all(
+    context: Context, imported: Imported, line: ImportLine, clashing: Sequence[str], *, restoring: bool
+) -> dict[int, Character]:
+    """Each character who joined, by its place in the file."""
+    placed = {}
+    # Those with free names go first, so that a copy cannot take a name that the file itself uses.
+    for place, read in sorted(enumerate(imported.characters, 1), key=lambda pair: pair[1].name in clashing):
+        owner = read.owner if context.permissions.is_gm else context.caller.id
+        character = replace(read if restoring else read.unanchored(), hidden=read.hidden or line.hidden, owner=owner)
+        clash = line.clash if read.name in clashing else None
+        if settled := _place(context, character, clash, whole=imported.archive is not None):
+            placed[place] = settled
+    return placed
+
+
+def _merge_macros(context: Context, archive: Archive, *, overwrite: bool) -> None:
+    draft, macros = context.draft, {(user, name): roll for user, name, roll in archive.macros}
+    draft.set_macros({key: roll for key, roll in macros.items() if overwrite or key not in draft.macros})
 
 
 def _which_to_keep(context: Context, clashing: Sequence[str], line: ImportLine) -> Refusal:
     request = context.request
-    lead = (
-        f"{request.upload.name} " if request.upload and not request.has_buttons else ""
-    )  # no button will keep the file
+    # With no button to keep the file, the line must name it again.
+    lead = f"{request.upload.name} " if request.upload and not request.has_buttons else ""
     choices = [Choice(label, lead + word + " hidden" * line.hidden) for word, label in _CLASHES.items()]
     return Refusal(
         f"{listed(clashing, most=6)} {'are' if clashing[1:] else 'is'} already here. Replace, keep both, or skip?",

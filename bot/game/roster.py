@@ -22,7 +22,7 @@ from grammar.text import name_key, quoted, typeable
 _EVERYONE = ("all", "everyone", "everybody")
 _CHOICES = 10
 _GROUPS = 12
-_RANGE = re.compile(r"(.+) #?([0-9]{1,4}) ?(?:-|to|through) ?#?([0-9]{1,4})")
+_RANGE = re.compile(r"(.+) #?([0-9]{1,4})(?:-| - | ?to ?| through )#?([0-9]{1,4})")
 _ARTICLE = re.compile(r"^(?:the|an?) ")
 
 
@@ -192,6 +192,9 @@ class Roster:
                 at=extra.at,
                 example="",
             )
+        if name[1:] and name.words[0].key in self._draft.ruleset.rules and self.is_whole(name[1:]):
+            setting = f"/condition add {name[1:].at.text}: {name.words[0].key}"
+            return Refusal(f"{message} Set the condition first, and it will count.", at=name.at, example=setting)
         if bestiary.creature(name.key):
             return Refusal(f"{message} Add it first.", at=name.at, example=f"/character add {name.at.text}")
         if not is_plausible_name(name):

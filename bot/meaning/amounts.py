@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from bot.meaning.claims import Item, Saved, opens_a_power
+from bot.meaning.claims import Item, Saved, is_keyword, item_at, opens_a_power
 from bot.meaning.descriptions import NUMBER_WORDS, is_weapon_word, meant_keyword
 from bot.rules.ruleset import Ruleset
 from bot.rules.weapon_words import ENERGIES, weapon_word
@@ -19,60 +19,72 @@ from grammar.text import fold, name_key
 
 _SURE_COUNT = 4  # more than this before a weapon's name is a count only if the name is plural
 _LIKELY_DC = 10
+_ABOUT_AIM = ("range", "distance", "penalty", "aim", "aiming", "off-hand", "offhand", "darkness")
 _SNEAK = ("sneak attack", "sneak")
-
-
-def _at(items: Sequence[Item], index: int) -> Item | None:
-    return items[index] if 0 <= index < len(items) else None
-
-
-def _is(item: Item | None, *terminals: str) -> bool:
-    return isinstance(item, Keyword) and item.terminal in terminals
 
 
 def count_at(ruleset: Ruleset, items: Sequence[Item], index: int) -> int | None:
     """The number of swings, if that is what the item is: `2 claws`, `two claws`, `claw x2`."""
-    item, following = items[index], _at(items, index + 1)
-    if isinstance(item, Word) and not item.quoted:
-        if isinstance(_at(items, index - 1), Saved) and (
-            times := re.fullmatch(r"[x*]([0-9]{1,4})|twice|thrice", fold(item.text))
-        ):
-            return int(times[1]) if times[1] else NUMBER_WORDS[item.key]
-        number = NUMBER_WORDS.get(item.key)
-    else:
-        number = item.flat if isinstance(item, Amount) and not item.signed else None
-    if number is None or following is None:
+    item, following = items[index], item_at(items, index + 1)
+    if isinstance(item_at(items, index - 1), Saved) and (times := _times(item)) is not None:
+        return times
+    number = _whole_number(item)
+    if number is not None and isinstance(following, Saved):
+        return _sure_count(number, item.at, following)
+    if number is None or not (
+        isinstance(following, Word) and following.key.endswith("s") and weapon_word(following.key)
+    ):
         return None
-    plural = following.at.text.lower().endswith("s")
-    if isinstance(following, Saved):
-        if number > _SURE_COUNT and (not plural or name_key(following.name) == name_key(following.at.text)):
-            choices = [
-                Choice(f"{number} swings", item.at.through(following.at).replaced(f"{following.at.text} x{number}")),
-                Choice(f"Damage {number}", item.at.replaced(f"+{number}")),
-            ]
-            raise Refusal(f"Is {number} a count of swings, or the damage?", at=item.at, choices=choices)
+    has_damage = any(isinstance(each, Amount) and not each.bonuses and each is not item for each in items)
+    return number if has_damage or (ruleset.typed_damage and number <= _SURE_COUNT) else None
+
+
+def _times(item: Item) -> int | None:
+    found = re.fullmatch(r"[x*]([0-9]{1,4})|twice|thrice", fold(item.at.text)) if isinstance(item, Word) else None
+    return (int(found[1]) if found[1] else NUMBER_WORDS[found[0]]) if found else None
+
+
+def _whole_number(item: Item) -> int | None:
+    if isinstance(item, Word) and not item.quoted:
+        return NUMBER_WORDS.get(item.key)
+    return item.flat if isinstance(item, Amount) and not item.signed else None
+
+
+def _sure_count(number: int, at: Span, weapon: Saved) -> int:
+    typed = name_key(weapon.at.text)
+    if number <= _SURE_COUNT or (typed.endswith("s") and typed != name_key(weapon.name)):
         return number
-    has_damage = sum(isinstance(each, Amount) and not each.bonuses for each in items) > isinstance(item, Amount)
-    is_weapons = isinstance(following, Word) and plural and weapon_word(following.key) is not None
-    return number if is_weapons and (has_damage or (ruleset.typed_damage and number <= _SURE_COUNT)) else None
+    choices = [
+        Choice(f"{number} swings", at.through(weapon.at).replaced(f"{weapon.at.text} x{number}")),
+        Choice(f"Damage {number}", at.replaced(f"+{number}")),
+    ]
+    raise Refusal(f"Is {number} a count of swings, or the damage?", at=at, choices=choices)
 
 
 def is_bonus_to_hit(ruleset: Ruleset, items: Sequence[Item], index: int, *, other_damage: bool) -> bool:
     """As stat blocks give one: `+11/+6`, `+8 melee (2d8+7)`, `Unarmed +8, DC 19`."""
-    amount, following = items[index], _at(items, index + 1)
+    amount, following = items[index], item_at(items, index + 1)
     assert isinstance(amount, Amount)
-    if amount.bonuses[1:]:
+    is_attack_roll = amount.bonuses and amount.flat is None and not amount.signed  # "1d20+5", before other dice
+    later_dice = (each for each in items[index + 1 :] if isinstance(each, Amount) and each.flat is None)
+    if amount.bonuses[1:] or (is_attack_roll and any(not each.signed for each in later_dice)):
         return True
     if not (amount.signed and amount.bonuses and other_damage) or any(
         isinstance(each, Amount) for each in items[:index]
     ):
         return False
-    before = _at(items, index - 1)
-    if _is(following, "REACH") or opens_a_power(ruleset, items, index) or (following and following.at.text[0] == "("):
+    before = item_at(items, index - 1)
+    if (
+        is_keyword(following, "REACH")
+        or opens_a_power(ruleset, items, index)
+        or (following and following.at.text[0] == "(")
+    ):
         return True
-    if isinstance(following, Amount) and (_is(before, "REACH") or getattr(before, "key", "").startswith("touch")):
+    if isinstance(following, Amount) and (
+        is_keyword(before, "REACH") or getattr(before, "key", "").startswith("touch")
+    ):
         return True
-    in_the_books_way = isinstance(following, Pause) or _is(following, "DC", "PROPERTY")
+    in_the_books_way = isinstance(following, Pause) or is_keyword(following, "DC", "PROPERTY")
     return in_the_books_way and not ruleset.typed_damage and not isinstance(before, Keyword)
 
 
@@ -91,22 +103,24 @@ def check_multiplier(amount: Amount) -> None:
 
 def is_sneak_attack(items: Sequence[Item], index: int) -> bool:
     """Its dice add to other damage, with or without a plus sign."""
-    beside = (_at(items, index - 1), _at(items, index + 1))
+    beside = (item_at(items, index - 1), item_at(items, index + 1))
     return any(isinstance(each, Word) and each.key in _SNEAK for each in beside) and "d" in items[index].at.text
 
 
 def adds_to_damage(items: Sequence[Item], index: int, damage: Collection[int]) -> bool:
     """Whether an amount plainly adds to damage that is already there. `damage` holds the places of that."""
-    amount, before, following = items[index], _at(items, index - 1), _at(items, index + 1)
+    amount, before, following = items[index], item_at(items, index - 1), item_at(items, index + 1)
     assert isinstance(amount, Amount)
     is_dice = amount.flat is None
-    if _is(following, "MANEUVER") and not is_dice and index - 1 not in damage:
+    if is_keyword(following, "MANEUVER") and not is_dice and index - 1 not in damage:
         return False  # "+3 flanking" is not what flanking gives
+    if isinstance(following, Word) and following.key in _ABOUT_AIM and not is_dice:
+        return False
     if isinstance(before, Saved):
         return amount.signed or is_dice
     if not amount.signed:
         return is_sneak_attack(items, index)
-    if any(_is(each, "DAMAGE", "TYPE") or _says_damage(each) for each in (before, following)):
+    if any(is_keyword(each, "DAMAGE", "TYPE") or _says_damage(each) for each in (before, following)):
         return True
     if isinstance(before, Amount) and index - 1 in damage:
         # In "1d8+3 +5" the second number may well be a bonus to hit. "1d8 +3 +5" is all one sum.
@@ -123,7 +137,7 @@ def _says_damage(item: Item | None) -> bool:
 
 def unclaimed(items: Sequence[Item], index: int) -> Refusal:
     """Ask what an amount is, offering only readings that it could have."""
-    amount, before = items[index], _at(items, index - 1)
+    amount, before = items[index], item_at(items, index - 1)
     assert isinstance(amount, Amount)
     at, flat = amount.at, amount.flat
     if isinstance(before, Word) and not is_weapon_word(before) and (meant := meant_keyword(before.text)):
@@ -133,7 +147,7 @@ def unclaimed(items: Sequence[Item], index: int) -> Refusal:
     if flat is not None and not amount.signed and isinstance(before, OrCondition) and not before.duration:
         choices.append(Choice(f"{flat} rounds", at.replaced(f"{flat} rounds")))
     elif flat is not None and not amount.signed and flat >= _LIKELY_DC:
-        if any(_is(each, "STAT", "OUTCOME") or isinstance(each, OrCondition) for each in items):
+        if any(is_keyword(each, "STAT", "OUTCOME") or isinstance(each, OrCondition) for each in items):
             choices.append(Choice(f"DC {flat}", at.replaced(f"dc {flat}")))
     else:
         choices += [Choice(f"{signed} to hit", _set_apart(at, f"{signed} to hit"))] if flat is not None else []
@@ -157,13 +171,13 @@ def _set_apart(at: Span, text: str) -> str:
 
 def with_energy_tag(items: Sequence[Item], index: int, *, alone: bool) -> tuple[Expression, int | None]:
     """In `sword +1d6 fire`, only the last dice are fire. Returns the dice, and where a word became a tag."""
-    amount, place = items[index], index + 1 + _is(_at(items, index + 1), "DAMAGE")
+    amount, place = items[index], index + 1 + is_keyword(item_at(items, index + 1), "DAMAGE")
     assert isinstance(amount, Amount)
-    word, (first, rest) = _at(items, place), terms_of(amount.expression)
+    word, (first, rest) = item_at(items, place), terms_of(amount.expression)
     if (
         not isinstance(word, Word)
         or word.key not in ENERGIES
-        or name_key(getattr(_at(items, place + 1), "text", "")) == "iron"
+        or name_key(getattr(item_at(items, place + 1), "text", "")) == "iron"
     ):
         return amount.expression, None
     tag = f"[{ENERGIES[word.key]}]"

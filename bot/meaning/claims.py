@@ -1,6 +1,6 @@
 """Which word each number of an attack belongs to. Where two readings differ, the player is asked."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.rules.ruleset import Ruleset
@@ -11,6 +11,7 @@ from grammar.refusal import Choice, Refusal
 from grammar.spans import Span
 
 _LONGEST_RUN = 12
+_SHARING = ("HIT", "ATTACK", "DAMAGE")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,29 @@ class Saved:
 
 Item = Part | Saved
 Pair = tuple[int, int]  # the place of a keyword, and of the amount that it claims
+
+
+def is_keyword(item: Item | None, *terminals: str) -> bool:
+    return isinstance(item, Keyword) and item.terminal in terminals
+
+
+def item_at(items: Sequence[Item], index: int) -> Item | None:
+    return items[index] if 0 <= index < len(items) else None
+
+
+def amount_for(items: Sequence[Item], claims: Mapping[int, int], index: int) -> int | None:
+    """The place of a keyword's amount. In `+2 to hit and damage`, both words have the same one."""
+    places = {keyword: amount for amount, keyword in claims.items()}
+    if index in places or not is_keyword(items[index], *_SHARING):
+        return places.get(index)
+    for step in (-1, 1):
+        other = index + 2 * step
+        if other in places and is_keyword(items[index + step], "AND") and is_keyword(items[other], *_SHARING):
+            amount = items[places[other]]
+            differ = is_keyword(items[index], "DAMAGE") != is_keyword(items[other], "DAMAGE")
+            if differ and isinstance(amount, Amount) and amount.signed and amount.flat is not None:
+                return places[other]
+    return None
 
 
 def claims_in(ruleset: Ruleset, items: Sequence[Item]) -> dict[int, int]:

@@ -22,7 +22,7 @@ FILLERS = (
 NUMBER_WORDS = {"two": 2, "both": 2, "twice": 2, "three": 3, "thrice": 3, "four": 4, "five": 5, "six": 6}
 _UNSUPPORTED = (
     *("advantage", "disadvantage", "halved", "double", "doubled", "triple", "secret", "roll", "maximized", "empowered"),
-    *("minus", "times", "rounds", "twice", "thrice"),
+    *("max", "maximum", "minus", "times", "rounds", "twice", "thrice"),
 )
 _NEGATIONS = ("no", "not", "non", "without", "ignoring", "ignores", "ignore")
 _SHORT_KEYWORDS = ("by", "hit", "save", "crit", "stun", "total", "seed")
@@ -75,7 +75,8 @@ def check_description(ruleset: Ruleset, items: Sequence[Item], words: Sequence[W
             continue
         following = items[items.index(word) + 1 :][:1]
         negates = word.key in _NEGATIONS and any(isinstance(each, Keyword) for each in following)
-        if negates or word.key in _UNSUPPORTED or ROLL_PIECE.search(fold(word.text)):
+        is_added = word.key in (*NUMBER_WORDS, "one") and fold(word.at.line[: word.at.start]).endswith("plus ")
+        if negates or is_added or word.key in _UNSUPPORTED or ROLL_PIECE.search(fold(word.text)):
             message = f"An attack cannot use {cited(word.text)} there. For a note, end the line with # and the words."
             raise Refusal(message, at=word.at)
         if word.key in ruleset.rules and not ruleset.rules[word.key].lasts == "turn starts":

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from bot.meaning.claims import Item
+from bot.meaning.claims import Item, Saved
 from bot.meaning.conditions import meant_condition, rounds_of
 from bot.meaning.descriptions import FILLERS
 from bot.meaning.stats import KNOWN_STATS, meant_stat, stat_key
@@ -56,6 +56,11 @@ def read_saves(ruleset: Ruleset, items: Sequence[Item], claims: Mapping[int, int
             damage_rank = call.dc - ruleset.roll.base
         elif isinstance(call.what, Keyword) and call.what.terminal in _RANKED:
             effects.append(_ranked(ruleset, call, call.what, items, used))
+        elif (
+            call.what is None and call.stat and call.dc and not any(isinstance(each, Amount | Saved) for each in items)
+        ):
+            message = f"Say what a failed save does, as in {call.stat} {call.dc} or shaken, or give the damage."
+            raise Refusal(message, at=call.at, example="" if ruleset.typed_damage else "affliction 8 will vs Ogre")
         elif (
             call.what or call.stat != "toughness" or call.dc or ruleset.typed_damage
         ):  # "resisted by Toughness" is usual
@@ -216,34 +221,44 @@ def _weakened(keyword: Keyword) -> str:
 
 def _steps(ruleset: Ruleset, items: Sequence[Item], start: int, used: set[int]) -> tuple[str, ...]:
     """An Affliction's conditions, as in `dazed/stunned` or `Hindered and Vulnerable, Defenseless and Immobile`."""
-    places = [index for index, item in enumerate(items) if isinstance(item, Word) and _names_conditions(ruleset, item)]
+    places = _places_of_conditions(ruleset, items, start)
     if not places:
-        places = [
-            index
-            for index, item in enumerate(items)
-            if index > start and isinstance(item, Word) and not item.quoted and item.key not in FILLERS
-        ]
-        if not places:
-            return ()
-    last = places[-1]
-    while (
-        isinstance(following := next((each for each in items[last + 1 :] if not isinstance(each, Pause)), None), Word)
-        and following.key not in FILLERS
-        and not following.quoted
-    ):
-        last = items.index(following)  # a word straight after the conditions is meant as one more
-    at = items[places[0]].at.through(items[last].at)
-    used.update(index for index in range(places[0], last + 1) if isinstance(items[index], Word))
-    text = re.sub(r"\s*\+\s*", "+", name_key(at.text))
-    # In "dazed, stunned and incapacitated" the "and" only closes the list.
-    closes_list = "/" not in text and len(re.findall(r"[^\W\d]+", re.sub(r"\band\b", "", text))) == 3 and "," in text
-    text = re.sub(r",? (?:and|&) ", " " if closes_list else "+", text)
-    steps = [[_step(ruleset, name, at) for name in step.split("+")] for step in re.findall(r"[^\s/,;()]+", text)]
+        return ()
+    used.update(index for index in places if isinstance(items[index], Word))
+    at = items[places[0]].at.through(items[places[-1]].at)
+    steps = [[_step(ruleset, name, at) for name in names] for names in _degrees(at.text)]
     if not 1 <= len(steps) <= len(ruleset.attacks.affliction):
         raise Refusal(
             "An Affliction names up to three conditions, one for each degree, as in dazed/stunned/incapacitated.", at=at
         )
     return tuple(" and ".join(step) for step in steps)
+
+
+def _is_plain_word(item: Item) -> bool:
+    return isinstance(item, Word) and not item.quoted and item.key not in FILLERS
+
+
+def _places_of_conditions(ruleset: Ruleset, items: Sequence[Item], start: int) -> range:
+    """With no known condition among the items, plain words after the Affliction are meant as conditions."""
+    places = [index for index, item in enumerate(items) if isinstance(item, Word) and _names_conditions(ruleset, item)]
+    places = places or [index for index in range(start + 1, len(items)) if _is_plain_word(items[index])]
+    if not places:
+        return range(0)
+    last = places[-1]
+    for index in range(last + 1, len(items)):  # a word straight after the conditions is meant as one more
+        if _is_plain_word(items[index]):
+            last = index
+        elif not isinstance(items[index], Pause):
+            break
+    return range(places[0], last + 1)
+
+
+def _degrees(typed: str) -> list[list[str]]:
+    text = re.sub(r"\s*\+\s*", "+", name_key(typed))
+    # In "dazed, stunned and incapacitated" the "and" only closes the list.
+    closes_list = "/" not in text and len(re.findall(r"[^\W\d]+", re.sub(r"\band\b", "", text))) == 3 and "," in text
+    text = re.sub(r",? (?:and|&) ", " " if closes_list else "+", text)
+    return [step.split("+") for step in re.findall(r"[^\s/,;()]+", text)]
 
 
 def _names_conditions(ruleset: Ruleset, word: Word) -> bool:

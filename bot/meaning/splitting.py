@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from bot.meaning.claims import Item, Saved
+from bot.meaning.claims import Item, Saved, is_keyword
 from bot.rules.weapon_words import weapon_word
 from grammar.attack_syntax import Amount, Keyword, Part, Pause
 from grammar.dice_nodes import with_sign
@@ -61,15 +61,11 @@ def _saved_name(words: Sequence[Word | Keyword], saved: Mapping[str, str]) -> st
     return next((saved[form] for form in forms if form in saved), "")
 
 
-def _is(item: Item, *terminals: str) -> bool:
-    return isinstance(item, Keyword) and item.terminal in terminals
-
-
 def split_swings(items: Sequence[Item]) -> list[list[Item]]:
     """`2 claws and bite` is two lists. `bite and fort 14 or paralysed` is one."""
     pieces: list[list[Item]] = [[]]
     for item in items:
-        if _is(item, "AND", "THEN") or isinstance(item, Pause):
+        if is_keyword(item, "AND", "THEN") or isinstance(item, Pause):
             pieces.append([])
         elif isinstance(item, Saved) and pieces[-1] and isinstance(pieces[-1][-1], Saved):  # "claw claw bite"
             pieces.append([Pause(item.at)])
@@ -85,33 +81,33 @@ def split_swings(items: Sequence[Item]) -> list[list[Item]]:
     return swings
 
 
+def _holds(items: Sequence[Item], *kinds: type) -> bool:
+    return any(isinstance(item, kinds) for item in items)
+
+
 def _starts_a_swing(current: Sequence[Item], piece: Sequence[Item]) -> bool:
     joiner, rest = piece[0], piece[1:]
-    if not any(isinstance(item, Saved | Amount) for item in current):
+    if not _holds(current, Saved, Amount) or not _holds(rest, Saved, Amount):
         return False
-    if _is(joiner, "THEN"):
-        return any(isinstance(item, Saved | Amount) for item in rest)
-    dice_first = bool(rest) and isinstance(rest[0], Amount) and (rest[0].flat is None or rest[0].signed)
-    if any(isinstance(item, Saved) for item in rest) and not dice_first:
-        return not isinstance(joiner, Pause) or any(isinstance(item, Saved) for item in current)
-    if (
-        isinstance(joiner, Pause)
-        or name_key(joiner.at.text) == "plus"
-        or any(_is(item, "AFFLICTION", "WEAKEN") for item in rest)
-    ):
+    if is_keyword(joiner, "THEN"):
+        return True
+    dice_first = isinstance(rest[0], Amount) and (rest[0].flat is None or rest[0].signed)
+    if _holds(rest, Saved) and not dice_first:
+        return not isinstance(joiner, Pause) or _holds(current, Saved)
+    if isinstance(joiner, Pause) or name_key(joiner.at.text) == "plus":
         return False
+    return _is_damage_of_its_own(joiner, rest)
+
+
+def _is_damage_of_its_own(joiner: Item, rest: Sequence[Item]) -> bool:
+    """After "and", only a kind of weapon makes damage plainly another swing. Without one, it asks."""
     amount = next((item for item in rest if isinstance(item, Amount) and not item.signed), None)
-    if amount is None:
+    if amount is None or any(is_keyword(item, "AFFLICTION", "WEAKEN") for item in rest):
         return False
     kinds = [weapon_word(part.key) for part in without_saved(rest) if isinstance(part, Word)]
-    if not any(kind and kind[1] for kind in kinds):  # only a weapon of its own makes it plainly another swing
-        choices = [
-            Choice("More damage", joiner.at.replaced("plus")),
-            Choice("Another swing", joiner.at.replaced("then")),
-        ]
-        raise Refusal(
-            f"Is {cited(amount.at.text)} more damage, or another swing?",
-            at=amount.at,
-            choices=choices[amount.flat is not None or rest[0] is not amount :],
-        )
-    return True
+    if any(kind and kind[1] for kind in kinds):
+        return True
+    choices = [Choice("Another swing", joiner.at.replaced("then"))]
+    if amount.flat is None and rest[0] is amount:
+        choices.insert(0, Choice("More damage", joiner.at.replaced("plus")))
+    raise Refusal(f"Is {cited(amount.at.text)} more damage, or another swing?", at=amount.at, choices=choices)

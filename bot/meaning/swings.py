@@ -13,27 +13,27 @@ from bot.meaning.amounts import (
     unclaimed,
     with_energy_tag,
 )
-from bot.meaning.claims import Item, Saved, claims_in
+from bot.meaning.claims import Item, Saved, amount_for, claims_in, is_keyword
 from bot.meaning.descriptions import FILLERS, check_description, check_unplayed
 from bot.meaning.saves import read_saves
+from bot.meaning.settings import check_in_system, checked_setting
 from bot.meaning.splitting import without_saved
-from bot.rules import limits
+from bot.meaning.to_hit import ToHit, read_to_hit
 from bot.rules.attacks import Affliction, Area, DamageType, Effect, Weaken
 from bot.rules.ruleset import Ruleset
-from bot.rulesets import systems_with
-from grammar.attack_syntax import Amount, Attackers, EnteredHit, FacesRolled, Keyword, OrCondition, Threat
+from bot.rules.weapon_words import ENERGIES
+from grammar.attack_syntax import Amount, Attackers, EnteredHit, FacesRolled, Keyword, Threat
 from grammar.builders.base import repeated
 from grammar.dice_nodes import Expression
 from grammar.parser import parse_expression
 from grammar.phrases import Word
-from grammar.prose import cited, listed
-from grammar.refusal import Choice, Refusal
+from grammar.prose import cited
+from grammar.refusal import Refusal
 from grammar.spans import Span
 from grammar.syntax import SheetFlag, Stat
 from grammar.text import name_key
 
 _PROPERTIES = ("SWITCH", "PROPERTY", "REACH", "SETTING", "SAVE")
-_FEATURES = {"half": "avoidance", "negates": "avoidance", "cumulative": "affliction", "improved critical": "affliction"}
 _EXCLUSIVE = {
     "close": "reach",
     "ranged": "reach",
@@ -77,8 +77,8 @@ def read_swing(
     swing = TypedSwing()
     items = _without_late_weapons(ruleset, list(items), swing)
     for item in items:
-        _check_in_system(ruleset, item, lenient)
-    played = any(isinstance(item, Saved) or _is(item, "AFFLICTION", "WEAKEN") for item in items)
+        check_in_system(ruleset, item, lenient)
+    played = any(isinstance(item, Saved) or is_keyword(item, "AFFLICTION", "WEAKEN") for item in items)
     check_unplayed(ruleset, [item for item in items if isinstance(item, Word)], effects=not played)
     _SwingReader(ruleset, items, swing).read()
     check_description(ruleset, items, swing.words, saved)
@@ -94,35 +94,18 @@ def _without_late_weapons(ruleset: Ruleset, items: list[Item], swing: TypedSwing
         claimer = items[claims[index]] if index in claims else None
         if not isinstance(item, Amount) or item.bonuses[1:] or count_at(ruleset, items, index) is not None:
             continue
-        if claimer is None or (_is(claimer, "DAMAGE") and not item.signed):
+        if claimer is None or (is_keyword(claimer, "DAMAGE") and not item.signed):
+            late = [each for each in items[index:] if isinstance(each, Saved)]
             if not any(isinstance(each, Saved) for each in items[:index]):
-                swing.unused = next((each.name for each in items if isinstance(each, Saved)), "")
+                swing.unused = late[0].name
+            elif late and name_key(late[0].name) not in ENERGIES:  # "sword +1d6 fire" only says what the dice are
+                raise _unjoined(late[0])
             return [*items[:index], *without_saved(items[index:])]
     return items
 
 
-def _is(item: Item, *terminals: str) -> bool:
-    return isinstance(item, Keyword) and item.terminal in terminals
-
-
-def system_word(item: Item) -> str | None:
-    """What a ruleset must list for this item to act, if it must list anything."""
-    if isinstance(item, OrCondition):
-        return "infliction"
-    if not isinstance(item, Keyword) or item.key in ("crit", "autohit", "full", "close", "ranged"):
-        return None
-    acts_by_system = _is(item, "MANEUVER", "OUTCOME", "AFFLICTION", "WEAKEN", "SWITCH", "PROPERTY", "REACH", "SETTING")
-    return _FEATURES.get(item.key, item.key) if acts_by_system else None
-
-
-def _check_in_system(ruleset: Ruleset, item: Item, lenient: Collection[str]) -> None:
-    word = system_word(item)
-    if word and word not in (*ruleset.attacks.features, *ruleset.maneuvers, *lenient):
-        said = "or" if isinstance(item, OrCondition) else name_key(item.at.text).rstrip("0123456789 ")
-        message = (
-            f"“{said}” counts only in {listed(systems_with(word))} campaigns. If it is only a name, put it in quotes."
-        )
-        raise Refusal(message, at=item.at, example="")
+def _unjoined(weapon: Saved) -> Refusal:
+    return Refusal("Put “and” between two weapons.", at=weapon.at, example=weapon.at.replaced(f"and {weapon.at.text}"))
 
 
 class _SwingReader:
@@ -165,9 +148,7 @@ class _SwingReader:
             case Word():
                 swing.words += [] if item.key in FILLERS and not item.quoted else [item]
             case Saved() if swing.saved:
-                raise Refusal(
-                    "Put “and” between two weapons.", at=item.at, example=item.at.replaced(f"and {item.at.text}")
-                )
+                raise _unjoined(item)
             case Saved():
                 swing.saved = item
             case EnteredHit():
@@ -188,7 +169,7 @@ class _SwingReader:
                 raise Refusal(f"{cited(item.at.text)} has no meaning there.", at=item.at, example=item.at.removed())
 
     def _take_keyword(self, index: int, keyword: Keyword) -> None:
-        swing, place = self.swing, next((amount for amount, owner in self.claims.items() if owner == index), None)
+        swing, place = self.swing, amount_for(self.items, self.claims, index)
         amount = cast(Amount, self.items[place]) if place is not None else None
         if keyword.terminal == "TYPE":
             if swing.type not in (None, keyword.key):
@@ -197,55 +178,30 @@ class _SwingReader:
         elif keyword.terminal == "DAMAGE":
             self.damage += [] if place is None else [place]
         elif keyword.terminal in ("HIT", "ATTACK"):
-            self._take_hit(index, keyword, amount)
+            self._take_hit(read_to_hit(self.items, self.claims, index))
         elif keyword.terminal == "MANEUVER":
             self._once(keyword.key.removeprefix("total ").replace("concealment", "concealed"), keyword.at)
             swing.maneuvers[keyword.key] = self._maneuver_number(keyword, amount)
         elif keyword.terminal in _PROPERTIES:
-            if keyword.key != "save" or not any(_is(each, "DC") for each in self.items) or keyword.value is not None:
+            if (
+                keyword.key != "save"
+                or not any(is_keyword(each, "DC") for each in self.items)
+                or keyword.value is not None
+            ):
                 self._once(_EXCLUSIVE.get(keyword.key, keyword.key), keyword.at)
-                swing.keywords[keyword.key] = _checked_setting(keyword)
+                swing.keywords[keyword.key] = checked_setting(keyword)
         elif keyword.terminal not in ("AND", "THEN", "LINK"):
             message = (
                 f"An attack cannot use {cited(keyword.at.text)} there. For a note, end the line with # and the words."
             )
             raise Refusal(message, at=keyword.at)
 
-    def _take_hit(self, index: int, keyword: Keyword, amount: Amount | None) -> None:
-        before = self.items[index - 1] if index else None
-        if (
-            amount is None
-            and isinstance(before, Amount)
-            and index - 1 not in self.claims
-            and not before.signed
-            and before.flat is not None
-            and keyword.terminal == "HIT"
-        ):
-            amount = before
-        if amount is None:
-            if keyword.terminal == "HIT":
-                raise Refusal(
-                    f"“{keyword.key}” needs a bonus beside it, with no spaces in it, as in hit +5.", at=keyword.at
-                )
-            return
-        at, follows = amount.at, amount.at.start > keyword.at.start
-        if not amount.bonuses:
-            message = (
-                f"“{at.text}” could be a bonus or a roll. Write hit +{at.text} for a bonus, "
-                "or hit 12+5 for a die that shows 12 with a bonus of 5."
-            )
-            raise Refusal(message, at=at, example=at.replaced(f"+{at.text}") if (amount.flat or 0) < 10 else "")
-        if not follows and " " in at.text and isinstance(self.items[index - 2], Amount) and index > 1:
-            choices = [
-                Choice("A bonus to hit", at.replaced(f", {amount.bonuses[0]:+}").replace(" ,", ",")),
-                Choice("Damage", at.through(keyword.at).replaced(at.text)),
-            ]
-            raise Refusal(f"Is {cited(at.text)} part of the damage, or a bonus to hit?", at=at, choices=choices)
-        if amount.bonuses[1:] or (follows and keyword.terminal == "HIT"):
-            self._once("hit", keyword.at.through(at) if follows else at.through(keyword.at))
-            self.swing.hit = amount.bonuses
-        else:
-            self.swing.adjustments += amount.bonuses
+    def _take_hit(self, found: ToHit | None) -> None:
+        if found and found.replaces:
+            self._once("hit", found.at)
+            self.swing.hit = found.bonuses
+        elif found:
+            self.swing.adjustments += found.bonuses
 
     def _maneuver_number(self, keyword: Keyword, amount: Amount | None) -> int:
         most = self.ruleset.maneuvers[keyword.key].most
@@ -305,24 +261,3 @@ class _SwingReader:
             expression, tag = with_energy_tag(self.items, index, alone=alone)
             swing.damage.append(expression)
             swing.words = [word for word in swing.words if tag is None or word is not self.items[tag]]
-
-
-def _checked_setting(keyword: Keyword) -> Keyword:
-    at, key, value = keyword.at, keyword.key, keyword.value
-    if key == "save" and not keyword.signed:
-        message = (
-            f"“{at.text}” could be a modifier, a DC or a roll. "
-            "Write save +2 for a modifier, reflex 17 half for a DC, or rolled 12 for a die."
-        )
-        raise Refusal(message, at=at)
-    bounds = {
-        "save": (-limits.STAT, limits.STAT),
-        "confirm": (1, 20),
-        "improved critical": (1, 4),
-        "penetrating": (0, limits.STAT),
-    }
-    if key in bounds and not (key == "penetrating" and value is None):
-        low, high = bounds[key]
-        if value is None or not low <= value <= high:
-            raise Refusal(f"“{key}” takes a number from {low:,} to {high:,}.", at=at)
-    return keyword

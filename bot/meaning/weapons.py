@@ -7,10 +7,11 @@ from functools import reduce
 from itertools import dropwhile, takewhile
 
 from bot.meaning.attacks import attack_of
-from bot.meaning.claims import Item
+from bot.meaning.claims import Item, is_keyword, item_at
 from bot.meaning.descriptions import check_unplayed, is_weapon_word
+from bot.meaning.settings import system_word
 from bot.meaning.splitting import split_swings, with_saved
-from bot.meaning.swings import TypedSwing, read_swing, system_word
+from bot.meaning.swings import TypedSwing, read_swing
 from bot.rules import limits
 from bot.rules.attacks import Affliction, Attack, Avoidance, Damage, Effect, Infliction, Routine, RoutineStep, Weaken
 from bot.rules.damage import Mean
@@ -39,7 +40,7 @@ def read_saved(
     ruleset: Ruleset, parts: Sequence[Part], arsenal: Sequence[Attack | Routine], mean: Mean
 ) -> Attack | Routine:
     parts = list(dropwhile(lambda part: isinstance(part, Pause), parts))
-    equals = next((index for index, part in enumerate(parts) if _is(part, "EQUALS")), None)
+    equals = next((index for index, part in enumerate(parts) if is_keyword(part, "EQUALS")), None)
     if equals is not None:
         return _read_routine(ruleset, _name_of(parts[:equals]), parts[equals + 1 :], arsenal)
     name, rest = _split_name(ruleset, parts)
@@ -47,7 +48,7 @@ def read_saved(
     if typed.is_empty or not name:
         raise Refusal(_SHAPE)
     _check_savable(typed)
-    named_effect = bool(typed.effects) or any(_is(part, "DAMAGE", "DC") for part in parts)
+    named_effect = bool(typed.effects) or any(is_keyword(part, "DAMAGE", "DC") for part in parts)
     check_unplayed(ruleset, [part for part in name if isinstance(part, Word)], effects=not named_effect)
     typed.damage = [reduce(added, typed.damage)] if typed.damage else []
     attack = attack_of(typed, None, mean)
@@ -55,47 +56,46 @@ def read_saved(
     return replace(attack, name=_name_of(name), hit=hit)
 
 
-def _is(part: Item, *terminals: str) -> bool:
-    return isinstance(part, Keyword) and part.terminal in terminals
-
-
 def _name_of(parts: Sequence[Part]) -> str:
     if not parts:
         raise Refusal(_SHAPE)
     words = [part.text if isinstance(part, Word) else part.at.text for part in parts]
-    return checked_name(" ".join(words).rstrip("0123456789 ") if _is(parts[-1], *_EFFECT_WORDS) else " ".join(words))
+    return checked_name(
+        " ".join(words).rstrip("0123456789 ") if is_keyword(parts[-1], *_EFFECT_WORDS) else " ".join(words)
+    )
 
 
 def _split_name(ruleset: Ruleset, parts: list[Part]) -> tuple[list[Part], list[Part]]:
-    """The name runs to the last plain word before any number. In `area blast 8`, a word of the name acts as well."""
+    """The name, and the parts that act. In `area blast 8`, a word of the name acts as well."""
     if parts and isinstance(parts[0], Word) and parts[0].quoted:
         return parts[:1], parts[1:]
-    opening = list(
-        takewhile(lambda part: isinstance(part, Word) or (isinstance(part, Keyword) and part.value is None), parts)
-    )
-    plain = [index for index, part in enumerate(opening) if isinstance(part, Word)]
-    following = parts[len(opening) :][:1]
-    before_dice = any(isinstance(part, Amount) and part.flat is None and not part.bonuses for part in following)
-    before_colon = any(isinstance(part, Pause) and fold(part.at.text) == ":" for part in following)
-    size = plain[-1] + 1 if plain else 0
-    if before_colon or before_dice:  # as in "lance charge 2d8", where "charge" can only be part of the name
-        size = len(opening)
-        while size > 1 and before_dice and _is(opening[size - 1], "TYPE", "DAMAGE", *_ACTS_IN_A_NAME):
-            size -= 1
+    opening = list(takewhile(_may_be_in_a_name, parts))
+    size = _name_size(opening, item_at(parts, len(opening)))
     if not size:  # the book's own wording, with no name: it serves as one
-        effect = next(
-            (index for index, part in enumerate(parts[: len(opening) + 1]) if _is(part, *_EFFECT_WORDS)), None
-        )
-        if effect is not None:
-            return parts[: effect + 1], parts
-        size = min(1, len(opening))
-    name = [part for index, part in enumerate(opening[:size]) if not (index and _is(part, "TYPE"))]
-    acting = [
-        part
-        for part in opening[:size]
-        if (part not in name) or (_is(part, *_ACTS_IN_A_NAME) and not ruleset.typed_damage)
-    ]
-    return name, [*acting, *(Pause(part.at) for part in acting[-1:]), *parts[size:]]
+        for index, part in enumerate(parts[: len(opening) + 1]):
+            if is_keyword(part, *_EFFECT_WORDS):
+                return parts[: index + 1], parts
+    words = opening[: size or 1]
+    name = words[:1] + [part for part in words[1:] if not is_keyword(part, "TYPE")]
+    also_act = () if ruleset.typed_damage else _ACTS_IN_A_NAME
+    acting = [part for part in words if part not in name or is_keyword(part, *also_act)]
+    return name, [*acting, *(Pause(part.at) for part in acting[-1:]), *parts[len(words) :]]
+
+
+def _may_be_in_a_name(part: Part) -> bool:
+    return isinstance(part, Word) or (isinstance(part, Keyword) and part.value is None)
+
+
+def _name_size(opening: Sequence[Part], following: Item | None) -> int:
+    """A name runs to a colon, or to dice, or else to the last plain word before any number."""
+    if isinstance(following, Pause) and fold(following.at.text) == ":":
+        return len(opening)
+    if isinstance(following, Amount) and following.flat is None and not following.bonuses:
+        size = len(opening)  # in "lance charge 2d8", "charge" can only be part of the name
+        while size > 1 and is_keyword(opening[size - 1], "TYPE", "DAMAGE", *_ACTS_IN_A_NAME):
+            size -= 1
+        return size
+    return max((size for size, part in enumerate(opening, 1) if isinstance(part, Word)), default=0)
 
 
 def _check_savable(typed: TypedSwing) -> None:

@@ -57,42 +57,47 @@ def checks_reply(
     ruleset: Ruleset, results: Sequence[CheckResult], caller: int, viewer: Viewer, preface: Sequence[Line] = ()
 ) -> Reply:
     known = [each for each in results if viewer.knows(each.character)] or list(results)
-    first, lines = known[0], list(preface)
-    name = stat_title(first.stat) + (f" DC {first.dc}" if first.dc is not None and first.roll is None else "")
-    for each in known:
-        label = bold(f"{viewer.name(each.character)}: ") if known[1:] else f"{stat_title(each.stat)}: "
-        lines.append([label, *_working(ruleset, each, caller, viewer)])
-        lines += [[f"{viewer.name(each.character)} {each.consequence}."]] if each.consequence else []
-    if missing := [each for each in known if each.roll and each.roll.check.missing and viewer.sees(each.character)]:
-        lines.append(
-            [
-                italic(
-                    f"With no {stat_title(first.stat)} on the sheet, it counts as +0 "
-                    f"for {viewer.names(each.character for each in missing)}."
-                )
-            ]
-        )
-    verdicts = Counter(_verdict(each, viewer) for each in known)
-    if len(known) <= 2:
-        told = ", ".join(f"{viewer.name(each.character)} {_verdict(each, viewer)}" for each in known)
-    else:
-        told = (
-            ", ".join(
-                f"{count} {verdict.removesuffix('s') if count > 1 else verdict}" for verdict, count in verdicts.items()
-            )
-            if first.dc is not None
-            else counted(len(known), "check")
-        )
-    tone = Tone.GOOD if verdicts.keys() == {"succeeds"} else Tone.HARM if "fails" in verdicts else Tone.PLAIN
+    first, told = known[0], _told(known, viewer)
+    stat, has_dc = stat_title(first.stat), first.dc is not None
+    title = f"{stat} DC {first.dc}" if has_dc and first.roll is None else stat
+    data = {"results": [_data(each) for each in results]} if viewer.is_gm else {}
+    lines = [*preface, *_check_lines(ruleset, known, caller, viewer)]
+    reply = Reply(f"{title}: {told}", lines, _tone({_verdict(each, viewer) for each in known}), data)
+    reply.summary = f"{stat} check by {viewer.names(each.character for each in known)}" + f": {told}" * has_dc
     owners = {each.character.owner for each in known if each.roll is None} - {caller}
-    reply = Reply(
-        f"{name}: {told}", lines, tone, {"results": [_data(each) for each in results]} if viewer.is_gm else {}
-    )
-    reply.summary = f"{stat_title(first.stat)} check by {viewer.names(each.character for each in known)}" + (
-        f": {told}" if first.dc is not None else ""
-    )
     reply.ping = owners.pop() if len(owners) == 1 else None
     return reply
+
+
+def _tone(verdicts: set[str]) -> Tone:
+    return Tone.GOOD if verdicts == {"succeeds"} else Tone.HARM if "fails" in verdicts else Tone.PLAIN
+
+
+def _check_lines(ruleset: Ruleset, results: Sequence[CheckResult], caller: int, viewer: Viewer) -> list[Line]:
+    lines: list[Line] = []
+    for each in results:
+        name = viewer.name(each.character)
+        label = bold(f"{name}: ") if results[1:] else f"{stat_title(each.stat)}: "
+        lines.append([label, *_working(ruleset, each, caller, viewer)])
+        if each.consequence:
+            lines.append([f"{name} {each.consequence}."])
+    lacking = [each.character for each in results if each.roll and each.roll.check.missing]
+    if seen := list(filter(viewer.sees, lacking)):
+        stat = stat_title(results[0].stat)
+        lines.append([italic(f"With no {stat} on the sheet, it counts as +0 for {viewer.names(seen)}.")])
+    return lines
+
+
+def _told(results: Sequence[CheckResult], viewer: Viewer) -> str:
+    """Each verdict by name, or for a crowd a tally."""
+    if len(results) <= 2:
+        return ", ".join(f"{viewer.name(each.character)} {_verdict(each, viewer)}" for each in results)
+    if results[0].dc is None:
+        return counted(len(results), "check")
+    tally = Counter(_verdict(each, viewer) for each in results)
+    return ", ".join(
+        f"{count} {verdict.removesuffix('s') if count > 1 else verdict}" for verdict, count in tally.items()
+    )
 
 
 def _data(result: CheckResult) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bot.replies.attacks import outcome_label
+from bot.replies.attack_result import outcome_label
 from bot.replies.reply import Reply
 from bot.replies.sheets import figures
 from bot.replies.text import Line, bold, code, italic, joined

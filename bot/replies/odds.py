@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from bot.odds.results import AttackOdds, RollOdds
 from bot.replies.attack_data import declared_data
-from bot.replies.attacks import attack_figures, conversion_remark, outcome_label, reach_remark
+from bot.replies.attack_figures import attack_figures, conversion_remark, reach_remark
+from bot.replies.attack_result import outcome_label
 from bot.replies.characters import brief_state
 from bot.replies.reply import Chart, Picture, Reply, Series
 from bot.replies.sheets import figures

@@ -1,6 +1,6 @@
 """A character's sheet: its figures, its weapons, and what an edit changed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from bot.meaning.stats import KNOWN_STATS, flag_key, stat_key
@@ -76,28 +76,32 @@ def known_stats(sheets: Iterable[Sheet]) -> list[str]:
 
 
 def stat_hints(ruleset: Ruleset, sheet: Sheet, entries: Sequence[Stat | SheetFlag]) -> list[Line]:
+    """Where what was typed may not do what its author expects."""
     given = {stat_key(each.name): each for each in entries if isinstance(each, Stat) and each.value is not None}
     flags = [flag_key(each.name) for each in entries if isinstance(each, SheetFlag) and each.on]
-    hints = []
-    if (defense := given.get("defense")) and not defense.signed and (value := defense.value or 0) < 10:
-        hints.append(f"Defense is {value}, as typed. For a bonus on 10, write defense +{value}.")
-    if "toughness" in sheet.stats and "toughness" not in given and "natural" in given:
-        hints.append("Toughness was given directly, so it stands. “toughness none” goes back to Fort + natural armor.")
-    hints += [
-        f"“{key}” is only a number to roll with. An attack takes its own from /weapon add."
-        for key in given
-        if key in _WEAPON_FIGURES
+    unplayed = list(filter(_is_unknown_energy, (*given, *flags)))
+    hints = [
+        *_figure_hints(sheet, given),
+        *(f"“{name}” is only shown. I play acid, cold, electricity, fire and sonic." for name in unplayed),
     ]
-    unplayed = [
-        name
-        for name in (*given, *flags)
-        if name.startswith(("resist ", "immune ")) and name.partition(" ")[2] not in ENERGIES
-    ]
-    hints += [f"“{name}” is only shown. I play acid, cold, electricity, fire and sonic." for name in unplayed]
+    known = [name for name in (*given, *flags) if name in (*KNOWN_STATS, *flags) and name not in unplayed]
     lines: list[Line] = [[italic(hint)] for hint in hints]
-    return lines + foreign_stats(
-        ruleset, [name for name in (*given, *flags) if name in (*KNOWN_STATS, *flags) and name not in unplayed]
-    )
+    return lines + foreign_stats(ruleset, known)
+
+
+def _is_unknown_energy(name: str) -> bool:
+    kind, _, energy = name.partition(" ")
+    return kind in ("resist", "immune") and bool(energy) and energy not in ENERGIES
+
+
+def _figure_hints(sheet: Sheet, given: dict[str, Stat]) -> Iterator[str]:
+    if (defense := given.get("defense")) and not defense.signed and (value := defense.value or 0) < 10:
+        yield f"Defense is {value}, as typed. For a bonus on 10, write defense +{value}."
+    if "toughness" in sheet.stats and "toughness" not in given and "natural" in given:
+        yield "Toughness was given directly, so it stands. “toughness none” goes back to Fort + natural armor."
+    for key in given:
+        if key in _WEAPON_FIGURES:
+            yield f"“{key}” is only a number to roll with. An attack takes its own from /weapon add."
 
 
 def effect_words(ruleset: Ruleset, effect: Effect) -> str:

@@ -66,16 +66,7 @@ def level_of(ruleset: Ruleset, condition: Condition, name: str | None = None) ->
 @lru_cache(maxsize=1024)
 def _standing(ruleset: Ruleset, conditions: tuple[Condition, ...]) -> Standing:
     borne = [each for each in conditions if in_force(ruleset, each) and not is_counter(each)]
-    marks: Counter[str] = Counter()
-    others = {}
-    for condition in borne:
-        for name in condition.names:
-            if level := level_of(ruleset, condition, name):
-                marks[level] = marks[level] + condition.count if ruleset.levels[level].counted else 1
-            else:
-                others[name] = ruleset.conditions.get(ruleset.condition_key(name), _ONLY_SHOWN)
-    gained: dict[str, ConditionRule] = {name: level for name, level in ruleset.levels.items() if name in marks}
-    gained |= others
+    marks, gained = _gained(ruleset, borne)
     active = _active(ruleset, gained)
     rules = [(ruleset.rules[key], source) for key, source in active.items()]
     modifiers: dict[str, Terms] = {}
@@ -92,6 +83,18 @@ def _standing(ruleset: Ruleset, conditions: tuple[Condition, ...]) -> Standing:
         max([(0, ""), *((rule.misses, source) for rule, source in rules if rule.misses)]),
         max([(0, ""), *((rule.concealment, source) for rule, source in rules if rule.concealment)]),
     )
+
+
+def _gained(ruleset: Ruleset, borne: Iterable[Condition]) -> tuple[Counter[str], dict[str, ConditionRule]]:
+    """The marks by level, and every rule by name, with the levels first."""
+    marks, others = Counter[str](), {}
+    for condition in borne:
+        for name in condition.names:
+            if level := level_of(ruleset, condition, name):
+                marks[level] = marks[level] + condition.count if ruleset.levels[level].counted else 1
+            else:
+                others[name] = ruleset.conditions.get(ruleset.condition_key(name), _ONLY_SHOWN)
+    return marks, {**{name: level for name, level in ruleset.levels.items() if name in marks}, **others}
 
 
 def _active(ruleset: Ruleset, gained: Iterable[str]) -> dict[str, str]:

@@ -92,6 +92,10 @@ def holder_of(context: Context, line: AttackLine, wanted: Sequence[str], holders
         return (acting or found)[0]
     if not found:
         raise Refusal(f"Nobody has all of {listed(dict.fromkeys(wanted))}. Name the attacker with by.")
+    raise _who_attacks(context, line, found)
+
+
+def _who_attacks(context: Context, line: AttackLine, found: Sequence[Character]) -> Refusal:
     at, stems = line.versus, {each.name.rpartition(" ")[0] for each in found}
     able = [each for each in found if not standing(context.ruleset, each).idle] or found
     choices = [
@@ -100,7 +104,7 @@ def holder_of(context: Context, line: AttackLine, wanted: Sequence[str], holders
         if stem and len(stems) == 1 and found[0].name[-1].isdigit()
     ]
     choices += [Choice(each.name, at.replaced(f"by {quoted(each.name)} {at.text}")) for each in able[:9]]
-    raise Refusal(f"{listed(each.name for each in found)} each have that weapon. Who attacks?", choices=choices)
+    return Refusal(f"{listed(each.name for each in found)} each have that weapon. Who attacks?", choices=choices)
 
 
 def only_weapon(line: AttackLine, attacker: Character, words: Sequence[Word]) -> str:

@@ -19,7 +19,7 @@ from bot.game.bounds import check_attack
 from bot.game.context import Context
 from bot.meaning.actions import read_action
 from bot.meaning.attacks import check_acts, swings_from
-from bot.meaning.claims import Saved
+from bot.meaning.claims import Saved, is_keyword
 from bot.meaning.descriptions import NUMBER_WORDS, is_weapon_word, meant_keyword
 from bot.meaning.swings import TypedSwing
 from bot.rules import limits
@@ -174,13 +174,7 @@ class _SwingsReader:
     ) -> tuple[list[Character], list[TypedSwing]]:
         """The swings, and the attackers: a saved weapon can say who that is."""
         context, line = self._context, self._line
-        has_words = any(
-            isinstance(part, Word | Keyword) and getattr(part, "terminal", "") != "TYPE"
-            for part in (*self._before, *self._after)
-        )
-        holders = attackers or (possible_holders(context, supposed=self._supposed) if has_words else [])
-        if not attackers and any(isinstance(part, Amount) for part in self._before):
-            holders = [each for each in holders if all(each.id != target.id for target in targets)]
+        holders = attackers or self._holders(targets)
         typed = self._typed(saved_names(holders))
         if any(each.is_empty and not is_slip_for_saved(each.words, holders) for each in typed):
             typed = self._typed(saved_names(holders, loosely=True))
@@ -193,6 +187,16 @@ class _SwingsReader:
                     raise no_damage(swing.words, holders, None)
                 typed[index] = replace(swing, saved=Saved(only_weapon(line, attackers[0], swing.words), ()))
         return attackers, typed
+
+    def _holders(self, targets: Sequence[Character]) -> list[Character]:
+        """Whose saved weapons a line that names no attacker could mean."""
+        words = (part for part in (*self._before, *self._after) if isinstance(part, Word | Keyword))
+        if all(is_keyword(word, "TYPE") for word in words):
+            return []
+        holders = possible_holders(self._context, supposed=self._supposed)
+        if any(isinstance(part, Amount) for part in self._before):
+            return [each for each in holders if all(each.id != target.id for target in targets)]
+        return holders
 
     def _whoever_is_up(self, targets: Sequence[Character]) -> list[Character]:
         fight, context = self._context.draft.encounter, self._context

@@ -1,0 +1,55 @@
+"""A swing's own figures, and remarks on how they were read."""
+
+from collections.abc import Iterable
+from typing import get_args
+
+from bot.replies.sheets import effect_words
+from bot.replies.text import Line, bold, code
+from bot.rules.attacks import Damage
+from bot.rules.characters import Character
+from bot.rules.damage import damage_bonus, was_averaged
+from bot.rules.figures import sum_of
+from bot.rules.ruleset import Ruleset
+from bot.rules.sheets import Reach
+from bot.rules.swings import damage_terms, hit_figures, maneuver_terms, reach_of
+from bot.rules.tasks import Swing
+
+
+def attack_figures(ruleset: Ruleset, swing: Swing, attacker: Character | None) -> list[Line]:
+    """What a swing does if it lands."""
+    damage = swing.attack.damage
+    lines = [_damage_line(ruleset, swing, damage, attacker)] if damage else []
+    others = [effect_words(ruleset, effect) for effect in swing.attack.effects if not isinstance(effect, Damage)]
+    if others and not damage:
+        others += [f"{value:+} rank for {name}" for name, value in maneuver_terms(ruleset, swing, "damage")]
+    return [*lines, ["Effect: " + " · ".join(others)]] if others else lines
+
+
+def _damage_line(ruleset: Ruleset, swing: Swing, damage: Damage, attacker: Character | None) -> Line:
+    base, written = damage_bonus(ruleset, damage), damage.dice + damage.added
+    extras = damage_terms(ruleset, swing, attacker) + (("critical", ruleset.attacks.critical),) * swing.critical
+    line: Line = ["Damage: "]
+    if written.lstrip("+") != str(base):
+        line += [code(written), " → "]
+    if extras:
+        line.append(f"{base:+}, " + ", ".join(f"{value:+} {name}" for name, value in extras) + " → ")
+    total = base + sum_of(extras)
+    line.append(bold(f"{total:+} {damage.type}" if damage.type else f"rank {total}"))
+    if damage.penetrating and "penetrating" in ruleset.attacks.features:
+        line.append(f", penetrating {damage.penetrating}")
+    return line
+
+
+def conversion_remark(ruleset: Ruleset, swings: Iterable[Swing]) -> list[str]:
+    averaged = not ruleset.roll.native_dice and any(
+        each.attack.damage and was_averaged(ruleset, each.attack.damage) for each in swings
+    )
+    return [f"Dice were converted by their average. Bonuses made for {ruleset.name} run lower."] * averaged
+
+
+def reach_remark(ruleset: Ruleset, swing: Swing, attacker: Character | None, target: Character) -> list[str]:
+    if swing.hit is None or reach_of(swing.attack):
+        return []
+    close, ranged = (hit_figures(ruleset, swing, attacker, target, reach) for reach in get_args(Reach))
+    differs = close and ranged and sum_of(close[1]) - sum_of(close[0]) != sum_of(ranged[1]) - sum_of(ranged[0])
+    return ["Taken as a close attack. Add “ranged” if it is not."] if differs else []

@@ -1,0 +1,71 @@
+"""What an attack did, as its reply and its log entry need it."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from bot.replies.strikes import StrikeWorking
+from bot.replies.text import Line, clipped
+from bot.replies.viewer import Viewer
+from bot.rules.blows import PENDING
+from bot.rules.characters import Character
+from bot.rules.ruleset import UNHARMED, Ruleset
+from bot.rules.swings import Strike
+
+_LABELS = {UNHARMED: "no harm", PENDING: "save to roll"}
+
+
+WORKED_IN_FULL = 4  # results; with more, each gets one line
+
+
+@dataclass(frozen=True, slots=True)
+class AttackResult:
+    ruleset: Ruleset
+    strikes: list[Strike]
+    cast: Mapping[int, Character]  # everyone in it, as they now stand
+    caller: int
+    verb: str = "Attack"
+    note: str = ""
+    remarks: Sequence[str] = ()  # on the attack's own figures
+    notices: Sequence[str] = ()  # for everyone
+    summoned: Sequence[Character] = ()
+    left_out: Sequence[Character] = ()
+    preface: Callable[[Viewer], list[Line]] | None = None  # stands in for the declaration, when a roll is made later
+    secret: bool = False  # its attacker was hidden, and may have left
+
+    @property
+    def attackers(self) -> list[Character]:
+        return _first_of_each([each.attacker for each in self.strikes if each.attacker])
+
+    @property
+    def targets(self) -> list[Character]:
+        """As they were before."""
+        return _first_of_each([each.target for each in self.strikes])
+
+    def is_open(self, attacker: Character | None, viewer: Viewer) -> bool:
+        return viewer.sees(attacker) and (viewer.is_gm or not self.secret)
+
+    def working(self, strike: Strike, viewer: Viewer) -> StrikeWorking:
+        return StrikeWorking(
+            self.ruleset, strike, self.caller, self.is_open(strike.attacker, viewer), viewer.sees(strike.target)
+        )
+
+
+def _first_of_each(characters: Iterable[Character]) -> list[Character]:
+    first: dict[int, Character] = {}
+    for character in characters:
+        first.setdefault(character.id, character)
+    return list(first.values())
+
+
+def outcome_label(outcome: str) -> str:
+    return _LABELS.get(outcome, outcome)
+
+
+def log_working(result: AttackResult) -> str:
+    first = result.strikes[0]
+    damage, rolls = first.blow.damage, first.resistance.rolls if first.resistance and not result.strikes[1:] else []
+    parts = [f"{damage.dice}{damage.added} {damage.type or ''}".strip()] if damage else []
+    for roll in rolls:
+        against = "" if roll.check.dc is None else f" vs DC {roll.check.dc}"
+        parts.append(f"{'entered' if roll.die.entered else 'rolled'} {roll.total}{against}")
+    return clipped(", ".join(parts), 160)
