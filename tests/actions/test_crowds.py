@@ -1,0 +1,44 @@
+"""A crowd's action is one Discord message, which leads with who fell."""
+
+import pytest
+
+from bot.cogs.messages import messages
+from tests.support.limits import faults
+
+NAMES = ["Mook", "Sworn Brother of the Most Ancient Order of the Ashen Star"]
+
+
+def only_embed(reply):
+    [message] = messages(reply)
+    embed = message["embed"].to_dict()
+    assert faults({"embeds": [embed], "components": message["view"].to_components()}) == []
+    return embed
+
+
+@pytest.mark.parametrize("name", NAMES, ids=["short", "long"])
+async def test_twelve_attackers_make_one_message(either_arena, name):
+    await either_arena.play(
+        f"""
+        character add "{name}" x12 toughness 2
+        weapon add all {name}: dart +16 lethal hit +5 fort 12 or sickened 2 rounds
+        """
+    )
+    last_one_hits = [2] * 11 + [15, 1 if "hits" in await either_arena.sheet("Paladin") else 12]
+    reply = await either_arena.play(f"attack dart by all {name} vs Paladin", dice=last_one_hits)
+    assert len(reply.data["results"]) == 12
+    assert only_embed(reply)["title"] == "Paladin falls"
+    reply = await either_arena.play(f"attack 2 darts by all {name} vs Dummy", dice=[19] * 72)
+    assert "fall" not in only_embed(reply)["title"]
+
+
+@pytest.mark.parametrize("name", NAMES, ids=["short", "long"])
+async def test_twenty_targets_make_one_message(either_arena, name):
+    await either_arena.play(
+        f"""
+        character add "{name}" x20 toughness 90 ref 2 fort 1
+        character edit "{name} 17" toughness -40
+        """
+    )
+    reply = await either_arena.play(f"attack sunburst reflex 14 half fort 12 or dazzled 3 rounds vs all {name}")
+    assert len(reply.data["results"]) == 20
+    assert only_embed(reply)["title"] == f"{name} 17 falls"
