@@ -42,6 +42,11 @@ def explain(rule: str, line: str, cursor: Cursor) -> Refusal:
     at = Span(line, *piece.span())
     if "USER" in cursor.state.accepts and piece[0] == "@":
         return Refusal("I need the person themselves." + _HINTS["gm"], at=at)
+    if rule == "check" and cursor.tokens and cursor.tokens[-1].type == "VS":
+        first = line[: cursor.tokens[-1].start_pos].strip()
+        return Refusal(
+            "For an opposed check, roll one side, and give its total as the other's DC.", at=at, example=first
+        )
     if rule in _WITH_DICE and (refusal := _fault_in_dice(folded[: at.start].rstrip(), at)):
         return refusal
     known = [spelling for spelling in cursor.state.scanner.spellings if len(spelling) > 2]

@@ -97,6 +97,7 @@ KEYWORDS: dict[str, tuple[str, ...]] = {
     "STAGING": ("hidden", "visible|not hidden|unhidden|revealed", "offstage|off-stage", "onstage|on-stage"),
     # The rest
     "UNIT": ("rounds|round|rds|rd|r", "minutes|minute|mins|min|m", "hours|hour|hrs|hr|h", "days|day|d", "weeks|week"),
+    "OVERNIGHT": ("overnight|for the night",),
     "SECRET": ("secret",),
     "EDGE": ("adv|advantage", "dis|disadv|disadvantage"),
     "ME": ("me",),

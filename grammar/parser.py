@@ -62,7 +62,7 @@ class Expectation(NamedTuple):
 def _built(family: _Family) -> tuple[Lark, Builder]:
     sources = [files("grammar").joinpath("rules", f"{name}.lark").read_text("utf-8") for name in family.sources]
     sources.append(f"%declare {' '.join(KEYWORDS)}")
-    for terminal in ("VS", "UNIT"):
+    for terminal in ("VS", "UNIT", "STAT"):
         sources.append(f"{terminal}_WORD: /" + keywords.pattern(spellings(terminal)).replace("/", r"\/") + "/")
     builder = family.builder()
     options: dict[str, Any] = {"start": family.rules.split(), "transformer": builder, "maybe_placeholders": False}

@@ -19,6 +19,7 @@ from grammar.text import fold, quoted
 NAME_SLOTS = frozenset(["NAME", "ANOTHER", "NEW_NAME", "ACTOR"])
 _PLAIN_WORDS = ("WORD", "TERM", "STAT_WORDS")
 _SEPARATOR = re.compile(r"(?:, *(?:(?:and|&) +)?|(?:and|&) +)(?![,:])")
+_RANGE = re.compile("[0-9]+-[0-9]+")  # after a name, it is never a sum
 _LONGEST_NAME = 40  # words and marks
 _GUESSES = 6  # looking for near misses is slow, so it is not tried on every split of a long line
 
@@ -212,7 +213,7 @@ class Reader:
         longest = found[0]
         following = self._words(longest.name.at.end)[:1]
         closed = not following.before(",", ":", *spellings("VS"))
-        rivals = found[1:]
+        rivals = [each for each in found[1:] if not _RANGE.fullmatch(longest.name.words[len(each.name)].key)]
         if closed:
             rivals = [each for each in rivals if longest.name.words[len(each.name)].is_number]
         if rivals and not self._unfinished:

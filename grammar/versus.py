@@ -9,7 +9,8 @@ from grammar.spans import whole
 from grammar.text import fold
 
 _VERSUS = re.compile(pattern(spellings("VS")))
-_TOWARDS = ("at", "on", "->", "→")
+_LONGEST_VERB = 6  # words, with the weapon's
+_TOWARDS = ("at", "on", "to", "->", "→")
 
 
 def with_versus(line: str, names: NameFinder) -> str:
@@ -23,11 +24,15 @@ def with_versus(line: str, names: NameFinder) -> str:
     ]
     if places:
         return line if places[1:] else places[0].replaced("vs")
-    # "Gorgon smashes Owl" has a name at each end.
+    # "Gorgon smashes Owl" opens with one name, and after a verb comes another.
     actor = max(names.actors(words), default=0)
-    ends = (words[start:] for start in range(actor + 1, len(words)) if actor and words.words[start - 1].key != "by")
-    target = next((end for end in ends if len(end) in names.exact(end)), None)
-    return target.at.replaced(f"vs {target.at.text}") if target else line
+    if not actor or any(word.key == "by" for word in words.words):
+        return line
+    if words[actor:][1:] and words.words[actor].key in ("takes", "take", "suffers"):
+        return words.at.replaced(f"{words[actor + 1 :].at.text} vs {words[:actor].at.text}")
+    starts = range(actor + 1, min(len(words), actor + _LONGEST_VERB + 1))
+    target = next((words.words[start].at for start in starts if names.actors(words[start:])), None)
+    return target.replaced(f"vs {target.text}") if target else line
 
 
 def _opens_with_name(words: Phrase, names: NameFinder) -> bool:

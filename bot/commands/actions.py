@@ -1,5 +1,6 @@
 """Actions other than an attack: `/action` and `/exert`."""
 
+import re
 from collections.abc import Sequence
 
 from bot.commands.damage import record_states
@@ -67,7 +68,8 @@ async def action(context: Context, line: NamesLine) -> Reply:
     context.permissions.require_control(characters, "act with it")
     if spending := next((each for each in _SPENDING if words.key.startswith(f"{each} ")), None):
         return _shake_off(context, characters, words.key.removeprefix(f"{spending} "))
-    name = _SYNONYMS.get(words.key, words.key)
+    said = re.sub("^(?:uses|takes|tries to) (?:the |an? )?| action$", "", words.key)
+    name = _SYNONYMS.get(said, said)
     if name not in ruleset.actions:
         elsewhere = f" It counts only in {listed(homes)}." if (homes := systems_with(name)) else ""
         raise Refusal(

@@ -30,6 +30,8 @@ from grammar.refusal import Refusal
 from grammar.syntax import CheckLine
 from grammar.text import typeable
 
+_ROLLS = re.compile("^(?:rolls?|makes?) (?:an? |for )?")
+
 
 def _is_stat_word(context: Context, word: Word) -> bool:
     stats = (
@@ -128,7 +130,7 @@ def roll_checks(
 
 def _stat_of(context: Context, line: CheckLine, characters: Sequence[Character]) -> str:
     """A save that a sheet lacks counts as +0, and so does a skill that only some of a group have."""
-    text = " ".join(word.key for word in line.stat.words)
+    text = _ROLLS.sub("", " ".join(word.key for word in line.stat.words))
     stat, sheets = stat_key(text), [each.sheet for each in characters]
     if stat in (*SAVES, "initiative", *context.ruleset.checks.saves) or any(
         stat_value(sheet, stat) is not None for sheet in sheets

@@ -6,11 +6,11 @@ from bot.commands.damage import record_states
 from bot.commands.weapons import words_follow
 from bot.game.catalog import Command, Group
 from bot.game.context import Context
-from bot.meaning.conditions import in_plain_words, read_condition, rounds_of
+from bot.meaning.conditions import in_plain_words, listed_names, read_condition, rounds_of
 from bot.replies.characters import StateChange, condition_remark, listed_conditions
 from bot.replies.reply import Reply, Tone
 from bot.rules import limits
-from bot.rules.characters import Condition
+from bot.rules.characters import Condition, Terms
 from bot.rules.declarations import with_condition, without_condition
 from grammar.parser import Expectation
 from grammar.phrases import phrase_in
@@ -50,20 +50,23 @@ async def add(context: Context, line: ConditionLine) -> Reply:
     ruleset, now, characters = context.ruleset, context.draft.now, context.names.find_list(line.names)
     context.permissions.require_control(characters, "give it a condition")
     line, until = in_plain_words(ruleset, line)
-    name, modifiers = read_condition(
-        line, {stat for each in characters if context.viewer.sees(each) for stat in each.sheet.stats}
-    )
+    stats = {stat for each in characters if context.viewer.sees(each) for stat in each.sheet.stats}
+    wanted: list[tuple[str, Terms]] = [(name, ()) for name in listed_names(ruleset, line)] or [
+        read_condition(line, stats)
+    ]
     dice = rounds_of(line.duration) if line.duration else ""
     rounds = min(max(context.roller().total(dice), 1), limits.ROUNDS) if dice else None
-    condition = Condition(name, modifiers=modifiers, rounds=rounds, anchor=now if rounds else None, until=until)
-    changed = [with_condition(ruleset, each, condition, now) for each in characters]
+    conditions = [
+        Condition(name, modifiers=modifiers, rounds=rounds, anchor=now if rounds else None, until=until)
+        for name, modifiers in wanted
+    ]
+    for condition in conditions:
+        characters = [with_condition(ruleset, each, condition, now) for each in characters]
     working = f"{dice} rounds: rolled {rounds}" if "d" in dice else ""
-    title = "{}: " + (name if not modifiers or not name[-1].isdigit() else "a modifier")
-    return record_states(
-        context,
-        StateChange(title, changed, Tone.HARM, working, condition_remark(ruleset, condition)),
-        exposes=bool(modifiers),
-    )
+    title = listed("a modifier" if each.modifiers and each.name[-1].isdigit() else each.name for each in conditions)
+    remark = " ".join(condition_remark(ruleset, each) for each in conditions)
+    change = StateChange("{}: " + title, characters, Tone.HARM, working, remark)
+    return record_states(context, change, exposes=bool(conditions[0].modifiers))
 
 
 def _suggest_borne(context: Context, expected: Expectation) -> Iterable[str]:

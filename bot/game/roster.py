@@ -10,6 +10,7 @@ from bot.game.draft import Draft
 from bot.replies.viewer import TABLE, Viewer
 from bot.rules.characters import Character
 from bot.rules.standing import standing
+from bot.rules.weapon_words import weapon_word
 from grammar.keywords import last_of, spellings
 from grammar.near_misses import near_misses
 from grammar.phrases import Phrase
@@ -263,6 +264,7 @@ def is_plausible_name(name: Phrase) -> bool:
     return (
         bool(is_words)
         and name.words[0].key not in _EVERYONE
+        and not (name.words[0].text.islower() and weapon_word(name.words[0].key))
         and keywords.isdisjoint(word.key for word in name.words if not word.text.istitle())
     )
 

@@ -1,5 +1,6 @@
 """A typed condition: its name, its own modifiers, and how long it lasts."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import dropwhile
@@ -18,6 +19,7 @@ from grammar.parser import parse_expression
 from grammar.phrases import Word
 from grammar.refusal import Refusal
 from grammar.syntax import ConditionLine, Duration, Signed
+from grammar.text import name_key
 
 # What a modifier can apply to, besides a stat.
 _GENERAL = {
@@ -72,6 +74,12 @@ def in_plain_words(ruleset: Ruleset, line: ConditionLine) -> tuple[ConditionLine
     if not filled or (until and line.duration):
         return line, None
     return replace(line, clauses=filled, at=filled[0][0].at.through(filled[-1][-1].at)), until
+
+
+def listed_names(ruleset: Ruleset, line: ConditionLine) -> list[str]:
+    """The names in `dazed and prone`, if the line is only a list of the ruleset's conditions."""
+    names = list(dict.fromkeys(re.split(",? (?:and|&) |, ?", name_key(line.at.text))))
+    return names if names[1:] and all(ruleset.condition_key(name) in ruleset.rules for name in names) else []
 
 
 class _Targets:

@@ -18,6 +18,7 @@ from grammar.text import fold, name_key
 FILLERS = (
     *("with", "a", "an", "the", "his", "her", "its", "their", "my", "for", "of"),
     *("attacks", "using", "uses", "use", "casts", "cast", "fires", "shoots", "shoot", "swings", "unleashes", "opens"),
+    *("hits", "strikes", "targets", "takes", "tries", "to", "vs"),
 )
 NUMBER_WORDS = {"two": 2, "both": 2, "twice": 2, "three": 3, "thrice": 3, "four": 4, "five": 5, "six": 6}
 _UNSUPPORTED = (

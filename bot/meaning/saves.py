@@ -59,13 +59,22 @@ def read_saves(ruleset: Ruleset, items: Sequence[Item], claims: Mapping[int, int
         elif (
             call.what is None and call.stat and call.dc and not any(isinstance(each, Amount | Saved) for each in items)
         ):
-            message = f"Say what a failed save does, as in {call.stat} {call.dc} or shaken, or give the damage."
-            raise Refusal(message, at=call.at, example="" if ruleset.typed_damage else "affliction 8 will vs Ogre")
+            raise _idle_save(ruleset, call, items)
         elif (
             call.what or call.stat != "toughness" or call.dc or ruleset.typed_damage
         ):  # "resisted by Toughness" is usual
             effects.append(_unranked(ruleset, call))
     return SavesRead(effects, used, damage_rank)
+
+
+def _idle_save(ruleset: Ruleset, call: _Call, items: Sequence[Item]) -> Refusal:
+    if not ruleset.typed_damage:
+        return Refusal(
+            "Say what it resists: an Affliction or a Weaken.", at=call.at, example="affliction 8 will vs Ogre"
+        )
+    named = next((each.at for each in items if isinstance(each, Word) and each.key in ruleset.rules), None)
+    message = f"Say what a failed save does, as in {call.stat} {call.dc} or shaken, or give the damage."
+    return Refusal(message, at=call.at, example=named.replaced(f"or {named.text}") if named else "")
 
 
 def _calls(ruleset: Ruleset, items: Sequence[Item], claims: Mapping[int, int]) -> tuple[list[_Call], set[int]]:
@@ -152,7 +161,7 @@ def _unranked(ruleset: Ruleset, call: _Call) -> Effect:
 
 
 def _condition(ruleset: Ruleset, word: Word) -> str:
-    name = checked_name(word.text.lower(), word.at)
+    name = "dead" if word.text.lower() in ("die", "dies") else checked_name(word.text.lower(), word.at)
     level, key = ruleset.levels.get(name), ruleset.condition_key(name)
     if (level and not level.listed) or name in (*spellings("TYPE"), *spellings("OUTCOME"), "take", "takes"):
         raise Refusal(f"After “or” comes a condition, such as stunned, and not {cited(word.text)}.", at=word.at)

@@ -87,6 +87,8 @@ def _holds(items: Sequence[Item], *kinds: type) -> bool:
 
 def _starts_a_swing(current: Sequence[Item], piece: Sequence[Item]) -> bool:
     joiner, rest = piece[0], piece[1:]
+    if _holds(current, Saved) and not isinstance(joiner, Pause) and not _holds(rest, Saved, Amount):
+        _check_not_a_weapon(rest)
     if not _holds(current, Saved, Amount) or not _holds(rest, Saved, Amount):
         return False
     if is_keyword(joiner, "THEN"):
@@ -97,6 +99,15 @@ def _starts_a_swing(current: Sequence[Item], piece: Sequence[Item]) -> bool:
     if isinstance(joiner, Pause) or name_key(joiner.at.text) == "plus":
         return False
     return _is_damage_of_its_own(joiner, rest)
+
+
+def _check_not_a_weapon(items: Sequence[Item]) -> None:
+    """In `claw and kick`, a kick that is not saved must not become a word about the claw."""
+    for item in items:
+        if isinstance(item, Word) and not item.quoted and (kind := weapon_word(item.key)) and kind[1]:
+            raise Refusal(
+                f"There is no saved weapon called {cited(item.text)}. Give its damage.", at=item.at, example=""
+            )
 
 
 def _is_damage_of_its_own(joiner: Item, rest: Sequence[Item]) -> bool:

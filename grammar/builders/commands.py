@@ -70,6 +70,11 @@ class CommandBuilder(Builder):
         words = self._phrase(tokens_of(tokens, "STAT_WORDS", "QUOTED"))
         return self._stat(words.key, tokens[-1], self._span(tokens[0], tokens[-1]), quoted=words.quoted)
 
+    def gain(self, tokens: list[Token]) -> Stat:
+        number, _, stat = tokens[0].partition(" ")
+        name, at = name_key(stat).removeprefix("to "), self._span(tokens[0])
+        return Stat(name, self._integer(tokens[0], digits=number), at, signed=True, relative=True)
+
     def flag(self, tokens: list[Token]) -> SheetFlag:
         name = " ".join(token for token in tokens if token.type != "NOT")
         return SheetFlag(name_key(name), tokens[0].type != "NOT", self._span(tokens[0], tokens[-1]))
@@ -110,6 +115,8 @@ class CommandBuilder(Builder):
         return RestLine(_names_in(children), sum(child for child in children if isinstance(child, int)))
 
     def period(self, tokens: list[Token]) -> int:
+        if tokens[0].type == "OVERNIGHT":
+            return 8 * ROUNDS_IN["hours"]
         count = self._integer(tokens[0], 1_000_000, "A time") if tokens[0].type == "DIGITS" else 1
         return count * ROUNDS_IN[tokens[-1]]
 

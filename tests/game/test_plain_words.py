@@ -32,7 +32,7 @@ async def supers(table):
         ("2 minions toughness 2", ["Minion 1", "Minion 2"]),
         ("Three Fingers toughness 2", ["Three Fingers"]),
         ('"2 thugs" toughness 2', ["2 thugs"]),
-        ("Gorgon PL 11 toughness 14", ["Gorgon"]),
+        ("Gorgon PL 11 toughness 14 (impervious 8)", ["Gorgon"]),
     ],
 )
 async def test_a_new_name_may_say_how_many(table, words, names):
@@ -48,6 +48,11 @@ async def test_a_new_name_may_say_how_many(table, words, names):
         ("attack 1d4 dagger fort 13 or 1d4 con damage vs Zel", "Ability damage"),
         ("attack 1d6 lethal on Zel at Troll", "add vs"),
         ("roll Zel hide", "/check Zel hide"),
+        ("check Zel fort vs Troll fort", "opposed check"),
+        ("attack rapier to hit +2 damage vs Troll", "to hit, or damage"),
+        ("attack rapier -2 range vs Troll", "-2 to hit"),
+        ("attack 2 claws +1 bite vs Zel", "+1 and bite"),
+        ("attack rapier vs Goblin 1 -2", "What is it"),
     ],
 )
 async def test_a_doubt_is_put_to_the_gm(table, party, line, question):
@@ -60,7 +65,6 @@ async def test_a_doubt_is_put_to_the_gm(table, party, line, question):
         ("axe +11/+6 1d12+6 crit x3", "+12 lethal, hit +11/+6"),
         ("sword +8 (1d8+1, 19-20)", "+5 lethal, hit +8, crit 19-20"),
         ("pick +8 melee (1d6+1/x4)", "+4 lethal, hit +8, close"),
-
     ],
 )
 async def test_a_weapon_reads_as_a_stat_block_gives_it(table, party, words, saved):
@@ -72,6 +76,11 @@ async def test_a_weapon_reads_as_a_stat_block_gives_it(table, party, words, save
     [
         ("Zel casts magic missile 3d4+3 lethal at Goblin 2", [("Zel the Wise", "Goblin 2", 10)]),
         ("Zel ray ranged touch +5 4d6 fire vs Troll", [("Zel the Wise", "Troll", 14)]),
+        ("rapier +2 to hit and damage vs Troll", [("Brenna Ironhand", "Troll", 6)]),
+        ("1d20+5 1d8+3 sword vs Troll", [(None, "Troll", 7)]),
+        ("Troll takes 2d6 fire", [(None, "Troll", 7)]),
+        ("Brenna stabs Troll with her rapier", [("Brenna Ironhand", "Troll", 4)]),
+        ("goblins 2-3 javelin vs Troll", [(f"Goblin {number}", "Troll", 2) for number in (2, 3)]),
         ("Brenna vs Troll with rapier", [("Brenna Ironhand", "Troll", 4)]),
         ("Brenna rapier vs Troll, sneak attack 3d6", [("Brenna Ironhand", "Troll", 15)]),
         ("Troll bites Brenna Ironhand", [("Troll", "Brenna Ironhand", 6)]),
@@ -95,6 +104,19 @@ async def test_the_bonus_before_a_powers_rank_is_to_hit(table, supers, words, bo
     await table.play(f"weapon add Gorgon: {words}")
     landed = [(await table.play("attack by Gorgon vs Owl", dice=[face, 20])).data["results"][0] for face in (11, 12)]
     assert [(each["outcome"] == "miss", each["bonus"]) for each in landed] == [(True, bonus), (False, bonus)]
+
+
+async def test_a_point_is_given_and_a_night_passes(table, supers):
+    await table.play("character edit Owl +1 hero point")
+    assert (await table.sheet("Owl"))["stats"]["hero"] == 3
+    assert (await table.play("rest overnight")).title == "Rested 8 hours"
+
+
+async def test_other_commands_read_as_sentences(table, supers):
+    await table.play("condition add Owl: dazed and prone\naction Owl takes the defend action")
+    assert set((await table.sheet("Owl"))["conditions"]) == {"dazed", "prone", "defending"}
+    assert (await table.play("check Owl rolls fort 18", dice=[3])).data["results"][0]["total"] == 8
+    assert (await table.play("reroll Owl spends a hero point", dice=[15])).data["results"][0]["success"]
 
 
 async def test_a_condition_may_end_with_a_turn(table, supers):

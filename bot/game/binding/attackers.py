@@ -139,7 +139,7 @@ def no_damage(words: Sequence[Word], holders: Sequence[Character], attacker: Cha
             at=at,
             example=at.replaced(typeable(close[0])),
         )
-    has = f" {attacker.name} has {listed(saved)}." if attacker and saved else ""
-    return Refusal(
-        f"{whose} called {cited(typed)}. Give its damage, or name its owner with by.{has}", at=at, example=""
-    )
+    if attacker and saved:
+        choices = [Choice(name, at.replaced(typeable(name))) for name in saved[:10]]
+        return Refusal(f"{whose} called {cited(typed)}. {attacker.name} has {listed(saved)}.", at=at, choices=choices)
+    return Refusal(f"{whose} called {cited(typed)}. Give its damage, or name its owner with by.", at=at, example="")
