@@ -162,3 +162,8 @@ async def test_a_hidden_target_gives_away_no_figure(table):
     reply = await table.play("attack +300 fire reflex 20 half fort 20 or prone vs Shade", STRANGER, dice=[10, 10, 10])
     assert "Shade" in reply.title
     assert [figure for figure in ("171", "181", "143", "153", "157", "167", "113", "37") if figure in reply.text] == []
+
+
+async def test_a_failed_save_or_die_kills(either_arena):
+    await either_arena.play("attack fort 15 or die vs Paladin", dice=[2])
+    assert "is dead" in await either_arena.refusal("attack claw vs Paladin")

@@ -15,7 +15,7 @@ ATTACKS = """
     glaive vs me | glaive vs Guard 3-9 | glaive vs Guard 1, Guard 1 | glaive vs Guard 2 -2 to hit | by Yeti vs Dummy
     longbow full attack +3 vs Dummy | longbow -2 range vs Dummy | spear vs Dummy | spear by Guard vs Dummy
     2 claws 1 bite vs Dummy | 2 claws +1 bite vs Dummy | claw + bite vs Dummy | claw and 1d6 fire vs Dummy
-    claw or bite vs Dummy | 30 claws vs Dummy | claw and glaive vs Dummy
+    claw or bite vs Dummy | 30 claws vs Dummy | claw and glaive vs Dummy | claw vs Guard 1 and bite
     claw fort 12 or paralised vs Dummy | claw fort 12 or prone 3 vs Dummy | claw fort 12 or half vs Dummy
     sunburst reflex 15 vs Dummy | sunburst dc 15 vs Dummy | sunburst dc 15 half vs Dummy | sunburst half vs Dummy
     sunburst vs Guard 3 half | sunburst vs Dummy reflex 15 | sunburst reflx 15 half vs Dummy | sunburst will vs Dummy
@@ -67,6 +67,7 @@ async def test_every_suggested_line_is_accepted(arena, command):
     ("text", "mended"),
     [
         ("sunburst reflex 15 vs Dummy", ["sunburst reflex 15 half vs Dummy", "sunburst reflex 15 negates vs Dummy"]),
+        ("will 13 shaken vs Dummy", ["will 13 or shaken vs Dummy"]),
         ("glaive flankng vs Guard 2", ["glaive flanking vs Guard 2"]),
     ],
 )

@@ -63,6 +63,7 @@ async def test_a_group_attacks_without_those_who_cannot_act(arena, attack):
 
 
 async def test_an_action_with_one_bad_part_does_nothing(arena):
+    assert "kick" in await arena.refusal("attack claw and kick vs Paladin", dice=[19, 1])
     assert "Nobody" in await arena.refusal("attack sunburst vs Paladin, Zanzibar", dice=[1])
 
 
