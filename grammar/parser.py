@@ -89,26 +89,33 @@ def parse(rule: str, line: str, names: NameFinder | None = None) -> Any:
     """The syntax of a checked line. This is not for use from several threads."""
     if _FAMILY_OF[rule].builder is RollBuilder:
         return _parse_without_names(rule, line)
-    return _parse(rule, with_versus(line, names) if names and rule in ("attack", "supposed") else line, names)
+    if names and rule in ("attack", "supposed"):
+        line = with_versus(line, names)
+    tokens = _tokens(rule, line, names)
+    return _parse_as_cut(rule, line, tokens, tuple([token.start_pos for token in tokens]))
 
 
-@lru_cache(maxsize=512)  # nodes are frozen, so a table's repeated rolls can share them
+# Syntax is frozen, so the lines that a table repeats can share theirs.
+@lru_cache(maxsize=512)
 def _parse_without_names(rule: str, line: str) -> Any:
-    return _parse(rule, line, None)
+    return _syntax(rule, line, _tokens(rule, line, None))
 
 
-def _parse(rule: str, line: str, names: NameFinder | None) -> Any:
+@lru_cache(maxsize=256)
+def _parse_as_cut(rule: str, line: str, tokens: tuple[Token, ...], places: tuple[int | None, ...]) -> Any:
+    """`places` only completes the cache's key, since tokens are equal wherever they stand."""
+    return _syntax(rule, line, tokens)
+
+
+def _tokens(rule: str, line: str, names: NameFinder | None) -> tuple[Token, ...]:
     lark, _ = _built(_FAMILY_OF[rule])
     try:
-        tokens = Reader(whole(line), names).read(first_state(lark, rule)).tokens
+        return Reader(whole(line), names).read(first_state(lark, rule)).tokens
     except Stuck as stuck:
         raise explain(rule, line, stuck.cursor) from None
-    return _syntax(rule, line, tokens, tuple([token.start_pos for token in tokens]))
 
 
-@lru_cache(maxsize=256)  # syntax is frozen, and a fight repeats its lines
-def _syntax(rule: str, line: str, tokens: tuple[Token, ...], places: tuple[int | None, ...]) -> Any:
-    """`places` only completes the cache's key, since tokens are equal wherever they stand."""
+def _syntax(rule: str, line: str, tokens: tuple[Token, ...]) -> Any:
     lark, builder = _built(_FAMILY_OF[rule])
     builder.line, parser = line, lark.parse_interactive("", start=rule)
     builder.fed = fed = list[Token]()
