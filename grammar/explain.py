@@ -14,6 +14,7 @@ from grammar.text import fold
 _PIECE = re.compile(r"[^\W\d]\w*|[0-9.]+\w*|\S")
 _WITH_DICE = ("rolls", "roll", "macro_add", "attack", "supposed", "weapon", "weapon_add")
 _SHEET_HINT = " A stat needs its number, and a name that holds a keyword needs quotes."
+OPPOSED_CHECKS = "For an opposed check, roll one side, and give its total as the other's DC."
 _HINTS = {
     "character_add": _SHEET_HINT,
     "character_edit": _SHEET_HINT,
@@ -44,9 +45,7 @@ def explain(rule: str, line: str, cursor: Cursor) -> Refusal:
         return Refusal("I need the person themselves." + _HINTS["gm"], at=at)
     if rule == "check" and cursor.tokens and cursor.tokens[-1].type == "VS":
         first = line[: cursor.tokens[-1].start_pos].strip()
-        return Refusal(
-            "For an opposed check, roll one side, and give its total as the other's DC.", at=at, example=first
-        )
+        return Refusal(OPPOSED_CHECKS, at=at, example=first)
     if rule in _WITH_DICE and (refusal := _fault_in_dice(folded[: at.start].rstrip(), at)):
         return refusal
     known = [spelling for spelling in cursor.state.scanner.spellings if len(spelling) > 2]

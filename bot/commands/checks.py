@@ -20,7 +20,7 @@ from bot.rules.figures import SAVES, stat_value
 from bot.rules.rollers import Entered
 from bot.rules.second_chances import chance_after
 from bot.rules.tasks import CalledCheck, Recovery
-from grammar.explain import misspelt
+from grammar.explain import OPPOSED_CHECKS, misspelt
 from grammar.keywords import COMMON_STATS, spellings
 from grammar.near_misses import near_misses
 from grammar.parser import Expectation
@@ -131,6 +131,8 @@ def roll_checks(
 def _stat_of(context: Context, line: CheckLine, characters: Sequence[Character]) -> str:
     """A save that a sheet lacks counts as +0, and so does a skill that only some of a group have."""
     text = _ROLLS.sub("", " ".join(word.key for word in line.stat.words))
+    if "opposed" in text.split():
+        raise Refusal(OPPOSED_CHECKS, at=line.stat.at, example="")
     stat, sheets = stat_key(text), [each.sheet for each in characters]
     if stat in (*SAVES, "initiative", *context.ruleset.checks.saves) or any(
         stat_value(sheet, stat) is not None for sheet in sheets

@@ -209,12 +209,13 @@ class Roster:
 
     def _opens(self, name: Phrase, size: int) -> bool:
         """Whether the first words are somebody, and the rest is something else."""
-        return self.is_whole(name[:size]) or (not name.words[size].text.istitle() and self.is_first_name(name[:size]))
+        return self.is_whole(name[:size]) or (not name.words[size].text.istitle() and self.is_short_name(name[:size]))
 
-    def is_first_name(self, name: Phrase) -> bool:
-        """Whether the words are what exactly one longer name starts with, as Zel is for Zel the Wizard."""
-        found = [self._draft.characters[key] for key in self._starting(f"{name.key} ")]
-        return len(found) == 1 and not found[0].name[-1].isdigit()
+    def is_short_name(self, name: Phrase) -> bool:
+        """Whether the words are part of exactly one name, as Zel is of Zel the Wizard, and Hex of Madame Hex."""
+        found = [each for each in self._index if f" {name.key} " in f" {each} "]
+        is_marked = name.text[:1].isupper() or any(each.startswith(name.key) for each in found)
+        return len(found) == 1 and is_marked and not found[0][-1].isdigit()
 
     def find_several(self, name: Phrase, *, summon: bool = False, in_fight: bool = False) -> list[Character]:
         """One character, or a group. With `in_fight`, a group leaves out the dead and the offstage."""

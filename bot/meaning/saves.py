@@ -130,7 +130,7 @@ def _unranked(ruleset: Ruleset, call: _Call) -> Effect:
             f"{said} needs an Affliction or a Weaken to resist. I cannot play Alternate Resistance: Toughness alone "
             "resists damage. To stand in for it, give the difference, as in save -3.",
             at=call.at,
-            example="affliction 8 will vs Ogre",
+            example="",
         )
     if call.stat and call.stat not in ruleset.checks.saves:
         raise Refusal(

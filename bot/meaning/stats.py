@@ -96,7 +96,17 @@ def _checked_key(stat: Stat, sheet: Sheet) -> str:
     return key
 
 
+def _set_or_change(entry: Stat, value: int) -> Refusal:
+    """Points are gained and spent all game, so a sign before them is as likely to mean a change."""
+    change = f"{entry.name} {'-' if value < 0 else '+'}={abs(value)}"
+    choices = [Choice(f"Change by {value:+}", entry.at.replaced(change))]
+    choices += [Choice(f"Set to {value}", entry.at.replaced(f"{entry.name} {value}"))] if value >= 0 else []
+    return Refusal("Does that change the points, or set them?", at=entry.at, choices=choices)
+
+
 def _new_value(sheet: Sheet, key: str, stat: Stat, value: int) -> int:
+    if key == "hero" and stat.signed and not stat.relative and (value < 0 or stat.name != key) and key in sheet.stats:
+        raise _set_or_change(stat, value)
     if stat.relative:
         old = stat_value(sheet, key)
         if old is None and key in ("ac", "defense"):

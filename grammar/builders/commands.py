@@ -71,9 +71,11 @@ class CommandBuilder(Builder):
         return self._stat(words.key, tokens[-1], self._span(tokens[0], tokens[-1]), quoted=words.quoted)
 
     def gain(self, tokens: list[Token]) -> Stat:
-        number, _, stat = tokens[0].partition(" ")
-        name, at = name_key(stat).removeprefix("to "), self._span(tokens[0])
-        return Stat(name, self._integer(tokens[0], digits=number), at, signed=True, relative=True)
+        words = tokens[0].split()
+        verb = words.pop(0) if words[0].isalpha() else ""
+        number = self._integer(tokens[0], digits="1" if words[0] in ("a", "an") else words[0])
+        value, relative = -number if verb.startswith(("spend", "lose")) else number, bool(verb) or words[0][0] in "+-"
+        return Stat(" ".join(words[1:]).removeprefix("to "), value, self._span(tokens[0]), relative, relative)
 
     def flag(self, tokens: list[Token]) -> SheetFlag:
         name = " ".join(token for token in tokens if token.type != "NOT")

@@ -78,6 +78,8 @@ async def test_a_weapon_reads_as_a_stat_block_gives_it(table, party, words, save
         ("Zel ray ranged touch +5 4d6 fire vs Troll", [("Zel the Wise", "Troll", 14)]),
         ("rapier +2 to hit and damage vs Troll", [("Brenna Ironhand", "Troll", 6)]),
         ("1d20+5 1d8+3 sword vs Troll", [(None, "Troll", 7)]),
+        ("Ironhand hurls a 2d6 rock at Troll", [("Brenna Ironhand", "Troll", 7)]),
+        ("Troll hits Ironhand for 9 lethal", [("Troll", "Brenna Ironhand", 9)]),
         ("Troll takes 2d6 fire", [(None, "Troll", 7)]),
         ("Brenna stabs Troll with her rapier", [("Brenna Ironhand", "Troll", 4)]),
         ("goblins 2-3 javelin vs Troll", [(f"Goblin {number}", "Troll", 2) for number in (2, 3)]),
@@ -106,9 +108,20 @@ async def test_the_bonus_before_a_powers_rank_is_to_hit(table, supers, words, bo
     assert [(each["outcome"] == "miss", each["bonus"]) for each in landed] == [(True, bonus), (False, bonus)]
 
 
-async def test_a_point_is_given_and_a_night_passes(table, supers):
-    await table.play("character edit Owl +1 hero point")
-    assert (await table.sheet("Owl"))["stats"]["hero"] == 3
+@pytest.mark.parametrize(
+    ("words", "points"),
+    [("+1 hero point", 3), ("gains a hero point", 3), ("spends 2 hero points", 0), ("will 3, 5 hero points", 5)],
+)
+async def test_hero_points_come_and_go(table, supers, words, points):
+    await table.play(f"character edit Owl {words}")
+    assert (await table.sheet("Owl"))["stats"]["hero"] == points
+
+
+async def test_a_signed_number_of_points_could_set_them_or_change_them(table, supers):
+    assert "hero point +=1" in await table.refusal("character edit Owl hero point +1")
+
+
+async def test_a_night_is_eight_hours(table, supers):
     assert (await table.play("rest overnight")).title == "Rested 8 hours"
 
 

@@ -43,15 +43,16 @@ class Finder:
             return []
         roster = self._roster
         names = [name for name in self._names(words) if roster.exactly(name.text) or roster.group(name)]
-        if not names and len(words) > 1 and self._is_first_name(words):
+        if not names and self._opens_with_short_name(words):
             names = [words[:1]]
         return [len(name) for name in names if words[len(name) :][:1].key == ":" or not self._is_attack_word(name)]
 
-    def _is_first_name(self, words: Phrase) -> bool:
+    def _opens_with_short_name(self, words: Phrase) -> bool:
         saved = (name_key(each.name) for holder in self._roster.everyone() for each in holder.sheet.arsenal)
         first = words[:1]
-        starts_a_weapon = any(name.startswith(f"{first.key} ") for name in saved)
-        return first.key not in FILLERS and not starts_a_weapon and self._roster.is_first_name(first)
+        if first.key in FILLERS or not self._roster.is_short_name(first):
+            return False
+        return not any(words.key.startswith(name) for name in saved)  # "Hex bolt" may be a weapon's whole name
 
     def _is_attack_word(self, name: Phrase) -> bool:
         is_saved = any(each.sheet.saved(name.text) for each in self._roster.everyone())
