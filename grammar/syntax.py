@@ -115,6 +115,12 @@ class Entrant:
 
 
 @dataclass(frozen=True, slots=True)
+class UndoLine:
+    count: int | None
+    entry: int | None
+
+
+@dataclass(frozen=True, slots=True)
 class LogLine:
     count: int | None
     full: bool

@@ -50,9 +50,9 @@ def messages(reply: Reply, image: bytes | None = None) -> list[Message]:
         first["files"] = files
     if reply.buttons:
         first["view"] = _buttons(reply)
-    if reply.ping is not None:
-        first["content"] = f"<@{reply.ping}>"  # a mention inside an embed notifies nobody
+    if called := list(dict.fromkeys(filter(None, [reply.ping, *reply.owing]))):
+        first["content"] = " ".join(f"<@{user}>" for user in called)  # a mention inside an embed notifies nobody
         first["allowed_mentions"] = discord.AllowedMentions(
-            everyone=False, roles=False, users=[discord.Object(reply.ping)]
+            everyone=False, roles=False, users=[discord.Object(user) for user in called]
         )
     return [first, *({"embed": embed} for embed in embeds[1:])]

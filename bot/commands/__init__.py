@@ -18,19 +18,21 @@ from bot.commands import (
     house_rules,
     macros,
     odds,
+    recap,
     rerolls,
     rolls,
     saves,
     status,
     transfer,
     turns,
+    undoing,
     weapons,
 )
 from bot.game.catalog import Catalog
 
 _MODULES = (
     *(attacks, rolls, checks, characters, weapons, macros, status, damage, conditions, actions, saves, rerolls),
-    *(turns, history, odds, transfer, house_rules, campaigns, forgetting),
+    *(turns, undoing, history, recap, odds, transfer, house_rules, campaigns, forgetting),
 )
 _ENTRIES = [entry for module in _MODULES for entry in vars(module).values()]
 _SHORT_NAMES = {"r": "roll", "char": "character", "init": "initiative", "?": "help"}

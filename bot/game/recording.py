@@ -14,6 +14,7 @@ from bot.rules.characters import Character
 from bot.storage.entries import Account, Entry, Undo
 
 _SUMMARY_SIZE, _DETAILS_SIZE = 400, 16_000
+_MOST_MENTIONS = 25
 Render = Callable[[Viewer], Reply]
 
 
@@ -70,15 +71,37 @@ def record(
         subjects,
         clipped(full.text, _DETAILS_SIZE) if public else None,
         cover if cover != summary else None,
+        ended=_turns_ended(context.draft),
     )
     drop_spoiled_chances(context.draft)
     entry = log_entry(context, account, undo or Undo(patch_back(context.draft)), draft)
     undo_button = Button("Undo", ButtonKind.UNDO, entry)
     full.buttons.append(undo_button)
+    (public or full).owing = _newly_owing(context)
     if public is None or context.caller.is_operator:
         return full
     public.buttons += [Button("Details", ButtonKind.DETAILS, entry), undo_button]
     if all(map(TABLE.sees, exposes)) and not context.names.named_the_unseen and (known or not about):
         return public
     told = public if announce and (known or not about) else None
-    return replace(full if context.viewer.is_gm else public, private=True, ping=None, announcement=told)
+    return replace(full if context.viewer.is_gm else public, private=True, ping=None, owing=(), announcement=told)
+
+
+def _turns_ended(draft: Draft) -> tuple[int, ...]:
+    before, after = draft.before.encounter, draft.encounter
+    if before is after or before is None or after is None or before.id != after.id:
+        return ()
+    if (before.round, before.turn) == (after.round, after.turn):
+        return ()
+    return tuple(seat.character for seat in before.seats if seat.place == before.now)
+
+
+def _newly_owing(context: Context) -> tuple[int, ...]:
+    """The other players whom this command leaves a roll to make, each once however many they owe."""
+    draft = context.draft
+    if draft.open_rolls is draft.before.open_rolls:
+        return ()
+    earlier = {each.id for each in draft.before.open_rolls.owed}
+    targets = (draft.characters[each.target] for each in draft.open_rolls.owed if each.id not in earlier)
+    owners = dict.fromkeys(each.owner for each in TABLE.known(targets))
+    return tuple(user for user in owners if user and user != context.caller.id)[:_MOST_MENTIONS]

@@ -41,11 +41,14 @@ def patch_back(draft: Draft) -> dict[str, Any]:
     return patch
 
 
-def take_back(draft: Draft, patch: dict[str, Any]) -> None:
+def apply_patch(draft: Draft, patch: dict[str, Any]) -> dict[str, Any]:
+    """Returns the patch that leads the other way."""
     keys = [int(key) for key in patch.get("characters", ())]
     macros = [(int(user), name) for user, names in patch.get("macros", {}).items() for name in names]
-    document = patched(_document(draft, _PARTS.keys() & patch.keys(), keys, macros), patch)
-    for part in _PARTS.keys() & patch.keys():
+    parts = [part for part in _PARTS if part in patch]
+    start = _document(draft, parts, keys, macros)
+    document = patched(start, patch)
+    for part in parts:
         setattr(draft, part, from_json(_PARTS[part], document[part]) if part in document else None)
     restored = [from_json(Character, each) for each in document["characters"].values()]
     kept_names = {each.id: each.name for each in restored}
@@ -58,6 +61,8 @@ def take_back(draft: Draft, patch: dict[str, Any]) -> None:
         draft.put_back(character)
     if macros:
         draft.set_macros({(user, name): document["macros"][str(user)].get(name) for user, name in macros})
+    opposite: dict[str, Any] = difference(_document(draft, parts, keys, macros), start)
+    return opposite
 
 
 def without_user(patch: dict[str, Any], user: int) -> dict[str, Any]:

@@ -22,7 +22,7 @@ _FIRST_FIGHT = (
 _TOPICS = {
     "Dice": "roll check macro odds simulate fairness",
     "Fights": "attack action initiative next status condition exert save reroll",
-    "Damage": "mark heal rest undo log",
+    "Damage": "mark heal rest undo redo log recap",
     "Setting up": "character weapon import export campaign forget",
 }
 

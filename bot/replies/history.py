@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.replies.characters import brief_state
 from bot.replies.reply import Reply, Tone
-from bot.replies.text import Line, bold, channel_link, code, counted, italic, mention, plain, struck
+from bot.replies.text import Line, bold, channel_link, code, counted, italic, mention, moment, plain, struck
 from bot.replies.turns import next_button, turn_title
 from bot.replies.viewer import Viewer
 from bot.rules.characters import Character
@@ -23,15 +23,42 @@ def _told(entry: Entry, cast: Mapping[int, Character], viewer: Viewer) -> str:
     return " · ".join(filter(None, [viewer.summary(entry, cast), viewer.working(entry, cast)]))
 
 
-def log_reply(campaign: Snapshot, entries: Sequence[Entry], viewer: Viewer) -> Reply:
+def is_turn_marker(entry: Entry) -> bool:
+    """Whether all that it says is whose turn came next."""
+    return bool(entry.account.ended) and entry.account.summary.startswith("Round ")
+
+
+def entry_lines(entries: Sequence[Entry], cast: Mapping[int, Character], viewer: Viewer) -> list[Line]:
+    """Oldest first. A turn is a heading over what happened in it, so one in which nothing did is left out."""
     lines: list[Line] = []
+    heading: list[Line] = []
     for entry in entries:
-        told = _told(entry, campaign.characters, viewer)
-        who: Line = [] if viewer.is_operator and entry.user == viewer.user else [mention(entry.user), " "]
-        lines.append([code(f"#{entry.number}"), " ", *who, *([struck(told), " (undone)"] if entry.undone else [told])])
+        if not is_turn_marker(entry):
+            lines += [*heading, _entry_line(entry, cast, viewer)]
+            heading = []
+        elif not entry.undone:
+            heading = [[italic(viewer.summary(entry, cast))]]
+    return lines + heading
+
+
+def _entry_line(entry: Entry, cast: Mapping[int, Character], viewer: Viewer) -> Line:
+    told = _told(entry, cast, viewer)
+    who: Line = [] if viewer.is_operator and entry.user == viewer.user else [mention(entry.user), " "]
+    what: Line = [struck(told), " (undone)"] if entry.undone else [told]
+    return [code(f"#{entry.number}"), " ", *who, *what, " · ", moment(entry.made_at)]
+
+
+def log_reply(campaign: Snapshot, entries: Sequence[Entry], count: int, viewer: Viewer) -> Reply:
+    """Its data is the newest `count` entries, turn markers and all."""
+    lines = entry_lines(entries, campaign.characters, viewer)
     rows = [
-        {"number": each.number, "summary": viewer.summary(each, campaign.characters), "undone": each.undone}
-        for each in entries
+        {
+            "number": each.number,
+            "summary": viewer.summary(each, campaign.characters),
+            "undone": each.undone,
+            "time": each.made_at,
+        }
+        for each in entries[-count:]
     ]
     return Reply(f"Log of {campaign.charter.name}", lines or [["Nothing has happened yet."]], data={"entries": rows})
 
@@ -65,20 +92,40 @@ class UndoResult(NamedTuple):
     encounter: Encounter | None  # if it changed
     cast: Mapping[int, Character]
 
+    @property
+    def listed(self) -> Iterable[tuple[int, str]]:
+        return zip(self.numbers, self.summaries, strict=True)
+
 
 def undo_reply(ruleset: Ruleset, result: UndoResult, caller: int, viewer: Viewer) -> Reply:
     lines: list[Line] = [["Taken back:"] if viewer.is_operator else [mention(caller), " took back:"]]
-    lines += [[struck(summary)] for summary in result.summaries]
-    lines += result.notes
-    lines += [
+    lines += [[code(f"#{number}"), " ", struck(summary)] for number, summary in result.listed]
+    reply = Reply(f"Undid {counted(len(result.numbers), 'change')}", lines, Tone.QUIET, {"undone": result.numbers})
+    return _with_state(reply, ruleset, result, viewer)
+
+
+def redo_reply(ruleset: Ruleset, result: UndoResult, caller: int, viewer: Viewer) -> Reply:
+    lines: list[Line] = [["Put back:"] if viewer.is_operator else [mention(caller), " put back:"]]
+    lines += [[code(f"#{number}"), f" {summary}"] for number, summary in result.listed]
+    reply = Reply(f"Redid {counted(len(result.numbers), 'change')}", lines, Tone.QUIET, {"redone": result.numbers})
+    return _with_state(reply, ruleset, result, viewer)
+
+
+def _with_state(reply: Reply, ruleset: Ruleset, result: UndoResult, viewer: Viewer) -> Reply:
+    reply.lines += result.notes
+    reply.lines += [
         [bold(each.name), f" {brief_state(ruleset, each, viewer)}"]
         for each in viewer.known(result.touched)[:_STATES_SHOWN]
     ]
-    lines += [[f"{turn_title(result.encounter, result.cast, viewer)}."]] if result.encounter else []
-    buttons = [next_button(result.encounter)] if result.encounter else []
-    return Reply(
-        f"Undid {counted(len(result.numbers), 'change')}", lines, Tone.QUIET, {"undone": result.numbers}, buttons
-    )
+    if result.encounter:
+        reply.lines.append([f"{turn_title(result.encounter, result.cast, viewer)}."])
+        reply.buttons.append(next_button(result.encounter))
+    return reply
+
+
+def count_note(count: int) -> Line:
+    """For whoever typed `/undo 26` and meant entry 26."""
+    return [code("/redo"), " puts them all back. For one entry alone, write ", code(f"/undo #{count}"), "."]
 
 
 def moves_notes(*, moved_here: bool, left: Sequence[int]) -> list[Line]:

@@ -35,6 +35,8 @@ def _render(piece: Piece) -> str:
         return f"<@{text}>"
     if style == "channel":
         return f"<#{text}>"
+    if style == "time":
+        return f"<t:{text}:R>"  # each reader's client draws it, as in "2 hours ago"
     if style in _WRAPPERS:
         return f"{_WRAPPERS[style]}{escape(text)}{_WRAPPERS[style]}" if text else ""
     text = text.replace("`", "ˋ").replace("@", f"@{_BREAK}")  # nothing escapes a backtick inside code

@@ -25,6 +25,7 @@ class ButtonKind(StrEnum):
     """
 
     UNDO = "undo"  # log entry, its stamp
+    REDO = "redo"  # log entry of the undo, its stamp
     AGAIN = "again"  # log entry, its stamp
     DETAILS = "details"  # log entry, its stamp
     ANSWER = "answer"  # question, choice
@@ -87,6 +88,7 @@ class Reply:
     status: Literal["ok", "refused", "failed"] = "ok"
     private: bool = False
     ping: int | None = None  # the one user who may be notified
+    owing: tuple[int, ...] = ()  # users who are notified as well, because it leaves them a roll to make
     turns_page: bool = False  # replaces the message whose button was clicked
     summary: str = ""  # for the log, if the title will not do
     announcement: Reply | None = None  # what the table is told, when the reply itself is private

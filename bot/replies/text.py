@@ -1,11 +1,12 @@
 """Styled text. A reply never holds markup, so a player's words cannot be mistaken for any."""
 
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
 from bot.users import TERMINAL_USER
 
-Style = Literal["bold", "italic", "strike", "code", "block", "mention", "channel"]
+Style = Literal["bold", "italic", "strike", "code", "block", "mention", "channel", "time"]
 
 
 class Styled(NamedTuple):
@@ -47,6 +48,10 @@ def channel_link(channel: int) -> Styled:
     return Styled("channel", str(channel))
 
 
+def moment(seconds: int) -> Styled:
+    return Styled("time", str(seconds))
+
+
 def joined(items: Iterable[Piece | Line], separator: str = ", ") -> Line:
     line: Line = []
     for item in items:
@@ -58,6 +63,8 @@ def joined(items: Iterable[Piece | Line], separator: str = ", ") -> Line:
 def plain_piece(piece: Piece) -> str:
     if isinstance(piece, str):
         return piece
+    if piece.style == "time":
+        return datetime.fromtimestamp(int(piece.text), UTC).strftime("%b %d %H:%MZ")
     return {"strike": "~{}~", "mention": "@{}", "channel": "#{}"}.get(piece.style, "{}").format(piece.text)
 
 

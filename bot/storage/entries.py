@@ -16,6 +16,8 @@ class Account:
     again: str | None = None  # the roll that the "Roll again" button repeats
     readers: tuple[int, ...] | None = None  # of a secret roll, besides its roller: the GMs when it was made
     stamp: int = 0  # on its buttons, because a restore lets an entry's number come round again
+    took: tuple[int, ...] = ()  # of an undo: the entries that it took back, newest first
+    ended: tuple[int, ...] = ()  # the characters whose turn it ended
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,11 @@ class Undo:
     created: int | None = None  # a campaign
     deleted: int | None = None
 
+    @property
+    def reaches_outside(self) -> bool:
+        """Whether the command moved a channel, or made or deleted a campaign."""
+        return bool(self.moves) or self.created is not None or self.deleted is not None
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -39,5 +46,5 @@ class Entry:
     made_at: int
     user: int | None
     account: Account
-    undo: Undo | None = None
+    undo: Undo | None = None  # once the entry is undone, this leads forward again, for /redo
     undone: bool = False

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from bot.rules.characters import Character
@@ -18,6 +18,7 @@ from grammar.text import name_key
 _HERE = writing.campaign_at("$1", "$2")
 _ENTRIES = "SELECT number, made_at, user_id, undone, body, {undo} FROM entries WHERE campaign_id = $1"
 _WITH_UNDO, _WITHOUT_UNDO = _ENTRIES.format(undo="undo"), _ENTRIES.format(undo="NULL")
+_IS_AN_UNDO = '%"took":[%'  # no typed text can match, since JSON escapes its quotes
 
 
 class Store:
@@ -90,10 +91,22 @@ class Store:
         rows = await self._rows(f"{_WITHOUT_UNDO} AND number = $2", campaign, number)
         return _entry(rows[0]) if rows else None
 
-    async def latest_changes(self, campaign: int, count: int) -> list[Entry]:
-        """The entries that can still be undone, newest first."""
-        sql = f"{_WITH_UNDO} AND undo IS NOT NULL ORDER BY number DESC LIMIT $2"
-        return [_entry(row) for row in await self._rows(sql, campaign, count)]
+    async def latest_changes(self, campaign: int, count: int, *, since: int = 0) -> list[Entry]:
+        """The entries that can still be undone, newest first, back as far as the one numbered `since`."""
+        sql = f"{_WITH_UNDO} AND undone = 0 AND undo IS NOT NULL AND number >= $3 ORDER BY number DESC LIMIT $2"
+        return [_entry(row) for row in await self._rows(sql, campaign, count, since)]
+
+    async def latest_step(self, campaign: int) -> Entry | None:
+        """The newest change or undo that still stands."""
+        sql = f"{_WITHOUT_UNDO} AND undone = 0 AND (undo IS NOT NULL OR body LIKE $2) ORDER BY number DESC LIMIT 1"
+        rows = await self._rows(sql, campaign, _IS_AN_UNDO)
+        return _entry(rows[0]) if rows else None
+
+    async def whole_entries(self, campaign: int, numbers: Sequence[int]) -> list[Entry]:
+        """Those that are still in the log, oldest first."""
+        places = ", ".join(f"${index}" for index in range(2, len(numbers) + 2))
+        sql = f"{_WITH_UNDO} AND number IN ({places}) ORDER BY number"
+        return [_entry(row) for row in await self._rows(sql, campaign, *numbers)]
 
     async def entries_naming(self, campaign: int, user: int) -> list[Entry]:
         sql = f"{_WITH_UNDO} AND (user_id = $2 OR body LIKE $3 OR undo LIKE $3)"

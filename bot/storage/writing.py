@@ -127,9 +127,11 @@ def _people(write: CampaignWrite) -> Iterator[Statement]:
 def _log(write: CampaignWrite) -> Iterator[Statement]:
     campaign = write.after.id
     for entry in write.rewritten:
-        sql = "UPDATE entries SET user_id = $3, body = $4, undo = $5 WHERE campaign_id = $1 AND number = $2"
-        yield Statement(sql, (campaign, entry.number, *_entry_columns(entry)))
-    for number in write.undone:
+        sql = (
+            "UPDATE entries SET undone = $3, user_id = $4, body = $5, undo = $6 WHERE campaign_id = $1 AND number = $2"
+        )
+        yield Statement(sql, (campaign, entry.number, int(entry.undone), *_entry_columns(entry)))
+    for number in sorted({*write.undone} - {entry.number for entry in write.rewritten}):
         sql = "UPDATE entries SET undone = 1, undo = NULL WHERE campaign_id = $1 AND number = $2"
         yield Statement(sql, (campaign, number))
     if new := write.entry:

@@ -31,6 +31,7 @@ from grammar.syntax import (
     SheetLine,
     Signed,
     Stat,
+    UndoLine,
 )
 from grammar.text import name_key
 
@@ -178,11 +179,12 @@ class CommandBuilder(Builder):
             raise Refusal(message, at=self._span(tokens[-1]))
         return Entrant(self._name(tokens[0]), self._integer(tokens[-1]))
 
-    def undo(self, tokens: list[Token]) -> int | None:
-        return next(map(self._integer, tokens_of(tokens, "INTEGER")), None)
+    def undo(self, tokens: list[Token]) -> UndoLine:
+        entries = (self._integer(each, digits=each[1:]) for each in tokens_of(tokens, "LOG_ENTRY"))
+        return UndoLine(next(map(self._integer, tokens_of(tokens, "INTEGER")), None), next(entries, None))
 
     def log(self, tokens: list[Token]) -> LogLine:
-        return LogLine(self.undo(tokens), bool(tokens_of(tokens, "FULL")))
+        return LogLine(self.undo(tokens).count, bool(tokens_of(tokens, "FULL")))
 
     def import_file(self, tokens: list[Token]) -> ImportLine:
         clashes = tokens_of(tokens, "CLASH")

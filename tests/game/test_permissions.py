@@ -58,6 +58,9 @@ LINES = [
     ("next", GMS, "next"),
     ("next", GMS, "initiative end"),
     ("undo", GMS),
+    ("undo #6", GMS),
+    ("redo", GMS, "undo"),
+    ("recap", ANYONE),
     ("log", ANYONE),
     ("odds +1 stun vs Ogre", ANYONE),
     ("odds +1 stun vs Shade", GMS),
@@ -83,6 +86,7 @@ LINES = [
 BUTTONS = [
     ("Undo", "mark Knight stun", GM, GMS),
     ("Undo", "mark Knight stun", OWNER, THEIRS),
+    ("Redo", "mark Knight stun\nundo", OWNER, THEIRS),
     ("Roll again", "roll 1d20", OWNER, ANYONE),
     ("Roll again", "roll secret 1d20", OWNER, {OWNER}),
     ("Look", "roll secret 1d20", OWNER, THEIRS),

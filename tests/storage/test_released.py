@@ -71,6 +71,32 @@ async def test_every_old_step_undoes_to_what_the_release_showed(old):
     assert (charter.gms, charter.options, open_rolls.owed, macros) == ((), {}, (), {})
 
 
+async def test_old_steps_can_be_redone_and_undone_again(old):
+    for place in (SAVE, TRACK, MM3E):
+        assert "nothing to redo" in await old.refusal("redo", GM, place)
+        latest, steps = await old.state(place), len(STATUSES[place.channel]) - 1
+        await old.play(f"undo {steps}", GM, place)
+        earliest = await old.state(place)
+        await old.play("redo", place=place)
+        assert await old.state(place) == latest
+        await old.play(f"undo {steps}", GM, place)
+        assert await old.state(place) == earliest
+
+
+async def test_old_steps_can_be_undone_alone(old):
+    alone = 0
+    for place in (SAVE, TRACK, MM3E):
+        latest = await old.state(place)
+        for number in range(1, len(STATUSES[place.channel]) - 1):
+            reply = await old.send(f"undo #{number}", place=place)
+            assert reply.status != "failed"
+            if reply.status == "ok":
+                alone += 1
+                await old.play("status\nredo", place=place)
+            assert await old.state(place) == latest
+    assert alone
+
+
 async def test_every_old_step_can_be_played_again_with_the_same_result(old):
     await old.play("undo 2", GM, TRACK)  # these added names that format 2 refuses
     for place, count in ((SAVE, 16), (TRACK, 7), (MM3E, 7)):
