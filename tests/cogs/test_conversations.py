@@ -3,8 +3,7 @@ from pathlib import Path
 
 import discord
 
-from bot.commands import CATALOG
-from tests.support.strategies import rolls
+from bot.commands import CATALOG, rolls
 
 LURKER = Path(__file__).parents[1].joinpath("formats/samples/d20-3.5.txt").read_text("utf-8")
 
@@ -60,7 +59,7 @@ async def test_bad_input_is_private_and_its_buttons_finish_the_command_in_public
 
 
 async def test_a_bug_gives_an_apology_and_a_traceback(server, monkeypatch, caplog):
-    monkeypatch.setattr(rolls, "roll_reply", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(rolls, "rolls_reply", lambda *arguments: 1 / 0)
     with caplog.at_level(logging.ERROR):
         result = await server.say(server.gm, "roll", "1d6")
     assert result.ephemeral

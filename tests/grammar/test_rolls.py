@@ -65,7 +65,6 @@ def test_a_roll_is_echoed_as_it_was_read(typed, echo):
         ("1d20 fire 2d6", "not joined", "2d6"),
         ("2d6 fire x2", "not joined", "x2"),
         ("1d20+5 kh1", "not joined", "kh1"),
-
         ("1d20 vs 15+2", "not joined", "vs 15+2"),
         ("1d20 vs", "not joined", "vs"),
         ("2d6r2", "ro2 to reroll once, or rr2", "r2"),
