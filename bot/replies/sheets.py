@@ -21,6 +21,7 @@ from grammar.syntax import SheetFlag, Stat
 _FIGURED = ("toughness", "natural", "ac", "defense")
 _ORDER = ("dodge", "parry", "fort", "ref", "will", "initiative")
 _BONUSES = ("fort", "ref", "will", "initiative")
+_PLAIN = ("hp", "speed", "pl", "power level")
 _WEAPON_FIGURES = ("attack", "hit", "to hit", "damage", "atk", "dmg")
 
 
@@ -51,7 +52,7 @@ def _value(sheet: Sheet, stat: str) -> str:
         return "none"
     if stat == "dr" and sheet.bypass:
         return f"{value}/{sheet.bypass}"
-    return f"{value:+}" if stat in _BONUSES or (stat not in KNOWN_STATS and stat not in ("hp", "speed")) else str(value)
+    return f"{value:+}" if stat in _BONUSES or (stat not in KNOWN_STATS and stat not in _PLAIN) else str(value)
 
 
 def changes(old: Sheet, new: Sheet) -> str:

@@ -69,8 +69,9 @@ class StrikeWorking:
         line[0] = "routine 10" if self.strike.swing.routine else line[0]
         if not self.open_target:
             return [*line, ": "]
-        (_, base), *changes = aim.defense
-        detail = f" ({base}{terms_text(tuple(changes))})" if changes and not aim.opposed else ""
+        (name, base), *changes = aim.defense
+        said = f"{base} {name}".strip() + terms_text(tuple(changes)) if changes else name
+        detail = f" ({said})" if said and not aim.opposed else ""
         return [*line, f" vs Defense {roll.check.dc}{detail}: "]
 
     def _hit_words(self, aim: Aim) -> str:

@@ -1,5 +1,7 @@
 """A character's numbers as they stand now, with each modifier named."""
 
+from typing import get_args
+
 from bot.rules.characters import Character, Terms
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Reach, Sheet
@@ -50,13 +52,14 @@ def _lost_defenses(state: Standing, rank: int) -> Terms:
 
 
 def defense_terms(ruleset: Ruleset, character: Character, reach: Reach, denied_by: str = "") -> Terms | None:
-    """The Defense first, and then what changes it. None if it has none, and so is always hit."""
+    """The Defense, named if the sheet has two, and then what changes it. None if it has none, and so is always hit."""
     sheet, state = character.sheet, standing(ruleset, character)
     base, stat = sheet.guard(reach, parry_wins=ruleset.attacks.parry_wins)
     if base is None:
         return None
     active = state.terms(stat)
-    terms = (("Defense", base), *active, *_lost_defenses(state, base - 10 + sum_of(active)))
+    has_two = len({sheet.guard(each, parry_wins=ruleset.attacks.parry_wins)[0] for each in get_args(Reach)}) > 1
+    terms = ((stat_title(stat) if has_two else "", base), *active, *_lost_defenses(state, base - 10 + sum_of(active)))
     dodge = sheet.stats.get(stat, 0) + sum_of(active)
     if dodge > 0 and (source := state.flags.get("no dodge") or denied_by):
         terms += ((f"{stat} ({source})", -dodge),)

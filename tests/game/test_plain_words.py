@@ -121,6 +121,12 @@ async def test_a_signed_number_of_points_could_set_them_or_change_them(table, su
     assert "hero point +=1" in await table.refusal("character edit Owl hero point +1")
 
 
+async def test_the_working_says_which_of_two_defenses_was_used(table, supers):
+    await table.play("character edit Owl parry 6")
+    assert "vs Defense 16 (Parry)" in (await table.play("attack 5 close hit +3 vs Owl")).text
+    assert "vs Defense 20 (Dodge)" in (await table.play("attack 5 ranged hit +3 vs Owl", dice=[2])).text
+
+
 async def test_a_night_is_eight_hours(table, supers):
     assert (await table.play("rest overnight")).title == "Rested 8 hours"
 
