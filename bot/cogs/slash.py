@@ -1,6 +1,7 @@
 """The slash commands, built from the catalog, and their autocomplete."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import discord
@@ -12,8 +13,11 @@ from bot.cogs.importing import Importer
 from bot.cogs.interactions import InteractionHandler, request_of
 from bot.commands import CATALOG
 from bot.game.catalog import Command
+from bot.game.engine import Game
+from bot.game.request import Request
 from bot.replies import markdown
 from bot.replies.text import clipped
+from grammar.text import name_key
 
 _CHOICES, _CHOICE_SIZE = 25, 100
 Slash = app_commands.Command[Any, ..., None]
@@ -77,8 +81,18 @@ class SlashCommands(commands.Cog):
             # A line that does not fit is left out. Cut short, it could be sent as a different command.
             if len(text) >= _CHOICE_SIZE:
                 return []
-            lines = await self._interactions.game.suggest(request_of(interaction, command.name, text))
+            lines = await _choices(self._interactions.game, request_of(interaction, command.name, text))
             fitting = [line for line in lines if markdown.size(line) <= _CHOICE_SIZE]
             return [app_commands.Choice(name=line, value=line) for line in fitting[:_CHOICES]]
 
         return suggest
+
+
+async def _choices(game: Game, request: Request) -> list[str]:
+    """Enter picks the first choice, so that is what was typed. Clients trim the space after a finished word."""
+    typed, lines = request.text.strip(), await game.suggest(request)
+    if not typed:
+        return lines
+    if all(name_key(line) == name_key(typed) for line in lines):
+        lines = await game.suggest(replace(request, text=f"{typed} "))
+    return list(dict.fromkeys([typed, *lines])) if lines else []

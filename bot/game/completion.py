@@ -1,6 +1,6 @@
 """Suggestions for a half-typed line. The grammar says what may come next, and the command fills in the words."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterable
 
 from bot import bestiary
 from bot.game.catalog import Command
@@ -33,12 +33,20 @@ async def complete(command: Command, context: Context) -> list[str]:
             for option in await _options(command, context, lead)
             if name_key(option).lstrip('"').startswith(typed)
         }
-    if not line and not found:
-        return [example for example in command.examples if example and "@" not in example]
+    if not line:
+        return _openings(command, found)
     # Enter picks the first suggestion, so a line that is already whole must come first.
     if found and line.endswith(" "):
         found = {line.rstrip(): None} | found
     return sorted(found, key=lambda each: name_key(each) != name_key(line))
+
+
+def _openings(command: Command, found: Iterable[str]) -> list[str]:
+    """For an empty line. Enter picks the first, so nothing drastic leads, as `all` or an undo's `3` would."""
+    options = sorted((each for each in found if each != "confirm"), key=lambda each: each == "all")
+    if options or "" in command.examples:
+        return options
+    return [example for example in command.examples if "@" not in example]
 
 
 async def _options(command: Command, context: Context, lead: str) -> list[str]:
@@ -58,6 +66,8 @@ async def _options(command: Command, context: Context, lead: str) -> list[str]:
         if terminal in expected.terminals and terminal not in _NEVER_OFFERED
         for key in keys(terminal)
     )
+    # Once an attack has anything in it, its target is the likeliest thing to come.
+    options = ["vs"] * bool(expected.so_far and "VS" in expected.terminals and command.summons) + options
     return options + [
         key for key in keywords if key not in used and (not command.offers or command.offers(context, expected, key))
     ]

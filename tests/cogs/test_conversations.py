@@ -72,7 +72,23 @@ async def test_autocomplete_keeps_to_25_whole_lines(server):
     await server.say(server.gm, "character add", f"G{'r' * 60} toughness 1")
     assert len(await server.gm.autocomplete(server.channel, "attack", "text", "+1 stun vs g")) == 25
     lead = "1+" * 20 + "1 stun vs "
-    assert await server.gm.autocomplete(server.channel, "attack", "text", lead + "gr") == []
+    assert await offered(server, "attack", lead + "gr") == [lead + "gr"]
+
+
+async def offered(server, command, text):
+    return [choice["value"] for choice in await server.gm.autocomplete(server.channel, command, "text", text)]
+
+
+async def test_autocomplete_leads_with_what_was_typed_and_needs_no_trailing_space(server):
+    await server.say(server.gm, "character add", "Orc")
+    assert (await offered(server, "roll", "1d20"))[:2] == ["1d20", "1d20+5"]
+    assert (await offered(server, "attack", "2d6 stun"))[:2] == ["2d6 stun", "2d6 stun vs"]
+    assert (await offered(server, "attack", "2d6 stun vs"))[:2] == ["2d6 stun vs", "2d6 stun vs Orc"]
+
+
+async def test_nothing_drastic_leads_an_empty_line(server):
+    await server.say(server.gm, "character add", "Orc")
+    assert [await offered(server, command, "") for command in ("heal", "forget", "undo")] == [["Orc", "all"], [], []]
 
 
 async def test_a_card_has_alt_text_and_pages_turn_in_place(server):
