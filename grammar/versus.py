@@ -26,7 +26,8 @@ def with_versus(line: str, names: NameFinder) -> str:
         return line if places[1:] else places[0].replaced("vs")
     # "Gorgon smashes Owl" opens with one name, and after a verb comes another.
     actor = max(names.actors(words), default=0)
-    if not actor or any(word.key == "by" for word in words.words):
+    after_by = (words[index:] for index, word in enumerate(words.words, 1) if word.key == "by")
+    if not actor or any(rest and _opens_with_name(rest, names) for rest in after_by):
         return line
     if words[actor:][1:] and words.words[actor].key in ("takes", "take", "suffers"):
         return words.at.replaced(f"{words[actor + 1 :].at.text} vs {words[:actor].at.text}")

@@ -19,7 +19,7 @@ from grammar.prose import cited, listed
 from grammar.refusal import Refusal
 from grammar.syntax import NamesLine
 
-_SPENDING = ("shake off", "shake", "hero point", "hero", "remove")
+_SPENDING = ("shake off", "shakes off", "shake", "hero point", "hero", "remove")
 _SYNONYMS = {
     "extra effort": "effort",
     "total defense": "defend",
@@ -66,8 +66,8 @@ async def action(context: Context, line: NamesLine) -> Reply:
     ruleset, roster, words = context.ruleset, context.names, line.words
     characters = roster.find_list(line.names, in_fight=True) if line.names else [_whose(context, words)]
     context.permissions.require_control(characters, "act with it")
-    if spending := next((each for each in _SPENDING if words.key.startswith(f"{each} ")), None):
-        return _shake_off(context, characters, words.key.removeprefix(f"{spending} "))
+    if spending := re.fullmatch(rf"(?:.* )?(?:{'|'.join(_SPENDING)}) (.+)", words.key):
+        return _shake_off(context, characters, spending[1].removeprefix("off "))
     said = re.sub("^(?:uses|takes|tries to) (?:the |an? )?| action$", "", words.key)
     name = _SYNONYMS.get(said, said)
     if name not in ruleset.actions:

@@ -117,9 +117,10 @@ def _name_and_copies(line: SheetLine) -> tuple[str, SheetLine]:
     typed = line.names[0]
     if line.copies is not None:
         return new_name(typed), line
-    if typed.text.isdecimal() and any(entry.at.text.lower() == "minions" for entry in line.entries):
+    are_minions = any(entry.at.text.lower() == "minions" for entry in line.entries)
+    if typed.text.isdecimal() and are_minions:
         return "Minion", replace(line, copies=int(typed.text[:9]))
-    counted = counted_name(typed, lambda name: bestiary.creature(name_key(name)) is not None)
+    counted = counted_name(typed, lambda name: bestiary.creature(name_key(name)) is not None, sure=are_minions)
     return (counted[0], replace(line, copies=counted[1])) if counted else (new_name(typed), line)
 
 

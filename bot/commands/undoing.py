@@ -30,7 +30,6 @@ _QUOTED_SIZE = 120
     "undo",
     ("", "3", "#26"),
     more="3 takes back the last three changes. #26 takes back that entry of /log alone.",
-
 )
 async def undo(context: Context, line: UndoLine) -> Reply:
     if line.entry is not None:

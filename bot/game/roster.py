@@ -9,7 +9,7 @@ from bot import bestiary
 from bot.game.draft import Draft
 from bot.replies.viewer import TABLE, Viewer
 from bot.rules.characters import Character
-from bot.rules.standing import standing
+from bot.rules.standing import has_fallen, standing
 from bot.rules.weapon_words import weapon_word
 from grammar.keywords import last_of, spellings
 from grammar.near_misses import near_misses
@@ -23,12 +23,18 @@ from grammar.text import name_key, quoted, typeable
 _EVERYONE = ("all", "everyone", "everybody")
 _CHOICES = 10
 _GROUPS = 12
+_NEVER_IN_A_NAME = ("STAT", "OUTCOME", "DC", "VS", "BY", "FROM", "ROLLED", "MANEUVER")
 _RANGE = re.compile(r"(.+) #?([0-9]{1,4})(?:-| - | ?to ?| through )#?([0-9]{1,4})")
 _ARTICLE = re.compile(r"^(?:the|an?) ")
 
 
 def _singulars(stem: str) -> tuple[str, ...]:
     return stem, stem.removesuffix("s"), stem.removesuffix("es"), re.sub("ves$", "f", stem), re.sub("men$", "man", stem)
+
+
+def _has_words(name: str, words: str) -> bool:
+    """Nobody types the full stop in Dr. Vex."""
+    return f" {words} ".replace(".", "") in f" {name} ".replace(".", "")
 
 
 class Roster:
@@ -97,7 +103,7 @@ class Roster:
             found += [] if here in found else [here or creature]
         if found or exact or not any(map(str.isalpha, key)):
             return found
-        return [cast[each] for name, each in index.items() if f" {key} " in f"{name} "]
+        return [cast[each] for name, each in index.items() if _has_words(name, key)]
 
     def _starting(self, key: str) -> Iterator[int]:
         for name, each in self._index.items():
@@ -121,6 +127,8 @@ class Roster:
         first, _, rest = key.partition(" ")
         if first not in _EVERYONE:
             bare = key.removeprefix("the ")
+            if bare.startswith("remaining ") and (members := self._plural(bare.removeprefix("remaining "))):
+                return [each for each in members if not has_fallen(self._draft.ruleset, each)]
             return self._range(bare) if key[-1:].isdigit() else self._plural(bare)
         if not rest:
             return self.everyone()
@@ -198,7 +206,7 @@ class Roster:
             return Refusal(f"{message} Set the condition first, and it will count.", at=name.at, example=setting)
         if bestiary.creature(name.key):
             return Refusal(f"{message} Add it first.", at=name.at, example=f"/character add {name.at.text}")
-        if not is_plausible_name(name):
+        if not is_plausible_name(name) or name.text in self._draft.ruleset.rules:
             return Refusal(message, at=name.at, example="/status")
         example = name.at.replaced(f"{name.at.text} toughness 4") if summon and name.at.end == len(name.line) else None
         if example and last_of(name.line, "VS"):
@@ -213,7 +221,7 @@ class Roster:
 
     def is_short_name(self, name: Phrase) -> bool:
         """Whether the words are part of exactly one name, as Zel is of Zel the Wizard, and Hex of Madame Hex."""
-        found = [each for each in self._index if f" {name.key} " in f" {each} "]
+        found = [each for each in self._index if _has_words(each, name.key)]
         is_marked = name.text[:1].isupper() or any(each.startswith(name.key) for each in found)
         return len(found) == 1 and is_marked and not found[0][-1].isdigit()
 
@@ -261,7 +269,7 @@ def _choice(name: Phrase, label: str, exact: str) -> Choice:
 def is_plausible_name(name: Phrase) -> bool:
     """Whether to suggest adding a character of this name, rather than take it for stray words."""
     is_words = re.fullmatch(r"[^\W\d][\w'’.-]*(?: [^\W\d][\w'’.-]*){0,3}(?: [0-9]{1,3})?", name.text)
-    keywords = {key for terminal in ("STAT", "OUTCOME", "DC", "VS", "BY") for key in spellings(terminal)}
+    keywords = {key for terminal in _NEVER_IN_A_NAME for key in spellings(terminal)}
     return (
         bool(is_words)
         and name.words[0].key not in _EVERYONE

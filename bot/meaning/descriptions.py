@@ -15,7 +15,9 @@ from grammar.prose import cited
 from grammar.refusal import Refusal
 from grammar.text import fold, name_key
 
+PRONOUNS = ("he", "she", "it", "they", "who")
 FILLERS = (
+    *(*PRONOUNS, "has", "have", "is", "are"),
     *("with", "a", "an", "the", "his", "her", "its", "their", "my", "for", "of"),
     *("attacks", "using", "uses", "use", "casts", "cast", "fires", "shoots", "shoot", "swings", "unleashes", "opens"),
     *("hits", "strikes", "targets", "takes", "tries", "to", "vs"),

@@ -24,8 +24,11 @@ _COUNTED = re.compile(rf"([0-9]{{1,4}}|{'|'.join(_COUNTS)})x? (\D+)", re.IGNOREC
 _PLURALS = (("men$", "man"), ("(?<=l)ves$", "f"), ("(?<=[sx]|h)es$", ""), ("(?<!s)s$", ""))
 
 
-def counted_name(typed: Phrase, is_creature: Callable[[str], bool]) -> tuple[str, int | None] | None:
-    """The name of one member and the size of the group, or None if the words are only a name."""
+def counted_name(typed: Phrase, is_creature: Callable[[str], bool], *, sure: bool) -> tuple[str, int | None] | None:
+    """The name of one member and the size of the group, or None if the words are only a name.
+
+    With `sure`, the rest of the line has shown that there are several.
+    """
     if typed.quoted:
         return None
     article, _, rest = typed.text.partition(" ")
@@ -41,7 +44,7 @@ def counted_name(typed: Phrase, is_creature: Callable[[str], bool]) -> tuple[str
     if not forms[1:] or not (plural.islower() or found[1].isdecimal()):  # Three Fingers is one pirate
         return None
     name = forms[1][0].upper() + forms[1][1:]
-    if not plural.islower():
+    if not (plural.islower() or sure):
         choices = [
             Choice(f"{count} of {name}", typed.at.replaced(f"{name} x{count}")),
             Choice("One character", typed.at.replaced(quoted(typed.text))),

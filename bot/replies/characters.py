@@ -30,6 +30,8 @@ def _condition_name(ruleset: Ruleset, character: Character, name: str, viewer: V
     rule = ruleset.rules.get(name)
     if len(borne) == 1 and not (rule and rule.lasts == "a round" and borne[0].rounds == 1):
         notes += [counted(borne[0].rounds, "round") if borne[0].rounds else _UNTIL.get(borne[0].until or "", "")]
+    if len(borne) == 1 and borne[0].system is None and borne[0].until in ("next turn ends", "turn ends"):
+        notes.append(f"until its {borne[0].until}")
     notes = [note.removeprefix(name.removeprefix("weakened ") + " ") for note in notes if note and note != name]
     return f"{name} ({', '.join(notes)})" if notes else name
 

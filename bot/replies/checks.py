@@ -81,6 +81,8 @@ def _check_lines(ruleset: Ruleset, results: Sequence[CheckResult], caller: int, 
         lines.append([label, *_working(ruleset, each, caller, viewer)])
         if each.consequence:
             lines.append([f"{name} {each.consequence}."])
+    if any(each.stat == "toughness" for each in results):
+        lines.append([italic("A check marks no damage, and leaves out hit penalties. To resist damage, use /attack.")])
     lacking = [each.character for each in results if each.roll and each.roll.check.missing]
     if seen := list(filter(viewer.sees, lacking)):
         stat = stat_title(results[0].stat)

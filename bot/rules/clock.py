@@ -100,7 +100,7 @@ class Clock:
     def end_fight(self) -> None:
         for key in self._affected():
             self.cast[key] = self.cast[key].unanchored()
-            self._lift(key, "fight ends")
+            self._lift_with_fight(key)
 
     def pass_round(self) -> None:
         """One round with no initiative running, in which everyone's turn starts and ends."""
@@ -114,8 +114,9 @@ class Clock:
         for key in resting:
             self.cast[key] = rested(ruleset, self.cast[key], minutes)
             self._age(key, lambda condition: rounds)
-            for until in ("turn starts", "it attacks", "fight ends"):
-                self._lift(key, until)
+            self._lift(key, "turn starts")
+            self._lift(key, "it attacks")
+            self._lift_with_fight(key)
             for condition in self._borne(key):
                 if condition.until == "it fades":
                     self.cast[key] = faded(self.cast[key], condition, rounds)
@@ -202,6 +203,12 @@ class Clock:
 
     def _lift(self, key: int, until: str) -> None:
         self._end(key, [each for each in self._borne(key) if each.until == until])
+
+    def _lift_with_fight(self, key: int) -> None:
+        """What waits for a turn that will not come goes too, unless it is damage."""
+        self._lift(key, "fight ends")
+        waiting = ("next turn ends", "turn ends")
+        self._end(key, [each for each in self._borne(key) if each.system is None and each.until in waiting])
 
     def _age(self, key: int, rounds_passed: Callable[[Condition], int]) -> None:
         ended = []

@@ -29,6 +29,7 @@ async def supers(table):
         ("2 goblins", ["Goblin 1", "Goblin 2"]),
         ("two wolves", ["Wolf 1", "Wolf 2"]),
         ("2 henchmen minions toughness 2", ["Henchman 1", "Henchman 2"]),
+        ("2 Thugs minions toughness 2", ["Thug 1", "Thug 2"]),
         ("2 minions toughness 2", ["Minion 1", "Minion 2"]),
         ("Three Fingers toughness 2", ["Three Fingers"]),
         ('"2 thugs" toughness 2', ["2 thugs"]),
@@ -80,6 +81,7 @@ async def test_a_weapon_reads_as_a_stat_block_gives_it(table, party, words, save
         ("1d20+5 1d8+3 sword vs Troll", [(None, "Troll", 7)]),
         ("Ironhand hurls a 2d6 rock at Troll", [("Brenna Ironhand", "Troll", 7)]),
         ("Troll hits Ironhand for 9 lethal", [("Troll", "Brenna Ironhand", 9)]),
+        ("rapier vs Troll, he has cover", [("Brenna Ironhand", "Troll", 4)]),
         ("Troll takes 2d6 fire", [(None, "Troll", 7)]),
         ("Brenna stabs Troll with her rapier", [("Brenna Ironhand", "Troll", 4)]),
         ("goblins 2-3 javelin vs Troll", [(f"Goblin {number}", "Troll", 2) for number in (2, 3)]),
@@ -125,6 +127,31 @@ async def test_the_working_says_which_of_two_defenses_was_used(table, supers):
     await table.play("character edit Owl parry 6")
     assert "vs Defense 16 (Parry)" in (await table.play("attack 5 close hit +3 vs Owl")).text
     assert "vs Defense 20 (Dodge)" in (await table.play("attack 5 ranged hit +3 vs Owl", dice=[2])).text
+
+
+async def test_groups_and_titles_as_people_say_them(table, supers):
+    await table.play(
+        "character add 3 thugs toughness 2 will 0\ncharacter add Dr. Vex toughness 5\nmark Thug 1 incapacitated"
+    )
+    assert len((await table.play("check all thugs will vs 22")).data["results"]) == 3
+    results = (await table.play("attack Owl area damage 5 on the remaining thugs")).data["results"]
+    assert [each["target"] for each in results] == ["Thug 2", "Thug 3"]
+    [result] = (await table.play("attack Owl jabs Dr Vex, affliction 5 resisted by will")).data["results"]
+    assert result["target"] == "Dr. Vex"
+    await table.play("condition add Owl: dazed\naction Owl spends a hero point to remove dazed")
+    assert (await table.sheet("Owl"))["stats"]["hero"] == 1
+
+
+async def test_a_toughness_check_says_that_it_is_no_damage_save(table, supers):
+    assert "use /attack" in (await table.play("save Owl toughness dc 25")).text
+
+
+@pytest.mark.parametrize("ending", ["rest 1 minute", "initiative end"])
+async def test_a_condition_that_waits_for_a_turn_ends_with_the_fight(table, supers, ending):
+    reply = await table.play("initiative start\ncondition add Owl impaired until the end of her next turn")
+    assert "until its next turn ends" in reply.text
+    await table.play(ending)
+    assert (await table.sheet("Owl"))["conditions"] == []
 
 
 async def test_a_night_is_eight_hours(table, supers):

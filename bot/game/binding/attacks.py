@@ -20,7 +20,7 @@ from bot.game.context import Context
 from bot.meaning.actions import read_action
 from bot.meaning.attacks import check_acts, swings_from
 from bot.meaning.claims import Saved, is_keyword
-from bot.meaning.descriptions import NUMBER_WORDS, is_weapon_word, meant_keyword
+from bot.meaning.descriptions import NUMBER_WORDS, PRONOUNS, is_weapon_word, meant_keyword
 from bot.meaning.swings import TypedSwing
 from bot.rules import limits
 from bot.rules.actions import Action
@@ -85,7 +85,7 @@ def attack_follows(context: Context, rest: Phrase, after_name: bool) -> bool:
     if not word.is_number and len(word.text) > 3 and meant_keyword(word.text):
         return True
     if last_of(rest.line[: rest.at.start], "VS", "BY") == "VS":
-        return word.text in ("with", "using", "for") and bool(rest[1:])
+        return word.text in ("with", "using", "for", *PRONOUNS) and bool(rest[1:])
     if word.is_number or word.key in NUMBER_WORDS:
         return bool(rest[1:]) and (
             (rest.words[1].key.endswith("s") and rest.words[1].key not in spellings("VS"))

@@ -30,6 +30,8 @@ class Finder:
     def exact(self, words: Phrase) -> list[int]:
         listed_alone = len(words.before(","))
         names = self._names(words)
+        if words.words[0].key == "all" and any(self._roster.group(name) for name in names[:-1]):
+            names.pop()  # "all thugs" is never everyone, followed by a word
         return [
             len(name)
             for name in names
@@ -43,16 +45,15 @@ class Finder:
             return []
         roster = self._roster
         names = [name for name in self._names(words) if roster.exactly(name.text) or roster.group(name)]
-        if not names and self._opens_with_short_name(words):
-            names = [words[:1]]
+        if not names:
+            names = [name for name in (words[:2], words[:1]) if self._is_short_name(name, words)][:1]
         return [len(name) for name in names if words[len(name) :][:1].key == ":" or not self._is_attack_word(name)]
 
-    def _opens_with_short_name(self, words: Phrase) -> bool:
+    def _is_short_name(self, name: Phrase, words: Phrase) -> bool:
         saved = (name_key(each.name) for holder in self._roster.everyone() for each in holder.sheet.arsenal)
-        first = words[:1]
-        if first.key in FILLERS or not self._roster.is_short_name(first):
+        if name.words[0].key in FILLERS or not self._roster.is_short_name(name):
             return False
-        return not any(words.key.startswith(name) for name in saved)  # "Hex bolt" may be a weapon's whole name
+        return not any(words.key.startswith(each) for each in saved)  # "Hex bolt" may be a weapon's whole name
 
     def _is_attack_word(self, name: Phrase) -> bool:
         is_saved = any(each.sheet.saved(name.text) for each in self._roster.everyone())
