@@ -42,6 +42,7 @@ class Charter:
     system: str = "save"
     options: dict[str, str] = field(default_factory=dict)
     gms: tuple[int, ...] = ()
+    own_rules: str = ""  # its rule file, as JSON text; it is kept while the campaign plays a built-in system
 
 
 @dataclass(frozen=True, slots=True)
