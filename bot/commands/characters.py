@@ -104,7 +104,7 @@ async def add(context: Context, line: SheetLine) -> Reply:
     if template:
         remarks.append([italic(f"Copied from {template.name if template.id else 'the bestiary'}.")])
         name = template.name if not template.id and name_key(template.name) == name_key(name) else name
-    sheet = with_entries(template.sheet if template else Sheet(), line.entries)
+    sheet = with_entries(template.sheet if template else Sheet(), line.entries, context.ruleset)
     owner = None if context.permissions.is_gm else context.caller.id
     blank = _with_role(context, Character(0, name, sheet, owner, bool(template and template.hidden)), line)
     wanted = numbered_names(draft, name, line.copies) if line.copies else [name]
@@ -204,7 +204,9 @@ async def edit(context: Context, line: SheetLine) -> Reply:
         _with_role(context, replace(each, hidden=each.hidden or bool(source and source.hidden)), line)
         for each in characters
     ]
-    edited = [replace(each, sheet=with_entries((source or each).sheet, line.entries)) for each in roles]
+    edited = [
+        replace(each, sheet=with_entries((source or each).sheet, line.entries, context.ruleset)) for each in roles
+    ]
     remarks = stat_hints(context.ruleset, edited[0].sheet, line.entries)
     if line.rename:
         remarks.append([italic(f"Renamed from {edited[0].name}.")])

@@ -43,7 +43,9 @@ def help_on(others: Catalog) -> Command:
 
 def _page(context: Context, topic: str) -> Reply:
     if topic == "bestiary":
-        return bestiary_page(filter(None, (bestiary.creature(name_key(name)) for name in bestiary.names())))
+        return bestiary_page(
+            context.ruleset, filter(None, (bestiary.creature(name_key(name)) for name in bestiary.names()))
+        )
     if topic:
         return (rules_page if topic == "rules" else conditions_page)(context.ruleset)
     return overview(with_players=not context.caller.is_operator)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from bot.rules.figures import stat_title, stat_value
 from bot.rules.naming import checked_name
+from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Sheet, defense_from
 from bot.rules.weapon_words import ENERGIES
 from grammar.builders.base import repeated
@@ -49,7 +50,7 @@ def meant_stat(name: str, own: Iterable[str] = ()) -> str | None:
     return next(iter(near_misses(name, known, slips=1 + (len(name) > 6))), None)
 
 
-def with_entries(sheet: Sheet, entries: Sequence[Stat | SheetFlag]) -> Sheet:
+def with_entries(sheet: Sheet, entries: Sequence[Stat | SheetFlag], ruleset: Ruleset | None = None) -> Sheet:
     seen: set[str] = set()
     for entry in entries:
         key = _checked_key(entry, sheet) if isinstance(entry, Stat) else flag_key(entry.name)
@@ -63,7 +64,7 @@ def with_entries(sheet: Sheet, entries: Sequence[Stat | SheetFlag]) -> Sheet:
         if key == "ac" and entry.value is not None and "defense" not in seen and not entry.relative:
             stats.pop("defense", None)  # or an old Defense would outrank a new AC
         if entry.value is not None:
-            stats[key] = _new_value(sheet, key, entry, entry.value)
+            stats[key] = _new_value(sheet, key, entry, entry.value, ruleset)
         bypass = entry.bypass if key == "dr" and not entry.relative else sheet.bypass
         sheet = replace(sheet, stats=stats, bypass=bypass)
     if not sheet.is_playable:
@@ -104,11 +105,11 @@ def _set_or_change(entry: Stat, value: int) -> Refusal:
     return Refusal("Does that change the points, or set them?", at=entry.at, choices=choices)
 
 
-def _new_value(sheet: Sheet, key: str, stat: Stat, value: int) -> int:
+def _new_value(sheet: Sheet, key: str, stat: Stat, value: int, ruleset: Ruleset | None) -> int:
     if key == "hero" and stat.signed and not stat.relative and (value < 0 or stat.name != key) and key in sheet.stats:
         raise _set_or_change(stat, value)
     if stat.relative:
-        old = stat_value(sheet, key)
+        old = stat_value(sheet, key, ruleset)
         if old is None and key in ("ac", "defense"):
             raise Refusal(f"There is no {stat_title(key)} to change. Give it in full.", at=stat.at)
         value += old or 0

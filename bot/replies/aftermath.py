@@ -79,7 +79,7 @@ def _remarks(result: AttackResult, viewer: Viewer) -> list[Line]:
     for creature in result.summoned:
         remarks.append(
             f"{creature.name} was added{' from the bestiary' * bool(creature.sheet.weapons)}: "
-            f"{figures(creature.sheet)}."
+            f"{figures(ruleset, creature.sheet)}."
         )
     if not result.preface and all(result.is_open(each.attacker, viewer) for each in result.strikes):
         remarks += [*result.remarks, *conversion_remark(ruleset, {each.swing for each in result.strikes})]

@@ -7,11 +7,11 @@ from bot.replies.sheets import effect_words
 from bot.replies.text import Line, bold, code
 from bot.rules.attacks import Damage
 from bot.rules.characters import Character
-from bot.rules.damage import damage_bonus, was_averaged
+from bot.rules.damage import was_averaged
 from bot.rules.figures import sum_of
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Reach
-from bot.rules.swings import damage_terms, hit_figures, maneuver_terms, reach_of
+from bot.rules.swings import damage_terms, hit_figures, maneuver_terms, reach_of, weapon_bonus
 from bot.rules.tasks import Swing
 
 
@@ -26,7 +26,7 @@ def attack_figures(ruleset: Ruleset, swing: Swing, attacker: Character | None) -
 
 
 def _damage_line(ruleset: Ruleset, swing: Swing, damage: Damage, attacker: Character | None) -> Line:
-    base, written = damage_bonus(ruleset, damage), damage.dice + damage.added
+    base, written = weapon_bonus(ruleset, swing.attack, attacker), damage.dice + damage.added
     extras = damage_terms(ruleset, swing, attacker) + (("critical", ruleset.attacks.critical),) * swing.critical
     line: Line = ["Damage: "]
     if written.lstrip("+") != str(base):
@@ -41,10 +41,12 @@ def _damage_line(ruleset: Ruleset, swing: Swing, damage: Damage, attacker: Chara
 
 
 def conversion_remark(ruleset: Ruleset, swings: Iterable[Swing]) -> list[str]:
-    averaged = not ruleset.roll.native_dice and any(
-        each.attack.damage and was_averaged(ruleset, each.attack.damage) for each in swings
-    )
-    return [f"Dice were converted by their average. Bonuses made for {ruleset.name} run lower."] * averaged
+    if ruleset.roll.native_dice or ruleset.roll.conversion != "average":
+        return []
+    averaged = any(each.attack.damage and was_averaged(ruleset, each.attack.damage) for each in swings)
+    offer = " To scale dice and creatures down, the GM sets /campaign rule convert true20."
+    remark = f"Dice were converted by their average. Bonuses made for {ruleset.name} run lower."
+    return [remark + offer * ("convert" in ruleset.options)] * averaged
 
 
 def reach_remark(ruleset: Ruleset, swing: Swing, attacker: Character | None, target: Character) -> list[str]:

@@ -10,6 +10,7 @@ from bot.replies.sheets import figures, role_line, sheet_lines
 from bot.replies.text import Line, block, bold, code, counted, italic
 from bot.replies.viewer import Viewer
 from bot.rules.characters import Character, Condition
+from bot.rules.conversion import toughness_in
 from bot.rules.damage import damage_bonus, damage_type
 from bot.rules.figures import defense_terms, sum_of, toughness_terms
 from bot.rules.ruleset import ConditionRule, Level, Ruleset
@@ -139,14 +140,14 @@ def character_data(ruleset: Ruleset, character: Character, viewer: Viewer) -> di
         {
             "name": each.name,
             "hit": each.hit[0] if each.hit else None,
-            "bonus": damage_bonus(ruleset, each.damage) if each.damage else None,
+            "bonus": damage_bonus(ruleset, each.damage, sheet) if each.damage else None,
             "type": damage_type(ruleset, each),
         }
         for each in sheet.weapons
     ]
     return {
         **data,
-        "toughness": sheet.toughness,
+        "toughness": toughness_in(ruleset, sheet),
         "defense": sheet.defense,
         "dodge": sheet.stats.get("dodge", 0),
         "initiative": sheet.stats.get("initiative", 0),
@@ -185,7 +186,7 @@ def _card(ruleset: Ruleset, character: Character) -> Picture:
     gauges = readout(ruleset, character).gauges
     drawn = {gauge.label.lower() for gauge in gauges}
     names = tuple(name for name in _shown(ruleset, character) if name not in drawn)
-    card = Card(character.name, figures(character.sheet), gauges, names)
+    card = Card(character.name, figures(ruleset, character.sheet), gauges, names)
     rows = [
         f"{gauge.label} {gauge.figure}: {gauge.filled} of {gauge.boxes}" if gauge.boxes else _tally(gauge)
         for gauge in gauges
@@ -206,7 +207,9 @@ def fight_table(ruleset: Ruleset, campaign: Snapshot, cast: Sequence[Character],
         line += [code(seat.score if viewer.sees(character) else "?"), " "] if seat else []
         line.append(bold(character.name))
         if viewer.sees(character):
-            line.append(f" T{sheet.toughness}" + (f" D{sheet.defense}" if sheet.defense is not None else ""))
+            line.append(
+                f" T{toughness_in(ruleset, sheet)}" + (f" D{sheet.defense}" if sheet.defense is not None else "")
+            )
         flags = (
             ("hidden", character.hidden),
             ("offstage", character.offstage),

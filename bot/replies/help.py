@@ -44,8 +44,8 @@ def command_lines(name: str, summary: str, more: str, examples: Iterable[str]) -
     return [[bold(f"{summary}."), f" {more}".rstrip()], *typed]
 
 
-def bestiary_page(creatures: Iterable[Character]) -> Reply:
-    lines: list[Line] = [[bold(each.name), f" {figures(each.sheet)}"] for each in creatures]
+def bestiary_page(ruleset: Ruleset, creatures: Iterable[Character]) -> Reply:
+    lines: list[Line] = [[bold(each.name), f" {figures(ruleset, each.sheet)}"] for each in creatures]
     return Reply("The bestiary", [*lines, [italic("Figures from the d20 3.5 System Reference Document.")]])
 
 

@@ -50,7 +50,7 @@ def contest_lines(contest: Contest) -> list[Line]:
         lines += [[f"{count} × " * (count > 1), *first, extras], *others]
         remarks += ["With no Defense, the target is always hit."] * (swing.hit is not None and not aim)
         remarks += reach_remark(ruleset, swing, attackers[swing], target)
-    lines.append([f"{figures(target.sheet)} · {brief_state(ruleset, target, GM_VIEW)}"])
+    lines.append([f"{figures(ruleset, target.sheet)} · {brief_state(ruleset, target, GM_VIEW)}"])
     remarks += conversion_remark(ruleset, attackers)
     remarks += ["Regeneration between attacks is not counted. A simulated fight counts it."] * bool(
         target.sheet.stats.get("regeneration")
@@ -108,7 +108,7 @@ def attack_odds_reply(contest: Contest, odds: AttackOdds) -> Reply:
 
 def comparison_reply(current: Ruleset, contests: Sequence[Contest], results: Sequence[AttackOdds]) -> Reply:
     target, curves, systems = contests[0].target, {}, {}
-    lines: list[Line] = [[figures(target.sheet)]]
+    lines: list[Line] = [[figures(current, target.sheet)]]
     for contest, odds in zip(contests, results, strict=True):
         name, (attacker, swing), first = contest.ruleset.name, contest.swings[0], next(iter(odds.within))
         until = ", ".join(f"{milestone}: {_expected(odds, milestone)}" for milestone in odds.within)

@@ -9,10 +9,11 @@ from bot.replies.text import Line, bold, code, italic, joined, mention
 from bot.replies.viewer import Viewer
 from bot.rules.attacks import Affliction, Attack, Avoidance, Damage, Effect, Infliction, Routine, Weaken
 from bot.rules.characters import Character
+from bot.rules.conversion import converts_toughness, toughness_in, toughness_parts
 from bot.rules.damage import damage_bonus, damage_type
-from bot.rules.figures import stat_title, stat_value
+from bot.rules.figures import stat_title
 from bot.rules.ruleset import Ruleset
-from bot.rules.sheets import Sheet
+from bot.rules.sheets import SIZES, Sheet
 from bot.rules.weapon_words import ENERGIES
 from bot.rulesets import systems_with
 from grammar.prose import listed
@@ -21,42 +22,47 @@ from grammar.syntax import SheetFlag, Stat
 _FIGURED = ("toughness", "natural", "ac", "defense")
 _ORDER = ("dodge", "parry", "fort", "ref", "will", "initiative")
 _BONUSES = ("fort", "ref", "will", "initiative")
+_LOWEST_USUAL_SCORE = 8
 _PLAIN = ("hp", "speed", "pl", "power level")
 _WEAPON_FIGURES = ("attack", "hit", "to hit", "damage", "atk", "dmg")
 
 
-def figures(sheet: Sheet) -> str:
-    return " · ".join(
-        [f"Toughness {sheet.toughness}", *([f"Defense {sheet.defense}"] if sheet.defense is not None else [])]
-    )
+def figures(ruleset: Ruleset, sheet: Sheet) -> str:
+    defense = f" · Defense {sheet.defense}" if sheet.defense is not None else ""
+    return f"Toughness {toughness_in(ruleset, sheet)}{defense}"
 
 
-def all_figures(sheet: Sheet) -> str:
-    stats, parts = sheet.stats, figures(sheet).split(" · ")
-    if stats.get("natural") and "toughness" not in stats:
+def all_figures(ruleset: Ruleset, sheet: Sheet) -> str:
+    stats, parts = sheet.stats, figures(ruleset, sheet).split(" · ")
+    if converts_toughness(ruleset, sheet):
+        working = ", ".join(f"{name} {value:+}" for name, value in toughness_parts(sheet) if value)
+        parts[0] += f" ({working})" * bool(working)
+    elif stats.get("natural") and "toughness" not in stats:
         parts[0] += f" (Fort {stats['fort']:+}, natural {stats['natural']:+})"
     if stats.get("natural") and "ac" in stats and "defense" not in stats:
         parts[1] += f" (AC {stats['ac']} less natural)"
     shown = [key for key in stats if key not in _FIGURED and not (key == "fort" and "(Fort" in parts[0])]
     shown.sort(key=lambda key: (_ORDER.index(key) if key in _ORDER else len(_ORDER), key not in KNOWN_STATS, key))
-    return " · ".join([*parts, *(f"{_label(key)} {_value(sheet, key)}" for key in shown), *sheet.flags])
+    return " · ".join([*parts, *(f"{_label(key)} {_value(ruleset, sheet, key)}" for key in shown), *sheet.flags])
 
 
 def _label(stat: str) -> str:
     return {"fort": "Fort", "ref": "Ref", "will": "Will", "initiative": "init", "dr": "DR", "ac": "AC"}.get(stat, stat)
 
 
-def _value(sheet: Sheet, stat: str) -> str:
-    value = sheet.stats.get(stat, stat_value(sheet, stat) if stat == "toughness" else None)
+def _value(ruleset: Ruleset, sheet: Sheet, stat: str) -> str:
+    value = toughness_in(ruleset, sheet) if stat == "toughness" else sheet.stats.get(stat)
     if value is None:
         return "none"
+    if stat == "size" and value in SIZES and "toughness" not in sheet.stats:  # other games count size otherwise
+        return SIZES[value]
     if stat == "dr" and sheet.bypass:
         return f"{value}/{sheet.bypass}"
     return f"{value:+}" if stat in _BONUSES or (stat not in KNOWN_STATS and stat not in _PLAIN) else str(value)
 
 
-def changes(old: Sheet, new: Sheet) -> str:
-    values = ((_label(key), _value(old, key), _value(new, key)) for key in old.stats | new.stats)
+def changes(ruleset: Ruleset, old: Sheet, new: Sheet) -> str:
+    values = ((_label(key), _value(ruleset, old, key), _value(ruleset, new, key)) for key in old.stats | new.stats)
     parts = [f"{label} {before} → {after}" for label, before, after in values if before != after]
     parts += [f"now {flag}" for flag in new.flags if flag not in old.flags]
     return " · ".join(parts + [f"no longer {flag}" for flag in old.flags if flag not in new.flags])
@@ -83,6 +89,7 @@ def stat_hints(ruleset: Ruleset, sheet: Sheet, entries: Sequence[Stat | SheetFla
     unplayed = list(filter(_is_unknown_energy, (*given, *flags)))
     hints = [
         *_figure_hints(sheet, given),
+        *(_conversion_hints(sheet, given) if ruleset.roll.conversion == "true20" else ()),
         *(f"“{name}” is only shown. I play acid, cold, electricity, fire and sonic." for name in unplayed),
     ]
     known = [name for name in (*given, *flags) if name in (*KNOWN_STATS, *flags) and name not in unplayed]
@@ -105,6 +112,12 @@ def _figure_hints(sheet: Sheet, given: dict[str, Stat]) -> Iterator[str]:
             yield f"“{key}” is only a number to roll with. An attack takes its own from /weapon add."
 
 
+def _conversion_hints(sheet: Sheet, given: dict[str, Stat]) -> Iterator[str]:
+    for key in ("str", "con"):
+        if key in given and not given[key].signed and (score := sheet.stats[key]) >= _LOWEST_USUAL_SCORE:
+            yield f"“{key}” counts as a modifier of {score:+}. For a score of {score}, write {key} {score // 2 - 5:+}."
+
+
 def effect_words(ruleset: Ruleset, effect: Effect) -> str:
     """Any effect but damage."""
     match effect:
@@ -121,7 +134,7 @@ def effect_words(ruleset: Ruleset, effect: Effect) -> str:
     return "area"
 
 
-def saved_line(ruleset: Ruleset, saved: Attack | Routine) -> Line:
+def saved_line(ruleset: Ruleset, saved: Attack | Routine, holder: Sheet) -> Line:
     if isinstance(saved, Routine):
         steps = (f"{f'{step.count} × ' * (step.count > 1)}{step.weapon}{' (full)' * step.full}" for step in saved.steps)
         return [f"{saved.name} = {listed(steps)}"]
@@ -129,7 +142,7 @@ def saved_line(ruleset: Ruleset, saved: Attack | Routine) -> Line:
     details = []
     if damage := saved.damage:
         kind = damage_type(ruleset, saved) or ("(type asked each time)" if ruleset.typed_damage else "")
-        bonus = damage_bonus(ruleset, damage)
+        bonus = damage_bonus(ruleset, damage, holder)
         line += [code(damage.dice), " → "] if kind or damage.dice.lstrip("+") != str(bonus) else ["→ "]
         details += [
             f"{bonus:+} {kind}" if kind else f"Damage {bonus}",
@@ -148,7 +161,8 @@ def saved_line(ruleset: Ruleset, saved: Attack | Routine) -> Line:
 
 
 def sheet_lines(ruleset: Ruleset, character: Character) -> list[Line]:
-    return [[all_figures(character.sheet)], *(saved_line(ruleset, saved) for saved in character.sheet.arsenal)]
+    sheet = character.sheet
+    return [[all_figures(ruleset, sheet)], *(saved_line(ruleset, saved, sheet) for saved in sheet.arsenal)]
 
 
 def role_line(character: Character) -> Line:
@@ -170,12 +184,12 @@ def sheets_reply(ruleset: Ruleset, change: SheetChange, viewer: Viewer) -> Reply
     lines = [role] if characters and (role := role_line(characters[0])) else []
     old = {each.id: each.sheet for each in change.before}
     for character in filter(viewer.sees, characters[: 1 if alike else 10]):
-        changed = changes(old[character.id], character.sheet) if character.id in old else ""
+        changed = changes(ruleset, old[character.id], character.sheet) if character.id in old else ""
         if alike:
             lines += [[bold(changed)]] if changed else []
             lines += sheet_lines(ruleset, character)
         else:
-            lines.append([bold(character.name), " ", changed or all_figures(character.sheet)])
+            lines.append([bold(character.name), " ", changed or all_figures(ruleset, character.sheet)])
     lines += change.remarks if all(map(viewer.sees, change.characters)) else []
     return Reply(
         f"{change.verb} {viewer.names(characters)}", lines, Tone.GOOD, {"names": [each.name for each in characters]}
@@ -184,7 +198,7 @@ def sheets_reply(ruleset: Ruleset, change: SheetChange, viewer: Viewer) -> Reply
 
 def armed_reply(ruleset: Ruleset, holders: Sequence[Character], saved: Attack | Routine, viewer: Viewer) -> Reply:
     """`holders` are as they were before."""
-    lines, damage = [saved_line(ruleset, saved)], saved.damage if isinstance(saved, Attack) else None
+    lines, damage = [saved_line(ruleset, saved, holders[0].sheet)], saved.damage if isinstance(saved, Attack) else None
     lines += foreign_stats(ruleset, ["penetrating"] if damage and damage.penetrating else [])
     if damage and damage.type and not ruleset.typed_damage:
         lines.append([italic(f"“{damage.type}” is kept, but {ruleset.name} has no damage types.")])

@@ -35,7 +35,7 @@ def import_reply(ruleset: Ruleset, result: ImportResult, viewer: Viewer) -> Repl
         if viewer.sees(character) and len(added) <= _SHEETS_SHOWN:
             lines += [[bold(character.name)], *sheet_lines(ruleset, character)]
         else:
-            lines.append([bold(character.name), f" {figures(character.sheet)}" * viewer.sees(character)])
+            lines.append([bold(character.name), f" {figures(ruleset, character.sheet)}" * viewer.sees(character)])
     lines += [[f"{len(added) - _LINES_SHOWN} more are in /status."]] if added[_LINES_SHOWN:] else []
     if is_open:
         left_out = f"Left out: {'; '.join(imported.left_out[:12])}{'; and more' * bool(imported.left_out[12:])}."

@@ -11,11 +11,12 @@ from typing import NamedTuple
 from bot.rules import limits
 from bot.rules.attacks import Attack, Damage, DamageType
 from bot.rules.characters import Terms
+from bot.rules.conversion import flat_part, worth
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Sheet
 from bot.rules.tasks import Blow
 from bot.rules.weapon_words import ENERGIES, bypasses, implied_by
-from grammar.dice_nodes import D20, Dice, Expression, Wrapped, added_terms, dice_in
+from grammar.dice_nodes import D20, Count, Dice, Expression, Wrapped, added_terms, dice_in
 from grammar.parser import parse_expression
 from grammar.refusal import Refusal
 from grammar.text import name_key
@@ -23,6 +24,7 @@ from grammar.text import name_key
 _D20_MEAN = Fraction(21, 2)
 _PRECISION = 10**30
 Mean = Callable[[Expression], Fraction]
+_parsed = lru_cache(maxsize=512)(parse_expression)
 
 
 class Reduction(NamedTuple):
@@ -58,7 +60,7 @@ def _energies(dice: Expression, mean: Mean) -> Terms:
 
 @lru_cache(maxsize=512)
 def _is_one_d20(dice: str) -> bool:
-    expression = parse_expression(dice)
+    expression = _parsed(dice)
     return list(dice_in(expression)) == list(_added_dice(expression)) == [Dice(1, D20)]
 
 
@@ -72,16 +74,39 @@ def _added_dice(node: Expression) -> Iterator[Dice]:
 
 def is_damage_roll(ruleset: Ruleset, damage: Damage) -> bool:
     """Where the attacker rolls, `d20+7` is that roll itself and not dice to be averaged."""
-    return ruleset.attacker_rolls and "d20" in damage.dice and _is_one_d20(damage.dice)
+    is_written_so = ruleset.attacker_rolls or ruleset.roll.conversion == "true20"
+    return is_written_so and "d20" in damage.dice and _is_one_d20(damage.dice)
 
 
 def was_averaged(ruleset: Ruleset, damage: Damage) -> bool:
     return bool(re.search(r"\dd[\dF]", damage.added if is_damage_roll(ruleset, damage) else damage.dice + damage.added))
 
 
-def damage_bonus(ruleset: Ruleset, damage: Damage) -> int:
-    """The mean, rounded down once."""
-    return math.floor(damage.mean - _D20_MEAN if is_damage_roll(ruleset, damage) else damage.mean)
+def damage_bonus(ruleset: Ruleset, damage: Damage, holder: Sheet | None = None) -> int:
+    """Rounded down once. `holder` is the sheet that the weapon is saved on, if it is saved."""
+    is_roll = is_damage_roll(ruleset, damage)
+    if not _is_converted(ruleset, damage):
+        return math.floor(damage.mean - _D20_MEAN if is_roll else damage.mean)
+    dice, added = _parsed(damage.dice), _parsed(damage.added or "0")
+    flat, strength = flat_part(dice), holder.stats.get("str") if holder else None
+    own = flat if is_roll else worth(dice)
+    if flat and strength is not None and not is_roll and any(dice_in(dice)):
+        own -= max(flat - strength, Fraction())
+    return max(-limits.STAT, min(math.floor(own + worth(added)), limits.STAT))
+
+
+def _is_converted(ruleset: Ruleset, damage: Damage) -> bool:
+    """Dice that count successes are no d20 game's, so they keep their mean."""
+    if ruleset.roll.conversion != "true20":
+        return False
+    pools = (*dice_in(_parsed(damage.dice)), *dice_in(_parsed(damage.added or "0")))
+    return not any(isinstance(step, Count) for dice in pools for step in dice.modifiers)
+
+
+def _energy_parts(ruleset: Ruleset, damage: Damage) -> Terms:
+    if not (damage.energies and _is_converted(ruleset, damage)):
+        return damage.energies
+    return _energies(_parsed(damage.dice), worth) + _energies(_parsed(damage.added or "0"), worth)
 
 
 def damage_type(ruleset: Ruleset, attack: Attack) -> DamageType | None:
@@ -109,7 +134,9 @@ def reductions(ruleset: Ruleset, blow: Blow, sheet: Sheet, bonus: int, *, halved
     damage = blow.damage
     if "dr" not in ruleset.stats or damage is None:
         return []
-    parts = [(frozenset([energy]), amount // 2 if halved else amount) for energy, amount in damage.energies]
+    parts = [
+        (frozenset([energy]), amount // 2 if halved else amount) for energy, amount in _energy_parts(ruleset, damage)
+    ]
     parts.append((implied_by(blow.words).energies, bonus - sum(amount for _, amount in parts)))
     found = [(_protection(sheet, energies, blow.words), max(amount, 0)) for energies, amount in parts]
     return [

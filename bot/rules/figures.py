@@ -3,6 +3,7 @@
 from typing import get_args
 
 from bot.rules.characters import Character, Terms
+from bot.rules.conversion import converts_toughness, toughness_in
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Reach, Sheet
 from bot.rules.standing import Standing, standing
@@ -15,9 +16,10 @@ def stat_title(stat: str) -> str:
     return _TITLES.get(stat) or stat[:1].upper() + stat[1:]
 
 
-def stat_value(sheet: Sheet, stat: str) -> int | None:
+def stat_value(sheet: Sheet, stat: str, ruleset: Ruleset | None = None) -> int | None:
+    """With a ruleset, a Toughness that is worked out follows its house rules."""
     if stat == "toughness":
-        return sheet.toughness
+        return toughness_in(ruleset, sheet) if ruleset else sheet.toughness
     return sheet.defense if stat == "defense" else sheet.stats.get(stat)
 
 
@@ -28,7 +30,7 @@ def sum_of(terms: Terms) -> int:
 def stat_terms(ruleset: Ruleset, character: Character, stat: str) -> Terms:
     """The stat, and what modifies it by name."""
     sheet, state = character.sheet, standing(ruleset, character)
-    terms = ((stat_title(stat), stat_value(sheet, stat) or 0), *state.terms(stat))
+    terms = ((stat_title(stat), stat_value(sheet, stat, ruleset) or 0), *state.terms(stat))
     if stat in ("dodge", "parry"):
         return terms + _lost_defenses(state, sum_of(terms))
     if stat != "toughness" or not character.conditions:
@@ -36,7 +38,10 @@ def stat_terms(ruleset: Ruleset, character: Character, stat: str) -> Terms:
     if "toughness" not in sheet.stats:
         # Toughness is worked out from these, and so follows them. A Weaken takes only the stat that it names.
         weakened = {each.name for each in character.conditions if each.until == "it fades"}
-        terms += tuple(term for term in state.terms("fort", "natural") if term[0] not in weakened)
+        followed = state.terms("fort", "natural")
+        if converts_toughness(ruleset, sheet):
+            followed = (*state.terms("con"), *((name, value // 2) for name, value in state.terms("natural")))
+        terms += tuple(term for term in followed if term[0] not in weakened)
     exposed = state.flags.get("no defenses") or state.flags.get("half defenses")
     if exposed and (rolling := sheet.stats.get("defensive roll")):
         terms += ((f"Defensive Roll ({exposed})", -rolling),)

@@ -93,6 +93,7 @@ class DamageRoll(_Strict):
     naturals: Naturals = "none"
     penalty_name: str = "penalty"
     native_dice: bool = False  # averaging d20 damage dice is this system's own rule
+    conversion: Literal["average", "true20"] = "average"  # of a d20 game's damage dice and creatures
 
 
 @dataclass(frozen=True)

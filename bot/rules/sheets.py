@@ -8,6 +8,10 @@ from bot.rules.attacks import Attack, Routine
 from grammar.text import name_key
 
 Reach = Literal["close", "ranged"]
+# The stat "size" counts steps from Medium. Abilities, such as "str" and "con", are kept as modifiers.
+SIZES = dict(
+    enumerate(("Fine", "Diminutive", "Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan", "Colossal"), start=-4)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +30,7 @@ class Sheet:
 
     @property
     def toughness(self) -> int:
+        """Before any house rule. `conversion.toughness_in` gives the one that a campaign plays."""
         stats = self.stats
         return stats["toughness"] if "toughness" in stats else stats.get("fort", 0) + stats.get("natural", 0)
 

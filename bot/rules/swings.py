@@ -73,9 +73,15 @@ def damage_terms(ruleset: Ruleset, swing: Swing, attacker: Character | None) -> 
     return maneuver_terms(ruleset, swing, "damage") + conditions
 
 
+def weapon_bonus(ruleset: Ruleset, attack: Attack, attacker: Character | None) -> int:
+    """The damage bonus, before the attacker's maneuvers and conditions."""
+    holder = attacker.sheet if attacker and attack.name else None
+    return damage_bonus(ruleset, attack.damage, holder) if attack.damage else 0
+
+
 def blow_of(ruleset: Ruleset, swing: Swing, attacker: Character | None) -> Blow:
     attack, damage = swing.attack, swing.attack.damage
-    bonus = damage_bonus(ruleset, damage) + sum_of(damage_terms(ruleset, swing, attacker)) if damage else 0
+    bonus = weapon_bonus(ruleset, attack, attacker) + sum_of(damage_terms(ruleset, swing, attacker)) if damage else 0
     ranks = sum_of(maneuver_terms(ruleset, swing, "damage"))
     secret = bool(attacker and attacker.hidden)
     return Blow(

@@ -9,6 +9,7 @@ from bot.game.context import Context
 from bot.meaning.stats import new_name, with_entries
 from bot.rules import limits
 from bot.rules.characters import Character
+from bot.rules.conversion import toughness_in
 from bot.rules.figures import SAVES
 from bot.rules.sheets import Sheet
 from grammar.attack_syntax import Keyword, OrCondition, Part, Pause
@@ -90,7 +91,7 @@ def _newcomer(context: Context, name: Phrase, entries: Sequence[SheetEntry]) -> 
     creature = bestiary.creature(name.key)
     stands_alone = any(isinstance(each, Stat) and each.name in ("toughness", "fort") for each in entries)
     if creature and not stands_alone:
-        return replace(creature, sheet=with_entries(creature.sheet, entries))
+        return replace(creature, sheet=with_entries(creature.sheet, entries, context.ruleset))
     return Character(0, new_name(name), with_entries(Sheet(), entries))
 
 
@@ -98,13 +99,13 @@ def supposed_targets(context: Context, names: Names, entries: Sequence[SheetEntr
     """For a question, stats stand in for the target's own, or for a target."""
     if not names:
         sheet = with_entries(Sheet(), entries)
-        targets = [Character(0, f"Toughness {sheet.toughness}", sheet)]
+        targets = [Character(0, f"Toughness {toughness_in(context.ruleset, sheet)}", sheet)]
     elif entries and is_newcomer(context, names):
         targets = [Character(0, new_name(names[0]), with_entries(Sheet(), entries))]
     else:
         found = context.names.find_list(names, summon=True, in_fight=True)
         context.permissions.require_sight(found)
-        targets = [replace(each, sheet=with_entries(each.sheet, entries)) for each in found]
+        targets = [replace(each, sheet=with_entries(each.sheet, entries, context.ruleset)) for each in found]
     for target in targets:
         check_character(target, context.draft.characters.get(target.id))
     return targets

@@ -1,0 +1,54 @@
+"""A d20 game's figures on True20's scale, where dice count for less and size for more."""
+
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+
+from bot.dice.shapes import kept_ranks
+from bot.rules.characters import Terms
+from bot.rules.ruleset import Ruleset
+from bot.rules.sheets import Sheet
+from grammar.dice_nodes import Dice, Expression, Number, Wrapped, swapped
+
+_OPERATORS: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": lambda left, right: left / (right or 1),
+}
+
+
+def converts_toughness(ruleset: Ruleset, sheet: Sheet) -> bool:
+    """A sheet with neither Constitution nor a size has only its Fortitude to go by."""
+    stats = sheet.stats
+    return ruleset.roll.conversion == "true20" and "toughness" not in stats and ("con" in stats or "size" in stats)
+
+
+def toughness_parts(sheet: Sheet) -> Terms:
+    """What a converted Toughness is the sum of."""
+    con, natural, size = (sheet.stats.get(stat, 0) for stat in ("con", "natural", "size"))
+    for_size = 2 * size if size >= 0 else -(2 ** min(-size - 1, 3))
+    return ("Con", con), ("half natural", natural // 2), ("size", for_size)
+
+
+def toughness_in(ruleset: Ruleset, sheet: Sheet) -> int:
+    return sum(value for _, value in toughness_parts(sheet)) if converts_toughness(ruleset, sheet) else sheet.toughness
+
+
+def worth(dice: Expression) -> Fraction:
+    """The value when each die that is kept counts half its sides less 1."""
+    match dice:
+        case Number():
+            return Fraction(dice.value)
+        case Dice():
+            return len(kept_ranks(dice.count, dice.modifiers)) * max(Fraction(dice.faces[-1], 2) - 1, Fraction())
+        case Wrapped():
+            return -worth(dice.inner) if dice.before == "-" else worth(dice.inner)
+    total = worth(dice.first)
+    for sign, operand in dice.rest:
+        total = _OPERATORS[sign](total, worth(operand))
+    return total
+
+
+def flat_part(dice: Expression) -> Fraction:
+    return worth(swapped(dice, lambda node: Number(0) if isinstance(node, Dice) else node))
