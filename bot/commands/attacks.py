@@ -115,9 +115,11 @@ async def attack(context: Context, line: AttackLine) -> Reply:
 
 def _reminded(ruleset: Ruleset, characters: Iterable[Character]) -> set[str]:
     """The options that would apply what these characters' damage now only means."""
-    if not any(level.applied_by for level in ruleset.levels.values()):
+    if not any(level.reminder_unless for level in ruleset.levels.values()):
         return set()
-    return {ruleset.levels[name].applied_by for each in characters for name in standing(ruleset, each).marks} - {""}
+    return {ruleset.levels[name].reminder_unless for each in characters for name in standing(ruleset, each).marks} - {
+        ""
+    }
 
 
 def _check_fighters(context: Context, bound: BoundAttack) -> None:

@@ -50,14 +50,14 @@ def _suggest_stats(context: Context, expected: Expectation) -> Iterable[str]:
         "dodge",
         "parry",
         "init",
-        *context.ruleset.stats,
+        *context.ruleset.traits,
     )
     return [stat for stat in usual if stat_key(stat) not in given and stat not in keys("FLAG")]
 
 
 def _offers(context: Context, expected: Expectation, key: str) -> bool:
     only_in_edit = key in ("name", "visible", "onstage") and context.request.command == "character add"
-    return not only_in_edit and (key not in keys("FLAG") or key in context.ruleset.stats)
+    return not only_in_edit and (key not in keys("FLAG") or key in context.ruleset.traits)
 
 
 def _stat_follows(context: Context, rest: Phrase, after_name: bool) -> bool:

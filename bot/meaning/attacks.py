@@ -133,7 +133,7 @@ def check_acts(ruleset: Ruleset, typed: TypedSwing, swing: Swing) -> None:
         raise Refusal(
             f"{attack.name} has {_NAMES.get(word, word)}, which counts only in {homes} campaigns.", example=""
         )
-    if "confirm" in typed.keywords and ruleset.attacks.criticals != "confirmed":
+    if "confirm" in typed.keywords and ruleset.attacks.threats != "confirmed":
         raise Refusal(
             "Threats are not confirmed in this campaign. The GM can change that.",
             at=typed.keywords["confirm"].at,
@@ -149,7 +149,9 @@ def check_acts(ruleset: Ruleset, typed: TypedSwing, swing: Swing) -> None:
         maneuver = ruleset.maneuvers[name]
         unaimed = attack.reach == "perception" or "dodge" in saves
         if not (
-            maneuver.misses or saves & maneuver.saves.keys() or ((maneuver.damage or maneuver.stance) and not unaimed)
+            maneuver.miss_percent
+            or saves & maneuver.saves.keys()
+            or ((maneuver.damage or maneuver.stance) and not unaimed)
         ):
             idle.append(name)
     if idle:

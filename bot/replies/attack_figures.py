@@ -41,7 +41,7 @@ def _damage_line(ruleset: Ruleset, swing: Swing, damage: Damage, attacker: Chara
 
 
 def conversion_remark(ruleset: Ruleset, swings: Iterable[Swing]) -> list[str]:
-    if ruleset.roll.native_dice or ruleset.roll.conversion != "average":
+    if not ruleset.roll.warn_of_averages or ruleset.roll.damage_dice != "average":
         return []
     averaged = any(each.attack.damage and was_averaged(ruleset, each.attack.damage) for each in swings)
     offer = " To scale dice and creatures down, the GM sets /campaign rule convert true20."

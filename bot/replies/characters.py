@@ -102,8 +102,8 @@ def state_reply(ruleset: Ruleset, change: StateChange, viewer: Viewer) -> Reply:
 def condition_remark(ruleset: Ruleset, condition: Condition) -> str:
     """What a condition that has just been set does."""
     rule = ruleset.rules.get(ruleset.condition_key(condition.name))
-    if isinstance(rule, Level) and rule.applied_by:
-        return f"{rule.meaning} That is left to the table: /campaign rule {rule.applied_by} on has me apply it."
+    if isinstance(rule, Level) and rule.reminder_unless:
+        return f"{rule.meaning} That is left to the table: /campaign rule {rule.reminder_unless} on has me apply it."
     if rule or condition.modifiers:
         return rule.meaning if rule else ""
     elsewhere = [each.name for each in built_in() if each.condition_key(condition.name) in each.rules]
@@ -118,7 +118,7 @@ def meaning_lines(ruleset: Ruleset, character: Character, *, reminders: bool = T
     rules = [
         (name, rule)
         for name, rule in _shown(ruleset, character).items()
-        if (reminders or not getattr(rule, "applied_by", ""))
+        if (reminders or not getattr(rule, "reminder_unless", ""))
         and standing(ruleset, character).active.keys().isdisjoint(rule.superseded_by)
     ]
     return [[italic(f"{name.capitalize()}: {rule.meaning}")] for name, rule in rules if rule.meaning]

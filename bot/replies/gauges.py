@@ -46,7 +46,7 @@ def readout(ruleset: Ruleset, character: Character) -> Readout:
 def _hits(ruleset: Ruleset, character: Character) -> Readout:
     marks = standing(ruleset, character).marks
     hits = {name: marks[name] for name, level in ruleset.levels.items() if level.penalty}
-    penalty = {kind: hit_penalty(ruleset, character, kind) for kind in ruleset.roll.ladders}
+    penalty = {kind: hit_penalty(ruleset, character, kind) for kind in ruleset.roll.results}
     taken = ", ".join(counted(count, f"{name} hit") for name, count in hits.items() if count)
     costs = ", ".join(f"{value} vs {kind}" for kind, value in penalty.items() if value)
     if len(set(penalty.values())) == 1:
@@ -68,7 +68,7 @@ def _penalty(ruleset: Ruleset, character: Character) -> Readout:
 def _boxes(ruleset: Ruleset, character: Character) -> Readout:
     marks = standing(ruleset, character).marks
     figures = thresholds(ruleset, sum_of(toughness_terms(ruleset, character)))
-    main, *others = (list(dict.fromkeys(ladder)) for ladder in ruleset.roll.ladders.values())
+    main, *others = (list(dict.fromkeys(ladder)) for ladder in ruleset.roll.results.values())
     rows = [main, *(row for row in others if any(marks[level] for level in row))]
     gauges = tuple(
         Gauge(level.title(), marks[level], max(ruleset.levels[level].room or 0, marks[level]), f"{threshold}+")

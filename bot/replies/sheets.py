@@ -89,7 +89,7 @@ def stat_hints(ruleset: Ruleset, sheet: Sheet, entries: Sequence[Stat | SheetFla
     unplayed = list(filter(_is_unknown_energy, (*given, *flags)))
     hints = [
         *_figure_hints(sheet, given),
-        *(_conversion_hints(sheet, given) if ruleset.roll.conversion == "true20" else ()),
+        *(_conversion_hints(sheet, given) if ruleset.roll.damage_dice == "true20" else ()),
         *(f"“{name}” is only shown. I play acid, cold, electricity, fire and sonic." for name in unplayed),
     ]
     known = [name for name in (*given, *flags) if name in (*KNOWN_STATS, *flags) and name not in unplayed]

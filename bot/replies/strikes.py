@@ -85,7 +85,7 @@ class StrikeWorking:
             aim.hits
             and aim.roll.threatens
             and strike.swing.attack.threat
-            and rules.criticals == "declared"
+            and rules.threats == "declared"
             and self.open_attack
         ):
             words += ", a threat" * (not strike.swing.critical)

@@ -21,7 +21,7 @@ _OPERATORS: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
 def converts_toughness(ruleset: Ruleset, sheet: Sheet) -> bool:
     """A sheet with neither Constitution nor a size has only its Fortitude to go by."""
     stats = sheet.stats
-    return ruleset.roll.conversion == "true20" and "toughness" not in stats and ("con" in stats or "size" in stats)
+    return ruleset.roll.damage_dice == "true20" and "toughness" not in stats and ("con" in stats or "size" in stats)
 
 
 def toughness_parts(sheet: Sheet) -> Terms:

@@ -74,7 +74,7 @@ def _added_dice(node: Expression) -> Iterator[Dice]:
 
 def is_damage_roll(ruleset: Ruleset, damage: Damage) -> bool:
     """Where the attacker rolls, `d20+7` is that roll itself and not dice to be averaged."""
-    is_written_so = ruleset.attacker_rolls or ruleset.roll.conversion == "true20"
+    is_written_so = ruleset.attacker_rolls or ruleset.roll.damage_dice == "true20"
     return is_written_so and "d20" in damage.dice and _is_one_d20(damage.dice)
 
 
@@ -97,7 +97,7 @@ def damage_bonus(ruleset: Ruleset, damage: Damage, holder: Sheet | None = None) 
 
 def _is_converted(ruleset: Ruleset, damage: Damage) -> bool:
     """Dice that count successes are no d20 game's, so they keep their mean."""
-    if ruleset.roll.conversion != "true20":
+    if ruleset.roll.damage_dice != "true20":
         return False
     pools = (*dice_in(_parsed(damage.dice)), *dice_in(_parsed(damage.added or "0")))
     return not any(isinstance(step, Count) for dice in pools for step in dice.modifiers)
@@ -132,7 +132,7 @@ def with_type(ruleset: Ruleset, attack: Attack, fallback: DamageType | None = No
 def reductions(ruleset: Ruleset, blow: Blow, sheet: Sheet, bonus: int, *, halved: bool = False) -> list[Reduction]:
     """What damage reduction, resistance and immunity take off a bonus. Each part of mixed damage meets its own."""
     damage = blow.damage
-    if "dr" not in ruleset.stats or damage is None:
+    if "dr" not in ruleset.traits or damage is None:
         return []
     parts = [
         (frozenset([energy]), amount // 2 if halved else amount) for energy, amount in _energy_parts(ruleset, damage)
@@ -160,5 +160,5 @@ def _protection(sheet: Sheet, energies: frozenset[str], words: str) -> Reduction
 
 def impervious_to(ruleset: Ruleset, sheet: Sheet, rank: int) -> int:
     """The Impervious rank that stops this one, or 0."""
-    impervious = sheet.stats.get("impervious", 0) if "impervious" in ruleset.stats else 0
+    impervious = sheet.stats.get("impervious", 0) if "impervious" in ruleset.traits else 0
     return impervious if rank <= (impervious + 1) // 2 else 0

@@ -26,20 +26,20 @@ class Harm(NamedTuple):
 
 
 def is_minion(ruleset: Ruleset, character: Character) -> bool:
-    return "minion" in character.sheet.flags and "minion" in ruleset.stats
+    return "minion" in character.sheet.flags and "minion" in ruleset.traits
 
 
 def harmed(ruleset: Ruleset, character: Character, band: int, kind: str, now: TurnPlace | None) -> Harm:
     """The result of damage in a band, counted from 1."""
     marks, levels, shifts = standing(ruleset, character).marks, ruleset.levels, list[Shift]()
     for name in marks:
-        if kind in levels[name].converts:
-            kind = levels[name].converts[kind]
+        if kind in levels[name].converts_to:
+            kind = levels[name].converts_to[kind]
             shifts.append(Shift("converted", name))
-    ladder = ruleset.roll.ladders[kind]
+    ladder = ruleset.roll.results[kind]
     level = ladder[band - 1]
-    if dire := [name for name in levels if name in marks and kind in levels[name].worsens]:
-        level = levels[dire[-1]].worsens[kind]
+    if dire := [name for name in levels if name in marks and kind in levels[name].worsens_to]:
+        level = levels[dire[-1]].worsens_to[kind]
         shifts.append(Shift("worsened", dire[-1]))
     elif level != ladder[-1] and is_minion(ruleset, character):
         level = ladder[-1]
@@ -48,7 +48,7 @@ def harmed(ruleset: Ruleset, character: Character, band: int, kind: str, now: Tu
     if landing != level:
         shifts.append(Shift("full", level))
     after = _with_mark(ruleset, character, landing, 1, now)
-    if beside := levels[landing].also.get(kind):
+    if beside := levels[landing].also_marks.get(kind):
         after = marked(ruleset, after, beside, 1, now)
     return Harm(landing, band, ladder[band - 1], tuple(shifts), after)
 
@@ -92,8 +92,8 @@ def with_consequences(ruleset: Ruleset, character: Character, name: str, now: Tu
     level = ruleset.levels[name]
     if level.brings:
         character = _with_mark(ruleset, character, level.brings, 1, now)
-    if level.costs:
-        character = gaining(ruleset, character, by_the_rules(ruleset, level.costs, now))
+    if level.gives:
+        character = gaining(ruleset, character, by_the_rules(ruleset, level.gives, now))
     if level.clears:
         character = character.without(lambda each: level_of(ruleset, each) == level.clears)
     return _supported(ruleset, character) if level.clears or level.needs else character
@@ -152,6 +152,6 @@ def _supported(ruleset: Ruleset, character: Character) -> Character:
 def exerted(ruleset: Ruleset, character: Character, now: TurnPlace | None) -> Character:
     """The character once a strenuous action is done."""
     for name in standing(ruleset, character).marks:
-        if cost := ruleset.levels[name].exertion:
+        if cost := ruleset.levels[name].exertion_marks:
             character = marked(ruleset, character, cost, 1, now)
     return character

@@ -43,7 +43,9 @@ def rested(ruleset: Ruleset, character: Character, minutes: int) -> Character:
     if _can_recover(ruleset, character):
         for rule in ruleset.rest:
             spans = minutes // rule.minutes
-            character = without_marks(ruleset, character, rule.levels, limits.MARKS if rule.whole and spans else spans)
+            character = without_marks(
+                ruleset, character, rule.levels, limits.MARKS if rule.all_marks and spans else spans
+            )
     return character
 
 

@@ -38,8 +38,8 @@ class ConditionRule(_Strict):
     # By a stat, or by damage, saves or checks; or by attack, defense or attackers, which may start "close" or "ranged".
     modifiers: dict[str, int] = field(default_factory=dict)
     flags: tuple[Flag, ...] = ()
-    misses: int = 0  # the percentage of its hits
-    concealment: int = 0  # the percentage of the hits on it that miss
+    miss_percent: int = 0  # the percentage of its hits
+    concealed_percent: int = 0  # the percentage of the hits on it that miss
     includes: tuple[str, ...] = ()
     superseded_by: tuple[str, ...] = ()
     lasts: Until | Literal["a round"] | None = None  # when the rules give it; the GM's lasts as long as the GM says
@@ -60,22 +60,22 @@ class Level(ConditionRule):
     """A condition that damage causes. The tables in it are by damage type."""
 
     outcome: str = ""  # what a roll that ends here is called, if not by the level's name
-    result: str = ""  # what such a roll means, if more than the level does
+    outcome_meaning: str = ""  # what such a roll means, if more than the level does
     counted: bool = False  # there can be several
     boxes: int | None = None  # how many, if there is a limit
     overflow: str = ""  # where a mark goes when this level is full
-    also: dict[str, str] = field(default_factory=dict)  # marked beside it by a blow
+    also_marks: dict[str, str] = field(default_factory=dict)  # marked beside it by a blow
     penalty: dict[str, int] = field(default_factory=dict)  # on the damage save, for each mark
-    worsens: dict[str, str] = field(default_factory=dict)  # where any further harm leads
-    converts: dict[str, str] = field(default_factory=dict)  # the type that further damage counts as
+    worsens_to: dict[str, str] = field(default_factory=dict)  # where any further harm leads
+    converts_to: dict[str, str] = field(default_factory=dict)  # the type that further damage counts as
     brings: str = ""  # a level that comes with it, however it is gained
     clears: str = ""
     needs: str = ""  # a level without which it cannot stand
-    costs: str = ""  # a condition that each new mark gives
-    exertion: str = ""  # the level that a strenuous action adds
+    gives: str = ""  # a condition that each new mark gives
+    exertion_marks: str = ""  # the level that a strenuous action adds
     check: TurnCheck | None = None
     halts_recovery: bool = False
-    applied_by: str = ""  # the option without which its meaning is only a reminder
+    reminder_unless: str = ""  # the option without which its meaning is only a reminder
 
     @property
     def room(self) -> int | None:
@@ -85,15 +85,15 @@ class Level(ConditionRule):
 @dataclass(frozen=True)
 class DamageRoll(_Strict):
     # "save": the target rolls against base + damage. "thresholds": the attacker rolls against base + Toughness.
-    mechanic: Literal["save", "thresholds"]
+    rolled_by: Literal["target", "attacker"]
     base: int
     bands: tuple[int, ...]  # where each starts: a margin of failure, or a height above the base
-    ladders: dict[str, tuple[str, ...]]  # by damage type, the level of each band
+    results: dict[str, tuple[str, ...]]  # by damage type, the level of each band
     default_type: DamageType | None = None  # with none, the weapon's words decide
     naturals: Naturals = "none"
     penalty_name: str = "penalty"
-    native_dice: bool = False  # averaging d20 damage dice is this system's own rule
-    conversion: Literal["average", "true20"] = "average"  # of a d20 game's damage dice and creatures
+    warn_of_averages: bool = False
+    damage_dice: Literal["average", "true20"] = "average"  # of a d20 game's damage dice and creatures
 
 
 @dataclass(frozen=True)
@@ -110,10 +110,10 @@ class AttackRules(_Strict):
     features: tuple[str, ...]  # the kinds of effect, and the other words of an attack, that act here
     critical: int = 5
     # When a threat is a critical: "declared", never; "confirmed", on a second hit; "natural", if it reaches Defense.
-    criticals: Literal["declared", "confirmed", "natural"] = "declared"
+    threats: Literal["declared", "confirmed", "natural"] = "declared"
     parry_wins: bool = False  # over a stated Defense, against close attacks
     effect_base: int = 10  # the DC of a ranked effect is this + its rank
-    volley: tuple[int, ...] = ()  # what a Multiattack adds for two degrees of success, and for three
+    multiattack: tuple[int, ...] = ()  # what a Multiattack adds for two degrees of success, and for three
     affliction: tuple[str, ...] = ()  # the conditions of one that names none
     resisted_by: tuple[str, ...] = ()  # the saves that a ranked effect may call for
     # The system's own words that the bot cannot play. They are refused, rather than taken as description.
@@ -130,7 +130,7 @@ class Maneuver(_Strict):
     damage: int = 0
     defense: int = 0  # the target's
     saves: dict[str, int] = field(default_factory=dict)  # the target's
-    misses: int = 0
+    miss_percent: int = 0
     stance: str = ""  # a condition that the attacker has until its next turn
     stance_modifiers: dict[str, int] = field(default_factory=dict)
 
@@ -148,7 +148,7 @@ class ActionRule(_Strict):
 class RestRule(_Strict):
     minutes: int
     levels: tuple[str, ...]  # each full span removes one mark, of the first of these that has any
-    whole: bool = False  # all of its marks
+    all_marks: bool = False  # all of its marks
 
 
 @dataclass(frozen=True)
@@ -186,7 +186,7 @@ class Ruleset(_Strict):
     name: str
     title: str
     summary: str
-    stats: tuple[str, ...]  # those, beyond every system's, that count here
+    traits: tuple[str, ...]  # those, beyond every system's, that count here
     roll: DamageRoll
     checks: CheckRules
     attacks: AttackRules
@@ -206,11 +206,11 @@ class Ruleset(_Strict):
 
     @property
     def attacker_rolls(self) -> bool:
-        return self.roll.mechanic == "thresholds"
+        return self.roll.rolled_by == "attacker"
 
     @property
     def typed_damage(self) -> bool:
-        return UNTYPED not in self.roll.ladders
+        return UNTYPED not in self.roll.results
 
     @cached_property
     def rules(self) -> dict[str, ConditionRule]:
@@ -232,5 +232,5 @@ class Ruleset(_Strict):
         """What damage can come to, from mildest to worst, each with its meaning at the table."""
         levels = ((name, level) for name, level in self.levels.items() if not level.needs)
         return {UNHARMED: "The attack does no harm."} | {
-            level.outcome or name: level.result or level.meaning for name, level in levels
+            level.outcome or name: level.outcome_meaning or level.meaning for name, level in levels
         }

@@ -80,8 +80,8 @@ def _standing(ruleset: Ruleset, conditions: tuple[Condition, ...]) -> Standing:
         active,
         {flag: source for rule, source in rules for flag in rule.flags},
         modifiers,
-        max([(0, ""), *((rule.misses, source) for rule, source in rules if rule.misses)]),
-        max([(0, ""), *((rule.concealment, source) for rule, source in rules if rule.concealment)]),
+        max([(0, ""), *((rule.miss_percent, source) for rule, source in rules if rule.miss_percent)]),
+        max([(0, ""), *((rule.concealed_percent, source) for rule, source in rules if rule.concealed_percent)]),
     )
 
 

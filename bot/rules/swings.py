@@ -126,7 +126,7 @@ def strike(
     if concealment and not concealment.succeeds:
         return Strike(swing, attacker, target, blow, aim, concealment)
     if aim:
-        if ruleset.attacks.criticals == "confirmed" and aim.roll.threatens and not swing.critical:
+        if ruleset.attacks.threats == "confirmed" and aim.roll.threatens and not swing.critical:
             aim = aim._replace(confirm=roller.roll(aim.roll.check._replace(role="confirm", threat=21)))
         critical, volley = _is_critical(ruleset, swing, attacker, target, aim), _volley(ruleset, aim)
         if critical or volley:
@@ -146,7 +146,7 @@ def _aim(ruleset: Ruleset, swing: Swing, attacker: Character | None, target: Cha
         opposed = roller.roll(Check("defense", (("", dc - 10),), role="other", lift=10))
         dc = opposed.total
     # Degrees of success matter only to a Multiattack, where each is one more cut above the Defense.
-    steps = len(ruleset.attacks.volley) if swing.attack.multiattack else 0
+    steps = len(ruleset.attacks.multiattack) if swing.attack.multiattack else 0
     check = Check("attack", terms, dc, tuple(dc + DEGREE * step for step in range(steps + 1)), role="hit")
     if swing.routine:
         roll = check.rolled(Die(_ROUTINE))
@@ -159,7 +159,7 @@ def _concealment(
     ruleset: Ruleset, swing: Swing, attacker: Character | None, target: Character, roller: Roller
 ) -> Rolled | None:
     """The roll against the worst chance of a miss. An attack with no roll to hit has already hit, unless told."""
-    chances = [(ruleset.maneuvers[name].misses, name) for name, _ in swing.maneuvers if name in ruleset.maneuvers]
+    chances = [(ruleset.maneuvers[name].miss_percent, name) for name, _ in swing.maneuvers if name in ruleset.maneuvers]
     if swing.hit is not None:
         chances.append(standing(ruleset, target).concealment)
         chances += [standing(ruleset, attacker).misses] if attacker else []
@@ -172,9 +172,9 @@ def _is_critical(ruleset: Ruleset, swing: Swing, attacker: Character | None, tar
         return aim.confirm.grade > 0
     if swing.routine or (attacker and is_minion(ruleset, attacker) and not is_minion(ruleset, target)):
         return False
-    natural = ruleset.attacks.criticals == "natural" and aim.roll.threatens and aim.roll.margin >= 0
+    natural = ruleset.attacks.threats == "natural" and aim.roll.threatens and aim.roll.margin >= 0
     return natural or "hits are critical" in standing(ruleset, target).flags
 
 
 def _volley(ruleset: Ruleset, aim: Aim) -> int:
-    return ruleset.attacks.volley[aim.roll.grade - 2] if aim.roll.grade > 1 else 0
+    return ruleset.attacks.multiattack[aim.roll.grade - 2] if aim.roll.grade > 1 else 0

@@ -28,7 +28,7 @@ def systems_with(word: str) -> list[str]:
     return [
         each.name
         for each in built_in()
-        if word in (*each.stats, *each.options, *each.attacks.features, *each.maneuvers, *each.actions)
+        if word in (*each.traits, *each.options, *each.attacks.features, *each.maneuvers, *each.actions)
     ]
 
 

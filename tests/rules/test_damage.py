@@ -19,7 +19,7 @@ from tests.support.figures import target
 SAVE, TRACK, MM3E = (ruleset_for(name, {}) for name in ("save", "track", "mm3e"))
 
 
-LETHAL_ROW, STUN_ROW = TRACK.roll.ladders["lethal"], TRACK.roll.ladders["stun"][:-1]
+LETHAL_ROW, STUN_ROW = TRACK.roll.results["lethal"], TRACK.roll.results["stun"][:-1]
 
 
 def marks_of(system, character):
@@ -239,13 +239,13 @@ def test_an_option_belongs_to_its_own_system():
 def test_a_ruleset_refers_only_to_its_own_conditions(name):
     system = ruleset_for(name, {"injuries": "on"})
     levels = [*system.fallen, *(level for rule in system.rest for level in rule.levels)]
-    levels += [level for row in (*system.roll.ladders.values(), *system.regeneration.rows) for level in row]
+    levels += [level for row in (*system.roll.results.values(), *system.regeneration.rows) for level in row]
     conditions = [*system.attacks.affliction, *(action.gives for action in system.actions.values())]
     for rule in system.rules.values():
         conditions += [*rule.includes, *rule.superseded_by, *rule.becomes]
     for level in system.levels.values():
-        levels += [level.overflow, level.brings, level.clears, level.needs, level.exertion]
-        levels += [*level.also.values(), *level.worsens.values()]
-        conditions.append(level.costs)
+        levels += [level.overflow, level.brings, level.clears, level.needs, level.exertion_marks]
+        levels += [*level.also_marks.values(), *level.worsens_to.values()]
+        conditions.append(level.gives)
     assert set(filter(None, levels)) <= system.levels.keys()
     assert set(filter(None, conditions)) <= system.rules.keys()
