@@ -7,7 +7,7 @@ import discord
 
 from bot.cogs import custom_ids
 from bot.replies import markdown
-from bot.replies.reply import Reply
+from bot.replies.reply import Reply, Tone
 from bot.replies.text import clipped
 
 Message = dict[str, Any]  # the keyword arguments of discord.py's ways to send
@@ -16,6 +16,8 @@ _MOST_MESSAGES = 4  # an interaction may get only five follow-ups, and an announ
 _MOST_BUTTONS = 25
 _PICTURE = "picture.png"
 _LABEL, _ALT_TEXT = 38, 1_000
+# Each has its own shape, for those who cannot tell the colours apart.
+_SIGNS = {Tone.GOOD: "✅", Tone.SPARED: "🛡️", Tone.HARM: "🔶", Tone.GRAVE: "🛑"}
 
 
 def _buttons(reply: Reply) -> discord.ui.View:
@@ -33,25 +35,31 @@ def _buttons(reply: Reply) -> discord.ui.View:
 
 
 def messages(reply: Reply, image: bytes | None = None) -> list[Message]:
-    """Usually one. Text that outgrows an embed runs on in further messages, and then in a file."""
-    pages = markdown.pages(reply.lines)
-    embeds = [discord.Embed(description=page or None, colour=reply.tone.value) for page in pages[:_MOST_MESSAGES]]
-    embeds[0].title = markdown.title(reply.title) or None
-    first: Message = {"embed": embeds[0]}
+    """Usually one. The result is its content, which shows even with link previews off, and the working its embed.
+
+    Text that outgrows the content runs on in the embed, then in further messages, and then in a file.
+    """
+    called = list(dict.fromkeys(filter(None, [reply.ping, *reply.owing])))
+    heading = [_SIGNS.get(reply.tone), markdown.title(reply.title), *(f"<@{user}>" for user in called)]
+    content, *pages = markdown.pages(reply.lines, reply.working, " ".join(filter(None, heading)))
+    embeds = [discord.Embed(description=page, colour=reply.tone.value) for page in pages[:_MOST_MESSAGES]]
+    first: Message = {"content": content}
     files = []
     if image and reply.picture:
+        embeds = embeds or [discord.Embed(colour=reply.tone.value)]
         files.append(discord.File(BytesIO(image), _PICTURE, description=clipped(reply.picture.alt, _ALT_TEXT)))
         embeds[0].set_image(url=f"attachment://{_PICTURE}")
     if reply.file:
         files.append(discord.File(BytesIO(reply.file.content), reply.file.name))
     if pages[_MOST_MESSAGES:]:
         files.append(discord.File(BytesIO(reply.text.encode()), "whole-reply.txt"))
+    if embeds:
+        first["embed"] = embeds[0]
     if files:
         first["files"] = files
     if reply.buttons:
         first["view"] = _buttons(reply)
-    if called := list(dict.fromkeys(filter(None, [reply.ping, *reply.owing]))):
-        first["content"] = " ".join(f"<@{user}>" for user in called)  # a mention inside an embed notifies nobody
+    if called:
         first["allowed_mentions"] = discord.AllowedMentions(
             everyone=False, roles=False, users=[discord.Object(user) for user in called]
         )

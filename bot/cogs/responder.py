@@ -52,7 +52,9 @@ class Responder(Watcher):
         interaction = self._interaction
         first, *rest = messages(reply, image)
         if self._deferring is None and reply.turns_page:
-            await interaction.response.edit_message(embed=first["embed"], view=first.get("view"))
+            await interaction.response.edit_message(
+                content=first["content"], embed=first.get("embed"), view=first.get("view")
+            )
         elif self._deferring is None:
             await interaction.response.send_message(**first, ephemeral=reply.private)
         elif self._private == reply.private:

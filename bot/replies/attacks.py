@@ -53,7 +53,7 @@ def attack_reply(result: AttackResult, viewer: Viewer) -> Reply:
         _tone(result, fallen),
         attack_data(ruleset, strikes, declared=not result.preface) if viewer.is_gm else {},
     )
-    if strikes[WORKED_IN_FULL:] and len(markdown.pages(reply.lines)) > 1:
+    if strikes[WORKED_IN_FULL:] and len(markdown.pages(reply.lines)) > 2:
         reply.file = File("working.txt", reply.text.encode())
         reply.lines = opening + _tallies(result, viewer) + [[italic("Every roll is in the file.")]]
     reply.summary = f"{summary} ({clipped(result.note, 80)})" if result.note else summary

@@ -1,13 +1,18 @@
 """Styled text as Discord's markdown, cut to Discord's sizes after escaping."""
 
 import re
+from collections.abc import Iterable
 
-from bot.replies.text import Line, Piece, Styled, clipped
+from bot.replies.text import SMALL, Line, Piece, Styled, clipped
 
+CONTENT = 2_000
 PAGE = 4_000  # of an embed's 4,096
 _TITLE = 250
 _BREAK = "\u200b"
-_SPECIAL = re.compile(r"[\\*_~|`\[\]<@]|://")
+_SMALL = "-# "
+_MARKUP = re.compile(r"[\\*_~|`\[\]<]")
+# Backslashes do not stop mentions, links, invitations or emoji, but an invisible character after their mark does.
+_LIVE = re.compile(r"@|:(?=//|[\w+-]+:)|\.(?:(?<=[wW]{3}\.)|(?=[A-Za-z]+/))")
 _LINE_START = re.compile(r"^( *)(?:([#>]|-(?=[ #])|\+(?= ))|(\d+)\.(?= ))")
 _WRAPPERS = {"bold": "**", "italic": "*", "strike": "~~"}
 _SAFE_PIECE = 900  # even if every character is escaped, or is two UTF-16 units, a piece fits a page
@@ -18,64 +23,74 @@ def size(text: str) -> int:
     return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
 
 
-def _escape_one(match: re.Match[str]) -> str:
-    # Backslashes do not stop mentions or links, but an invisible character does.
-    return {"@": f"@{_BREAK}", "://": f":{_BREAK}//"}.get(match[0]) or f"\\{match[0]}"
+def _defused(text: str) -> str:
+    return _LIVE.sub(lambda found: found[0] + _BREAK, text)
 
 
 def escape(text: str) -> str:
-    return _SPECIAL.sub(_escape_one, text)
+    return _MARKUP.sub(lambda found: f"\\{found[0]}", _defused(text)).replace("\n", " ")
 
 
 def _render(piece: Piece) -> str:
     if isinstance(piece, str):
         return escape(piece)
     style, text = piece
+    if not text.strip():
+        return text
+    if style in _WRAPPERS:
+        inner = text.rstrip()  # a space before the closing mark would stop it from closing
+        return f"{_WRAPPERS[style]}{escape(inner)}{_WRAPPERS[style]}{text[len(inner) :]}"
     if style == "mention":
         return f"<@{text}>"
     if style == "channel":
         return f"<#{text}>"
     if style == "time":
         return f"<t:{text}:R>"  # each reader's client draws it, as in "2 hours ago"
-    if style in _WRAPPERS:
-        return f"{_WRAPPERS[style]}{escape(text)}{_WRAPPERS[style]}" if text else ""
-    text = text.replace("`", "ˋ").replace("@", f"@{_BREAK}")  # nothing escapes a backtick inside code
+    text = _defused(text).replace("`", "ˋ")  # nothing escapes a backtick inside code
     return f"```\n{text}\n```" if style == "block" else f"`{text}`"
 
 
-def _escape_start(text: str) -> str:
+def _row(text: str, is_small: bool) -> str:
     """A line that starts like a heading, a quote or a list would be drawn as one."""
-    if text[:1].isalpha():
-        return text
-    return _LINE_START.sub(lambda m: f"{m[1]}\\{m[2]}" if m[2] else f"{m[1]}{m[3]}\\.", text)
+    if not text[:1].isalpha():
+        text = _LINE_START.sub(lambda m: f"{m[1]}\\{m[2]}" if m[2] else f"{m[1]}{m[3]}\\.", text)
+    return _SMALL + text if is_small and text and not text.startswith("```") else text
 
 
-def render(line: Line) -> str:
-    return _escape_start("".join(map(_render, line)))
+def render(line: Line, *, is_small: bool = False) -> str:
+    return _row("".join(map(_render, line)), is_small or SMALL in line)
 
 
 def title(text: str) -> str:
     length = _TITLE
-    while size(escaped := escape(clipped(text, length))) > _TITLE:
+    while size(rendered := _render(Styled("bold", clipped(text, length)))) > _TITLE:
         length -= 10
-    return escaped
+    return rendered
 
 
-def pages(lines: list[Line]) -> list[str]:
-    """The lines in as few embeds as hold them. Nothing is dropped, and no style is cut in two."""
-    whole = "\n".join(map(render, lines))
-    if size(whole) <= PAGE:
-        return [whole]
-    filled = [""]
-    for row in (row for line in lines for row in _rows(line)):
-        if filled[-1] and size(filled[-1]) + size(row) >= PAGE:
-            filled.append("")
-        filled[-1] += f"\n{row}" if filled[-1] else row
+def pages(lines: Iterable[Line], working: Iterable[Line] = (), heading: str = "") -> list[str]:
+    """A message's content, under its `heading`, and then as few embeds as hold the rest.
+
+    The working starts an embed, unless the lines have run on into one. Nothing is dropped, and no style is cut in two.
+    """
+    filled = [heading]
+    for line in lines:
+        _fill(filled, _rows(line, SMALL in line))
+    for line in working:
+        filled += [] if filled[1:] else [""]
+        _fill(filled, _rows(line, is_small=True))
     return filled
 
 
-def _rows(line: Line) -> list[str]:
-    if size(whole := render(line)) < PAGE:
+def _fill(filled: list[str], rows: list[str]) -> None:
+    for row in rows:
+        if size(filled[-1]) + size(row) >= (PAGE if filled[1:] else CONTENT):
+            filled.append("")
+        filled[-1] += f"\n{row}" if filled[-1] else row
+
+
+def _rows(line: Line, is_small: bool) -> list[str]:
+    if size(whole := render(line, is_small=is_small)) < PAGE:
         return [whole]
     rows = [""]
     for piece in line:
@@ -83,7 +98,7 @@ def _rows(line: Line) -> list[str]:
         for start in range(0, len(text), _SAFE_PIECE):
             part = text[start : start + _SAFE_PIECE]
             rendered = _render(part if isinstance(piece, str) else Styled(piece.style, part))
-            if size(rows[-1]) + size(rendered) >= PAGE - 1:
+            if size(rows[-1]) + size(rendered) >= PAGE - len(_SMALL) - 1:
                 rows.append("")
             rows[-1] += rendered
-    return [_escape_start(row) for row in rows]
+    return [_row(row, is_small) for row in rows]

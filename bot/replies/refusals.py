@@ -28,7 +28,7 @@ def refusal_reply(refusal: Refusal, command: str, usual_example: str, *, spell_o
 
 
 def failure_reply(sentence: str) -> Reply:
-    return Reply("", [[sentence]], Tone.GRAVE, status="failed", private=True)
+    return Reply("", [[sentence]], Tone.QUIET, status="failed", private=True)
 
 
 def _pointer(at: Span) -> Line:

@@ -15,6 +15,7 @@ class Tone(Enum):
     GOOD = 0x3BA55D
     HARM = 0xF0A020
     GRAVE = 0xD83C3E
+    SPARED = 0x7FA6C9  # an attack that did nothing
     QUIET = 0x80848E
 
 
@@ -78,10 +79,13 @@ class File(NamedTuple):
 
 @dataclass(slots=True)
 class Reply:
+    """The title and the lines are the result, and must make sense alone: a notification shows nothing else."""
+
     title: str
     lines: list[Line] = field(default_factory=list)
     tone: Tone = Tone.PLAIN
     data: dict[str, Any] = field(default_factory=dict)
+    working: list[Line] = field(default_factory=list)  # how the result came about, set apart in small print
     buttons: list[Button] = field(default_factory=list)
     picture: Picture | None = None
     file: File | None = None
@@ -96,4 +100,4 @@ class Reply:
 
     @property
     def text(self) -> str:
-        return "\n".join(filter(None, [self.title, *map(plain, self.lines)]))
+        return "\n".join(filter(None, [self.title, *map(plain, self.lines), *map(plain, self.working)]))

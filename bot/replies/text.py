@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from bot.users import TERMINAL_USER
 
-Style = Literal["bold", "italic", "strike", "code", "block", "mention", "channel", "time"]
+Style = Literal["bold", "italic", "strike", "code", "block", "mention", "channel", "time", "small"]
 
 
 class Styled(NamedTuple):
@@ -16,6 +16,7 @@ class Styled(NamedTuple):
 
 Piece = str | Styled
 Line = list[Piece]
+SMALL = Styled("small", "")  # as a line's first piece, it makes the whole line small print
 
 
 def bold(text: object) -> Styled:
@@ -36,6 +37,10 @@ def code(text: object) -> Styled:
 
 def block(rows: Iterable[str]) -> Line:
     return [Styled("block", "\n".join(rows))]
+
+
+def small(*pieces: Piece) -> Line:
+    return [SMALL, *pieces]
 
 
 def mention(user: int | None) -> Piece:

@@ -8,10 +8,11 @@ from rich.progress import Progress
 from rich.text import Text
 
 from bot.game.request import Watcher
-from bot.replies.reply import Chart, Reply
-from bot.replies.text import Line, bold, code, percent, plain_piece
+from bot.replies.reply import Chart, Reply, Tone
+from bot.replies.text import SMALL, Line, bold, code, percent, plain_piece
 
 _STYLES = {"bold": "bold", "italic": "italic", "strike": "dim", "code": "cyan", "mention": "blue"}
+_SIGNS = {Tone.HARM: "! ", Tone.GRAVE: "!! "}  # in ASCII, which every console has
 _BAR_WIDTH = 60
 _TO_TRY = ("/attack 4d6+2 lethal vs Ogre", "/status Ogre", "/roll 4d6kh3")
 
@@ -42,9 +43,11 @@ class Screen(Watcher):
             self._progress.stop()
             self._progress = None
         if reply.title:
-            self._console.print(Text(reply.title, f"bold #{reply.tone.value:06x}"))
+            self._console.print(Text(_SIGNS.get(reply.tone, "") + reply.title, f"bold #{reply.tone.value:06x}"))
         for line in reply.lines:
             self._print(line)
+        for line in reply.working:
+            self._print([SMALL, "  ", *line])
         if reply.picture and isinstance(chart := reply.picture.subject, Chart):
             for line in _bars(chart):
                 self._print(line)
@@ -54,7 +57,7 @@ class Screen(Watcher):
         pieces = (
             (plain_piece(piece), "" if isinstance(piece, str) else _STYLES.get(piece.style, "")) for piece in line
         )
-        self._console.print(Text.assemble(*pieces))
+        self._console.print(Text.assemble(*pieces, style="dim" if SMALL in line else ""))
 
 
 def _bars(chart: Chart) -> list[Line]:

@@ -3,16 +3,15 @@
 import pytest
 
 from bot.cogs.messages import messages
-from tests.support.limits import faults
+from tests.support.limits import as_json, faults
 
 NAMES = ["Mook", "Sworn Brother of the Most Ancient Order of the Ashen Star"]
 
 
-def only_embed(reply):
+def heading_of_only_message(reply):
     [message] = messages(reply)
-    embed = message["embed"].to_dict()
-    assert faults({"embeds": [embed], "components": message["view"].to_components()}) == []
-    return embed
+    assert faults(as_json(message)) == []
+    return message["content"].split("**")[1]
 
 
 @pytest.mark.parametrize("name", NAMES, ids=["short", "long"])
@@ -26,9 +25,9 @@ async def test_twelve_attackers_make_one_message(either_arena, name):
     last_one_hits = [2] * 11 + [15, 1 if "hits" in await either_arena.sheet("Paladin") else 12]
     reply = await either_arena.play(f"attack dart by all {name} vs Paladin", dice=last_one_hits)
     assert len(reply.data["results"]) == 12
-    assert only_embed(reply)["title"] == "Paladin falls"
+    assert heading_of_only_message(reply) == "Paladin falls"
     reply = await either_arena.play(f"attack 2 darts by all {name} vs Dummy", dice=[19] * 72)
-    assert "fall" not in only_embed(reply)["title"]
+    assert "fall" not in heading_of_only_message(reply)
 
 
 @pytest.mark.parametrize("name", NAMES, ids=["short", "long"])
@@ -41,4 +40,4 @@ async def test_twenty_targets_make_one_message(either_arena, name):
     )
     reply = await either_arena.play(f"attack sunburst reflex 14 half fort 12 or dazzled 3 rounds vs all {name}")
     assert len(reply.data["results"]) == 20
-    assert only_embed(reply)["title"] == f"{name} 17 falls"
+    assert heading_of_only_message(reply) == f"{name} 17 falls"

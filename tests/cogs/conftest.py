@@ -41,8 +41,8 @@ class Server:
 
     @staticmethod
     def text(result):
-        [embed] = getattr(result, "response", result).embeds
-        return f"{embed.title or ''}\n{embed.description or ''}"
+        message = getattr(result, "response", result)
+        return "\n".join([message.content, *(embed.description or "" for embed in message.embeds)])
 
 
 @pytest.fixture

@@ -141,7 +141,7 @@ async def test_a_game_night_from_first_roll_to_rest(server):
     assert "**17**" in text(await say(players["Rogue"], "roll", "1d20+5 Stealth", dice=[12]))
 
     turn = await say(gm, "initiative start", "Knight 20, Ogre, Adept 14, Rogue 13, Monk 12, all Goblin 5", dice=[17])
-    assert turn.response.content == players["Knight"].mention
+    assert f"Knight's turn** {players['Knight'].mention}" in turn.response.content
     blow = await say(players["Knight"], "attack", "sword vs Ogre", dice=[15, 3])
     assert "Ogre: stunned" in text(blow)
     assert "Toughness" not in text(blow)
@@ -150,7 +150,7 @@ async def test_a_game_night_from_first_roll_to_rest(server):
     assert (await click(players["Monk"], turn, "Next turn")).ephemeral
     adepts_turn = await click(players["Knight"], turn, "Next turn")
     assert "Passed over: **Ogre** (stunned)" in text(adepts_turn)
-    assert adepts_turn.response.content == players["Adept"].mention
+    assert players["Adept"].mention in adepts_turn.response.content
     assert "over already" in text(await click(players["Knight"], turn, "Next turn"))
     fireball = await say(players["Adept"], "attack", "6d6 fire vs all Goblin # fireball", dice=[1] * 6)
     assert "6 targets: 6 unconscious" in text(fireball)

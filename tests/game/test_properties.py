@@ -73,10 +73,10 @@ def assert_fit_for_discord(reply):
     for each in filter(None, (reply, reply.announcement)):
         sent = messages(each)
         assert len(sent) <= 4
-        for message in sent:
-            embed, view = message["embed"].to_dict(), message.get("view")
-            assert not limits.faults({"embeds": [embed], "components": view.to_components() if view else []})
-            assert not re.search("@everyone|@here|<@&", str(embed))
+        assert sent[0]["content"]
+        for message in map(limits.as_json, sent):
+            assert not limits.faults(message)
+            assert not re.search("@everyone|@here|<@&", limits.text_of(message))
 
 
 @settings(max_examples=60)
@@ -152,5 +152,5 @@ def test_every_roll_fits_one_message_and_its_totals_arrive(shared, text):
     reply = run(table.send(f"roll {text}", GM))
     assert reply.status != "failed"
     assert_fit_for_discord(reply)
-    shown = "".join(message["embed"].description for message in messages(reply))
+    shown = "".join(limits.text_of(limits.as_json(message)) for message in messages(reply))
     assert all(f"**{total}**" in shown for total in reply.data.get("totals", []))

@@ -9,8 +9,8 @@ from PIL import Image
 from bot.cogs.messages import messages
 from bot.replies import markdown
 from bot.replies.pictures import FILLED, WIDTH, draw
-from bot.replies.reply import Reply
-from bot.replies.text import bold, code, percent
+from bot.replies.reply import Reply, Tone
+from bot.replies.text import block, bold, code, percent, small
 from tests.support import limits
 
 PIECES = ["*", "**", "_", "~~", "`", "\\", "[a](b)", "<#1>", "<t:1>", "# ", "> ", "- ", "1. ", "a", "2", " b"]
@@ -23,9 +23,28 @@ def test_text_survives_a_markdown_parser_as_text(text):
     assert [(child.type, child.content) for child in inline.children] == [("text", text + "x")]
 
 
-@pytest.mark.parametrize("text", ["@everyone", "<@123>", "<@&5>", "https://example.invalid", "||spoiler||"])
+@pytest.mark.parametrize(
+    "text",
+    ["@everyone", "<@123>", "<@&5>", "https://example.invalid", "discord.gg/x", "www.x.invalid", "||hid||", ":skull:"],
+)
 def test_nothing_pings_links_or_hides(text):
     assert text not in markdown.render([text, bold(text)]) + markdown.title(text)
+
+
+@pytest.mark.parametrize("start", ["# ", "-# ", ">>> ", "- ", "1. "])
+def test_text_cannot_start_a_heading_or_small_print_of_its_own(start):
+    [message] = messages(Reply("", [[f"{start}a"], [f"b\n{start}c"], small(f"{start}d")]))
+    rows = message["content"].split("\n")
+    assert [row.startswith(start) for row in (*rows[:2], rows[2].removeprefix("-# "))] == [False] * 3
+    assert len(rows) == 3
+
+
+def test_the_result_is_the_content_and_the_working_is_small_print_in_the_colour():
+    working = [["Save: ", bold(9)], block(["a", "b"])]
+    [message] = messages(Reply("Ogre: *", [[bold("Now: "), "prone"]], Tone.GRAVE, working=working, ping=7))
+    assert message["content"] == "🛑 **Ogre: \\*** <@7>\n**Now:** prone"
+    assert message["embed"].description == "-# Save: **9**\n```\na\nb\n```"
+    assert message["embed"].colour.value == Tone.GRAVE.value
 
 
 def test_a_backtick_cannot_close_a_code_span():
@@ -34,9 +53,11 @@ def test_a_backtick_cannot_close_a_code_span():
 
 @pytest.mark.parametrize("unit", ["*", "🐉", "@"])
 def test_long_text_runs_on_within_the_limits_and_loses_nothing(unit):
-    sent = messages(Reply(unit * 300, [[unit * 3000, bold(unit * 1000)], ["end"]]))
-    assert not [fault for message in sent for fault in limits.faults({"embeds": [message["embed"].to_dict()]})]
-    whole = "".join(message["embed"].description for message in sent)
+    lines, working = [[unit * 50]] * 40, [[unit * 1500, bold(unit * 500)], ["end"]]
+    reply = Reply(unit * 300, lines, Tone.SPARED, working=working, owing=tuple(range(10**18, 10**18 + 25)))
+    sent = [limits.as_json(message) for message in messages(reply)]
+    assert not [fault for message in sent for fault in limits.faults(message)]
+    whole = "".join(map(limits.text_of, sent)).partition("\n")[2]
     assert whole.count(markdown.escape(unit)) == 4000
     assert whole.endswith("end")
 

@@ -16,6 +16,20 @@ def components(rows):
         yield from components(item.get("components") or [item[key] for key in ("component",) if key in item])
 
 
+def as_json(message):
+    """One of `bot.cogs.messages.messages`, as Discord is sent it."""
+    embed, view = message.get("embed"), message.get("view")
+    return {
+        "content": message.get("content"),
+        "embeds": [embed.to_dict()] if embed else [],
+        "components": view.to_components() if view else [],
+    }
+
+
+def text_of(data):
+    return "\n".join([data.get("content") or "", *(embed.get("description", "") for embed in data.get("embeds") or [])])
+
+
 def faults(data):
     """What is wrong with a message, a form or a list of suggestions."""
     embeds, items, choices = data.get("embeds") or [], list(components(data.get("components"))), data.get("choices", [])
@@ -35,7 +49,7 @@ def faults(data):
         *(("alt text", len(file.get("description") or ""), 1024) for file in data.get("attachments") or []),
     ]
     found = [f"{what}: {size} > {most}" for what, size, most in sizes if size > most]
-    return found + ["empty embed" for embed in embeds if not any(embed.get(key) for key in _EMBED)]
+    return found + ["empty embed" for embed in embeds if not any(embed.get(key) for key in (*_EMBED, "image"))]
 
 
 def command_faults(command):

@@ -18,6 +18,7 @@ from tests.support import limits
 APPLICATION, USER, CHANNEL, GUILD = 500, 700_000_001, 10, 1 << 22
 PRIVATE, THINKING = 1 << 6, 1 << 7
 MESSAGE, DEFERRED, UPDATE = 4, 5, 7
+_PLACEHOLDERS = ("", "Done.", "That did not work.")  # what a deferral reads until the reply arrives
 
 
 def _user(key):
@@ -44,12 +45,12 @@ class Exchange:
 
     @property
     def shown(self):
-        return [each for each in self.messages if each.get("embeds") and not each.get("deleted")]
+        replies = (each for each in self.messages if each.get("embeds") or each["content"] not in _PLACEHOLDERS)
+        return [each for each in replies if not each.get("deleted")]
 
     @property
     def text(self):
-        embeds = (embed for message in self.shown for embed in message["embeds"])
-        return "\n".join(embed.get(key, "") for embed in embeds for key in ("title", "description"))
+        return "\n".join(map(limits.text_of, self.shown))
 
     @property
     def private(self):
