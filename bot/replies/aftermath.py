@@ -1,39 +1,32 @@
 """What follows an attack's rolls: what the outcomes mean, and how everyone now stands."""
 
 from bot.replies.attack_figures import conversion_remark, reach_remark
-from bot.replies.attack_result import WORKED_IN_FULL, AttackResult, outcome_label
-from bot.replies.characters import brief_state, condition_names, state_lines
+from bot.replies.attack_result import AttackResult, outcome_label
+from bot.replies.characters import condition_names
 from bot.replies.sheets import figures
-from bot.replies.text import Line, bold, italic
+from bot.replies.text import Line, bold, italic, small
 from bot.replies.viewer import Viewer
+from bot.replies.working import missing_remark
 from bot.rules.blows import PENDING, Afflicted
 from bot.rules.characters import Character, Condition
-from bot.rules.figures import stat_title
 from bot.rules.ruleset import UNHARMED, Ruleset
 from bot.rules.standing import standing
-from bot.rules.swings import MISS
 from grammar.prose import listed
 
-_MEANINGS = {MISS: "The attack does not connect.", PENDING: "It hits. The owner or the GM rolls with /save."}
 
-
-def closing_lines(result: AttackResult, viewer: Viewer) -> list[Line]:
-    return _meanings(result) + _targets_now(result, viewer) + _attackers_now(result, viewer) + _remarks(result, viewer)
-
-
-def _meanings(result: AttackResult) -> list[Line]:
-    ruleset, strikes = result.ruleset, result.strikes
-    outcomes = [
-        each
-        for each in dict.fromkeys(each.outcome for each in strikes)
-        if not strikes[1:] or each not in (MISS, UNHARMED)
-    ]
-    meanings = {outcome_label(each): (_MEANINGS | ruleset.outcomes).get(each, "") for each in outcomes}
-    for step in (step for each in strikes if each.resistance for step in each.resistance.steps):
+def meanings(result: AttackResult) -> dict[str, str]:
+    """By result. A miss needs none, and nor does a tally of hits, whose cost stands beside it."""
+    ruleset, found = result.ruleset, dict[str, str]()
+    obvious = {UNHARMED, *(level.outcome or name for name, level in ruleset.levels.items() if not level.listed)}
+    for strike in result.strikes:
+        if strike.outcome == PENDING:
+            found[outcome_label(PENDING)] = "It hits. The owner or the GM rolls with /save."
+        elif strike.outcome not in obvious:
+            found[strike.outcome] = ruleset.outcomes.get(strike.outcome, "")
+    for step in (step for each in result.strikes if each.resistance for step in each.resistance.steps):
         if isinstance(step, Afflicted) and step.condition:
-            meanings.pop(outcome_label(UNHARMED), None)
-            meanings.setdefault(step.condition.name, _effect_meaning(ruleset, step.condition))
-    return [[bold(f"{name.capitalize()}."), " ", meaning] for name, meaning in meanings.items() if meaning]
+            found.setdefault(step.condition.name, _effect_meaning(ruleset, step.condition))
+    return {name: meaning for name, meaning in found.items() if meaning}
 
 
 def _effect_meaning(ruleset: Ruleset, condition: Condition) -> str:
@@ -46,18 +39,7 @@ def _effect_meaning(ruleset: Ruleset, condition: Condition) -> str:
     )
 
 
-def _targets_now(result: AttackResult, viewer: Viewer) -> list[Line]:
-    ruleset, targets = result.ruleset, result.targets
-    if len(targets) == 1:
-        return state_lines(ruleset, result.cast[targets[0].id], viewer)
-    changed = [result.cast[each.id] for each in targets if result.cast[each.id].conditions != each.conditions]
-    alike: dict[str, list[str]] = {}
-    for character in viewer.known(changed):
-        alike.setdefault(brief_state(ruleset, character, viewer), []).append(character.name)
-    return [[bold(f"{listed(names, most=20)} now:"), f" {state}"] for state, names in alike.items()]
-
-
-def _attackers_now(result: AttackResult, viewer: Viewer) -> list[Line]:
+def attackers_now(result: AttackResult, viewer: Viewer) -> list[Line]:
     """What attacking has cost them."""
     ruleset, spent = result.ruleset, dict[str, list[Character]]()
     for attacker in result.attackers if result.verb == "Attack" else ():
@@ -72,31 +54,30 @@ def _attackers_now(result: AttackResult, viewer: Viewer) -> list[Line]:
     return lines
 
 
-def _remarks(result: AttackResult, viewer: Viewer) -> list[Line]:
-    ruleset, remarks = result.ruleset, list(result.notices)
+def notices(result: AttackResult, viewer: Viewer) -> list[Line]:
+    """What else the command did, or left undone."""
+    told = list(result.notices)
     if left_out := viewer.known(result.left_out):
-        remarks.append(f"{viewer.names(left_out)} cannot act, and {'do' if left_out[1:] else 'does'} not attack.")
+        told.append(f"{viewer.names(left_out)} cannot act, and {'do' if left_out[1:] else 'does'} not attack.")
     for creature in result.summoned:
-        remarks.append(
+        told.append(
             f"{creature.name} was added{' from the bestiary' * bool(creature.sheet.weapons)}: "
-            f"{figures(ruleset, creature.sheet)}."
+            f"{figures(result.ruleset, creature.sheet)}."
         )
+    return [small(each) for each in dict.fromkeys(told)]
+
+
+def remarks(result: AttackResult, viewer: Viewer) -> list[Line]:
+    """How the figures were read."""
+    ruleset, told = result.ruleset, list[str]()
+    seen = [each for each in result.strikes if viewer.sees(each.target)]
     if not result.preface and all(result.is_open(each.attacker, viewer) for each in result.strikes):
-        remarks += [*result.remarks, *conversion_remark(ruleset, {each.swing for each in result.strikes})]
-        remarks += [
-            text
-            for each in result.strikes
-            if viewer.sees(each.target)
-            for text in reach_remark(ruleset, each.swing, each.attacker, each.target)
-        ]
-    if result.strikes[WORKED_IN_FULL:]:
-        rolls = (
-            roll
-            for each in result.strikes
-            if each.resistance and viewer.sees(each.target)
-            for roll in each.resistance.rolls
-        )
-        remarks += [
-            f"A sheet with no {stat_title(roll.check.stat)} counts it as +0." for roll in rolls if roll.check.missing
-        ]
-    return [[italic(remark)] for remark in dict.fromkeys(remarks)]
+        told += [*result.remarks, *conversion_remark(ruleset, {each.swing for each in result.strikes})]
+        told += [text for each in seen for text in reach_remark(ruleset, each.swing, each.attacker, each.target)]
+    lacking: dict[str, dict[str, None]] = {}
+    for strike in seen:
+        for roll in strike.resistance.rolls if strike.resistance else ():
+            if roll.check.missing:
+                lacking.setdefault(roll.check.stat, {})[strike.target.name] = None
+    told += [missing_remark(stat, list(names)) for stat, names in lacking.items()]
+    return [[italic(each)] for each in dict.fromkeys(told)]

@@ -1,39 +1,21 @@
 """An attack and its working."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from bot.replies import markdown
-from bot.replies.aftermath import closing_lines
+from bot.replies.aftermath import attackers_now, meanings, notices, remarks
 from bot.replies.attack_data import attack_data
 from bot.replies.attack_figures import attack_figures
-from bot.replies.attack_result import WORKED_IN_FULL, AttackResult, outcome_label
+from bot.replies.attack_result import WORKED_IN_FULL, AttackResult
 from bot.replies.reply import File, Reply, Tone
-from bot.replies.strikes import affliction_words
-from bot.replies.text import Line, bold, clipped, italic
+from bot.replies.text import Line, bold, clipped, italic, joined, small
+from bot.replies.verdicts import outline, result_words, verdicts
 from bot.replies.viewer import Viewer
-from bot.rules.blows import AFFECTED, PENDING, Afflicted
+from bot.rules.blows import PENDING
 from bot.rules.characters import Character
-from bot.rules.ruleset import UNHARMED
 from bot.rules.standing import has_fallen
 from bot.rules.swings import Strike
 from grammar.prose import listed
-
-
-def _result_words(strike: Strike) -> str:
-    steps = strike.resistance.steps if strike.resistance else ()
-    gained = [
-        affliction_words(step, False).split(" for ")[0]
-        for step in steps
-        if isinstance(step, Afflicted) and step.condition
-    ]
-    own = [] if gained and strike.outcome in (AFFECTED, UNHARMED) else [outcome_label(strike.outcome)]
-    waiting = (
-        [outcome_label(PENDING)]
-        if strike.resistance and strike.resistance.waiting and strike.outcome != PENDING
-        else []
-    )
-    return ", ".join(own + gained + waiting)
 
 
 def attack_reply(result: AttackResult, viewer: Viewer) -> Reply:
@@ -41,55 +23,40 @@ def attack_reply(result: AttackResult, viewer: Viewer) -> Reply:
     fallen = [
         each for each in result.targets if has_fallen(ruleset, result.cast[each.id]) and not has_fallen(ruleset, each)
     ]
-    title = _headline(strikes, viewer)
-    opening = result.preface(viewer) if result.preface else _declaration(result, viewer)
-    by = f" by {viewer.names(result.attackers)}" if result.attackers and result.verb == "Attack" else ""
-    summary = f"{result.verb}{by} → {title}"
-    if fallen and strikes[1:]:
-        opening, title = [[title], *opening], f"{viewer.names(fallen)} {'fall' if fallen[1:] else 'falls'}"
-    reply = Reply(
-        title,
-        opening + _results(result, viewer) + closing_lines(result, viewer),
-        _tone(result, fallen),
-        attack_data(ruleset, strikes, declared=not result.preface) if viewer.is_gm else {},
-    )
-    if strikes[WORKED_IN_FULL:] and len(markdown.pages(reply.lines)) > 2:
+    title, lines = verdicts(result, fallen, viewer)
+    caption, *figures = result.preface(viewer) if result.preface else _declaration(result, viewer)
+    working = figures + _rolls(result, viewer)
+    explained = meanings(result)
+    if len(explained) == 1 and not strikes[1:] and result_words(strikes[0]) in explained:
+        lines[:0] = map(small, explained.values())  # right under the title, it needs no label
+    else:
+        working += [[bold(f"{name.capitalize()}."), f" {meaning}"] for name, meaning in explained.items()]
+    lines += attackers_now(result, viewer) + notices(result, viewer) + ([small(*caption)] if caption else [])
+    data = attack_data(ruleset, strikes, declared=not result.preface) if viewer.is_gm else {}
+    reply = Reply(title, lines, _tone(result, fallen), data, working + remarks(result, viewer))
+    if strikes[WORKED_IN_FULL:] and markdown.pages(reply.lines, reply.working, markdown.title(title))[2:]:
         reply.file = File("working.txt", reply.text.encode())
-        reply.lines = opening + _tallies(result, viewer) + [[italic("Every roll is in the file.")]]
-    reply.summary = f"{summary} ({clipped(result.note, 80)})" if result.note else summary
+        reply.working = [*figures, ["Every roll is in the file."]]
+    reply.summary = _summary(result, viewer)
     return reply
 
 
-def _tally(strikes: Iterable[Strike]) -> str:
-    return ", ".join(f"{count} {words}" for words, count in Counter(map(_result_words, strikes)).items())
-
-
-def _headline(strikes: Sequence[Strike], viewer: Viewer) -> str:
-    targets = {each.target.id: each.target for each in strikes}
-    if len(strikes) == len(targets) <= 2:
-        return ", ".join(f"{viewer.name(each.target)}: {_result_words(each)}" for each in strikes)
-    return f"{viewer.name(strikes[0].target) if len(targets) == 1 else f'{len(targets)} targets'}: {_tally(strikes)}"
-
-
-def _tallies(result: AttackResult, viewer: Viewer) -> list[Line]:
-    """Targets to whom the same happened share a line."""
-    alike: dict[str, list[str]] = {}
-    for target in result.targets:
-        own = [each for each in result.strikes if each.target.id == target.id]
-        alike.setdefault(_tally(own) if own[1:] else _result_words(own[0]), []).append(viewer.name(target))
-    return [[bold(listed(names, most=20)), f": {words}"] for words, names in alike.items()]
+def _summary(result: AttackResult, viewer: Viewer) -> str:
+    attackers = result.attackers
+    by = f" by {viewer.names(attackers)}" if attackers and result.verb == "Attack" else ""
+    note = f" ({clipped(result.note, 80)})" if result.note else ""
+    return f"{result.verb}{by} → {outline(result.strikes, viewer)}{note}"
 
 
 def _declaration(result: AttackResult, viewer: Viewer) -> list[Line]:
+    """Who attacks with what, which may be an empty line, and then the figures of each kind of swing."""
     attackers = result.attackers
     kinds = {each.swing.attack: each for each in reversed(result.strikes) if result.is_open(each.attacker, viewer)}
     shown = list(kinds.values())[::-1]
     weapons = listed(dict.fromkeys(filter(None, (each.swing.attack.description for each in shown))))
     who = f"{viewer.names(attackers)} attack{'s' * (len(attackers) == 1)}" if attackers else "Attack" if weapons else ""
-    lines: list[Line] = (
-        [[f"{who[0].upper()}{who[1:]} with {weapons}" if weapons else who.replace("someone", "Someone")]] if who else []
-    )
-    lines += [[italic(result.note)]] if result.note else []
+    who = f"{who[0].upper()}{who[1:]} with {weapons}" if weapons else who.replace("someone", "Someone")
+    lines = [joined(filter(None, [who, italic(result.note) if result.note else ""]), " · ")]
     for each in shown[:6]:
         label = f"{each.swing.attack.description.capitalize()}. " if shown[1:] and each.swing.attack.description else ""
         lines += [[label, *line] for line in attack_figures(result.ruleset, each.swing, each.attacker)]
@@ -97,29 +64,40 @@ def _declaration(result: AttackResult, viewer: Viewer) -> list[Line]:
     return lines + ([[f"Damage: {kind}"]] if kind and not shown else [])
 
 
-def _results(result: AttackResult, viewer: Viewer) -> list[Line]:
+def _rolls(result: AttackResult, viewer: Viewer) -> list[Line]:
     strikes, lines = result.strikes, list[Line]()
     if len(strikes) == 1:
         return result.working(strikes[0], viewer).lines()
-    several_attackers, several_targets = len(result.attackers) > 1, len(result.targets) > 1
-    several_swings = len(strikes) > len(result.targets) * max(1, len(result.attackers))
     modifiers: dict[tuple[str, int], None] = {}
-    for number, each in enumerate(strikes, 1):
+    for each, heading in zip(strikes, _headings(result, viewer), strict=True):
         working = result.working(each, viewer)
-        weapon = each.swing.attack.description if working.open_attack else ""
-        who = [viewer.name(each.attacker)] if several_attackers and each.attacker else []
-        who += [weapon or f"Swing {number}"] if several_swings else []
-        label = " → ".join(filter(None, [" ".join(who), viewer.name(each.target) if several_targets else ""]))
-        heading: Line = [bold(f"{label[:1].upper()}{label[1:]}: {_result_words(each)}")]
         if strikes[WORKED_IN_FULL:]:
-            lines.append(heading + [f" · {brief}" for brief in [working.brief()] if brief])
+            brief = working.brief()
+            lines += [[bold(heading), f" · {brief}" * bool(brief)]] if brief or heading != each.target.name else []
             modifiers |= {
                 term: None for term in working.named_modifiers() if term[0] != result.ruleset.roll.penalty_name
             }
         else:
-            lines += [heading, *working.lines()]
+            lines += [[bold(heading)], *working.lines()]
     named = "; ".join(f"{value:+} {name}" for name, value in list(modifiers)[:12])
-    return lines + ([[italic(f"In those sums: {named}.")]] if named else [])
+    return lines + ([[f"In those sums: {named}."]] if named else [])
+
+
+def _headings(result: AttackResult, viewer: Viewer) -> list[str]:
+    """What tells each strike from the others. Where a target has only one, its result has been told already."""
+    strikes, attackers, targets = result.strikes, len(result.attackers), len(result.targets)
+    if len(strikes) == targets and attackers <= 1:
+        return [viewer.name(each.target) for each in strikes]
+
+    def heading(number: int, strike: Strike) -> str:
+        who = [viewer.name(strike.attacker)] if attackers > 1 and strike.attacker else []
+        if len(strikes) > targets * max(1, attackers):
+            weapon = strike.swing.attack.description if result.is_open(strike.attacker, viewer) else ""
+            who.append(weapon or f"Swing {number}")
+        label = " → ".join(filter(None, [" ".join(who), viewer.name(strike.target) if targets > 1 else ""]))
+        return f"{label[:1].upper()}{label[1:]}: {result_words(strike)}"
+
+    return [heading(number, each) for number, each in enumerate(strikes, 1)]
 
 
 def _tone(result: AttackResult, fallen: Sequence[Character]) -> Tone:
@@ -127,4 +105,4 @@ def _tone(result: AttackResult, fallen: Sequence[Character]) -> Tone:
     if fallen or not outcomes.isdisjoint(result.ruleset.fallen):
         return Tone.GRAVE
     unchanged = all(result.cast[each.id].conditions == each.conditions for each in result.targets)
-    return Tone.QUIET if unchanged and PENDING not in outcomes else Tone.HARM
+    return Tone.SPARED if unchanged and PENDING not in outcomes else Tone.HARM

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from bot.replies.reply import Reply, Tone
 from bot.replies.sheets import foreign_stats, known_stats
-from bot.replies.text import Line, bold, code, counted, italic, joined, mention
+from bot.replies.text import Line, bold, code, counted, joined, mention, small
 from bot.replies.viewer import TABLE
 from bot.rules.characters import Character
 from bot.rules.ruleset import Option, Ruleset
@@ -45,7 +45,7 @@ def rule_set_reply(ruleset: Ruleset, name: str, option: Option, value: str) -> R
 def system_reply(ruleset: Ruleset, characters: Sequence[Character]) -> Reply:
     lines: list[Line] = [[ruleset.summary]]
     if characters:
-        lines.append([italic("Sheets are kept, and each system remembers its own damage.")])
+        lines.append(small("Sheets are kept, and each system remembers its own damage."))
         lines += foreign_stats(ruleset, known_stats(each.sheet for each in characters if TABLE.sees(each)))
     return Reply(f"System: {ruleset.title}", lines, Tone.GOOD, summary=f"System set to {ruleset.name}")
 

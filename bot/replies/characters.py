@@ -1,13 +1,14 @@
 """How characters stand: their damage and conditions, and the table of the fight."""
 
-from collections.abc import Collection, Iterable, Sequence
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, get_args
 
 from bot.meaning.conditions import meant_condition
 from bot.replies.gauges import Gauge, readout
 from bot.replies.reply import Card, Picture, Reply, Tone
 from bot.replies.sheets import figures, role_line, sheet_lines
-from bot.replies.text import Line, block, bold, code, counted, italic
+from bot.replies.text import Line, bold, code, counted, name_list, small
 from bot.replies.viewer import Viewer
 from bot.rules.characters import Character, Condition
 from bot.rules.conversion import toughness_in
@@ -15,11 +16,12 @@ from bot.rules.damage import damage_bonus, damage_type
 from bot.rules.figures import defense_terms, sum_of, toughness_terms
 from bot.rules.ruleset import ConditionRule, Level, Ruleset
 from bot.rules.sheets import Reach
-from bot.rules.standing import in_force, standing
+from bot.rules.standing import has_fallen, in_force, standing
 from bot.rulesets import built_in
 from bot.storage.records import Snapshot
 from grammar.prose import listed
 
+HAS_BEEN_HIT = "has been hit"  # all that the table may know of a hidden character's tallies
 _LISTED = 25
 _UNTIL = {"turn starts": "until its turn", "it attacks": "until it attacks", "fight ends": "for this fight"}
 _TRAITS = ("impervious", "hero")
@@ -54,35 +56,51 @@ def condition_names(ruleset: Ruleset, character: Character, viewer: Viewer, but:
     return [_condition_name(ruleset, character, name, viewer) for name in _shown(ruleset, character) if name not in but]
 
 
-def brief_state(ruleset: Ruleset, character: Character, viewer: Viewer) -> str:
-    names = listed(condition_names(ruleset, character, viewer), most=6)
+def state_parts(ruleset: Ruleset, character: Character, viewer: Viewer, *, brief: bool = False) -> dict[str, str]:
+    """All that there is to say of how it stands, by the name of each condition. Tallies of hits have no name."""
+    parts = {name: _condition_name(ruleset, character, name, viewer) for name in _shown(ruleset, character)}
+    marks = standing(ruleset, character).marks
+    if not marks:
+        return parts
     if not viewer.sees(character):
-        return names or "no conditions"
-    damage = readout(ruleset, character).summary if standing(ruleset, character).marks else ""
-    return " · ".join(filter(None, [damage, names])) or "unharmed"
-
-
-def state_lines(ruleset: Ruleset, character: Character, viewer: Viewer, heading: str = "") -> list[Line]:
-    heading = heading or f"{viewer.name(character)} now:"
-    if not viewer.sees(character):
-        return [[bold(heading), f" {brief_state(ruleset, character, viewer)}"]]
+        return {"": HAS_BEEN_HIT} | parts if marks.keys().isdisjoint(parts) else parts
     found = readout(ruleset, character)
-    boxed = [gauge for gauge in found.gauges if gauge.boxes]
-    words = [found.detail] if found.detail else []
-    words += condition_names(ruleset, character, viewer, but={gauge.label.lower() for gauge in boxed})
-    lines: list[Line] = [[bold(heading), f" {' · '.join(words)}" if words else "" if boxed else " unharmed"]]
-    if boxed:
-        width = max(len(gauge.figure) for gauge in boxed), max(len(gauge.label) for gauge in boxed)
-        lines.append(block(f"{gauge.figure:>{width[0]}} {gauge.label:<{width[1]}} {gauge.drawn}" for gauge in boxed))
-    return lines
+    for gauge in found.gauges:
+        name = gauge.label.lower()
+        if gauge.filled and gauge.boxes and (gauge.boxes > 1 or name not in parts):
+            parts[name] = f"{name} {gauge.drawn}"
+    tallies = found.summary if brief else found.detail
+    return {"": tallies} | parts if tallies else parts
 
 
-def states_of(ruleset: Ruleset, characters: Iterable[Character], viewer: Viewer) -> list[Line]:
-    known = viewer.known(characters)
-    if len(known) == 1:
-        return state_lines(ruleset, known[0], viewer)
-    lines: list[Line] = [[bold(each.name), f" {brief_state(ruleset, each, viewer)}"] for each in known[:_LISTED]]
-    return lines + ([[f"{len(known) - _LISTED} more are in /status."]] if known[_LISTED:] else [])
+def brief_state(ruleset: Ruleset, character: Character, viewer: Viewer) -> str:
+    parts = state_parts(ruleset, character, viewer, brief=True)
+    return " · ".join(filter(None, [parts.pop("", ""), listed(parts.values(), most=6)])) or "unharmed"
+
+
+def unsaid(parts: Mapping[str, str], said: Collection[str]) -> tuple[str, str]:
+    """A word to lead with, and the parts that are left to say. "Now prone" would hide that it is stunned as well."""
+    rest = {name: part for name, part in parts.items() if part not in said}
+    adds = "" not in rest and any(name and name not in rest for name in parts)
+    return "also" if adds else "now", " · ".join(rest.values())
+
+
+def _now_lines(
+    ruleset: Ruleset, character: Character, viewer: Viewer, name: str = "", said: Collection[str] = ()
+) -> list[Line]:
+    word, rest = unsaid(state_parts(ruleset, character, viewer) or {"": "unharmed"}, said)
+    return [[bold(f"{name} {word}:" if name else f"{word.title()}:"), f" {rest}"]] if rest else []
+
+
+def _states_of(ruleset: Ruleset, characters: Iterable[Character], viewer: Viewer) -> list[Line]:
+    """Those who stand alike share a line."""
+    alike: dict[str, list[str]] = {}
+    for character in characters:
+        alike.setdefault(brief_state(ruleset, character, viewer), []).append(character.name)
+    groups = list(alike.items())
+    lines: list[Line] = [[bold(name_list(names, _LISTED)), f" {state}"] for state, names in groups[:_LISTED]]
+    unlisted = sum(len(names) for _, names in groups[_LISTED:])
+    return lines + ([[f"{unlisted} more are in /status."]] if unlisted else [])
 
 
 class StateChange(NamedTuple):
@@ -94,9 +112,15 @@ class StateChange(NamedTuple):
 
 
 def state_reply(ruleset: Ruleset, change: StateChange, viewer: Viewer) -> Reply:
-    lines: list[Line] = [[change.working]] if change.working and all(map(viewer.sees, change.characters)) else []
-    lines += states_of(ruleset, change.characters, viewer) + [[italic(change.remark)]] * bool(change.remark)
-    return Reply(change.title.replace("{}", viewer.names(change.characters), 1), lines, change.tone)
+    title, known = change.title.replace("{}", viewer.names(change.characters), 1), viewer.known(change.characters)
+    working = change.working if all(map(viewer.sees, change.characters)) else ""
+    lines = [small(text) for text in (working, change.remark) if text]
+    if len(known) == 1:
+        name = "" if known[0].name in title else known[0].name
+        lines += _now_lines(ruleset, known[0], viewer, name, re.split(", | and ", change.title.partition(": ")[2]))
+    else:
+        lines += _states_of(ruleset, known, viewer)
+    return Reply(title, lines, change.tone)
 
 
 def condition_remark(ruleset: Ruleset, condition: Condition) -> str:
@@ -121,7 +145,7 @@ def meaning_lines(ruleset: Ruleset, character: Character, *, reminders: bool = T
         if (reminders or not getattr(rule, "reminder_unless", ""))
         and standing(ruleset, character).active.keys().isdisjoint(rule.superseded_by)
     ]
-    return [[italic(f"{name.capitalize()}: {rule.meaning}")] for name, rule in rules if rule.meaning]
+    return [small(f"{name.capitalize()}: {rule.meaning}") for name, rule in rules if rule.meaning]
 
 
 def figures_now(ruleset: Ruleset, character: Character) -> dict[str, int | None]:
@@ -164,22 +188,27 @@ def character_data(ruleset: Ruleset, character: Character, viewer: Viewer) -> di
 
 
 def character_reply(ruleset: Ruleset, character: Character, viewer: Viewer) -> Reply:
-    lines = [role] if (role := role_line(character)) else []
-    lines += sheet_lines(ruleset, character) if viewer.sees(character) else []
-    lines += state_lines(ruleset, character, viewer, "Now:")
-    now = figures_now(ruleset, character)
-    if viewer.sees(character) and now != figures_now(ruleset, character.bearing(())):
-        defense = (
-            f"{now['close']}" if now["close"] == now["ranged"] else f"{now['close']} close, {now['ranged']} ranged"
-        )
-        lines.append(
-            [
-                f"With its conditions: Toughness {now['toughness']}"
-                + (f" · Defense {defense}" if now["close"] is not None else "")
-            ]
-        )
-    lines += meaning_lines(ruleset, character)
-    return Reply(character.name, lines, picture=_card(ruleset, character) if viewer.sees(character) else None)
+    """The state is in words, and only the card draws the whole track."""
+    tone = Tone.GRAVE if has_fallen(ruleset, character) else Tone.PLAIN
+    reply = Reply(character.name, _now_lines(ruleset, character, viewer) + meaning_lines(ruleset, character), tone)
+    if viewer.sees(character):
+        reply.lines += sheet_lines(ruleset, character) + _figures_in_play(ruleset, character)
+        reply.picture = _card(ruleset, character)
+    if role := role_line(character):
+        reply.lines.append(small(*role))
+    return reply
+
+
+def _figures_in_play(ruleset: Ruleset, character: Character) -> list[Line]:
+    """Those that the sheet does not give."""
+    now, lines = figures_now(ruleset, character), list[Line]()
+    if now != figures_now(ruleset, character.bearing(())):
+        close, ranged = now["close"], now["ranged"]
+        defense = f" · Defense {close}" if close == ranged else f" · Defense {close} close, {ranged} ranged"
+        lines.append([f"With its conditions: Toughness {now['toughness']}" + defense * (close is not None)])
+    if thresholds := readout(ruleset, character).data.get("thresholds"):
+        lines.append(small(f"Thresholds {', '.join(map(str, thresholds))}"))
+    return lines
 
 
 def _card(ruleset: Ruleset, character: Character) -> Picture:
@@ -221,5 +250,5 @@ def fight_table(ruleset: Ruleset, campaign: Snapshot, cast: Sequence[Character],
     if not cast:
         lines = [["Nobody is here yet. Try ", code("/character add Knight toughness 6 mine"), "."]]
     else:
-        lines.append([italic("T is Toughness, and D is Defense.")])
+        lines.append(small("T is Toughness, and D is Defense."))
     return Reply(f"{campaign.charter.name} · " + (f"round {encounter.round}" if encounter else ruleset.title), lines)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from bot.replies.reply import Reply, Tone
-from bot.replies.text import Line, bold, counted, italic, mention, plain
+from bot.replies.text import Line, bold, counted, italic, mention, name_list, plain, small
 from bot.replies.viewer import Viewer
-from bot.replies.working import degree_words, margin_words, rolled_line
+from bot.replies.working import degree_words, margin_words, missing_remark, rolled_line
 from bot.rules.blows import PENDING
 from bot.rules.characters import Character
 from bot.rules.checks import Rolled
@@ -17,6 +17,8 @@ from bot.rules.ruleset import Rerolls, Ruleset
 from bot.rules.second_chances import Rerolled
 from bot.rules.standing import standing
 from bot.rules.tasks import Blow
+
+_NAMES_IN_A_LINE = 20
 
 
 class CheckResult(NamedTuple):
@@ -36,16 +38,13 @@ def _verdict(result: CheckResult, viewer: Viewer) -> str:
     return "succeeds" if result.roll.succeeds else "fails"
 
 
-def _working(ruleset: Ruleset, result: CheckResult, caller: int, viewer: Viewer) -> Line:
-    roll = result.roll
-    if roll is None:
-        return ["waits for ", mention(result.character.owner), ", who rolls with /save."]
+def _working(ruleset: Ruleset, result: CheckResult, roll: Rolled, caller: int, viewer: Viewer) -> Line:
     if not viewer.sees(result.character):
-        return ["rolled in secret" + (f": {_verdict(result, viewer)}" if result.dc is not None else "")]
+        return ["rolled in secret"]
     line = rolled_line(roll, caller)
     if result.dc_is_secret and not viewer.is_gm:
-        line.append(f": {_verdict(result, viewer)}")
-    elif result.dc is not None:
+        return line
+    if result.dc is not None:
         verdict = ", ".join(filter(None, [margin_words(ruleset, roll, "succeeds"), degree_words(ruleset, roll.margin)]))
         line += [" vs ", bold(f"DC {result.dc}"), f": {verdict}"]
     elif roll.die.face in (1, 20):
@@ -61,8 +60,9 @@ def checks_reply(
     stat, has_dc = stat_title(first.stat), first.dc is not None
     title = f"{stat} DC {first.dc}" if has_dc and first.roll is None else stat
     data = {"results": [_data(each) for each in results]} if viewer.is_gm else {}
-    lines = [*preface, *_check_lines(ruleset, known, caller, viewer)]
-    reply = Reply(f"{title}: {told}", lines, _tone({_verdict(each, viewer) for each in known}), data)
+    lines = [*_result_lines(known, viewer), *(small(*line) for line in preface[:1])]
+    working = [*preface[1:], *_working_lines(ruleset, known, caller, viewer)]
+    reply = Reply(f"{title}: {told}", lines, _tone({_verdict(each, viewer) for each in known}), data, working)
     reply.summary = f"{stat} check by {viewer.names(each.character for each in known)}" + f": {told}" * has_dc
     owners = {each.character.owner for each in known if each.roll is None} - {caller}
     reply.ping = owners.pop() if len(owners) == 1 else None
@@ -73,21 +73,41 @@ def _tone(verdicts: set[str]) -> Tone:
     return Tone.GOOD if verdicts == {"succeeds"} else Tone.HARM if "fails" in verdicts else Tone.PLAIN
 
 
-def _check_lines(ruleset: Ruleset, results: Sequence[CheckResult], caller: int, viewer: Viewer) -> list[Line]:
-    lines: list[Line] = []
+def _result_lines(results: Sequence[CheckResult], viewer: Viewer) -> list[Line]:
+    """What the title has no room for."""
+    alike: dict[str, list[str]] = {}
+    for each in results if results[2:] else ():
+        if each.roll:
+            alike.setdefault(_verdict(each, viewer), []).append(viewer.name(each.character))
+    lines: list[Line] = [
+        [bold(name_list(names, _NAMES_IN_A_LINE)), f" {_agreeing(verdict, len(names))}"]
+        for verdict, names in alike.items()
+    ]
     for each in results:
         name = viewer.name(each.character)
-        label = bold(f"{name}: ") if results[1:] else f"{stat_title(each.stat)}: "
-        lines.append([label, *_working(ruleset, each, caller, viewer)])
+        if each.roll is None:
+            lines.append([f"{name} waits for ", mention(each.character.owner), ", who rolls with /save."])
         if each.consequence:
             lines.append([f"{name} {each.consequence}."])
     if any(each.stat == "toughness" for each in results):
-        lines.append([italic("A check marks no damage, and leaves out hit penalties. To resist damage, use /attack.")])
-    lacking = [each.character for each in results if each.roll and each.roll.check.missing]
-    if seen := list(filter(viewer.sees, lacking)):
-        stat = stat_title(results[0].stat)
-        lines.append([italic(f"With no {stat} on the sheet, it counts as +0 for {viewer.names(seen)}.")])
+        lines.append(small("A check marks no damage, and leaves out hit penalties. To resist damage, use /attack."))
     return lines
+
+
+def _working_lines(ruleset: Ruleset, results: Sequence[CheckResult], caller: int, viewer: Viewer) -> list[Line]:
+    lines: list[Line] = []
+    for each in results:
+        if each.roll and (each.dc is not None or viewer.sees(each.character)):
+            label = bold(f"{viewer.name(each.character)}: ") if results[1:] else f"{stat_title(each.stat)}: "
+            lines.append([label, *_working(ruleset, each, each.roll, caller, viewer)])
+    lacking = [each.character for each in results if each.roll and each.roll.check.missing]
+    if seen := [each.name for each in lacking if viewer.sees(each)]:
+        lines.append([italic(missing_remark(results[0].stat, seen))])
+    return lines
+
+
+def _agreeing(verdict: str, count: int) -> str:
+    return verdict.removesuffix("s") if count > 1 else verdict
 
 
 def _told(results: Sequence[CheckResult], viewer: Viewer) -> str:
@@ -97,9 +117,7 @@ def _told(results: Sequence[CheckResult], viewer: Viewer) -> str:
     if results[0].dc is None:
         return counted(len(results), "check")
     tally = Counter(_verdict(each, viewer) for each in results)
-    return ", ".join(
-        f"{count} {verdict.removesuffix('s') if count > 1 else verdict}" for verdict, count in tally.items()
-    )
+    return ", ".join(f"{count} {_agreeing(verdict, count)}" for verdict, count in tally.items())
 
 
 def _data(result: CheckResult) -> dict[str, Any]:

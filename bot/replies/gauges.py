@@ -23,8 +23,8 @@ class Gauge(NamedTuple):
 
 
 class Readout(NamedTuple):
-    summary: str  # a few words, for a table of the whole fight
-    detail: str  # what the open-ended tallies hold and cost
+    summary: str  # the open-ended tallies in a few words, for a table of the whole fight
+    detail: str  # what they hold and cost
     gauges: tuple[Gauge, ...]
     data: dict[str, Any]  # merged into the character's JSON
 
@@ -76,9 +76,4 @@ def _boxes(ruleset: Ruleset, character: Character) -> Readout:
         for level, threshold in zip(row, figures, strict=False)
     )
     boxes = {level: marks[level] for row in (main, *others) for level in row}
-    return Readout(
-        " ".join(gauge.drawn for gauge in gauges[: len(main)]),
-        "",
-        gauges,
-        {"thresholds": list(figures), "boxes": boxes},
-    )
+    return Readout("", "", gauges, {"thresholds": list(figures), "boxes": boxes})

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from bot.replies.attack_result import outcome_label
 from bot.replies.reply import Reply
 from bot.replies.sheets import figures
-from bot.replies.text import Line, bold, code, italic, joined
+from bot.replies.text import Line, bold, code, joined, small
 from bot.rules.characters import Character
 from bot.rules.ruleset import Ruleset
 from bot.rulesets import SYSTEMS
@@ -46,7 +46,7 @@ def command_lines(name: str, summary: str, more: str, examples: Iterable[str]) -
 
 def bestiary_page(ruleset: Ruleset, creatures: Iterable[Character]) -> Reply:
     lines: list[Line] = [[bold(each.name), f" {figures(ruleset, each.sheet)}"] for each in creatures]
-    return Reply("The bestiary", [*lines, [italic("Figures from the d20 3.5 System Reference Document.")]])
+    return Reply("The bestiary", [*lines, small("Figures from the d20 3.5 System Reference Document.")])
 
 
 def rules_page(ruleset: Ruleset) -> Reply:

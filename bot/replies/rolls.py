@@ -7,7 +7,7 @@ from bot.dice.rolling import Fate, Outcome, RolledDice
 from bot.replies import markdown
 from bot.replies.paging import Page
 from bot.replies.reply import ButtonKind, Reply, Tone
-from bot.replies.text import Line, Piece, bold, clipped, code, joined, mention, struck
+from bot.replies.text import Line, Piece, bold, clipped, code, joined, mention, small, struck
 from bot.replies.working import degree_words
 from bot.rules.characters import Character
 from bot.rules.ruleset import Ruleset
@@ -16,6 +16,7 @@ from grammar.prose import listed
 
 RollResult = tuple[Roll, list[Outcome]]
 _DICE_SHOWN = (100, 20, 6)  # of each term; the first that fits is used
+_LABEL_SIZE, _TOTALS_SIZE = 80, 120  # in a title
 _GONE = Fate.DROPPED | Fate.REROLLED
 _SIGNS = {Fate.REROLLED: "↻", Fate.EXPLODED: "!", Fate.SUCCESS: "✓"}
 
@@ -24,9 +25,7 @@ def rolls_reply(
     results: Sequence[RollResult], ruleset: Ruleset, roller: int | None, characters: Sequence[Character]
 ) -> Reply:
     """`roller` is named when Discord itself will not say who rolled. The stats in the rolls are the `characters`'."""
-    replies = [
-        _roll_reply(roll, outcomes, ruleset, roller, markdown.PAGE // len(results)) for roll, outcomes in results
-    ]
+    replies = [_roll_reply(roll, outcomes, ruleset, markdown.PAGE // len(results)) for roll, outcomes in results]
     reply = replies[0]
     if replies[1:]:
         data: dict[str, Any] = {"roll": "; ".join(each.data["roll"] for each in replies)}
@@ -37,9 +36,12 @@ def rolls_reply(
         data = (
             data if any("margins" in each.data for each in replies) else {key: data[key] for key in ("roll", "totals")}
         )
-        reply = Reply(
-            " · ".join(each.title for each in replies), [line for each in replies for line in each.lines], data=data
-        )
+        reply = Reply(" · ".join(each.title for each in replies), data=data)
+        for each in replies:
+            reply.lines += each.lines
+            reply.working += each.working
+    if roller is not None:
+        reply.lines.append(small(mention(roller), " rolled again."))
     for character in characters:  # "by Knight: 15" becomes "Knight · 15"
         reply.title = reply.title.removeprefix(f"by {character.name}: ")
     if characters and not any(character.name.lower() in reply.title.lower() for character in characters):
@@ -72,7 +74,7 @@ def macros_reply(macros: Mapping[str, str], page: Page[tuple[str, str]]) -> Repl
     )
 
 
-def _roll_reply(roll: Roll, outcomes: list[Outcome], ruleset: Ruleset, roller: int | None, space: int) -> Reply:
+def _roll_reply(roll: Roll, outcomes: list[Outcome], ruleset: Ruleset, space: int) -> Reply:
     label, target = roll.options.label, roll.options.target
     totals = [outcome.total for outcome in outcomes]
     data: dict[str, object] = {"roll": str(roll), "totals": totals}
@@ -80,39 +82,67 @@ def _roll_reply(roll: Roll, outcomes: list[Outcome], ruleset: Ruleset, roller: i
     if target is not None:
         data["margins"] = [total - target for total in totals]
         tone = Tone.GOOD if min(totals) >= target else Tone.HARM if max(totals) < target else tone
-    echo: Line = [code(roll.formula), f" {label}" if len(label) > 80 else ""]
-    heading = echo if roller is None else [mention(roller), " rolled ", *echo]
+    result = ", ".join(filter(None, [totals_text(totals, _totals_that_fit(totals)), _verdict(roll, outcomes, ruleset)]))
+    lines: list[Line] = [[label]] if len(label) > _LABEL_SIZE else []
+    title = f"{clipped(label, _LABEL_SIZE)}: {result}" if label else result
+    return Reply(title, lines, tone, data, _working_lines(roll, outcomes, ruleset, space))
+
+
+def _working_lines(roll: Roll, outcomes: Sequence[Outcome], ruleset: Ruleset, space: int) -> list[Line]:
+    """With as many dice as there is `space` for. A lone roll's working shows its formula."""
     for shown in (*_DICE_SHOWN, 0):
-        lines, room = [heading], space - markdown.size(markdown.render(heading))
+        lines: list[Line] = [[code(roll.formula)]] if outcomes[1:] or not shown else []
+        room = space - sum(map(_space_for, lines))
         for outcome in outcomes:
-            lines.append(_result(roll, outcome, ruleset, shown))
-            room -= markdown.size(markdown.render(lines[-1])) + 1
+            lines.append(_sum(roll, outcome, shown))
+            if outcomes[1:]:
+                lines[-1] += [f" · {words}" for words in _comments(roll, outcome, ruleset)]
+            elif roll.options.target is not None:
+                lines[-1].append(f" vs {roll.options.target}")
+            room -= _space_for(lines[-1])
             if room < 0 and shown:
                 break
         else:
             break
-    result = totals_text(totals)
-    return Reply(f"{clipped(label, 80)}: {result}" if label else result, lines, tone, data)
+    return lines
 
 
-def totals_text(totals: list[int]) -> str:
-    return ", ".join(map(str, totals[:8])) + (", …" if totals[8:] else "")
+def _space_for(line: Line) -> int:
+    return markdown.size(markdown.render(line, is_small=True)) + 1
+
+
+def _totals_that_fit(totals: Sequence[int]) -> int:
+    return max(1, _TOTALS_SIZE // (max(len(str(total)) for total in totals) + 2))
+
+
+def totals_text(totals: list[int], most: int = 8) -> str:
+    return ", ".join(map(str, totals[:most])) + (", …" if totals[most:] else "")
+
+
+def _verdict(roll: Roll, outcomes: Sequence[Outcome], ruleset: Ruleset) -> str:
+    if len(outcomes) == 1:
+        return ", ".join(_comments(roll, outcomes[0], ruleset))
+    if roll.options.target is None:
+        return ""
+    return f"with {sum(each.total >= roll.options.target for each in outcomes)} of {len(outcomes)} succeeding"
 
 
 def secret_roll_stub(roller: int) -> Reply:
-    return Reply("A secret roll", [[mention(roller), " rolled in secret."]], Tone.QUIET)
+    return Reply("A secret roll", [small("by ", mention(roller))], Tone.QUIET)
 
 
-def _result(roll: Roll, outcome: Outcome, ruleset: Ruleset, shown: int) -> Line:
+def _sum(roll: Roll, outcome: Outcome, shown: int) -> Line:
     line: Line = [*_working(roll.expression, iter(outcome.pools), shown), " = "] if shown else []
-    line.append(bold(outcome.total))
+    return [*line, bold(outcome.total)]
+
+
+def _comments(roll: Roll, outcome: Outcome, ruleset: Ruleset) -> list[str]:
+    """How it stands to its target, and whether it is a natural 1 or 20."""
+    comments = []
     if roll.options.target is not None:
         margin = outcome.total - roll.options.target
-        line.append(
-            f" · succeeds by {margin}" if margin > 0 else f" · fails by {-margin}" if margin else " · succeeds exactly"
-        )
-        if degrees := degree_words(ruleset, margin):
-            line.append(f", {degrees}")
+        words = f"succeeds by {margin}" if margin > 0 else f"fails by {-margin}" if margin else "succeeds exactly"
+        comments.append(", ".join(filter(None, [words, degree_words(ruleset, margin)])))
     d20s = [
         pool.naturals.get(index, value)
         for pool in outcome.pools
@@ -120,9 +150,7 @@ def _result(roll: Roll, outcome: Outcome, ruleset: Ruleset, shown: int) -> Line:
         for index, value in enumerate(pool.values)
         if not pool.fates.get(index, 0) & _GONE
     ]
-    if d20s in ([1], [20]):
-        line += [" · ", bold(f"natural {d20s[0]}")]
-    return line
+    return comments + ([f"natural {d20s[0]}"] if d20s in ([1], [20]) else [])
 
 
 def _working(node: Expression, pools: Iterator[RolledDice], shown: int) -> Line:

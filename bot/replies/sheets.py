@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.meaning.stats import KNOWN_STATS, flag_key, stat_key
 from bot.replies.reply import Reply, Tone
-from bot.replies.text import Line, bold, code, italic, joined, mention
+from bot.replies.text import Line, bold, code, joined, mention, small
 from bot.replies.viewer import Viewer
 from bot.rules.attacks import Affliction, Attack, Avoidance, Damage, Effect, Infliction, Routine, Weaken
 from bot.rules.characters import Character
@@ -72,7 +72,7 @@ def foreign_stats(ruleset: Ruleset, names: Iterable[str]) -> list[Line]:
     """A sentence for each stat that is kept, but plays no part in this system."""
     homes = {name: systems_with(name.split()[0] if name.startswith(("resist ", "immune ")) else name) for name in names}
     return [
-        [italic(f"“{name}” is kept, but it counts only in {listed(systems)}, not in {ruleset.name}.")]
+        small(f"“{name}” is kept, but it counts only in {listed(systems)}, not in {ruleset.name}.")
         for name, systems in homes.items()
         if systems and ruleset.name not in systems
     ]
@@ -93,7 +93,7 @@ def stat_hints(ruleset: Ruleset, sheet: Sheet, entries: Sequence[Stat | SheetFla
         *(f"“{name}” is only shown. I play acid, cold, electricity, fire and sonic." for name in unplayed),
     ]
     known = [name for name in (*given, *flags) if name in (*KNOWN_STATS, *flags) and name not in unplayed]
-    lines: list[Line] = [[italic(hint)] for hint in hints]
+    lines: list[Line] = [small(hint) for hint in hints]
     return lines + foreign_stats(ruleset, known)
 
 
@@ -201,9 +201,9 @@ def armed_reply(ruleset: Ruleset, holders: Sequence[Character], saved: Attack | 
     lines, damage = [saved_line(ruleset, saved, holders[0].sheet)], saved.damage if isinstance(saved, Attack) else None
     lines += foreign_stats(ruleset, ["penetrating"] if damage and damage.penetrating else [])
     if damage and damage.type and not ruleset.typed_damage:
-        lines.append([italic(f"“{damage.type}” is kept, but {ruleset.name} has no damage types.")])
+        lines.append(small(f"“{damage.type}” is kept, but {ruleset.name} has no damage types."))
     if holders[0].sheet.saved(saved.name):
-        lines.append([italic("It replaces the weapon of that name.")])
+        lines.append(small("It replaces the weapon of that name."))
     return Reply(f"Armed {viewer.names(holders)}", lines if all(map(viewer.sees, holders)) else [], Tone.GOOD)
 
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from bot.replies.text import Line, bold, counted
-from bot.replies.working import margin_words, missing_note, rolled_line, terms_text, threshold_words
+from bot.replies.text import Line, bold
+from bot.replies.working import margin_words, rolled_line, terms_text, threshold_words
 from bot.rules.blows import Afflicted, Avoided, Damaged, Impervious, Reduced, Step
 from bot.rules.checks import Rolled
-from bot.rules.figures import stat_title, sum_of
+from bot.rules.figures import stat_title
 from bot.rules.marks import Harm
 from bot.rules.ruleset import Ruleset
 from bot.rules.swings import Aim, Strike
@@ -40,15 +40,11 @@ class StrikeWorking:
             lines += (
                 [["Defending: ", *rolled_line(aim.opposed, self.caller)]] if aim.opposed and self.open_target else []
             )
-            lines.append(["To hit: ", *self._against_defense(aim, aim.roll), self._hit_words(aim)])
-        elif swing.hit is not None:
-            lines.append(
-                [
-                    f"To hit: {self.strike.target.name} has no Defense, so it hits"
-                    if self.open_target
-                    else "To hit: hits"
-                ]
-            )
+            words = self._hit_words(aim)
+            if self.open_attack or words not in ("hits", "misses"):  # or the result has said it all
+                lines.append(["To hit: ", *self._against_defense(aim, aim.roll), words])
+        elif swing.hit is not None and self.open_target:
+            lines.append([f"To hit: {self.strike.target.name} has no Defense, so it hits"])
         if concealment:
             result = "still hits" if concealment.succeeds else "misses"
             lines.append(
@@ -99,7 +95,7 @@ class StrikeWorking:
                 step.roll, _AVOIDED[step.result if self.open_target or step.result != "evaded" else "none"]
             )
         if isinstance(step, Afflicted):
-            return self._save(step.roll, f": {affliction_words(step, self.open_target)}" if step.condition else "")
+            return self._save(step.roll, self._affliction_words(step))
         if not self._both:
             return []
         if isinstance(step, Reduced):
@@ -114,6 +110,12 @@ class StrikeWorking:
             return [[f"Rank {step.penetrating} penetrates impervious {step.rank}."]]
         return [[f"Impervious {step.rank} stops rank {step.against}, so there is no save."]]
 
+    def _affliction_words(self, step: Afflicted) -> str:
+        """The result names the condition. Where there was more than one roll, this says which gave it."""
+        if not step.condition or not (self.strike.resistance and self.strike.resistance.steps[1:]):
+            return ""
+        return f": {'still ' * (not step.worse)}{step.condition.name}"
+
     def _save(self, roll: Rolled | None, result: str) -> list[Line]:
         if roll is None:
             return (
@@ -126,10 +128,7 @@ class StrikeWorking:
             return [[f"{heading}rolled in secret: {verdict}{result}"]]
         against: Line = [" vs ", bold(f"DC {roll.check.dc}")] if self.open_attack else []
         verdict = margin_words(self.ruleset, roll) if self.open_attack else verdict
-        return [
-            [heading, *rolled_line(roll, self.caller), *against, f": {verdict}{result}"],
-            *missing_note(roll, self.strike.target.name),
-        ]
+        return [[heading, *rolled_line(roll, self.caller), *against, f": {verdict}{result}"]]
 
     def _damage(self, step: Damaged) -> list[Line]:
         roll, attacker_rolls = step.roll, self.ruleset.attacker_rolls
@@ -190,14 +189,6 @@ class StrikeWorking:
             for roll in (resistance.rolls if resistance and self.open_target else ())
             for term in roll.check.terms[1:]
         ]
-
-
-def affliction_words(step: Afflicted, is_open: bool) -> str:
-    assert step.condition
-    condition = step.condition
-    words = condition.name + (f" {sum_of(condition.modifiers)}" if condition.modifiers and is_open else "")
-    words += f" for {counted(condition.rounds, 'round')}" if condition.rounds and step.worse else ""
-    return words if step.worse else f"still {words}"
 
 
 def _shift_lines(harm: Harm | None) -> list[Line]:

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
 from bot.users import TERMINAL_USER
+from grammar.prose import listed
 
 Style = Literal["bold", "italic", "strike", "code", "block", "mention", "channel", "time", "small"]
 
@@ -83,6 +84,26 @@ def clipped(text: str, size: int) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def name_list(names: Iterable[str], most: int = 4) -> str:
+    """A run of three or more numbered names is a range, as in "Goblin 1–4"."""
+    runs: list[list[str]] = []
+    following = None
+    for name in names:
+        if name != following:
+            runs.append([])
+        runs[-1].append(name)
+        stem, _, number = name.rpartition(" ")
+        following = f"{stem} {int(number) + 1}" if stem and number.isdecimal() else None
+    items = [
+        (words, len(run) if run[2:] else 1)
+        for run in runs
+        for words in ([f"{run[0]}–{run[-1].rpartition(' ')[2]}"] if run[2:] else run)
+    ]
+    if items[most:]:
+        items[most - 1 :] = [(f"{sum(count for _, count in items[most - 1 :])} more", 0)]
+    return listed((words for words, _ in items), most=most)
 
 
 def time_span(minutes: int) -> str:

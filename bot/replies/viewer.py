@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from bot.replies.text import name_list
 from bot.rules.characters import Character
 from bot.storage.entries import Entry
-from grammar.prose import listed
 
 OFFSTAGE = "Something happened offstage"
 
@@ -34,7 +34,7 @@ class Viewer:
 
     def names(self, characters: Iterable[Character]) -> str:
         """Short enough for a title."""
-        return listed((each.name for each in self.known(characters)), most=4) or "someone"
+        return name_list(each.name for each in self.known(characters)) or "someone"
 
     def opens(self, entry: Entry) -> bool:
         """Whether they may see a log entry's secrets. A GM who came later cannot read a secret roll."""

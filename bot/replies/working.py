@@ -1,8 +1,9 @@
 """The working of a d20, with every modifier named."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 
-from bot.replies.text import Line, bold, counted, italic, mention, plus
+from bot.replies.text import Line, bold, counted, mention, name_list, plus
 from bot.rules.characters import Terms
 from bot.rules.checks import Rolled, degrees
 from bot.rules.figures import stat_title
@@ -51,9 +52,6 @@ def threshold_words(roll: Rolled) -> str:
     return f"beats {threshold} by {margin}" if margin else f"reaches {threshold}"
 
 
-def missing_note(roll: Rolled, name: str) -> list[Line]:
-    return (
-        [[italic(f"{name} has no {stat_title(roll.check.stat)} on its sheet, so it counts as +0.")]]
-        if roll.check.missing
-        else []
-    )
+def missing_remark(stat: str, names: Sequence[str]) -> str:
+    has, sheet = ("have", "their sheets") if names[1:] else ("has", "its sheet")
+    return f"{name_list(names)} {has} no {stat_title(stat)} on {sheet}, so it counts as +0."

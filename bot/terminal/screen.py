@@ -1,4 +1,4 @@
-"""Replies in colour, with charts as text bars."""
+"""Replies in colour, with pictures as text."""
 
 import io
 import sys
@@ -8,7 +8,7 @@ from rich.progress import Progress
 from rich.text import Text
 
 from bot.game.request import Watcher
-from bot.replies.reply import Chart, Reply, Tone
+from bot.replies.reply import Card, Chart, Reply, Tone
 from bot.replies.text import SMALL, Line, bold, code, percent, plain_piece
 
 _STYLES = {"bold": "bold", "italic": "italic", "strike": "dim", "code": "cyan", "mention": "blue"}
@@ -48,8 +48,9 @@ class Screen(Watcher):
             self._print(line)
         for line in reply.working:
             self._print([SMALL, "  ", *line])
-        if reply.picture and isinstance(chart := reply.picture.subject, Chart):
-            for line in _bars(chart):
+        if reply.picture:
+            subject = reply.picture.subject
+            for line in _bars(subject) if isinstance(subject, Chart) else _track(subject):
                 self._print(line)
         self._console.print()
 
@@ -58,6 +59,13 @@ class Screen(Watcher):
             (plain_piece(piece), "" if isinstance(piece, str) else _STYLES.get(piece.style, "")) for piece in line
         )
         self._console.print(Text.assemble(*pieces, style="dim" if SMALL in line else ""))
+
+
+def _track(card: Card) -> list[Line]:
+    """The rest of a card is in its reply's text."""
+    boxed = [gauge for gauge in card.gauges if gauge.boxes and gauge.figure]
+    width = max((len(gauge.label) for gauge in boxed), default=0)
+    return [[f"{gauge.figure:>5} {gauge.label:<{width}} {gauge.drawn}"] for gauge in boxed]
 
 
 def _bars(chart: Chart) -> list[Line]:

@@ -12,9 +12,11 @@ async def test_the_headline_attack_is_remembered_by_channel(server):
     gm = server.gm
     first = await server.say(gm, "attack", "4d6+2 lethal vs Ogre", dice=[17])
     assert not first.ephemeral
-    assert "`4d6+2` → **+16 lethal**\nSave: d20 (17) + 11 Toughness = **28** vs **DC 31**: fails by 3" in server.text(
-        first
-    )
+    assert first.response.content.startswith("🔶 **Ogre: hit**\n**Now:** 1 lethal hit (-1 on saves)")
+    assert first.response.embeds[0].description.split("\n") == [
+        "-# Damage: `4d6+2` → **+16 lethal**",
+        "-# Save: d20 (17) + 11 Toughness = **28** vs **DC 31**: fails by 3",
+    ]
     await server.restart()
     assert "- 1 hit penalty" in server.text(await server.say(gm, "attack", "4d6+2 lethal vs Ogre"))
     elsewhere = server.guild.create_text_channel("other")
@@ -153,7 +155,7 @@ async def test_a_game_night_from_first_roll_to_rest(server):
     assert players["Adept"].mention in adepts_turn.response.content
     assert "over already" in text(await click(players["Knight"], turn, "Next turn"))
     fireball = await say(players["Adept"], "attack", "6d6 fire vs all Goblin # fireball", dice=[1] * 6)
-    assert "6 targets: 6 unconscious" in text(fireball)
+    assert "Goblin 1–6: unconscious" in text(fireball)
     for name in ("Adept", "Rogue", "Monk", "Knight"):
         turn = await say(players[name], "next")
     assert "Round 2: Ogre's turn" in text(turn)

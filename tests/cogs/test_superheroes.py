@@ -41,7 +41,7 @@ async def test_four_heroes_against_a_villain_and_eight_minions(server):
     await server.restart()
     await say(gm, "next")
     nova = await say(flare, "attack", "nova vs Drone 1-5", dice=[2, 19] * 4 + [16, 16])
-    assert ("4 incapacitated" in text(nova), "1 no harm" in text(nova)) == (True, True)
+    assert "Drone 1–4: incapacitated · Drone 5: no harm" in text(nova)
     assert "Bastion: resisted" in text(await click(bastion, dread, "Roll save: Bastion", dice=[3, 14]))
     assert "Vesper: resisted" in text(await click(vesper, stunned, "Hero point: Vesper", dice=[1]))
     assert "hero 0" in text(await say(vesper, "status", "Vesper"))

@@ -16,10 +16,10 @@ async def test_the_headline_attack_shows_its_working_and_is_remembered(table):
     reply = await table.play("/attack 4d6+2 lethal vs Ogre", dice=[17])
     assert reply.text.split("\n")[:5] == [
         "Ogre: hit",
+        "Now: 1 lethal hit (-1 on saves)",
+        "Ogre was added from the bestiary: Toughness 11 · Defense 11.",
         "Damage: 4d6+2 → +16 lethal",
         "Save: d20 (17) + 11 Toughness = 28 vs DC 31: fails by 3",
-        "Hit. One hit. Each stun hit is -1 on saves against stun, and each lethal hit is -1 against both.",
-        "Ogre now: 1 lethal hit (-1 on saves)",
     ]
     await table.restart()
     assert (
@@ -157,7 +157,7 @@ async def test_at_most_fifty_targets(table):
 async def test_on_the_track_one_plain_d20_is_the_roll_itself(table, damage, bonus, converted):
     reply = await table.play(f"campaign system track\nattack {damage} club vs Knight", dice=[1])
     assert (reply.data["bonus"], reply.data["type"], "converted" in reply.text) == (bonus, "lethal", converted)
-    assert "11+ Hurt" in reply.text
+    assert f"d20 (1) + {bonus} damage" in reply.text
 
 
 async def test_whose_weapon_it_is(table):

@@ -3,8 +3,8 @@ from tests.support.table import GM, OWNER
 
 async def test_the_working_marks_each_die(table):
     reply = await table.play("roll 3d6ro1!kh3 + 2*1d20 vs 60 Big swing", dice=[1, 6, 2, 4, 5, 20])
-    assert reply.title == "Big swing: 55"
-    assert "3d6ro1!kh3 (~1↻~, 6!, ~2~, 4, 5) + 2 × 1d20 (20) = 55 · fails by 5 · natural 20" in reply.text
+    assert reply.title == "Big swing: 55, fails by 5, natural 20"
+    assert "3d6ro1!kh3 (~1↻~, 6!, ~2~, 4, 5) + 2 × 1d20 (20) = 55 vs 60" in reply.text
     assert (reply.data["totals"], reply.data["margins"]) == ([55], [-5])
 
 
