@@ -1,3 +1,4 @@
+import fcntl
 import os
 import secrets
 
@@ -18,16 +19,28 @@ settings.load_profile("seeded")
 
 
 def pytest_sessionfinish(session):
+    if hasattr(session.config, "workerinput"):  # the process that leads pytest-xdist's workers hears of every skip
+        return
     skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
     if skipped and os.environ.get("FORBID_SKIPS"):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
 @pytest.fixture
-async def postgres_url():
-    """A schema of the test's own, on the server that TEST_POSTGRES_URL names."""
+def postgres_server(request, tmp_path_factory):
+    """The server that TEST_POSTGRES_URL names. A test marked `stops_postgres` has it to itself."""
     if not POSTGRES:
         pytest.skip("no PostgreSQL server: set TEST_POSTGRES_URL to run these tests on one")
+    folder = tmp_path_factory.getbasetemp()
+    shared = folder.parent if hasattr(request.config, "workerinput") else folder
+    with (shared / "postgres.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX if request.node.get_closest_marker("stops_postgres") else fcntl.LOCK_SH)
+        yield POSTGRES
+
+
+@pytest.fixture
+async def postgres_url(postgres_server):
+    """A schema of the test's own."""
     import asyncpg
 
     schema = f"test_{secrets.token_hex(6)}"

@@ -114,6 +114,7 @@ async def test_a_full_disk(discord, bot, sqlite_url):
 
 
 @pytest.mark.skipif("TEST_POSTGRES_CTL" not in os.environ, reason="no PostgreSQL to restart: set TEST_POSTGRES_CTL")
+@pytest.mark.stops_postgres
 async def test_a_postgres_restart(discord, postgres_url):
     async def control(action):
         process = await asyncio.create_subprocess_shell(f"{os.environ['TEST_POSTGRES_CTL']} {action}")
