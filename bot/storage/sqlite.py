@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import sqlite3
 from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -45,9 +46,11 @@ class SqliteDatabase:
     async def open(cls, path: Path, scripts: Sequence[Migration] | None = None) -> SqliteDatabase:
         await asyncio.to_thread(sqlite_file.prepare, path, scripts or migrations())
         writer, reader = _Connection(path), _Connection(path)
-        with sqlite_file.explained(f"open the database {path}"):
-            await writer
-            await reader
+        async with AsyncExitStack() as on_failure:
+            with sqlite_file.explained(f"open the database {path}"):
+                await on_failure.enter_async_context(writer)
+                await reader
+            on_failure.pop_all()
         return cls(writer, reader)
 
     async def read(self, *queries: Statement) -> list[list[Row]]:

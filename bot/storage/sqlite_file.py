@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from bot.storage.database import StorageError, refuse_newer
 from bot.storage.migrations import Migration, Rewrite, migrations
@@ -24,8 +25,12 @@ def explained(doing: str) -> Iterator[None]:
 
 def connect(path: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None)
-    connection.execute("PRAGMA synchronous = FULL")
-    connection.execute("PRAGMA foreign_keys = ON")
+    try:
+        connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA foreign_keys = ON")
+    except sqlite3.Error:
+        connection.close()  # Windows cannot move a file that is open, as a restore must
+        raise
     return connection
 
 
@@ -108,7 +113,39 @@ def _open_existing(path: Path) -> sqlite3.Connection:
     return connect(path)
 
 
-def backup(path: Path, destination: Path) -> None:
+def _check_sound(connection: sqlite3.Connection, path: Path, so: str) -> None:
+    """What a backup must be, to be restored."""
+    if not version_of(connection, path, len(migrations())):
+        raise StorageError(f"{path} holds no Toughness data.")
+    try:
+        is_sound = connection.execute("PRAGMA integrity_check(1)").fetchone()[0] == "ok"
+    except sqlite3.DatabaseError as error:
+        if not _is_damage(error):
+            raise
+        is_sound = False
+    if not is_sound:
+        raise StorageError(f"{path} is damaged, so {so}.")
+
+
+def _is_damage(error: BaseException | None) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
+
+
+def examine(path: Path) -> int:
+    """The format of a database that is sound and can be written, or 0 if it can be created. Nothing is changed."""
+    with explained(f"create the database {path}"):
+        if not path.exists():
+            TemporaryFile(dir=next(each for each in path.absolute().parents if each.exists())).close()
+            return 0
+    with explained(f"use the database {path}"), closing(_open_existing(path)) as connection:
+        if version := version_of(connection, path, len(migrations())):
+            _check_sound(connection, path, "it cannot be trusted")
+        connection.execute("BEGIN IMMEDIATE")
+        connection.execute(f"PRAGMA user_version = {version}")  # closing rolls it back
+        return version
+
+
+def backup(path: Path, destination: Path, *, even_if_damaged: bool = False) -> None:
     """Copy a database, even one in use, to a new self-contained file."""
     if destination.exists():
         raise StorageError(f"{destination} already exists: choose another name for the backup.")
@@ -118,6 +155,8 @@ def backup(path: Path, destination: Path) -> None:
             with closing(connect(partial)) as copy:
                 source.backup(copy)
                 copy.execute("PRAGMA journal_mode = DELETE")
+                if not even_if_damaged:
+                    _check_sound(copy, path, "no backup was made: restore an earlier one")
             partial.replace(destination)
         finally:
             partial.unlink(missing_ok=True)
@@ -126,10 +165,7 @@ def backup(path: Path, destination: Path) -> None:
 def restore(source: Path, path: Path) -> Path | None:
     """Replace the database with a backup. Returns where the replaced data was kept."""
     with explained(f"restore {source}"), closing(_open_existing(source)) as saved:
-        if not version_of(saved, source, len(migrations())):
-            raise StorageError(f"{source} holds no Toughness data.")
-        if saved.execute("PRAGMA integrity_check").fetchone()[0] != "ok":
-            raise StorageError(f"{source} is damaged, so nothing was restored.")
+        _check_sound(saved, source, "nothing was restored")
         if path.exists() and path.samefile(source):
             raise StorageError(f"{source} is the database itself: name a backup.")
         kept = _set_aside(path) if path.exists() else None
@@ -143,9 +179,9 @@ def restore(source: Path, path: Path) -> Path | None:
 def _set_aside(path: Path) -> Path:
     kept = _beside(path, "before-restore")
     try:
-        backup(path, kept)
+        backup(path, kept, even_if_damaged=True)
     except StorageError as error:
-        if getattr(error.__cause__, "sqlite_errorcode", 0) not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+        if not _is_damage(error.__cause__):
             raise
         # A damaged file is the usual reason to restore. It cannot be read, so it is moved as it is.
         for suffix in ("", "-wal", "-shm"):
