@@ -5,7 +5,7 @@ import logging
 import discord
 from discord.ext import commands, tasks
 
-from bot.storage import upkeep
+from bot.storage import departures, upkeep
 from bot.storage.database import StorageError
 from bot.storage.store import Store
 
@@ -28,11 +28,11 @@ class Housekeeping(commands.Cog):
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """discord.py sends this only for a real removal. An outage is `on_guild_unavailable`."""
-        await upkeep.note_departure(self._store.database, guild.id, self._store.now())
+        await departures.note_departure(self._store.database, guild.id, self._store.now())
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await upkeep.note_return(self._store.database, guild.id)
+        await departures.note_presence(self._store.database, guild.id)
 
     @tasks.loop(hours=1)
     async def sweep(self) -> None:
@@ -41,7 +41,7 @@ class Housekeeping(commands.Cog):
         present, count = {guild.id for guild in bot.guilds}, bot.shard_count or 1
         try:
             await upkeep.purge_expired(database, now)
-            purged = await upkeep.purge_departed(
+            purged = await departures.purge_departed(
                 database, present, lambda guild: (guild >> 22) % count in connected, now
             )
         except StorageError as error:

@@ -65,7 +65,7 @@ class InteractionHandler:
             reply, image = await self._play(request, responder, fetch), None
             if reply and reply.picture:
                 responder.expect(private=reply.private)
-                image = await self.game.draw(reply.picture, request.caller)
+                image = await self.game.draw(reply.picture, request)
             delivered = await responder.send(reply, image)
         finally:
             self._in_flight -= 1

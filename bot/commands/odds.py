@@ -150,7 +150,8 @@ async def simulate(context: Context, line: AttackLine | FightLine) -> SlowAnswer
     bound, target, private = _supposed(context, line, "battles", "seed")
     contest = Contest(context.ruleset, bound.settled(context.ruleset), target, bound.remarks)
     arguments = (contest.ruleset, contest.actions, target, *_count_and_seed(context, bound.settings, _MOST_BATTLES))
-    return SlowAnswer(Job(battles.simulate, arguments, "That simulation"), partial(battles_reply, contest), private)
+    job = Job(battles.simulate, arguments, "That simulation")
+    return SlowAnswer(job, partial(battles_reply, contest), private, long=True)
 
 
 def _side(context: Context, entrants: Sequence[Entrant]) -> list[Character]:
@@ -195,7 +196,7 @@ def _simulate_fight(context: Context, line: FightLine) -> SlowAnswer:
         everyone[place] = replace(each, name=f"{each.name} ({seen[each.name]})") if seen[each.name] > 1 else each
     sides = everyone[: len(first)], everyone[len(first) :]
     job = Job(fights.simulate, (ruleset, sides, *_count_and_seed(context, settings, _MOST_FIGHTS)), "That simulation")
-    return SlowAnswer(job, partial(fights_reply, ruleset, sides), not all(map(TABLE.sees, everyone)))
+    return SlowAnswer(job, partial(fights_reply, ruleset, sides), not all(map(TABLE.sees, everyone)), long=True)
 
 
 @Command("fairness", "Test this campaign's d20s against fair dice")

@@ -78,4 +78,4 @@ async def export(context: Context, kind: str) -> Reply | SlowAnswer:
         if kind == "json"
         else Job(spreadsheet.write_csv, (archive.characters,), "That export")
     )
-    return SlowAnswer(job, finish, private=True, long=False)
+    return SlowAnswer(job, finish, private=True)

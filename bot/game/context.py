@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 from bot.dice.mean import mean, quick_mean
 from bot.dice.source import CountingSource, Source
 from bot.game.draft import Draft
+from bot.game.mentions import MOST_MEMBERS, ids_in
 from bot.game.permissions import Permissions
 from bot.game.request import Request
 from bot.game.roster import Roster
@@ -89,6 +91,9 @@ class Context:
         self._saving[draft.id] = draft
 
     def change(self) -> Change:
+        if self._saving and (named := ids_in(self.request)):
+            for draft in self._saving.values():
+                draft.members |= set(islice(named - draft.members, max(0, MOST_MEMBERS - len(draft.members))))
         writes = [draft.write() for draft in self._saving.values()]
         return Change(
             self.place, self.draft.before, self.request.interaction, self.click, writes, list(self.moves.values())

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import random
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from bot.dice.source import ByteSource, Source
@@ -21,8 +22,8 @@ from bot.storage.database import StorageError, UnconfirmedWrite
 from bot.storage.records import Place, Snapshot
 from bot.storage.store import Store
 from bot.storage.writing import DOUBLE_CLICK, DUPLICATE
-from bot.workers.job import Job
-from bot.workers.pool import Workers
+from bot.workers.job import Job, Progress
+from bot.workers.pool import WorkerPool, Workers
 from grammar.parser import checked_line
 from grammar.refusal import Refusal
 
@@ -34,6 +35,10 @@ _UNWATCHED = Watcher()
 _APOLOGY = "Sorry, that went wrong on my side, and it has been logged. /log shows whether anything was saved."
 _NO_DATABASE = "I could not reach my database, so nothing was changed. Please try again in a moment."
 _UNCONFIRMED = "I lost my database just as I was saving that. Check /log before you try again."
+
+
+async def _run(pool: WorkerPool, request: Request, progress: Progress | None, job: Job) -> Any:
+    return await pool.run(job, request.caller.id, progress, server=request.place.guild)
 
 
 class Game:
@@ -72,8 +77,8 @@ class Game:
             if not isinstance(answer, SlowAnswer):
                 return answer
             watcher.expect(private=answer.private)
-            pool = self.workers.slow if answer.long else self.workers.quick
-            reply = answer.finish(await pool.run(answer.job, request.caller.id, watcher.progress))
+            run = partial(_run, self.workers.slow if answer.long else self.workers.quick, request, watcher.progress)
+            reply = answer.finish(await (run(answer.job) if isinstance(answer.job, Job) else answer.job(run)))
             reply.private = answer.private
             return reply
         except Refusal as refusal:
@@ -85,12 +90,11 @@ class Game:
             log.exception("command failed", extra={"command": request.command or "button"})
             return failure_reply(_APOLOGY)
 
-    async def draw(self, picture: Picture, caller: Caller) -> bytes | None:
+    async def draw(self, picture: Picture, request: Request) -> bytes | None:
         """A PNG, or None if it cannot be had now. The text holds all that a picture does, so it can go alone."""
         try:
-            image: bytes = await self.workers.quick.run(
-                Job(jobs.draw_picture, (picture.subject,), "The picture"), caller.id
-            )
+            job = Job(jobs.draw_picture, (picture.subject,), "The picture")
+            image: bytes = await _run(self.workers.quick, request, None, job)
         except Refusal:
             return None
         except Exception:
@@ -117,7 +121,7 @@ class Game:
                 async with self._cache.lock(request.place):
                     return await self._transact(request, done)
             except NeedsWork as need:
-                done[need.job] = await self.workers.quick.run(need.job, request.caller.id)
+                done[need.job] = await _run(self.workers.quick, request, None, need.job)
 
     async def _transact(self, request: Request, done: dict[Job, Any]) -> Reply | SlowAnswer | None:
         snapshot = self._cache.get(request.place)

@@ -1,6 +1,6 @@
 """What a front end hands to the game."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -35,13 +35,17 @@ class Request:
     has_buttons: bool = True  # without them, lists are not paged, and a question spells out its answers
 
 
-class SlowAnswer(NamedTuple):
-    """The answer to a command that changes nothing and is slow. Its job runs once the campaign is free again."""
+RunJob = Callable[[Job], Awaitable[Any]]
+Errand = Callable[[RunJob], Awaitable[Any]]  # slow work in many steps, of which some are jobs
 
-    job: Job
+
+class SlowAnswer(NamedTuple):
+    """The answer to a command that is slow, and leaves its draft alone. Its job runs once the campaign is free."""
+
+    job: Job | Errand
     finish: Callable[[Any], Reply]
     private: bool
-    long: bool = True
+    long: bool = False  # a simulation, which runs for as long as it is asked to
 
 
 class Watcher:

@@ -16,6 +16,7 @@ class CampaignWrite:
     rewritten: list[Entry] = field(default_factory=list)
     asked: Question | None = None
     answered: int | None = None
+    is_play: bool = True  # if not, it must not make an abandoned campaign look as if it were in use
 
 
 @dataclass(slots=True)

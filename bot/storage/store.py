@@ -3,15 +3,17 @@
 import json
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from bot.rules.characters import Character
 from bot.rules.state import Charter, Encounter, OpenRolls
 from bot.storage import writing
-from bot.storage.changes import Change
+from bot.storage.changes import CampaignWrite, Change
 from bot.storage.codec import from_text
 from bot.storage.database import Database, Row, Statement
 from bot.storage.entries import Account, Entry, Undo
+from bot.storage.pacing import paced
 from bot.storage.records import Heading, Place, Question, Snapshot, Tally, new_id
 from grammar.text import name_key
 
@@ -50,7 +52,7 @@ class Store:
         if not campaigns:
             return None
         key, guild, channel, revision, last_entry, deleted_at, charter, encounter, d20s, open_rolls = campaigns[0]
-        cast = [from_text(Character, body) for (body,) in characters]
+        cast = await paced(from_text(Character, body) for (body,) in characters)
         return Snapshot(
             key,
             guild,
@@ -71,7 +73,7 @@ class Store:
     async def commit(self, change: Change) -> str | None:
         """Save the change, or with nothing to save check that what it read is current. Returns why not, if not."""
         if change.writes:
-            return await self.database.write(writing.statements(change, self.now()))
+            return await self.database.write(await paced(writing.statements(change, self.now())))
         [(revision, delivered)] = await self._rows(
             f"SELECT (SELECT revision FROM campaigns WHERE id = {_HERE}), (SELECT id FROM receipts WHERE id = $3)",
             change.place.channel,
@@ -81,6 +83,11 @@ class Store:
         if delivered is not None:
             return writing.DUPLICATE
         return None if (revision or 0) == change.home.revision else writing.STALE
+
+    async def amend(self, write: CampaignWrite) -> bool:
+        """Save a change that was not played at any table. Returns False if the campaign has moved on."""
+        nowhere = Snapshot(0, None, 0)
+        return not await self.commit(Change(Place(0), nowhere, writes=[replace(write, is_play=False)]))
 
     async def entries(self, campaign: int, *, up_to: int, count: int) -> list[Entry]:
         """Log entries, newest first, without what undo needs."""
@@ -107,10 +114,6 @@ class Store:
         places = ", ".join(f"${index}" for index in range(2, len(numbers) + 2))
         sql = f"{_WITH_UNDO} AND number IN ({places}) ORDER BY number"
         return [_entry(row) for row in await self._rows(sql, campaign, *numbers)]
-
-    async def entries_naming(self, campaign: int, user: int) -> list[Entry]:
-        sql = f"{_WITH_UNDO} AND (user_id = $2 OR body LIKE $3 OR undo LIKE $3)"
-        return [_entry(row) for row in await self._rows(sql, campaign, user, f"%{user}%")]
 
     async def headings(self, place: Place, guild: int | None) -> list[Heading]:
         """The campaigns within reach: those of the server, or with no server those of the channel."""

@@ -1,6 +1,4 @@
-"""Chores that belong to no command: purging, counting failed starts, and copying to another database."""
-
-from collections.abc import Callable, Collection
+"""Chores that belong to no command: purging what has expired, counting failed starts, and copying a database."""
 
 from bot.storage.database import Database, Statement, StorageError
 
@@ -17,56 +15,10 @@ TABLES = {
     "members": "campaign_id, user_id",
     "questions": "id, campaign_id, user_id, expires_at, body, upload",
     "receipts": "id, expires_at",
-    "departures": "guild_id, left_at",
+    "servers": "id, left_at",
     "counters": "name, value",
 }
 _ROWS_A_STATEMENT = 200
-
-
-def _departure(guild: int, now: int) -> Statement:
-    return Statement("INSERT INTO departures VALUES ($1, $2) ON CONFLICT DO NOTHING", (guild, now))
-
-
-def _return(guild: int) -> Statement:
-    return Statement("DELETE FROM departures WHERE guild_id = $1", (guild,))
-
-
-async def note_departure(database: Database, guild: int, now: int) -> None:
-    await database.write([_departure(guild, now)])
-
-
-async def note_return(database: Database, guild: int) -> None:
-    await database.write([_return(guild)])
-
-
-async def purge_departed(database: Database, present: Collection[int], is_mine: Callable[[int], bool], now: int) -> int:
-    """Delete the data of servers that removed the bot 30 days ago. Returns how many were purged.
-
-    `present` is every server that Discord lists for this process, those in an outage included.
-    Comparing with it also catches a removal, or a return, that happened while the bot was down.
-    """
-    stored, departures = await database.read(
-        Statement("SELECT DISTINCT guild_id FROM campaigns WHERE guild_id IS NOT NULL"),
-        Statement("SELECT guild_id, left_at FROM departures"),
-    )
-    left_at = {guild: when for guild, when in departures if is_mine(guild)}
-    plan = [_return(guild) for guild in left_at if guild in present]
-    plan += [_departure(key, now) for (key,) in stored if is_mine(key) and key not in present and key not in left_at]
-    if plan:
-        await database.write(plan)
-    cutoff, purged = now - GRACE_SECONDS, 0
-    for guild in (guild for guild, when in left_at.items() if guild not in present and when <= cutoff):
-        # A server that has played since then is still served by someone, whatever the list says.
-        still_gone = Statement(
-            "DELETE FROM departures WHERE guild_id = $1 AND left_at <= $2 "
-            "AND NOT EXISTS (SELECT 1 FROM campaigns WHERE guild_id = $1 AND played_at > $2)",
-            (guild, cutoff),
-            guard="in use",
-        )
-        purged += not await database.write(
-            [still_gone, Statement("DELETE FROM campaigns WHERE guild_id = $1", (guild,))]
-        )
-    return purged
 
 
 async def purge_expired(database: Database, now: int) -> None:
@@ -95,7 +47,7 @@ async def copy(source: Database, target: Database) -> dict[str, int]:
     if existing:
         raise StorageError("The destination already holds campaigns, so nothing was copied: use an empty database.")
     contents = await source.read(*(Statement(f"SELECT {columns} FROM {table}") for table, columns in TABLES.items()))
-    plan = [Statement(f"DELETE FROM {table}") for table in ("receipts", "departures", "counters")]
+    plan = [Statement(f"DELETE FROM {table}") for table in ("receipts", "servers", "counters")]
     for (table, columns), rows in zip(TABLES.items(), contents, strict=True):
         for start in range(0, len(rows), _ROWS_A_STATEMENT):
             chunk, width = rows[start : start + _ROWS_A_STATEMENT], len(rows[0])

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 
+from bot.rules import limits
 from bot.storage.changes import CampaignWrite, Change
 from bot.storage.codec import to_text
 from bot.storage.database import Statement
@@ -16,6 +17,8 @@ _RECEIPT_SECONDS = 3_600  # Discord forgets an interaction after 15 minutes
 _CLICK_SECONDS = 2
 _QUESTION_SECONDS = 7 * 86_400
 _QUESTIONS_EACH = 5
+_UPLOAD_BYTES_EACH = 2 * limits.FILE_BYTES  # in all of a user's questions, everywhere
+_DELETED_KEPT = 5  # even in a channel that is full of campaigns
 
 
 def campaign_at(channel: str, parent: str) -> str:
@@ -30,28 +33,41 @@ _RECEIPT = (
     "INSERT INTO receipts VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET expires_at = $2 WHERE receipts.expires_at < $3"
 )
 _ADVANCE = (
-    "UPDATE campaigns SET revision = $3, last_entry = $4, played_at = $5, d20s = $6 WHERE id = $1 AND revision = $2"
+    "UPDATE campaigns SET revision = $3, last_entry = $4, played_at = coalesce($5, played_at), d20s = $6 "
+    "WHERE id = $1 AND revision = $2"
 )
 _CLAIM_CHANNEL = "INSERT INTO channels VALUES ($1, $2) ON CONFLICT DO NOTHING"
 _ADVANCE_HOME = f"{_ADVANCE} AND id = {campaign_at('$7', '$8')}"
 
 
-def statements(change: Change, now: int) -> list[Statement]:
-    plan = []
+def statements(change: Change, now: int) -> Iterator[Statement]:
     if change.interaction is not None:
-        plan.append(Statement(_RECEIPT, (change.interaction, now + _RECEIPT_SECONDS, now), DUPLICATE))
+        yield Statement(_RECEIPT, (change.interaction, now + _RECEIPT_SECONDS, now), DUPLICATE)
     if change.click is not None:
-        plan.append(Statement(_RECEIPT, (change.click, now + _CLICK_SECONDS, now), DOUBLE_CLICK))
+        yield Statement(_RECEIPT, (change.click, now + _CLICK_SECONDS, now), DOUBLE_CLICK)
     # Always locking campaigns in one order keeps two processes from deadlocking.
     for write in sorted(change.writes, key=lambda write: write.after.id):
-        plan += _campaign(write, change, now)
-        plan += _questions(write, now)
-        plan += _characters(write)
-        plan += _people(write)
-        plan += _log(write)
+        yield from _campaign(write, change, now)
+        yield from _people(write)
+        yield from _questions(write, now)
+        yield from _characters(write)
+        yield from _log(write)
     for move in change.moves:
-        plan += _move(move)
-    return plan
+        yield from _move(move)
+    for write in change.writes:
+        if write.after.deleted != write.before.deleted or not write.before.revision:
+            yield _drop_oldest_deleted(write.after.channel, write.after.id)
+
+
+def _drop_oldest_deleted(channel: int, spared: int) -> Statement:
+    """Deleted campaigns wait for an undo only in the room that the channel's others leave."""
+    return Statement(
+        "DELETE FROM campaigns WHERE id IN (SELECT id FROM "
+        "(SELECT id, row_number() OVER (ORDER BY id = $2 DESC, deleted_at DESC) AS age FROM campaigns "
+        f"WHERE channel_id = $1 AND deleted_at IS NOT NULL) AS deleted WHERE age > {_DELETED_KEPT} AND "
+        f"age > {limits.CAMPAIGNS} - (SELECT count(*) FROM campaigns WHERE channel_id = $1 AND deleted_at IS NULL))",
+        (channel, spared),
+    )
 
 
 def _move(move: ChannelMove) -> Iterator[Statement]:
@@ -64,7 +80,7 @@ def _move(move: ChannelMove) -> Iterator[Statement]:
 def _campaign(write: CampaignWrite, change: Change, now: int) -> Iterator[Statement]:
     before, after, place = write.before, write.after, change.place
     home = before is change.home
-    progress = (after.revision, after.last_entry, now, to_text(after.d20s))
+    progress = (after.revision, after.last_entry, now if write.is_play else None, to_text(after.d20s))
     if not before.revision:
         yield Statement(
             "INSERT INTO campaigns (id, guild_id, channel_id, charter, revision, last_entry, played_at, d20s) "
@@ -163,3 +179,15 @@ def _questions(write: CampaignWrite, now: int) -> Iterator[Statement]:
             "INSERT INTO questions VALUES ($1, $2, $3, $4, $5, $6)",
             (asked.id, write.after.id, asked.user, now + _QUESTION_SECONDS, body, asked.upload),
         )
+        if asked.upload:
+            yield _drop_oldest_uploads(asked.user, asked.id)
+
+
+def _drop_oldest_uploads(user: int, spared: int) -> Statement:
+    return Statement(
+        "DELETE FROM questions WHERE id IN (SELECT id FROM "
+        "(SELECT id, sum(length(upload)) OVER (ORDER BY id = $2 DESC, expires_at DESC, id) AS held FROM questions "
+        "WHERE campaign_id IN (SELECT campaign_id FROM members WHERE user_id = $1) AND user_id = $1 "
+        f"AND upload IS NOT NULL) AS uploads WHERE held > {_UPLOAD_BYTES_EACH})",
+        (user, spared),
+    )

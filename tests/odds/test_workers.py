@@ -72,6 +72,57 @@ async def test_one_user_cannot_fill_the_queue(workers):
     assert [type(result) for result in results] == [int, int, int, int, Refusal, int]
 
 
+class Errands:
+    """Jobs that end when they are told to, in a pool whose scheduling is real."""
+
+    def __init__(self, size):
+        self.pool, self.started, self._ends, self._tasks = WorkerPool(size, deadline=1, queue=32), [], {}, {}
+        self.pool._run_in_worker = self._work
+
+    async def _work(self, job, progress):
+        self.started.append(job.what)
+        await self._ends[job.what].wait()
+
+    async def ask(self, *names):
+        """In `A1x`, the server is A and the user is 1."""
+        for name in names:
+            self._ends[name] = asyncio.Event()
+            self._tasks[name] = asyncio.create_task(self.pool.run(Job(id, (), name), int(name[1]), server=ord(name[0])))
+            await self._settle()
+
+    async def end(self, *names):
+        for name in names:
+            self._ends[name].set()
+            await self._tasks[name]
+            await self._settle()
+
+    async def _settle(self):
+        for _ in range(10):
+            await asyncio.sleep(0)
+
+
+async def test_no_user_and_no_server_can_hold_every_worker():
+    jobs = Errands(size=3)
+    await jobs.ask("A1a", "A1b", "B1c", "A2a", "A3a", "C4a")
+    assert jobs.started == ["A1a", "A2a", "C4a"]
+    await jobs.end("C4a", "A1a", "A2a", "A3a", "B1c", "A1b")
+    assert (jobs.started[3:], jobs.pool.load) == (["B1c", "A3a", "A1b"], 0)
+
+
+async def test_servers_and_users_take_turns_however_early_a_queue_was_made():
+    jobs = Errands(size=1)
+    await jobs.ask("A1a", "A1b", "A1c", "A2a", "B3a", "B3b", "C4a")
+    for done in range(7):
+        await jobs.end(jobs.started[done])
+    assert jobs.started == ["A1a", "B3a", "C4a", "A2a", "B3b", "A1b", "A1c"]
+
+
+async def test_one_server_cannot_fill_the_queue(workers):
+    asked = [workers.slow.run(PID, user, server=1) for user in range(13)] + [workers.slow.run(PID, 20, server=2)]
+    results = await asyncio.gather(*asked, return_exceptions=True)
+    assert [type(result) for result in results] == [int] * 12 + [Refusal, int]
+
+
 async def test_a_worker_starts_only_when_it_is_needed_and_ends_with_its_pool():
     before = set(multiprocessing.active_children())
     pool = WorkerPool(size=4, deadline=10, queue=0)
@@ -153,12 +204,13 @@ def test_the_bots_own_process_imports_no_large_library():
     assert not {"numpy", "icepool", "PIL", "openpyxl"} & set(modules)
 
 
-async def test_one_users_heavy_work_holds_up_nobodys_attack(sqlite_url):
-    async with Table(sqlite_url, Workers(deadline=2)) as table:
-        slow = asyncio.create_task(table.send(f"simulate {SLOW_SIMULATION}", OWNER))
-        while not table.workers.slow.load:
+async def test_one_users_heavy_work_holds_up_nobody(sqlite_url):
+    async with Table(sqlite_url, Workers(deadline=600)) as table:
+        slow = [asyncio.create_task(table.send(f"simulate {SLOW_SIMULATION}", OWNER)) for _ in range(4)]
+        while table.workers.slow.load < 4:
             await asyncio.sleep(0.001)
-        await table.play("attack 4d6kh3 lethal vs Ogre", GM)
-        assert not slow.done()
-        assert "I stopped it" in (await slow).text
+        await table.play("attack 4d6kh3 lethal vs Ogre\nsimulate +4 lethal vs toughness 4 battles 10", GM)
+        await table.play("odds 2d6", OWNER)
+        assert [task.cancel() for task in slow] == [True] * 4
+        await asyncio.wait(slow)
         await table.workers.close()

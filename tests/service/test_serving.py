@@ -138,18 +138,18 @@ async def test_only_a_removal_starts_the_clock_and_never_an_outage(sqlite_url):
     async def departures(expected):
         async with asyncio.timeout(20):
             with closing(sqlite3.connect(sqlite_url)) as connection:
-                while [guild for (guild,) in connection.execute("SELECT guild_id FROM departures")] != expected:
+                while dict(connection.execute("SELECT id, left_at IS NOT NULL FROM servers")) != expected:
                     await asyncio.sleep(0.02)
         return True
 
     async with StandIn(guilds=3) as discord, BotProcess(discord, database_url=sqlite_url) as bot:
         await bot.start()
-        for guild in discord.guilds:
+        for guild in [*discord.guilds, 9 * GUILD]:  # the last has the commands without the bot
             await discord.slash("roll", "1", guild=guild, channel=guild)
         await discord.dispatch("GUILD_DELETE", {"id": str(GUILD), "unavailable": True})
         await discord.dispatch("GUILD_DELETE", {"id": str(2 * GUILD)})
-        assert await departures([2 * GUILD])
+        assert await departures({GUILD: False, 2 * GUILD: True, 3 * GUILD: False})
         await bot.stop()
         discord.guilds.pop()  # the second came back, and the third left, while the bot was down
         await bot.start()
-        assert await departures([3 * GUILD])
+        assert await departures({GUILD: False, 2 * GUILD: False, 3 * GUILD: True})

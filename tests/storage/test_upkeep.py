@@ -1,12 +1,17 @@
 import asyncio
+import json
+import re
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from bot.cli import main
-from bot.storage import upkeep
-from bot.storage.database import Statement
+from bot.rules import limits
+from bot.storage import departures, traces, upkeep, writing
+from bot.storage.database import Statement, StorageError
+from bot.storage.location import open_database
 from bot.storage.records import Place
 from tests.support.table import GM, HERE, OWNER, Table
 
@@ -92,6 +97,51 @@ async def test_forget_removes_the_id_everywhere_and_no_undo_brings_it_back(eithe
     assert await table.names() == ["Knight", "Ogre"]
 
 
+async def test_forget_reaches_what_others_typed_even_where_the_user_never_played(either_table):
+    table, third = either_table, Place(30, 3)
+    await table.play(
+        f"""
+        character add "<@someone>" toughness 1
+        character add "<@{OWNER}>" toughness 2
+        macro add hide 1d20 # for <@!{OWNER}>
+        macro add sneak 1d20 # ask {OWNER}
+        macro add gone 1d20 # ask {OWNER}
+        macro remove gone
+        roll 1d6 # not {OWNER}0
+        """,
+        GM,
+    )
+    await table.play("character add Ogre", GM, ABROAD)
+    assert (await table.send(f"attack +1 vs Ogre # for <@{OWNER}>", GM, ABROAD)).buttons
+    innocent = await table.send("attack +1 vs Ogre", GM, ABROAD)
+    await table.play("character add Ogre", GM, third)
+    assert (await table.send("import", GM, third, file=f"name,toughness\nOgre,1\n{OWNER},2")).buttons
+    assert "3 campaigns" in (await table.play("forget confirm", OWNER, Place(40, 4))).text
+    await table.play("undo", GM)
+    assert set(re.findall(f"{OWNER}.", str(await everything(table)))) == {f"{OWNER}0"}
+    assert await table.names() == ["<@someone>", "<@someone> (2)"]
+    assert "ask someone" in (await table.play("roll gone", GM)).text
+    assert (await table.click(innocent, innocent.buttons[0].label, GM, ABROAD)).status == "ok"
+
+
+async def test_forget_works_in_pages_and_goes_back_for_an_id_that_play_copied_meanwhile(either_table, monkeypatch):
+    table, pages, replace_entries = either_table, [], traces.replace_entries
+
+    async def while_playing(database, campaign, old, new):
+        pages.append(len(old))
+        if len(pages) == 2:
+            await table.play("character remove Knight", GM)
+        return await replace_entries(database, campaign, old, new)
+
+    monkeypatch.setattr(traces, "replace_entries", while_playing)
+    monkeypatch.setattr(traces, "_PAGE_SIZE", 1_000)
+    await table.play("character add Knight toughness 6 owner me" + "\nroll 1d6" * 60, OWNER)
+    await table.play("forget confirm", OWNER)
+    assert (max(pages) < 20, sum(pages)) == (True, 62)
+    await table.play("undo", GM)
+    assert str(OWNER) not in str(await everything(table))
+
+
 @pytest.mark.parametrize(
     ("days", "present", "mine", "played", "kept"),
     [
@@ -109,12 +159,97 @@ async def test_a_server_is_purged_only_30_days_after_it_removes_the_bot(
     table, database = either_table, either_table.store.database
     await table.play("character add Ogre")
     await table.play("character add Wolf", place=ABROAD)
-    await upkeep.purge_departed(database, [2], lambda guild: True, table.now)
+    for listed in ([1, 2], [2]):
+        await departures.purge_departed(database, listed, lambda guild: True, table.now)
     table.now += days * DAY
     await table.play("roll 1" if played else "status")
-    await upkeep.purge_departed(database, present, lambda guild: mine, table.now)
+    await departures.purge_departed(database, present, lambda guild: mine, table.now)
     assert (await table.names(), await table.names(ABROAD)) == (["Ogre"] * kept, ["Wolf"])
     assert ("Ogre" in str(await everything(table))) == kept
+
+
+@pytest.mark.parametrize("had_the_bot", [False, True], ids=["never listed", "played after the bot left"])
+async def test_a_server_with_only_the_commands_is_never_purged(either_table, had_the_bot):
+    table, database = either_table, either_table.store.database
+    if had_the_bot:
+        await departures.note_departure(database, HERE.guild, table.now - DAY)
+    await table.play("character add Ogre")
+    for days in (0, 40, 80, 120):
+        assert not await departures.purge_departed(database, [], lambda guild: True, table.now + days * DAY)
+    assert await table.names() == ["Ogre"]
+
+
+async def test_forget_does_not_count_as_playing(table):
+    await table.play("character add Ogre", GM)
+    await departures.note_departure(table.store.database, HERE.guild, table.now)
+    table.now += 30 * DAY
+    await table.play("forget confirm", GM, ABROAD)
+    assert await departures.purge_departed(table.store.database, [], lambda guild: True, table.now) == 1
+
+
+async def test_deleted_campaigns_wait_only_in_the_room_that_the_others_leave(either_table, monkeypatch):
+    async def stored():
+        [rows] = await table.store.database.read(Statement("SELECT charter FROM campaigns WHERE channel_id = 10"))
+        return sorted(json.loads(charter).get("name", "Main") for (charter,) in rows)
+
+    table = either_table
+    monkeypatch.setattr(limits, "CAMPAIGNS", 8)
+    await table.play("character add Wolf\ncampaign delete confirm", place=ABROAD)
+    await table.play("character add Ogre")
+    for name in "abcdefghij":
+        table.now += 1
+        await table.play(f"campaign new {name}\ncharacter add Orc\ncampaign delete confirm")
+    assert await stored() == ["Main", *"defghij"]
+    await table.play("\n".join(f"campaign new {name}" for name in "tuvwxyz"))
+    assert await stored() == ["Main", *"fghij", *"tuvwxyz"]
+    await table.play("campaign delete confirm\nundo")
+    await table.play("undo", place=ABROAD)
+    assert (await table.names(ABROAD), "z" in await stored()) == (["Wolf"], True)
+
+
+async def test_a_users_unanswered_imports_share_one_allowance_everywhere(either_table, monkeypatch):
+    table, file = either_table, "name,toughness\nOgre,1"
+    monkeypatch.setattr(writing, "_UPLOAD_BYTES_EACH", 2 * len(file))
+    asked = [(OWNER, HERE), (GM, HERE), (GM, ABROAD), (GM, Place(30, 3))]
+    for place in (HERE, ABROAD, Place(30, 3)):
+        await table.play("character add Ogre", place=place)
+    questions = []
+    for user, place in asked:
+        table.now += 1
+        questions.append(await table.send("import", user, place, file=file))
+    answers = [await table.click(each, each.buttons[0].label, *who) for each, who in zip(questions, asked, strict=True)]
+    assert [answer.status for answer in answers] == ["ok", "refused", "ok", "ok"]
+
+
+def damage(path):
+    """Spoil an index, which leaves a file that opens and can be copied."""
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        [(page,)] = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'campaigns_by_guild'")
+        [(size,)] = connection.execute("PRAGMA page_size")
+    with Path(path).open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"\xff" * size)
+
+
+async def test_a_damaged_database_is_not_backed_up_but_can_be_restored_over(sqlite_url, tmp_path, workers, capsys):
+    async with Table(sqlite_url, workers) as table:
+        await table.play("character add Ogre")
+    assert await toughness("backup", "--db", sqlite_url, tmp_path / "good.db") == 0
+    damage(sqlite_url)
+    assert await toughness("backup", "--db", sqlite_url, tmp_path / "bad.db") == 1
+    assert "is damaged, so no backup was made" in capsys.readouterr().err
+    assert not list(tmp_path.glob("bad*"))
+    assert await toughness("restore", "--db", sqlite_url, tmp_path / "good.db") == 0
+    assert await toughness("backup", "--db", sqlite_url, tmp_path / "mended.db") == 0
+
+
+async def test_a_failed_open_leaves_the_file_closed(tmp_path):
+    ruined = tmp_path / "ruined.db"
+    ruined.write_bytes(b"not a database" * 99)
+    with pytest.raises(StorageError) as failure:  # its traceback keeps a leaked connection alive
+        await open_database(str(ruined))
+    assert ruined not in {each.resolve() for each in Path("/proc/self/fd").iterdir()}, failure
 
 
 async def test_a_deleted_campaign_is_purged_after_30_days(either_table):

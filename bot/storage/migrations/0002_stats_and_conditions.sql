@@ -6,3 +6,11 @@ ALTER TABLE campaigns ADD COLUMN open_rolls TEXT;
 -- The revision makes its cached campaigns stale, and the column's name stops it from reading or starting one.
 UPDATE campaigns SET revision = revision + 1;
 ALTER TABLE campaigns RENAME COLUMN setup TO charter;
+
+-- Servers that Discord has listed the bot in. Format 1 also took a server that had only the commands for departed,
+-- so none of its departures can be trusted with a purge.
+DROP TABLE departures;
+CREATE TABLE servers (
+    id      BIGINT PRIMARY KEY,
+    left_at BIGINT               -- NULL while the bot is there
+);

@@ -1,6 +1,7 @@
 """Rewrites format 1's JSON as format 2's, a campaign at a time. Once released, this must never change."""
 
 import json
+import re
 from collections.abc import Generator
 from typing import Any
 
@@ -18,6 +19,7 @@ def rewrite() -> _Steps:
         [(setup, d20s)] = yield Statement("SELECT charter, d20s FROM campaigns WHERE id = $1", (key,))
         setup, tally = json.loads(setup), json.loads(d20s)
         yield from _characters(key)
+        yield from _mentions(key)
         chances: list[Json] = []
         yield from _entries(key, setup["gms"], chances)
         if not setup["gms"]:
@@ -30,6 +32,17 @@ def rewrite() -> _Steps:
 
 def _text(value: Any) -> str:
     return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+
+
+def _mentions(campaign: int) -> _Steps:
+    """Format 1 did not count someone who was only mentioned as a member, so `/forget` would never look here."""
+    users = set()
+    for table, column in (("entries", "body"), ("characters", "body"), ("macros", "roll"), ("questions", "body")):
+        sql = f"SELECT {column} FROM {table} WHERE campaign_id = $1 AND {column} LIKE $2"
+        for (text,) in (yield Statement(sql, (campaign, "%<@%"))):
+            users |= {int(digits) for digits in re.findall(r"<@!?([0-9]{9,19})>", text) if int(digits) < 2**63}
+    for user in sorted(users):
+        yield Statement("INSERT INTO members VALUES ($1, $2) ON CONFLICT DO NOTHING", (campaign, user))
 
 
 def _characters(campaign: int) -> _Steps:
