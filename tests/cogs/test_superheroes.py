@@ -49,7 +49,7 @@ async def test_four_heroes_against_a_villain_and_eight_minions(server):
     # Quill is impaired, and has two targets, so a 4 only just hits.
     await say(flare, "next")
     darts = await say(quill, "attack", "darts vs Drone 5, Drone 6", dice=[4, 17, 4, 17])
-    assert "Drone 5 and Drone 6 fall" in text(darts)
+    assert "Drone 5 and Drone 6: incapacitated" in text(darts)
     turn = await say(quill, "next")
     assert "throws off impaired" in text(await click(quill, turn, "Roll save", dice=[14]))
 
@@ -72,7 +72,7 @@ async def test_four_heroes_against_a_villain_and_eight_minions(server):
     await say(gm, "action", "Tyrant: defend")
     assert "still vulnerable" in text(await say(gm, "next", dice=[12]))
     finale = await say(flare, "attack", "nova vs Tyrant, Drone 7, Drone 8", dice=[13, 2, 2, 2, 2, 2])
-    assert "3 incapacitated" in text(finale)
+    assert "Tyrant, Drone 7 and Drone 8: incapacitated" in text(finale)
 
     await say(gm, "initiative end")
     status = text(await say(quill, "status"))
