@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from bot.formats.games import Game
 from bot.rules import limits
 from bot.rules.characters import Character
 from bot.rules.state import Charter, Encounter
@@ -28,6 +29,7 @@ class Imported:
     left_out: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     archive: Archive | None = None
+    games: tuple[Game, ...] = ()  # that its stat blocks were written for
 
     def __post_init__(self) -> None:
         check_count(len(self.characters))

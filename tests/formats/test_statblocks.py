@@ -92,7 +92,7 @@ def test_columns_that_have_run_together_are_refused():
         ("+1 greataxe +9/+4 melee (3d6+7/×3)", [("greataxe", 9, 17, "lethal")]),
         ("Mwk composite longbow (+2 Str bonus) +5 ranged (1d8+2/x3)", [("composite longbow", 5, 6, "lethal")]),
         ("Whip +2 melee (1d3 nonlethal)", [("whip", 2, 2, "stun")]),
-        ("Swarm (2d6 plus poison)", [("swarm", None, 7, None)]),
+        ("Swarm (2d6 plus poison)", [("swarm", None, 7, "lethal")]),
         ("2 hooves –2 melee (1d4+1*)", [("hoof", -2, 3, "stun")]),
         ("Bite +4 melee (1 plus 1d2 Con)", [("bite", 4, 1, "lethal")]),
         (
@@ -114,7 +114,7 @@ def test_attack_lines(line, weapons):
         (
             "Bandit\nFeats: Tough\nCombat: Attack +3, Damage +4 (sword) or +1 (unarmed), Defense Dodge/Parry +2/+3, "
             "Initiative +2\nSaving Throws: Toughness +3 (+1 Con, +2 armor), Fortitude +4, Reflex +2",
-            ("Bandit", 3, 12, 0, 2, [("sword", 3, 4, "lethal"), ("unarmed", 3, 1, "stun")]),
+            ("Bandit", 3, 12, 2, 2, [("sword", 3, 4, "lethal"), ("unarmed", 3, 1, "stun")]),
         ),
         (
             "Iron Comet PL 10\nSaves: Toughness +12 (8 Impervious), Fortitude +9, Reflex +4\n"
@@ -128,7 +128,7 @@ def test_attack_lines(line, weapons):
         (
             "Paragon PL10\nOffense: Initiative +1, Unarmed +8 (Close, Damage 12).\n"
             "Defense: Dodge 8, Parry 8, Fortitude 12, Toughness 12, Will 8.",
-            ("Paragon", 12, 18, 0, 1, [("unarmed", 8, 12, "stun")]),
+            ("Paragon", 12, 18, 8, 1, [("unarmed", 8, 12, "stun")]),
         ),
     ],
 )

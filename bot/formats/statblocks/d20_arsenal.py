@@ -1,0 +1,159 @@
+"""A d20 creature's listed attacks as saved weapons, and its full attack as a routine."""
+
+import re
+from dataclasses import replace
+
+from bot.formats.statblocks.creature import Creature
+from bot.formats.statblocks.d20_attacks import Listed
+from bot.formats.statblocks.d20_damage import read_harm
+from bot.formats.statblocks.scanning import doubtful, split_outside, unbracketed
+from bot.formats.statblocks.weapons import damage_of, singular, stated_reach
+from bot.rules import limits
+from bot.rules.attacks import Attack, Avoidance, Routine, RoutineStep
+from bot.rules.naming import checked_name
+from bot.rules.weapon_words import ENERGIES, implied_by
+from grammar.refusal import Refusal
+
+_ALIGNED = {"holy": "good", "unholy": "evil", "axiomatic": "lawful", "anarchic": "chaotic"}
+_EPIC = 6  # the least enhancement
+
+
+def arm(creature: Creature, single: list[Listed], full: list[Listed]) -> None:
+    """Where both lines have a weapon, the single attack's figures keep its name."""
+    attacks = _with_known_damage(single + full)
+    for listed in attacks[: len(single)]:
+        _save(creature, listed, needed=False)
+    options: list[list[Listed]] = []
+    for listed in attacks[len(single) :]:
+        if listed.joined and options:
+            options[-1].append(listed)
+        else:
+            options.append([listed])
+    for option in options:
+        _save_full_attack(creature, option, is_plain=_is_plain(option, attacks[: len(single)]))
+
+
+def _is_plain(option: list[Listed], single: list[Listed]) -> bool:
+    """Whether a routine can say it. Not if a weapon's figures go hand by hand, or the two lines contradict."""
+    figures = {(*_key(each), each.damage) for each in (*single, *option)}
+    by_hand = any(sum(name == other for other, _, _ in figures) > 2 for name, _, _ in figures) or any(
+        re.search(r", \d+d\d+(?:[+/-]|$)", each.damage) for each in option
+    )
+    lead = option[0]
+    alone = [each for each in single if _key(each) == _key(lead)]
+    contradicts = bool(alone) and all(_dice(each) != _dice(lead) for each in alone)
+    return all(each.times.isdigit() and int(each.times) for each in option) and not by_hand and not contradicts
+
+
+def _with_known_damage(attacks: list[Listed]) -> list[Listed]:
+    """One line may leave out the damage that the other gives."""
+    known = {_key(each): each.damage for each in attacks if each.damage}
+    return [each._replace(damage=each.damage or known.get(_key(each), "")) for each in attacks]
+
+
+def _key(listed: Listed) -> tuple[str, tuple[int, ...]]:
+    return singular(listed.name), listed.hits[:1]
+
+
+def _save_full_attack(creature: Creature, option: list[Listed], *, is_plain: bool) -> None:
+    """The first with several swings is `full`. A later one is named after its first weapon, as `full slam`."""
+    is_first = "full" not in creature.arsenal
+    is_several = len(option) > 1 or option[0].times != "1"
+    saved = [(each, _save(creature, each, needed=is_first and is_several and is_plain)) for each in option]
+    if not is_several and not (is_first and option[0].hits[1:]):
+        return
+    harmful = [(each, name) for each, name in saved if _dice(each) != ""]
+    steps = tuple(RoutineStep(name, int(each.times), len(each.hits) > 1) for each, name in harmful if name and is_plain)
+    swings = sum(step.count * max(len(each.hits), 1) for step, (each, _) in zip(steps, harmful, strict=False))
+    name = "full" if is_first else f"full {option[0].name}"[: limits.NAME].strip()
+    if len(steps) < len(harmful) or swings > limits.SWINGS or name in creature.arsenal:
+        creature.leave_out(f"full attack with {option[0].name}")
+    elif swings > 1:
+        creature.arm(Routine(name, steps))
+
+
+def _dice(listed: Listed) -> str | None:
+    """Empty if it does no damage, and None if that is doubtful."""
+    harm = read_harm(listed.damage)
+    return harm.dice if harm else None
+
+
+def _save(creature: Creature, listed: Listed, *, needed: bool) -> str | None:
+    """The name of the saved weapon with these figures. A second set of figures is saved only if it is `needed`."""
+    weapon = _weapon(creature, listed)
+    if weapon is None:
+        return None
+    saved = [each for each in creature.arsenal.values() if isinstance(each, Attack)]
+    namesakes = [each for each in saved if _stem(each.name) == singular(weapon.name)]
+    for other in namesakes:
+        if _agree(weapon, other):
+            creature.arm(replace(other, hit=max(weapon.hit, other.hit, key=len)))
+            return other.name
+    name: str | None = weapon.name
+    if namesakes and all(_is_ranged(each) != _is_ranged(weapon) for each in namesakes):
+        name = f"{'ranged' if _is_ranged(weapon) else 'melee'} {weapon.name}"[: limits.NAME].strip()
+    elif namesakes:
+        name = creature.free_name(namesakes[0].name) if needed else None
+    if name is None:
+        bonuses = "/".join(f"{bonus:+}" for bonus in weapon.hit)
+        creature.leave_out(f"second set of figures for {weapon.name}, {bonuses} ({listed.damage})")
+    return name if name and creature.arm(replace(weapon, name=name)) else None
+
+
+def _stem(name: str) -> str:
+    return singular(re.sub(r"^(?:second|third|fourth|fifth|ranged|melee) (?!attack$)", "", name))
+
+
+def _is_ranged(weapon: Attack) -> bool:
+    return (weapon.reach or implied_by(weapon.name).reach) == "ranged"
+
+
+def _agree(one: Attack, other: Attack) -> bool:
+    same_bonuses = all(left == right for left, right in zip(one.hit, other.hit, strict=False))
+    return same_bonuses and one.effects == other.effects and _is_ranged(one) == _is_ranged(other)
+
+
+def _weapon(creature: Creature, listed: Listed) -> Attack | None:
+    name, harm = listed.name, read_harm(listed.damage)
+    lost_its_bonus = not listed.hits and (listed.enhancement or re.search(r"[\d+]|\b(?:melee|ranged)\b", name))
+    if harm is None or lost_its_bonus or len(listed.hits) > limits.SWINGS:
+        creature.leave_out(doubtful(name[:40], listed.damage))
+        return None
+    if not harm.dice:
+        reason = f" ({listed.damage[:40]}), which does no damage" if listed.damage else ", which has no damage given"
+        creature.leave_out(name[:40] + reason)
+        return None
+    words = " ".join(filter(None, [*_qualities(listed), harm.energy]))
+    try:
+        damage = damage_of(harm.dice, f"{words} {name}", "stun" if harm.is_stun else None)
+        weapon = Attack(checked_name(name), (damage,), listed.hits, stated_reach(name, listed.ranged), harm.threat)
+    except Refusal:
+        creature.leave_out(doubtful(name[:40], listed.damage))
+        return None
+    creature.leave_out(*(f"{extra[:40]} on {singular(name)}" for extra in harm.extras))
+    return replace(weapon, words=words)
+
+
+def _qualities(listed: Listed) -> list[str]:
+    """The words that get past damage reduction."""
+    aligned = [_ALIGNED[word] for word in listed.name.split() if word in _ALIGNED]
+    return ["magic" * bool(listed.enhancement), "epic" * (listed.enhancement >= _EPIC), *aligned]
+
+
+def breath(dice: str, dc: int, energy: str) -> Attack:
+    effects = Avoidance("avoidance", "ref", dc), damage_of(dice, energy)
+    return Attack("breath", effects, reach="ranged", words=energy)
+
+
+def read_special_attacks(creature: Creature, field: str) -> None:
+    """A breath is saved if the line gives its figures. The others are named."""
+    others = []
+    for entry in split_outside(field.lower(), "[,;]"):
+        dice = re.search(r"\b(\d{1,2}d(?:4|6|8|10|12)) (?:points of )?([a-z]+)(?: damage)?[,;)]", entry)
+        dc = re.search(r"\bdc (\d{1,2})\b", entry)
+        is_plain = not re.search(r"\b(?:fort|fortitude|will|negates|partial)\b", entry)
+        if entry.startswith("breath weapon") and is_plain and dc and dice and dice[2] in ENERGIES:
+            creature.arm(breath(dice[1], int(dc[1]), ENERGIES[dice[2]]))
+        elif re.match("[a-z]", entry) and entry != "none":
+            others.append(unbracketed(entry).rstrip(".")[:40])
+    creature.leave_out(*(f"special attack {name}" for name in others))

@@ -1,0 +1,123 @@
+"""A d20 attack line, cut into its attacks.
+
+| 3.5        | `2 claws +8 melee (1d6+4) and bite +3 melee (1d8+2); or rock +2 ranged (2d6)` |
+| Pathfinder | `2 claws +8 (1d6+4), bite +3 (1d8+2)`                                         |
+| Modern     | `+8 melee (1d6+4, 2 claws), +3 melee (1d8+2, bite)`                           |
+| 3.0        | `2 claws +8 melee, bite +3 melee`, with the damage on a line of its own       |
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bot.formats.statblocks.scanning import brackets, flat, masked, split_outside, unbracketed
+from bot.formats.statblocks.weapons import singular
+
+_RANGE = r"(?:melee|ranged|touch|incorporeal)"
+# A bonus to hit is told from a weapon's own bonus, as in "+1 axe", by what follows it.
+_ATTACK = re.compile(
+    rf"(?i)(?<![\d/])([+-] ?\d{{1,3}}(?: ?/ ?[+-]?\d{{1,3}})*+)(?= ?(?:{_RANGE}\b|[(,;.]|$|or |and ))"
+    rf"((?: ?{_RANGE}\b(?: attack)?|,? ?\(_*\)|/x?\d\b| ?\(\d[^(),;]*$)*+)"
+)
+_LEAD = re.compile(r"(?i)[\s,;.)]*(?:(?:and|plus)\b|(or)(?:\b|(?!c\b|b\b|bs\b|n|i|g)))?[\s,]*")
+_ADORNMENT = re.compile(
+    r"(?i)\b(?:mwk|masterwork|tiny|medium-size|large|huge|gargantuan|colossal)\b\.?|^(?:small|medium) |\+\d+\b"
+)
+_COUNT = re.compile(r"(\d{1,3}(?:d\d+)?|two|three|four) (?=\S)")
+_COUNT_WORDS = {"two": "2", "three": "3", "four": "4"}
+
+
+class Listed(NamedTuple):
+    name: str
+    times: str  # a number, or dice
+    enhancement: int  # the 1 of "+1 axe"
+    hits: tuple[int, ...]
+    ranged: bool | None
+    damage: str
+    joined: bool  # it is made together with the one before, and not instead of it
+    is_touch: bool = False
+
+
+def listed_attacks(line: str) -> Iterator[Listed]:
+    position = 0
+    for found in _ATTACK.finditer(masked(line)):
+        *without_bonus, head = _heads(line[position : found.start()])
+        yield from _without_bonus(without_bonus)
+        tail, lead = line[found.start(2) : found.end()], _LEAD.match(head)
+        assert lead
+        attack = _named(head[lead.end() :])._replace(
+            hits=tuple(int(bonus.replace(" ", "")) for bonus in found[1].split("/")),
+            ranged="ranged" in found[2].lower() or (False if "melee" in found[2].lower() else None),
+            damage=next(iter(brackets(tail)), tail.partition("(")[2]),
+            joined=bool(position) and not lead[1],
+            is_touch="touch" in found[2].lower(),
+        )
+        yield from [attack] if attack.name else _named_after_damage(attack)
+        position = found.end()
+    yield from _without_bonus(_heads(line[position:]))
+
+
+def _heads(text: str) -> list[str]:
+    """What stands between two bonuses. The last piece is the next attack's name; any others have no bonus."""
+    cuts = [found.start() for found in re.finditer(r"(?<=[\w)])(?:[,;]|(?<=\)) (?:and|or) )", masked(text))]
+    return [text[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
+
+
+def _without_bonus(pieces: list[str]) -> Iterator[Listed]:
+    for piece in pieces:
+        lead = _LEAD.match(piece)
+        text = piece[lead.end() if lead else 0 :]
+        attack = _named(text)
+        if re.search("[a-z]", attack.name) and attack.name != "none":
+            yield attack._replace(damage=next(reversed(brackets(text)), ""))
+
+
+def _named(text: str) -> Listed:
+    name = unbracketed(text).lower().strip(" ,;:.")
+    name = re.sub(r"^\+(?=[a-z])", "", name)
+    counted = _COUNT.match(name)
+    count = _COUNT_WORDS.get(counted[1], counted[1]) if counted else "1"
+    name = name[counted.end() if counted else 0 :]
+    enhancement = re.search(r"\+(\d{1,2})\b", name)
+    if not re.search(r"\b(?:melee|ranged)$", name):  # or its bonus was not readable, and should be shown
+        name = flat(_ADORNMENT.sub("", name))
+    return Listed(
+        name if count == "1" else singular(name), count, int(enhancement[1]) if enhancement else 0, (), None, "", False
+    )
+
+
+def _named_after_damage(attack: Listed) -> Iterator[Listed]:
+    """Modern's bracket names the weapon, and may offer several: `(1d3+2, slam or 1d6+2, baton)`."""
+    for place, option in enumerate(split_outside(attack.damage, r",? or (?=\d)") or [""]):
+        damage, comma, name = option.rpartition(",")
+        if not comma or re.match(r" ?(?:\d+d\d|crit|\d\d-20|x\d)", name):
+            bare = re.fullmatch(r"(\S*\d) ((?:claw|bite|slam|gore|tail|sting|hoof|tentacle)s?)", option)
+            damage, name = bare.groups() if bare else (option, "")
+        unnamed = "touch" if attack.is_touch else "ranged attack" if attack.ranged else "attack"
+        named = _named(name or unnamed)
+        yield attack._replace(
+            name=named.name,
+            times=named.times if named.times != "1" else attack.times,
+            enhancement=named.enhancement,
+            damage=damage,
+            joined=attack.joined and not place,
+        )
+
+
+def with_damage_line(attacks: list[Listed], line: str) -> list[Listed]:
+    """3.0 gives damage under the same names, in the same order."""
+    damages: list[tuple[str, str]] = []
+    for piece in split_outside(line, r"[;,](?! ?\d\d-20)| or (?!\d+d)| and (?=(?:\d+ )?[A-Za-z ]+ \d+d\d)"):
+        found = re.match(r"(?:or |and )?((?:\+?\d+ )?[^\d]*?) ?(\d.*|$)", piece)
+        if found:
+            damages.append((singular(_named(found[1]).name), found[2]))
+    paired = []
+    for attack in attacks:
+        words = set(singular(attack.name).split())
+        fitting = [each for each in damages if each[0] == singular(attack.name)] or [
+            each for each in damages if words >= set(each[0].split()) or words <= set(each[0].split())
+        ]
+        if fitting[1:]:
+            damages.remove(fitting[0])
+        paired.append(attack._replace(damage=fitting[0][1]) if fitting and not attack.damage[:1].isdigit() else attack)
+    return paired

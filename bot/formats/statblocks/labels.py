@@ -1,0 +1,64 @@
+"""The labels of each family of layouts. A figure is taken only from the text under its own label."""
+
+import re
+
+from bot.formats.statblocks.scanning import label_groups
+
+_D20 = label_groups(
+    dice="Hit Dice|HD",
+    hp="Hit Points|hp|HP",
+    initiative="Initiative|Init",
+    armor="Armou?r Class|AC",
+    defense="Defen[cs]e|DEFENSE",
+    base="Base Attack ?/ ?Grapple|Base Attack(?: Bonus)?|Base Atk|BAB|Atk Options|Attack Options".replace(" ?", r"\s?"),
+    special="Special Attacks?|SA",
+    qualities=r"Special Qualit\w+|Defensive Abilities|SQ",
+    full="Full Attacks?|Full Atk",
+    attack="Attacks?|Atk",
+    melee="Melee",
+    ranged="Ranged",
+    damage=r"Damage(?!\s[Rr]educ)",
+    saves="Saving Throws|Saves|SV",
+    skills="Skills",
+    feats="(?:Epic )?Feats",
+    senses="Senses",
+    rating="Challenge Ratings?",
+    other="Speed|Spd|Grapple|Grap|Grp|(?:Fighting )?Space/Reach|Face/Reach|Space|Reach|Face|FS|AL|Special Actions|"
+    "Special Abilities|SPECIAL ABILITIES|Spell-Like Abilities|Abilities|Environment|Climate/Terrain|Organization|"
+    "Treasure|Alignment|Advancement|Level Adjustment|Spells Known|Spells Prepared|Statistics|STATISTICS|Tactics|"
+    "TACTICS|Offense|OFFENSE|Ecology|ECOLOGY|Combat Gear|Languages|Possessions|Weaknesses|Aura|Action Points|"
+    r"Massive Damage Threshold|Racial Modifiers",
+)
+_NOT_A_FEAT = "".join(
+    rf"(?<!{word}\s)" for word in ("Power", "Sneak", "Spring", "Flyby", "Natural", "Whirlwind", "Improved", "Superior")
+)
+# With a colon a label can be in any case. Without one it must be capitalised, or "melee" would be a label.
+_COLON_OR_CAPITAL = r"(?=[A-Za-z/\s]{2,30}:|(?-i:[A-Z]|hp))"
+_NOT_A_RANGE = r"(?!(?:Melee|Ranged)(?:\stouch)?\s?\()(?!(?<=\d\s)(?:Melee|Ranged)\s*(?:[,;]|or\b|and\b|touch))"
+D20_LABELS = re.compile(rf"(?i)\b{_COLON_OR_CAPITAL}{_NOT_A_FEAT}{_NOT_A_RANGE}(?:{_D20})\b(?!,)")
+
+# In the games that state Toughness, powers are named like stats. A heading stands alone or has a colon.
+_SECTIONS = label_groups(
+    powers="Powers?|Equipment|Devices?|Traits",
+    feats="Feats|Advantages",
+    skills="Skills",
+    offense="Offen[cs]e|Combat|Attacks",
+    defenses="Defen[cs]es?|Saving Throws|Saves",
+    other="Abilities|Options|Complications|Drawbacks|Languages|Background|Notes|Trade-?offs?|Costs?|"
+    "(?:Power |Character )?(?:Points?|Point Totals?)|Totals?",
+)
+_NOT_A_SKILL = r"(?<!close\s)(?<!ranged\s)(?<!enhanced\s)(?<!all\s)"
+SECTIONS = re.compile(
+    rf"(?im)(?:^[ \t]*(?=[a-z -]+$)|\b{_NOT_A_SKILL}(?=[a-z\s-]{{4,24}}:)|\b(?=(?-i:[A-Z]{{5}})))"
+    rf"(?:{_SECTIONS})(?=[ \t]*(?::|$)|(?<=(?-i:[A-Z]))\s+[a-z])"
+)
+
+_COMBAT = label_groups(
+    base="Base (?:Attack|Combat)(?: Bonus)?|Grapple|Knockback|Speed|Spd",
+    attack="Attack Bonus|Attacks?|Atk",
+    damage="Damage|Dmg",
+    defense="(?:Defen[cs]e:? )?Dodge/Parry|Defen[cs]e|Def|AC",
+    initiative="Initiative|Init",
+    saves="Toughness|Fortitude|Fort",
+)
+COMBAT_LABELS = re.compile(rf"(?i)\b{_NOT_A_FEAT}(?:{_COMBAT})(?=\s*:|\s*[+-]|\s+\d)|\b(?P<other>SV|SQ)\b")

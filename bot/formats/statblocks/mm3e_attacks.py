@@ -1,0 +1,107 @@
+"""The attacks under a Mutants & Masterminds block's Offense.
+
+| the books' short blocks | `Staff +9 (Close, Damage 4), Flare (Ranged, Burst Area Damage 4)` |
+| their archetypes        | `Staff +9`, and on the next line `Close, Damage 4`                |
+| character builders      | `Lance: Damage 10, +10 (DC 25)` or `Unarmed, +8 (DC 19)`          |
+"""
+
+import re
+from itertools import pairwise
+
+from bot.formats.statblocks.creature import Creature
+from bot.formats.statblocks.mm3e_effects import Unplayable, read_effects
+from bot.formats.statblocks.scanning import FIGURE, doubtful, flat, masked, number
+from bot.formats.statblocks.weapons import stated_reach, threat_in
+from bot.rules.attacks import Attack
+from bot.rules.naming import checked_name
+from grammar.refusal import Refusal
+
+_DETAIL = (
+    r"(?:close|ranged?|perception|damage|affliction|weaken|crit(?:ical)?|multiattack|penetrating|resisted|cumulative"
+    r"|linked|selective|burst|cone|line|cloud|cylinder|area|reach|dc|strength-based|plus|or)\b"
+)
+_HIT = re.compile(rf"(?<![\w/])(?<![Dd]amage )((?=[+-]){FIGURE})(?! (?i:damage|dmg))")
+_BREAK = re.compile(
+    rf"[,;\n]|(?<!\bft)(?<![Cc]rit)\.(?=\s|$)"
+    rf"|(?<=[\d)])[ \t](?!(?i:{_DETAIL}))(?=[A-Z][A-Za-z' -]{{1,40}}[ ,:] ?[+-]\d)"
+)
+_NAME_END = re.compile(
+    r"(?i)[:,]| [+-]\w| -+(?: |$)| area dc| ?\((?=[^()]*(?:\d|close|ranged|perception))| damage \+?\d"
+)
+
+
+def read_offense(creature: Creature, offense: str, powers: str) -> None:
+    for entry in _entries(offense):
+        end = _NAME_END.search(entry)
+        name, details = (entry[: end.start()], entry[end.start() :]) if end else (entry, "")
+        name = name.strip(" •-").lower() or "attack"
+        try:
+            _read_attack(creature, checked_name(name), details, _power_called(name, powers))
+        except Unplayable as reason:
+            creature.leave_out(f"{name}, {reason}")
+        except Refusal:
+            creature.leave_out(doubtful(name[:40], details.strip(" ,:")))
+
+
+def _entries(offense: str) -> list[str]:
+    """Commas and line breaks part the attacks, but also an attack's details, and a line may wrap anywhere."""
+    mask = masked(offense)
+    cuts = [0, *(found.start() for found in _BREAK.finditer(mask)), len(offense)]
+    pieces = [
+        (offense[start:end], mask[start:end]) for start, end in pairwise(cuts) if re.search(r"\w", mask[start:end])
+    ]
+    entries: list[str] = []
+    for (piece, shape), (_, following) in pairwise([*pieces, ("", "")]):
+        if entries and not _starts_an_attack(entries[-1], shape, following):
+            entries[-1] += piece
+        else:
+            entries.append(piece.lstrip(",;. \t\n"))
+    return [flat(entry) for entry in entries]
+
+
+def _starts_an_attack(before: str, shape: str, following: str) -> bool:
+    text = shape.lstrip(",;. \t\n")
+    if not re.search(r"[\d(]| -", before) or re.match(r"[+\d-]|\(_*\)\s*$", text):
+        return False
+    if re.search(r"\w:|[a-z)] ?[+-]\d| --?\s*$", text) and not re.match(r"(?i)(?:damage|crit\w*|dc)\W+\d", text):
+        return True
+    if before.rstrip().endswith(")") and re.search(r"\([^()]*\d[^()]*\)\s*$", before):
+        return not re.match(r"(?i)crit|plus\b|linked\b", text)
+    if re.match(rf"(?i){_DETAIL}", text):
+        return False
+    is_a_name = re.match(r",\s*[+-]\d", following) and not re.search(r"\d", text)
+    return bool(is_a_name) or shape[0] != "," or "(" in text
+
+
+def _power_called(name: str, powers: str) -> str:
+    """The description under Powers, where an Affliction has its conditions."""
+    found = re.search(rf"(?is)\b{re.escape(name)}\s?[:(](.{{1,300}})", powers)
+    if not found:
+        return ""
+    end = re.search(r"•|\.\s|\n\n|[,;\n]\s*[A-Z][\w' -]{2,30}:", masked(found[1]))
+    return flat(found[1][: end.start() if end else None])
+
+
+def _read_attack(creature: Creature, name: str, details: str, power: str) -> None:
+    played, *alternatives = re.split(r" or (?=(?:[A-Z][a-z]+ )+\d)", details)
+    figures = _HIT.findall(masked(played)) or re.findall(r"(?i)\battack(?: bonus)?:? ([+-]\d+)\b", played)
+    hits = [number(figure) for figure in figures]
+    free = creature.free_name(name)
+    if None in hits or hits[1:] or free is None:
+        raise Refusal(details)
+    if alternatives and re.search("(?i)resisted by", details):
+        raise Unplayable("which is several effects in one line")
+    effects = read_effects(creature, name, played, power)
+    is_sure = re.search(r"(?i)\bperception\b(?! area)", played)
+    is_ranged = bool(re.search(r"(?i)\branged?\b", played)) or (False if re.search(r"(?i)\bclose\b", played) else None)
+    creature.arm(
+        Attack(
+            free,
+            effects,
+            () if is_sure or effects[0].kind == "area" else tuple(hit for hit in hits if hit is not None),
+            "perception" if is_sure else stated_reach(name, is_ranged),
+            threat_in(played),
+            multiattack="multiattack" in played.lower(),
+        )
+    )
+    creature.leave_out(*(f"{other.strip(' )').lower()[:40]} on {name}" for other in alternatives))

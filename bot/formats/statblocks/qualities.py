@@ -1,0 +1,61 @@
+"""What protects a creature: damage reduction, resistance, immunity, regeneration and evasion."""
+
+import re
+
+from bot.formats.statblocks.creature import Creature
+from bot.formats.statblocks.scanning import FIGURE, doubtful, number, unbracketed
+
+_ENERGY = r"(?:acid|cold|electricity|fire|sonic)"
+_ENERGIES = rf"{_ENERGY}(?:(?:,? and |, ){_ENERGY}){{0,4}}"
+_BYPASS = (
+    r"(?:magic|epic|silver|adamantine|cold iron|good|evil|lawful|chaotic|bludgeoning|piercing|slashing|\+\d|[a-z]+)"
+)
+_REDUCTION = re.compile(
+    rf"(?i)\b(?:damage reduction|DR):? ((?-i:{FIGURE}))(?: ?/ ?({_BYPASS}(?: (?:and|or) {_BYPASS}){{0,4}}))?"
+)
+_RESISTED = rf"{_ENERGIES} \+?\d\w*"
+_RESISTANCES = re.compile(
+    rf"(?i)\bresist(?:ances?|ant)?(?: to|:)? ((?:{_RESISTED}(?:,? and |, )?){{1,5}})|\b({_ENERGIES} resistance \d\w*)"
+)
+_IMMUNITIES = re.compile(
+    r"(?i)\bimmun(?:e|ity|ities)(?: to|:)? ([^;.]{1,300}?)(?=[;.]|$|\b(?:resist|vulnerab|weak|immun|SR\b|DR\b))"
+)
+_HEALING = re.compile(rf"(?i)\b(?:regeneration|fast healing) ((?-i:{FIGURE}))")
+
+
+def read_qualities(creature: Creature, text: str) -> None:
+    """A later reduction replaces an earlier one, as a dragon's does when it ages."""
+    plain = unbracketed(text).replace(" ,", ",")
+    _read_reduction(creature, plain)
+    for listed in _RESISTANCES.finditer(plain):
+        for energies, amount in re.findall(rf"(?i)({_ENERGIES})(?: resistance)? \+?(\d\w*)", listed[0]):
+            for energy in re.findall(_ENERGY, energies.lower()):
+                _set(creature, f"resist {energy}", amount)
+    immune = [item for found in _IMMUNITIES.findall(plain) for item in re.split(r",|\band\b", found.lower())]
+    immune += re.findall(rf"({_ENERGY}) (?:immunity|subtype)", plain.lower())
+    creature.flags |= {f"immune {item.strip()}" for item in immune if re.fullmatch(_ENERGY, item.strip())}
+    for amount in _HEALING.findall(plain):
+        _set(creature, "regeneration", amount)
+    if re.search(r"(?i)\bevasion\b", plain):
+        creature.flags.add("evasion")
+
+
+def _set(creature: Creature, stat: str, figure: str) -> None:
+    value = number(figure)
+    if value is None or value < 0:
+        creature.leave_out(doubtful(stat, figure))
+    else:
+        creature.set_bonus(stat, max(value, creature.stats.get(stat, 0)))
+
+
+def _read_reduction(creature: Creature, plain: str) -> None:
+    found = list(_REDUCTION.finditer(plain))
+    if not found:
+        return
+    value = number(found[0][1])
+    if not value or value < 0:
+        creature.leave_out(doubtful("damage reduction", found[0][0]))
+        return
+    creature.stats["dr"] = value
+    creature.bypass = re.sub(r"\+\d", "magic", (found[0][2] or "").lower())[:60]  # 3.0 names a weapon's bonus
+    creature.leave_out(*(f"second reduction, {other[0]}" for other in found[1:] if other[0] != found[0][0]))

@@ -1,0 +1,32 @@
+"""A list of skills, in any layout: `Spot +6`, `Knowledge (arcana) +9`, `Notice: +4 (2 ranks)`, `Athletics 3 (+5)`."""
+
+import re
+
+from bot.formats.statblocks.creature import Creature
+from bot.formats.statblocks.scanning import FIGURE, doubtful, flat, number, split_outside
+from bot.meaning.stats import KNOWN_STATS, stat_key
+from bot.rules import limits
+
+_SKILL = re.compile(
+    rf"([A-Za-z][A-Za-z' :/-]{{1,45}}?(?: \([A-Za-z' ,/-]{{1,40}}\))?):? ?(?:\d+ ?\(({FIGURE})|(?=[+-])({FIGURE}))"
+)
+_BETWEEN = r"[,;]|\.(?:\s|$)|(?<=[\d)])\s+(?=[A-Z])"
+_KEPT_FREE = 5  # of a sheet's stats, for the table to add its own
+
+
+def read_skills(creature: Creature, field: str) -> None:
+    for entry in split_outside(flat(field), _BETWEEN):
+        found = _SKILL.match(entry)
+        if not found:
+            if re.fullmatch(r"[A-Z][A-Za-z :]{2,30} \d+", entry):
+                creature.leave_out("skills that give ranks and no total")
+            continue
+        name = " ".join(re.findall(r"[a-z'/-]+", found[1].lower()))
+        if not found[1][0].isupper() or stat_key(name) in KNOWN_STATS or len(name) > limits.NAME:
+            continue
+        if (value := number(found[2] or found[3])) is None:
+            creature.leave_out(doubtful(name, found[2] or found[3]))
+        elif len(creature.stats) + len(creature.flags) < limits.STATS - _KEPT_FREE:
+            creature.stats.setdefault(name, value)
+        else:
+            creature.leave_out("the skills that a sheet has no room for")
