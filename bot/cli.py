@@ -36,6 +36,8 @@ def _parser() -> argparse.ArgumentParser:
     database.add_argument("--db", metavar="PATH_OR_URL", help="the database (default: DATABASE_URL)")
 
     commands.add_parser("serve", help="run the Discord bot")
+    commands.add_parser("doctor", help="check the token, the application, the database and the workers")
+    commands.add_parser("health", help="ask the running bot how it is, and exit with 1 if it is unwell")
     play = commands.add_parser("play", parents=[database], help="play in the terminal, as the GM")
     play.add_argument("--channel", type=_channel_id, default=0, metavar="ID", help="open a Discord channel's campaign")
     play.add_argument("--seed", type=int, metavar="N", help="roll the same dice every time")
@@ -72,6 +74,12 @@ def _run(arguments: argparse.Namespace, config: Config) -> int:
         from bot.service.serving import serve
 
         return asyncio.run(serve(config))
+    if command == "doctor":
+        from bot.service.doctor import doctor
+
+        return asyncio.run(doctor(config))
+    if command == "health":
+        return _health(config)
     if command == "backup":
         sqlite_file.backup(_file_of(location), arguments.file)
         print(f"Backed up to {arguments.file}.")
@@ -88,6 +96,22 @@ def _run(arguments: argparse.Namespace, config: Config) -> int:
 
         asyncio.run(play(location, arguments.channel, arguments.seed, arguments.json))
     return 0
+
+
+def _health(config: Config) -> int:
+    from bot.service.probe import probe
+
+    if not config.health_port:
+        print("HEALTH_PORT is 0, so there is nothing to ask.")
+        return 0
+    failing = probe(config)
+    if failing is None:
+        print(f"No bot answers on {config.health_host}:{config.health_port}.", file=sys.stderr)
+    elif failing:
+        print(f"Failing: {', '.join(failing)}.", file=sys.stderr)
+    else:
+        print("Healthy.")
+    return 0 if failing == [] else 1
 
 
 def _file_of(location: str) -> Path:

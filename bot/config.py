@@ -48,6 +48,10 @@ class Config(BaseSettings):
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
     log_format: Annotated[Literal["auto", "json", "text"], BeforeValidator(str.lower)] = "auto"
 
+    @property
+    def asks_for_health(self) -> bool:
+        return bool({"health_host", "health_port"} & self.model_fields_set)
+
     @classmethod
     def settings_customise_sources(
         cls,

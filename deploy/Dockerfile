@@ -13,7 +13,6 @@ ENV PATH=/opt/venv/bin:$PATH DATABASE_URL=/data/toughness.db HEALTH_PORT=9310
 USER 10001
 WORKDIR /data
 VOLUME /data
-HEALTHCHECK --interval=30s --timeout=10s --start-period=120s \
-    CMD ["python", "-c", "import os, urllib.request as r; r.urlopen('http://127.0.0.1:%s/healthz' % os.environ['HEALTH_PORT'], timeout=5)"]
+HEALTHCHECK --interval=30s --timeout=10s --start-period=120s CMD ["toughness", "health"]
 ENTRYPOINT ["toughness"]
 CMD ["serve"]

@@ -12,7 +12,9 @@ from bot.cogs.housekeeping import Housekeeping
 from bot.cogs.interactions import InteractionHandler
 from bot.cogs.metrics import Metrics
 from bot.cogs.rate_limit import RateLimit
+from bot.cogs.server_cache import keep_only_ids
 from bot.cogs.slash import SlashCommands
+from bot.cogs.syncing import differing_commands
 from bot.config import Config
 from bot.game.engine import Game
 from grammar.parser import warm_up
@@ -22,7 +24,10 @@ log = logging.getLogger(__name__)
 _PERMISSIONS = discord.Permissions(
     send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
 )
-_COMPARED = ("name", "description", "type", "required", "autocomplete")
+
+
+def invite_link(application: int) -> str:
+    return discord.utils.oauth_url(application, permissions=_PERMISSIONS)
 
 
 class ToughnessBot(commands.AutoShardedBot):
@@ -34,10 +39,12 @@ class ToughnessBot(commands.AutoShardedBot):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
-            # A server that never added the bot would look like one that had removed it, and be purged.
+            # Through a user's own install, a server would never be listed, so its data could never be purged.
             allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=False),
             **shards,
         )
+        keep_only_ids(self)
         self.metrics = Metrics()
         self.interactions = InteractionHandler(game, RateLimit(config.rate_limit), self.metrics)
         self.connected: set[int] = set()  # shards
@@ -45,19 +52,17 @@ class ToughnessBot(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         warm_up()
         self.tree.error(self._on_command_error)
-        await self.add_cog(SlashCommands(self.tree, self.interactions))
+        await self.add_commands()
         await self.add_cog(Components(self.interactions))
         await self.add_cog(Housekeeping(self, self.interactions.game.store))
         assert self.application_id
-        await self._sync_if_changed(self.application_id)
-        log.info("invite the bot with %s", discord.utils.oauth_url(self.application_id, permissions=_PERMISSIONS))
-
-    async def _sync_if_changed(self, application: int) -> None:
-        """Compared with Discord's own list, which stays right when the database is new, restored or shared."""
-        wanted = [command.to_dict(self.tree) for command in self.tree.get_commands()]
-        if _outline(await self.http.get_global_commands(application)) != _outline(wanted):
+        if await differing_commands(self, self.tree, self.application_id):
             await self.tree.sync()
             log.info("slash commands synced")
+        log.info("invite the bot with %s", invite_link(self.application_id))
+
+    async def add_commands(self) -> None:
+        await self.add_cog(SlashCommands(self.tree, self.interactions))
 
     async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
         await self.interactions.apologise(interaction, error)
@@ -79,12 +84,3 @@ class ToughnessBot(commands.AutoShardedBot):
     @property
     def all_connected(self) -> bool:
         return self.connected >= set(self.shard_ids or range(self.shard_count or 1))
-
-
-def _outline(nodes: list[Any], *, ordered: bool = False) -> list[Any]:
-    """Discord leaves out what is false or empty, and adds fields of its own, so only ours are compared."""
-    outlines = [
-        [*(str(node.get(key) or "") for key in _COMPARED), _outline(node.get("options") or [], ordered=True)]
-        for node in nodes
-    ]
-    return outlines if ordered else sorted(outlines)

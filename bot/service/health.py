@@ -48,7 +48,7 @@ async def _listen(runner: web.AppRunner, config: Config) -> None:
         await web.TCPSite(runner, config.health_host, config.health_port).start()
     except OSError:
         sentence = f"Could not listen on {address} for /healthz: set HEALTH_PORT to a free port, or to 0 for none."
-        if {"health_host", "health_port"} & config.model_fields_set:
+        if config.asks_for_health:
             await runner.cleanup()
             raise ConfigError(sentence) from None
         log.warning(sentence)  # nobody asked for this port, so the game matters more

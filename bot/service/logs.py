@@ -47,7 +47,8 @@ class Formatter(logging.Formatter):
 
 
 def set_up_logs(config: Config) -> None:
-    password = re.search(r"://[^:/]*:(.+)@", config.database_url)
+    url = config.database_url
+    password = re.search(r"://[^:/]*:(.+)@", url) or re.search(r"[?&]password=([^&]+)", url)
     secrets = [config.discord_token.get_secret_value() if config.discord_token else ""]
     secrets += [password[1], unquote(password[1])] if password else []
     as_json = config.log_format == "json" or (config.log_format == "auto" and not sys.stderr.isatty())

@@ -15,17 +15,19 @@ from bot.commands import CATALOG
 from bot.config import Config
 from bot.game.engine import Game
 from bot.service import backoff
+from bot.service.discord_checks import CLEAR_ENDPOINT, NEW_TOKEN, brief
 from bot.service.health import start_health_server
 from bot.service.logs import set_up_logs
 from bot.storage import upkeep
 from bot.storage.location import open_database
+from bot.storage.postgres_address import security_warning
 from bot.storage.store import Store
 from bot.workers.pool import Workers
 
 log = logging.getLogger(__name__)
 
 _DRAIN_SECONDS = 27.0  # a job may wait 15 seconds and then run for 10
-_REJECTED = "Discord rejected the token: copy a new one from the Bot page of the developer portal into DISCORD_TOKEN."
+_REJECTED = f"Discord rejected the token: {NEW_TOKEN}."
 
 
 async def serve(config: Config) -> int:
@@ -61,6 +63,10 @@ async def _run(bot: ToughnessBot, config: Config, stack: AsyncExitStack) -> str 
         return _REJECTED
     try:
         await bot.login(token)
+        if bot.application and bot.application.interactions_endpoint_url:
+            log.error("no command will reach the bot until you %s", CLEAR_ENDPOINT)
+        if warning := security_warning(config.database_url):
+            log.warning(warning)
         stack.push_async_callback((await start_health_server(bot, config)).cleanup)
         await _wait_before_identifying(bot, config)
         gc.freeze()  # what start-up built lives for good, so collections need not walk it
@@ -71,9 +77,7 @@ async def _run(bot: ToughnessBot, config: Config, stack: AsyncExitStack) -> str 
     except discord.ConnectionClosed as error:
         return _REJECTED if error.code == 4004 else f"Discord closed the connection for good, with code {error.code}."
     except (discord.DiscordException, aiohttp.ClientError, OSError, TimeoutError) as error:
-        return (
-            f"Could not reach Discord: {' '.join(str(error).split())[:200].replace(token, '') or 'it did not answer'}."
-        )
+        return f"Could not reach Discord, which toughness doctor may explain: {brief(error, token)}."
     return None
 
 
