@@ -1,14 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test lint bench
+.PHONY: run test test-lowest lint bench
 
 run: .venv/installed
 	@$(BIN)/toughness
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(BIN)/pytest $(PARALLEL) $(ONLY)
+
+test-lowest: .venv-lowest/installed
+	.venv-lowest/bin/pytest $(PARALLEL) $(ONLY)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -29,6 +33,14 @@ $(BIN)/python:
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable ".[dev]"
 	@touch $@ .venv/installed
+
+# Each "name>=version" of pyproject.toml, held to that version.
+.venv-lowest/installed: pyproject.toml
+	$(PYTHON) -m venv --clear .venv-lowest
+	grep -Eo '"[a-z.-]+>=[0-9.]+' pyproject.toml | grep -v hatchling | sed 's/"//; s/>=/==/' >.venv-lowest/lowest.txt
+	.venv-lowest/bin/python -m pip install --quiet --disable-pip-version-check --constraint .venv-lowest/lowest.txt \
+		--editable ".[postgres]" $$(grep -E '^(hypothesis|icepool|markdown-it-py|pytest|simcord)' constraints.txt)
+	@touch $@
 
 # The benchmarks' peer pins an old lark under the same import name, so it cannot share our environment.
 .venv-d20/installed:

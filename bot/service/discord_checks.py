@@ -110,8 +110,9 @@ async def _gateway(bot: ToughnessBot, config: Config, servers: int) -> Finding:
     if shards < needed:
         fact = f"{servers:,} servers need at least {needed} shards"
         return Finding("FAIL", "Gateway", fact, f"set SHARD_COUNT to {max(needed, recommended)}, or unset it")
-    async with await bot.http.ws_connect(f"{url}?v=10&encoding=json") as socket:
-        greeting = await socket.receive()
+    socket = await bot.http.ws_connect(f"{url}?v=10&encoding=json")
+    greeting = await socket.receive()
+    await socket.close()
     if greeting.type is not aiohttp.WSMsgType.TEXT or greeting.json().get("op") != _HELLO:
         raise ConnectionError("its gateway sent no greeting")
     fact = f"it answers, with {budget['remaining']:,} of today's {budget['total']:,} identifies left"

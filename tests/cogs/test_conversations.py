@@ -28,9 +28,9 @@ async def test_threads_and_forum_posts_share_their_parent_and_a_category_shares_
     category, forum = guild.create_category("games"), guild.create_forum_channel("forum")
     left, right = (guild.create_text_channel(name, category=category) for name in ("left", "right"))
     await server.env.settle()
-    await server.bot.get_channel(left.id).create_thread(name="scene", type=discord.ChannelType.public_thread)
+    await (await server.bot.fetch_channel(left.id)).create_thread(name="scene", type=discord.ChannelType.public_thread)
     for title in ("one", "two"):
-        await server.bot.get_channel(forum.id).create_thread(name=title, content="A post")
+        await (await server.bot.fetch_channel(forum.id)).create_thread(name=title, content="A post")
     for added_in, seen_in, shared in ((left.threads[0], left, True), (*forum.threads, True), (left, right, False)):
         await server.say(gm, "character add", "Wolf x1", channel=added_in)
         assert ("Wolf" in server.text(await server.say(gm, "status", channel=seen_in))) == shared
