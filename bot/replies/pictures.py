@@ -1,9 +1,12 @@
 """Cards and charts as PNGs. Each has its own dark ground, so it reads the same in light and dark themes."""
 
+import re
+import unicodedata
 from functools import cache
 from io import BytesIO
 from math import ceil
 
+import fontpkg  # type: ignore[import-untyped]
 from PIL import Image, ImageDraw, ImageFont
 
 from bot.replies.gauges import Gauge
@@ -16,6 +19,8 @@ GROUND, INK, FAINT, GRID = "#23262d", "#f4f5f7", "#b4bac6", "#454b57"
 FILLED = "#ff6b5e"
 SERIES = ("#56b4e9", "#ffb020", "#e879c9", "#3ecf9a")  # told apart with the common colour blindnesses
 _ROW, _BOX = 62, 40
+# What the font has of Latin, Greek and Cyrillic, with their accents and punctuation.
+_DRAWABLE = re.compile("[ -~\u00a0-\u03e1\u03f0-\u052f\u1e00-\u1ffe\u2010-\u205f]*")
 
 
 def draw(subject: Card | Chart) -> bytes:
@@ -26,13 +31,13 @@ def draw(subject: Card | Chart) -> bytes:
 
 
 @cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(fontpkg.path("Noto Sans"), size)
 
 
 def _drawable(text: str) -> bool:
-    """Pillow's own font is only sure of ASCII. Other scripts are left to the text of the reply, which has them all."""
-    return text.isascii()
+    """Other scripts are left to the text of the reply, which has them all."""
+    return bool(_DRAWABLE.fullmatch(text))
 
 
 def _canvas(height: int) -> tuple[Image.Image, ImageDraw.ImageDraw]:
@@ -49,7 +54,7 @@ def _fitted(text: str, size: int, width: int) -> str:
 
 
 def _card(card: Card) -> Image.Image:
-    heads = [(card.name, 46, INK)] if _drawable(card.name) else []
+    heads = [(unicodedata.normalize("NFC", card.name), 46, INK)] if _drawable(card.name) else []
     heads.append((card.figures.replace(" · ", "    "), 32, FAINT))
     names = [name for name in card.conditions if _drawable(name)]
     unshown = len(card.conditions) - len(names)

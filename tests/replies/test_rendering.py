@@ -9,7 +9,7 @@ from PIL import Image
 from bot.cogs.messages import messages
 from bot.replies import markdown
 from bot.replies.pictures import FILLED, WIDTH, draw
-from bot.replies.reply import Reply, Tone
+from bot.replies.reply import Card, Reply, Tone
 from bot.replies.text import block, bold, code, percent, small
 from tests.support import limits
 
@@ -96,6 +96,15 @@ async def test_the_card_fills_a_box_for_each_mark(table):
     assert (filled(blank), filled(three)) == (0, 3 * filled(one))
     assert filled(one) > 1000
     assert "Hurt 16+: 2 of 3" in alt
+
+
+@pytest.mark.parametrize(
+    "pair", [("Élodie", "Èlodie"), ("Nguyễn", "Nguyện"), ("Ὀδυσσεύς", "Ἀχιλλεύς"), ("Їжак", "Ёжик")]
+)
+def test_latin_greek_and_cyrillic_names_are_drawn(pair):
+    """Letters that the font lacked would be left out, or all be drawn as the same box."""
+    first, second = (draw(Card(name, "Toughness 4", (), ())) for name in pair)
+    assert first != second
 
 
 async def test_a_name_that_the_font_lacks_is_left_to_the_text(table):
