@@ -79,7 +79,8 @@ def verdicts(result: AttackResult, fallen: Sequence[Character], viewer: Viewer) 
     if fits and not (fallen and len(result.strikes) > len(found)):
         return title, _state_lines(found)
     if fallen:
-        return f"{viewer.names(fallen)} {'fall' if fallen[1:] else 'falls'}", _result_lines(found)
+        title = f"{len(fallen)} of {len(found)} targets fall" if fallen[1:] else f"{viewer.name(fallen[0])} falls"
+        return title, _result_lines(found)
     return outline(result.strikes, viewer), _result_lines(found)
 
 

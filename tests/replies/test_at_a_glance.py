@@ -50,6 +50,8 @@ async def test_targets_to_whom_the_same_happened_share_a_line(table):
         "Imp 2–4: hit · now 1 stun",
         "Imp 6: unconscious",
     ]
+    several = await table.play("undo\nattack +0 stun vs all Imp", dice=[1, 1, 14, 20, 20, 20])
+    assert result(several)[:2] == ["🛑 2 of 6 targets fall", "Imp 1 and Imp 2: unconscious"]
     assert result(await table.play("undo\nattack +0 stun vs all Imp", dice=[1] * 6)) == ["🛑 Imp 1–6: unconscious"]
     assert result(await table.play("heal all Imp")) == ["✅ Healed Imp 1–6", "Imp 1–6 unharmed"]
 
