@@ -12,10 +12,19 @@ from bot.formats.imported import check_size
 from bot.replies.reply import File
 from grammar.keywords import IMPORT_WORDS
 
+Source = discord.Message | discord.MessageSnapshot  # a forward is empty, and holds a snapshot of the original
+
 
 async def _download(attachment: discord.Attachment) -> File:
     check_size(attachment.size)
     return File(attachment.filename, await attachment.read())
+
+
+def _text_of(message: Source) -> str:
+    parts: list[str | None] = [message.content]
+    for embed in message.embeds:
+        parts += [embed.title, embed.description, *(f"{field.name}: {field.value}" for field in embed.fields)]
+    return "\n".join(filter(None, parts))
 
 
 class Importer:
@@ -39,12 +48,11 @@ class Importer:
 
     async def from_message(self, interaction: discord.Interaction, message: discord.Message) -> None:
         # Discord turns a long paste into a file. A picture beside the text is only the creature's portrait.
-        files = [each for each in message.attachments if not (each.content_type or "").startswith("image/")]
-        parts: list[str | None] = [message.content]
-        for embed in message.embeds:
-            parts += [embed.title, embed.description, *(f"{field.name}: {field.value}" for field in embed.fields)]
-        text = "\n".join(filter(None, parts))
-        if files or (message.attachments and not text):
-            await self.from_command(interaction, (files or message.attachments)[0], "")
+        sources: list[Source] = [message, *message.message_snapshots]
+        attachments = [each for source in sources for each in source.attachments]
+        files = [each for each in attachments if not (each.content_type or "").startswith("image/")]
+        text = "\n".join(filter(None, map(_text_of, sources)))
+        if files or (attachments and not text):
+            await self.from_command(interaction, (files or attachments)[0], "")
         else:
             await self.from_paste(interaction, text)

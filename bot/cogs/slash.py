@@ -11,6 +11,7 @@ from discord.ext import commands
 from bot.cogs.forms import Form
 from bot.cogs.importing import Importer
 from bot.cogs.interactions import InteractionHandler, request_of
+from bot.cogs.options import PICKERS, with_words
 from bot.commands import CATALOG
 from bot.game.catalog import Command
 from bot.game.engine import Game
@@ -20,6 +21,7 @@ from bot.replies.text import clipped
 from grammar.text import name_key
 
 _CHOICES, _CHOICE_SIZE = 25, 100
+Channel = app_commands.AppCommandChannel | app_commands.AppCommandThread  # as sent, with no need of a cache
 Slash = app_commands.Command[Any, ..., None]
 
 
@@ -52,10 +54,15 @@ class SlashCommands(commands.Cog):
             await self._interactions.serve(interaction, request_of(interaction, command.name, text))
 
         async def optional(interaction: discord.Interaction, text: str = "") -> None:
-            if text.strip() or not command.asks:
-                await required(interaction, text)
-            elif self._interactions.is_new(interaction):
-                await interaction.response.send_modal(Form(command))
+            await self._run_or_ask(interaction, command, text, None)
+
+        async def with_user(interaction: discord.Interaction, text: str = "", user: discord.User | None = None) -> None:
+            await self._run_or_ask(interaction, command, text, user)
+
+        async def with_channel(
+            interaction: discord.Interaction, text: str = "", channel: Channel | None = None
+        ) -> None:
+            await self._run_or_ask(interaction, command, text, channel)
 
         async def bare(interaction: discord.Interaction) -> None:
             await required(interaction, "")
@@ -74,7 +81,21 @@ class SlashCommands(commands.Cog):
         if not command.takes_text:
             return bare
         hint = clipped("For example: " + " · ".join(filter(None, command.examples[:3])), 100)
-        return app_commands.describe(text=hint)(required if command.requires_text else optional)
+        picker = PICKERS.get(command.name)
+        if picker is None:
+            return app_commands.describe(text=hint)(required if command.requires_text else optional)
+        if picker.option == "channel":
+            return app_commands.describe(text=hint, channel=picker.hint)(with_channel)
+        return app_commands.rename(user=picker.option)(app_commands.describe(text=hint, user=picker.hint)(with_user))
+
+    async def _run_or_ask(
+        self, interaction: discord.Interaction, command: Command, text: str, picked: discord.abc.Snowflake | None
+    ) -> None:
+        words = PICKERS[command.name].words.format(picked.id) if picked else ""
+        if text.strip() or not command.asks or (picked and PICKERS[command.name].is_enough):
+            await self._interactions.serve(interaction, request_of(interaction, command.name, with_words(text, words)))
+        elif self._interactions.is_new(interaction):
+            await interaction.response.send_modal(Form(command, words))
 
     def _autocomplete(self, command: Command) -> Callable[[discord.Interaction, str], Any]:
         async def suggest(interaction: discord.Interaction, text: str) -> list[app_commands.Choice[str]]:

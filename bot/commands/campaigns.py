@@ -78,8 +78,9 @@ async def _find(context: Context, line: CampaignLine) -> Heading:
         raise Refusal("Only that campaign's GM can do that.", example="")
     if found[1:]:
         raise Refusal(
-            f"Several channels have a campaign called {cited(name.text)}. Name the channel instead.",
-            example="/campaign use #channel",
+            f"Several channels have a campaign called {cited(name.text)}. Pick one with the option “channel” of "
+            "/campaign use.",
+            example="",
         )
     return found[0]
 
@@ -101,8 +102,9 @@ def _no_such_campaign(context: Context, headings: Sequence[Heading], name: Phras
     "campaign use",
     "Switch campaign, or share one from another channel",
     "campaign",
-    ("Main", "#channel"),
+    ("Main",),
     "Its name",
+    "To share another channel's campaign, pick that channel in the option “channel”.",
     suggest=_suggest_names,
 )
 async def use(context: Context, line: CampaignLine) -> Reply:

@@ -99,10 +99,11 @@ async def set_rule(context: Context, line: RuleLine) -> Reply:
     "campaign gm",
     "Name the GM",
     "gm",
-    ("me", "@someone", "remove @someone", "clear"),
+    ("me", "remove me", "clear"),
     "Type me, or a user's id",
-    "With no GM, anyone may do anything. With one, players may read, roll, attack and manage their own "
-    "characters. Someone with Manage Channels can always set the GM.",
+    "To name or remove someone else, pick them in the option “user”. With no GM, anyone may do anything. With one, "
+    "players may read, roll, attack and manage their own characters. Someone with Manage Channels can always set "
+    "the GM.",
     offers=lambda context, expected, key: key != "add",
 )
 async def set_gm(context: Context, line: GmLine) -> Reply:
@@ -113,7 +114,7 @@ async def set_gm(context: Context, line: GmLine) -> Reply:
         raise Refusal("Here you are always the GM. To name someone in Discord, give their user id.", example="")
     users = [caller.id if user == "me" else user for user in line.users]
     if bool(users) == (line.change == "clear"):
-        raise Refusal("Name someone with @, or write me. “clear” stands alone.")
+        raise Refusal("Write me, or pick someone in the option “user”. “clear” stands alone.")
     if line.change == "add":
         gms = tuple(dict.fromkeys([*draft.charter.gms, *users]))
     else:
