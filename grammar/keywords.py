@@ -98,6 +98,7 @@ KEYWORDS: dict[str, tuple[str, ...]] = {
     # The rest
     "UNIT": ("rounds|round|rds|rd|r", "minutes|minute|mins|min|m", "hours|hour|hrs|hr|h", "days|day|d", "weeks|week"),
     "OVERNIGHT": ("overnight|for the night",),
+    "TOGETHER": ("together|as a group|as one|grouped",),
     "SECRET": ("secret",),
     "EDGE": ("adv|advantage", "dis|disadv|disadvantage"),
     "ME": ("me",),

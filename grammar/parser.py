@@ -39,7 +39,8 @@ _FAMILIES = (
         CommandBuilder,
         ("words", "commands"),
         "character_add character_edit characters status weapon_remove exert action marks rest condition check "
-        "sheet_entries entrants undo log import_file export forget gm house_rule campaign campaign_delete titled",
+        "sheet_entries entrants waiting undo log import_file export forget gm house_rule campaign campaign_delete "
+        "titled",
     ),
 )
 _FAMILY_OF = {rule: family for family in _FAMILIES for rule in family.rules.split()}

@@ -62,6 +62,7 @@ class NamesLine:
     names: Names
     words: Phrase
     anyway: bool = False
+    note: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +113,13 @@ class Entrant:
 
     name: Phrase
     number: int | None
+    together: Span | None = None  # where the line says that they share a turn
+
+
+@dataclass(frozen=True, slots=True)
+class EntrantsLine:
+    entrants: tuple[Entrant, ...] = ()
+    together: bool = False  # said first, and so of every group
 
 
 @dataclass(frozen=True, slots=True)

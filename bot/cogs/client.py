@@ -22,7 +22,12 @@ from grammar.parser import warm_up
 log = logging.getLogger(__name__)
 
 _PERMISSIONS = discord.Permissions(
-    send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+    pin_messages=True,
 )
 
 

@@ -34,7 +34,7 @@ class Components(commands.Cog):
 
     async def _route(self, interaction: discord.Interaction, data: Any) -> None:
         command, keywords = custom_ids.read_form(data["custom_id"]) or ("", "")
-        if click := custom_ids.read_click(data["custom_id"]):
+        if click := custom_ids.read_click(":".join([data["custom_id"], *data.get("values", ())])):
             await self._interactions.serve(interaction, request_of(interaction, click=click))
         elif command == "import":
             await Importer(self._interactions).from_paste(interaction, submitted_text(data), keywords)

@@ -6,13 +6,13 @@ Old messages keep these ids for good, so their form can be added to but never ch
 import re
 
 from bot.game.request import Click
-from bot.replies.reply import Button, ButtonKind
+from bot.replies.reply import Button, ButtonKind, Menu
 
 _BUTTON = re.compile(rf"t1:({'|'.join(ButtonKind)}):([0-9]{{1,19}})((?::-?[0-9]{{1,19}})+)")
 _FORM = "t1:form:"
 
 
-def for_button(button: Button, campaign: int) -> str:
+def for_button(button: Button | Menu, campaign: int) -> str:
     return f"t1:{button.kind}:{campaign}:{':'.join(map(str, button.numbers))}"
 
 

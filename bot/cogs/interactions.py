@@ -13,6 +13,7 @@ from cachetools import FIFOCache
 from bot.cogs.metrics import Metrics
 from bot.cogs.rate_limit import RateLimit
 from bot.cogs.responder import Responder
+from bot.cogs.trackers import Trackers
 from bot.game.engine import Game
 from bot.game.request import Caller, Click, Request
 from bot.replies.refusals import failure_reply, refusal_reply
@@ -46,6 +47,7 @@ class InteractionHandler:
         self.closing = False
         self._rate_limit = rate_limit
         self._metrics = metrics
+        self._trackers = Trackers(game.store.database)
         self._in_flight = 0
         self._seen: FIFOCache[int, None] = FIFOCache(_REMEMBERED)
 
@@ -67,6 +69,8 @@ class InteractionHandler:
                 responder.expect(private=reply.private)
                 image = await self.game.draw(reply.picture, request)
             delivered = await responder.send(reply, image)
+            if reply and responder.change:
+                self._trackers.follow(responder.change, interaction, revive=reply.revives_tracker)
         finally:
             self._in_flight -= 1
         status = "duplicate" if reply is None else reply.status if delivered else "undelivered"
@@ -101,3 +105,4 @@ class InteractionHandler:
         give_up = time.monotonic() + seconds
         while self._in_flight and time.monotonic() < give_up:
             await asyncio.sleep(0.02)
+        await self._trackers.close()

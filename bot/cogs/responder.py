@@ -9,6 +9,7 @@ from aiohttp import ClientError
 from bot.cogs.messages import Message, messages
 from bot.game.request import Watcher
 from bot.replies.reply import Reply
+from bot.storage.changes import Change
 
 log = logging.getLogger(__name__)
 
@@ -25,12 +26,16 @@ class Responder(Watcher):
     def __init__(self, interaction: discord.Interaction) -> None:
         self._interaction = interaction
         self._private = True
+        self.change: Change | None = None
         self._deferring: asyncio.Task[object] | None = None
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._defer)
 
     def expect(self, *, private: bool) -> None:
         if self._deferring is None:
             self._private = private
+
+    def saved(self, change: Change) -> None:
+        self.change = change
 
     def _defer(self) -> None:
         self._deferring = asyncio.create_task(self._interaction.response.defer(ephemeral=self._private, thinking=True))

@@ -12,17 +12,21 @@ from bot.commands import (
     checks,
     conditions,
     damage,
+    delays,
     forgetting,
     helping,
     history,
     house_rules,
     macros,
     odds,
+    pickers,
     recap,
+    repeats,
     rerolls,
     rolls,
     saves,
     status,
+    tracker,
     transfer,
     turns,
     undoing,
@@ -32,7 +36,8 @@ from bot.game.catalog import Catalog
 
 _MODULES = (
     *(attacks, rolls, checks, characters, weapons, macros, status, damage, conditions, actions, saves, rerolls),
-    *(turns, undoing, history, recap, odds, transfer, house_rules, campaigns, forgetting),
+    *(turns, delays, tracker, pickers, repeats),
+    *(undoing, history, recap, odds, transfer, house_rules, campaigns, forgetting),
 )
 _ENTRIES = [entry for module in _MODULES for entry in vars(module).values()]
 _SHORT_NAMES = {"r": "roll", "char": "character", "init": "initiative", "?": "help"}

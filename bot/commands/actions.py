@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bot.commands.damage import record_states
+from bot.game.acting import able_now, require_able
 from bot.game.catalog import Command
 from bot.game.context import Context
 from bot.replies.characters import StateChange
@@ -30,14 +31,12 @@ _SYNONYMS = {
 }
 
 
-def _require_able(context: Context, characters: Sequence[Character], line: NamesLine) -> None:
+def _act(context: Context, characters: Sequence[Character], line: NamesLine) -> None:
+    context.acts = True
     if line.anyway:
         context.permissions.require_gm("make a character act anyway")
-        return
-    for character in characters:
-        if reason := standing(context.ruleset, character).idle:
-            example = f"{line.words.line} anyway" if context.permissions.is_gm else ""
-            raise Refusal(f"{character.name} is {reason}, and cannot act.", example=example)
+    else:
+        require_able(context, characters, "act", f"{line.words.line} anyway")
 
 
 def _options(ruleset: Ruleset) -> list[str]:
@@ -64,7 +63,7 @@ def _action_follows(context: Context, rest: Phrase, after_name: bool) -> bool:
 )
 async def action(context: Context, line: NamesLine) -> Reply:
     ruleset, roster, words = context.ruleset, context.names, line.words
-    characters = roster.find_list(line.names, in_fight=True) if line.names else [_whose(context, words)]
+    characters = roster.find_list(line.names, in_fight=True) if line.names else _whose(context, words)
     context.permissions.require_control(characters, "act with it")
     if spending := re.fullmatch(rf"(?:.* )?(?:{'|'.join(_SPENDING)}) (.+)", words.key):
         return _shake_off(context, characters, spending[1].removeprefix("off "))
@@ -76,17 +75,17 @@ async def action(context: Context, line: NamesLine) -> Reply:
             f"{ruleset.name} has no action called {cited(words.text)}.{elsewhere} It has {listed(_options(ruleset))}.",
             at=words.at,
         )
-    _require_able(context, characters, line)
+    _act(context, characters, line)
     after = [after_action(ruleset, each, name, context.draft.now) for each in characters]
     meaning = ruleset.rules[ruleset.actions[name].gives].meaning
     return record_states(context, StateChange("{}: " + name, after, Tone.PLAIN, remark=meaning))
 
 
-def _whose(context: Context, words: Phrase) -> Character:
+def _whose(context: Context, words: Phrase) -> list[Character]:
     fight = context.draft.encounter
     if fight and not context.names.owned() and context.permissions.is_gm:
-        return context.draft.characters[fight.turn]
-    return context.names.require_own(lambda name: f"{name}: {words.line}")
+        return able_now(context) or [context.draft.characters[fight.turn]]
+    return [context.names.require_own(lambda name: f"{name}: {words.line}")]
 
 
 def _shake_off(context: Context, characters: Sequence[Character], name: str) -> Reply:
@@ -111,7 +110,7 @@ def _shake_off(context: Context, characters: Sequence[Character], name: str) -> 
 async def exert(context: Context, line: NamesLine) -> Reply:
     characters = context.names.find_list(line.names, in_fight=True)
     context.permissions.require_control(characters, "act with it")
-    _require_able(context, characters, line)
+    _act(context, characters, line)
     after = [exerted(context.ruleset, each, context.draft.now) for each in characters]
     remark = "The action is completed, at no cost." if after == characters else "The action is completed first."
     if "effort" in context.ruleset.actions:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from bot.game.acting import require_able
 from bot.game.binding.attackers import saved_names
 from bot.game.binding.attacks import BoundAttack, attack_follows, bind_attack
 from bot.game.catalog import Command
@@ -12,8 +13,9 @@ from bot.game.open_rolls import leave_owed, offer_chances, roll_buttons
 from bot.game.recording import record
 from bot.replies.attack_result import AttackResult, log_working
 from bot.replies.attacks import attack_reply
-from bot.replies.reply import Reply
+from bot.replies.reply import Button, ButtonKind, Reply
 from bot.replies.text import counted
+from bot.replies.turn_buttons import next_button
 from bot.replies.viewer import Viewer
 from bot.rules.actions import resolve
 from bot.rules.attacks import Damage
@@ -23,10 +25,12 @@ from bot.rules.ruleset import Ruleset
 from bot.rules.second_chances import chances_in
 from bot.rules.standing import standing
 from bot.rules.swings import MISS
-from grammar.attack_syntax import AttackLine
+from grammar.attack_syntax import Attackers, AttackLine
 from grammar.keywords import keys
 from grammar.parser import Expectation
 from grammar.refusal import Refusal
+from grammar.syntax import SheetFlag, Stat
+from grammar.text import quoted
 
 _USUAL_WORDS = ("vs", "by", "lethal", "stun", "hit", "crit", "autohit", "full", "ranged", "close", "save", "anyway")
 _AFTER_TARGETS = {"attack": ("rolled", "total"), "odds": ("compare",), "simulate": ("battles", "seed")}
@@ -83,7 +87,7 @@ async def attack(context: Context, line: AttackLine) -> Reply:
     bound.allow("attack", "anyway")
     _check_fighters(context, bound)
     _check_entered(context, bound)
-    actions = bound.settled(ruleset)
+    actions, context.acts = bound.settled(ruleset), True
     targets = [target if target.id else draft.add(target) for target in bound.targets]
     roller, cast_before = context.roller(bound.entered), draft.characters
     waits = (lambda target: False) if bound.entered.resists else context.waits_for_player
@@ -110,7 +114,24 @@ async def attack(context: Context, line: AttackLine) -> Reply:
         left_out=bound.left_out,
     )
     # A hidden attacker's line gives away its weapon, even when it holds no figure.
-    return record_strikes(context, result, exposes=bound.attackers + targets * bound.entered.resists)
+    exposes = bound.attackers + targets * bound.entered.resists
+    return record_strikes(context, result, exposes=exposes, repeat=_line_to_repeat(context, bound, targets))
+
+
+def _line_to_repeat(context: Context, bound: BoundAttack, targets: Sequence[Character]) -> str | None:
+    """Not one that holds dice which were rolled at the table, or a newcomer's stats."""
+    line, cast = bound.line, context.draft.characters
+    has_stats = not bound.targets[0].id and any(isinstance(part, Stat | SheetFlag) for part in line.after)
+    if (
+        bound.entered != NOTHING_ENTERED
+        or has_stats
+        or all(standing(context.ruleset, cast[each.id]).dead for each in targets)
+    ):
+        return None
+    text = line.versus.line
+    if bound.attackers and not any(isinstance(part, Attackers) for part in (*line.before, *line.after)):
+        text = line.versus.replaced(f"by {quoted(bound.attackers[0].name)} {line.versus.text}")
+    return text.rpartition(" # ")[0] if line.note and " # " in text else text
 
 
 def _reminded(ruleset: Ruleset, characters: Iterable[Character]) -> set[str]:
@@ -135,11 +156,8 @@ def _check_fighters(context: Context, bound: BoundAttack) -> None:
     if "anyway" in bound.settings:
         context.permissions.require_gm("make a character act anyway")
         return
-    for attacker in bound.attackers:
-        if reason := standing(ruleset, attacker).idle:
-            at = bound.line.versus
-            message = f"{attacker.name} is {reason}, and cannot attack. The GM can overrule that with “anyway”."
-            raise Refusal(message, example=at.replaced(f"anyway {at.text}") if context.permissions.is_gm else "")
+    at = bound.line.versus
+    require_able(context, bound.attackers, "attack", at.replaced(f"anyway {at.text}"))
 
 
 def _check_entered(context: Context, bound: BoundAttack) -> None:
@@ -169,7 +187,12 @@ def check_dice_fit(entered: Entered, rolls: int) -> None:
 
 
 def record_strikes(
-    context: Context, result: AttackResult, *, exposes: Sequence[Character], rerollable: bool = True
+    context: Context,
+    result: AttackResult,
+    *,
+    exposes: Sequence[Character],
+    rerollable: bool = True,
+    repeat: str | None = None,
 ) -> Reply:
     """Log resolved swings, leaving saves to their players and offering a reroll of each failure that can have one."""
     strikes = result.strikes
@@ -187,6 +210,10 @@ def record_strikes(
     def render(viewer: Viewer) -> Reply:
         reply = attack_reply(result, viewer)
         reply.buttons += roll_buttons(context, owed, chances, viewer)
+        if fight := context.draft.encounter:
+            reply.buttons.append(next_button(fight))
+        if repeat:
+            reply.buttons.append(Button("Attack again", ButtonKind.REPEAT, (context.draft.next_entry, context.stamp)))
         return reply
 
     return record(
@@ -196,4 +223,5 @@ def record_strikes(
         secret=result.secret,
         exposes=exposes,
         working=log_working(result),
+        repeat=repeat,
     )

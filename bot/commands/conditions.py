@@ -12,6 +12,7 @@ from bot.replies.reply import Reply, Tone
 from bot.rules import limits
 from bot.rules.characters import Condition, Terms
 from bot.rules.declarations import with_condition, without_condition
+from bot.rules.ruleset import Ruleset
 from grammar.parser import Expectation
 from grammar.phrases import phrase_in
 from grammar.prose import cited, listed
@@ -26,8 +27,12 @@ def _suggest_new(context: Context, expected: Expectation) -> Iterable[str]:
         return ()
     if expected.last("WORD"):
         return ("1 round", "3 rounds")
-    given_by_actions = {action.gives for action in context.ruleset.actions.values()}
-    return [name for name, rule in context.ruleset.rules.items() if rule.listed and name not in given_by_actions]
+    return usual_conditions(context.ruleset)
+
+
+def usual_conditions(ruleset: Ruleset) -> list[str]:
+    given_by_actions = {action.gives for action in ruleset.actions.values()}
+    return [name for name, rule in ruleset.rules.items() if rule.listed and name not in given_by_actions]
 
 
 @Command(

@@ -42,11 +42,15 @@ async def show_log(context: Context, line: LogLine) -> Reply | SlowAnswer:
         raise Refusal(f"Give a number from 1 to {_MOST_ENTRIES:,}, or nothing.", example="3")
     count = line.count or _USUAL_ENTRIES
     count = min(count, _ENTRIES_A_PAGE) if context.request.has_buttons else count
-    return await page.run(context, context.draft.before.last_entry, count, line.full)
+    return await _page(context, context.draft.before.last_entry, count, line.full)
 
 
 @Control(ButtonKind.LOG)
-async def page(context: Context, newest: int, count: int, full: int) -> Reply:
+async def page_clicked(context: Context, newest: int, count: int, full: int) -> Reply:
+    return await _page(context, newest, count, full)
+
+
+async def _page(context: Context, newest: int, count: int, full: int) -> Reply:
     campaign, reach = context.draft.before, count + _ROOM_FOR_MARKERS
     found = await context.store.entries(campaign.id, up_to=newest, count=reach + 1)
     shown = one_page(found[:reach], count)

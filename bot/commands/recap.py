@@ -8,7 +8,7 @@ from bot.game.context import Context
 from bot.game.open_rolls import roll_buttons
 from bot.replies.recap import Recap, recap_reply
 from bot.replies.reply import Button, ButtonKind, Reply
-from bot.replies.turns import next_button
+from bot.replies.turn_buttons import next_button
 from bot.storage.entries import Entry
 
 _SEARCHED, _SHOWN = 300, 20
@@ -27,7 +27,7 @@ async def recap(context: Context, line: None) -> Reply:
     summary = Recap(since, shown[::-1], len(shown) < len(news), list(mine.values()), owed)
     reply = recap_reply(context.ruleset, campaign, summary, context.viewer)
     reply.buttons += roll_buttons(context, owed, chances, context.viewer)
-    if campaign.encounter and campaign.encounter.turn in mine:
+    if campaign.encounter and not mine.keys().isdisjoint(campaign.encounter.acting):
         reply.buttons.append(next_button(campaign.encounter))
     if summary.has_more:
         reply.buttons.append(Button("Older", ButtonKind.LOG, (news[len(shown)].number, _SHOWN, 1)))

@@ -76,7 +76,7 @@ def _reroll(context: Context, character: Character, chance: SecondChance | None,
         result = _swing_again(context, character, chance, task, roller)
     elif isinstance(task, Blow):
         result = resist_blows(context, character, [Owed(0, character.id, task, chance.other, chance.secret)], roller)
-        if draft.encounter and draft.encounter.turn == character.id:  # the blow fell before this turn began
+        if draft.encounter and character.id in draft.encounter.acting:  # the blow fell before this turn began
             draft.put(in_own_turn(draft.characters[character.id]))
     else:
         made = make_check(context, character.id, task, roller)

@@ -17,6 +17,7 @@ from bot.rules.attacks import Area, Attack, Damage
 from bot.rules.blows import resist
 from bot.rules.characters import Character
 from bot.rules.checks import Roller, roll_called
+from bot.rules.late_saves import caught_up
 from bot.rules.recovery import recovery_check
 from bot.rules.rollers import NOTHING_ENTERED, Entered
 from bot.rules.standing import standing
@@ -138,16 +139,20 @@ def _nothing_to_roll(context: Context, target: Character, title: str) -> Reply:
 
 def resist_blows(context: Context, target: Character, batch: Sequence[Owed], roller: Roller) -> AttackResult:
     draft, ruleset, strikes = context.draft, context.ruleset, list[Strike]()
+    has_passed = False
     for owed in batch:
         if isinstance(blow := owed.task, Blow) and not standing(ruleset, target).dead:
             swing, attacker = (
                 Swing("swing", Attack("", blow.effects, words=blow.words)),
                 draft.characters.get(owed.attacker or 0),
             )
-            strikes.append(
-                Strike(swing, attacker, target, blow, resistance=resist(ruleset, blow, target, roller, draft.now))
+            resistance = resist(ruleset, blow, target, roller, owed.struck.place if owed.struck else draft.now)
+            strikes.append(Strike(swing, attacker, target, blow, resistance=resistance))
+            after = strikes[-1].after
+            target = (
+                caught_up(target, after, owed.struck, draft.encounter) if owed.struck and draft.encounter else after
             )
-            target = strikes[-1].after
+            has_passed |= len(target.conditions) < len(after.conditions)
     draft.put(target)
     preface = partial(late_save_lines, target, [each.blow for each in strikes], strikes[0].attacker)
     return AttackResult(
@@ -156,6 +161,7 @@ def resist_blows(context: Context, target: Character, batch: Sequence[Owed], rol
         draft.characters,
         context.caller.id,
         "Save",
+        notices=["That is timed from the attack, so some of it has worn off already."] * has_passed,
         preface=preface,
         secret=any(each.secret for each in batch),
     )

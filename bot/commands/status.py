@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from bot.game.acting import able_now
 from bot.game.catalog import Command, Control
 from bot.game.context import Context
 from bot.replies.characters import character_data, character_reply, fight_table
@@ -10,7 +11,6 @@ from bot.replies.paging import page_of
 from bot.replies.reply import Button, ButtonKind, Reply
 from bot.replies.viewer import TABLE, Viewer
 from bot.rules.characters import Character
-from bot.rules.standing import standing
 from grammar.syntax import NamesLine
 
 _ROWS = 20
@@ -63,6 +63,6 @@ def _data(context: Context, cast: Sequence[Character]) -> dict[str, Any]:
         "system": ruleset.name,
         "round": fight.round if fight else None,
         "turn": viewer.name(up) if up else None,
-        "acting": [viewer.name(up)] if up and not standing(ruleset, up).idle else [],
+        "acting": [viewer.name(each) for each in able_now(context)],
         "characters": [character_data(ruleset, character, viewer) for character in cast],
     }

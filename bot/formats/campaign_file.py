@@ -2,20 +2,19 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from bot.dice.mean import mean
 from bot.formats import campaign_file_1
+from bot.formats.file_fight import read_fight, written_fight
 from bot.formats.file_models import (
     FileCampaign,
-    FileInitiative,
     FileMacro,
     FileModel,
     FileName,
-    FileSeat,
     FileUser,
     parsed_json,
     validated,
@@ -28,8 +27,8 @@ from bot.rules.characters import Character, Condition
 from bot.rules.damage import make_damage, with_added
 from bot.rules.options import read_option
 from bot.rules.sheets import Sheet
-from bot.rules.state import Charter, Encounter, Seat
-from bot.rules.tasks import Blow, Owed, OwedTask
+from bot.rules.state import Charter
+from bot.rules.tasks import Blow, Moment, Owed, OwedTask
 from bot.rulesets import built_in, ruleset_for
 from grammar.parser import checked_line, parse, parse_expression
 from grammar.prose import cited
@@ -58,6 +57,7 @@ class _Waiting(FileModel):
     attacker: FileName | None = None
     secret: bool = False
     batch: int = 0
+    struck: Moment | None = None
 
 
 class _Campaign(FileCampaign):
@@ -82,17 +82,14 @@ def write(archive: Archive) -> bytes:
                 attacker=names.get(each.attacker or 0),
                 secret=each.secret,
                 batch=batches.index(each.batch),
+                struck=each.struck if archive.encounter else None,
             )
             for each in archive.owed
         ],
         macros=[FileMacro(user=str(user), name=name, roll=roll) for user, name, roll in archive.macros],
     )
-    if fight := archive.encounter:
-        order = [
-            FileSeat(character=names[seat.character], score=seat.score, bonus=seat.bonus, joined=seat.joined)
-            for seat in fight.seats
-        ]
-        campaign.initiative = FileInitiative(round=fight.round, turn=names[fight.turn], order=order)
+    if archive.encounter:
+        campaign.initiative = written_fight(archive.encounter, names)
     document = campaign.model_dump(mode="json", exclude_defaults=True)
     for damage in _damages(document):  # these follow from the dice, which someone may edit
         del damage["mean"]
@@ -149,6 +146,7 @@ def read(text: str) -> Imported:
             id_of(each.attacker) if each.attacker else None,
             each.secret,
             each.batch,
+            each.struck if campaign.initiative else None,
         )
         for place, each in enumerate(campaign.waiting)
     )
@@ -156,7 +154,7 @@ def read(text: str) -> Imported:
         campaign.name, campaign.system, {key: _option(key, value) for key, value in campaign.options.items()}
     )
     macros = tuple((int(macro.user), name_key(macro.name), _roll(macro)) for macro in campaign.macros)
-    encounter = _encounter(campaign.initiative, id_of) if campaign.initiative else None
+    encounter = read_fight(campaign.initiative, id_of) if campaign.initiative else None
     return Imported("a campaign file", characters, archive=Archive(charter, encounter, characters, macros, owed))
 
 
@@ -209,15 +207,6 @@ def _option(key: str, value: str) -> str:
     if allowed := next(filter(None, (read_option(option, value) for option in options)), None):
         return allowed
     raise Refusal(f"The file's rule {key} cannot be {cited(value)}.")
-
-
-def _encounter(fight: FileInitiative, id_of: Callable[[str], int]) -> Encounter:
-    seats = [Seat(id_of(seat.character), seat.score, seat.bonus, seat.joined) for seat in fight.order]
-    encounter = Encounter(tuple(sorted(seats, key=lambda seat: seat.place)), fight.round, id_of(fight.turn))
-    distinct = len({seat.character for seat in seats}) == len({seat.place for seat in seats}) == len(seats)
-    if not distinct or not encounter.seat_of(encounter.turn):
-        raise Refusal("The file's initiative must give each character one place, and the turn to one of them.")
-    return encounter
 
 
 def _roll(macro: FileMacro) -> str:

@@ -7,7 +7,9 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from bot.rules import limits
+from bot.rules.characters import TurnPlace
 from bot.rules.naming import checked_name
+from bot.rules.state import Stage, Waiting
 from bot.rulesets import SYSTEMS
 from grammar.prose import cited
 from grammar.refusal import Refusal
@@ -50,12 +52,17 @@ class FileSeat(FileModel):
     score: int
     bonus: int
     joined: FileCount
+    waiting: Waiting = ""
+    trigger: Annotated[str, Field(max_length=limits.TRIGGER)] = ""
+    stage: Stage | None = None
+    overtaken: bool = False
 
 
 class FileInitiative(FileModel):
     round: Annotated[int, Field(ge=1, le=10**9)]
     turn: str
     order: list[FileSeat]
+    reached: TurnPlace | None = None
 
 
 class FileMacro(FileModel):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, cast
 
 from bot.game.binding.finder import Finder
 from bot.game.context import Context
-from bot.game.request import SlowAnswer
+from bot.game.request import LineToPlay, SlowAnswer
 from bot.replies.reply import ButtonKind, Reply
 from grammar.near_misses import near_misses
 from grammar.parser import Expectation
@@ -69,9 +69,9 @@ class Control:
     """What a button does. Its function is given the numbers that the button holds."""
 
     kind: ButtonKind
-    run: Callable[..., Answer] = field(default=cast(Any, None), repr=False)
+    run: Callable[..., Awaitable[Reply | SlowAnswer | LineToPlay]] = field(default=cast(Any, None), repr=False)
 
-    def __call__(self, run: Callable[..., Answer]) -> "Control":
+    def __call__(self, run: Callable[..., Awaitable[Reply | SlowAnswer | LineToPlay]]) -> "Control":
         return replace(self, run=run)
 
 

@@ -46,6 +46,8 @@ class Context:
         self.names = Roster(self.draft, self.permissions.viewer)
         self.moves: dict[int, ChannelMove] = {}
         self.click: int | None = None  # set on a button that must not act twice within a moment
+        self.tap: tuple[int, ...] = ()  # set on one that acts only once, so that the log can say that it has
+        self.acts = False  # set by an attack or an action, after which a new score no longer decides who is up
         self.stamp = new_id()
         self.reply_campaign = snapshot.id
         self._done = done

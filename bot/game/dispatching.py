@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.game.catalog import Catalog, Command
 from bot.game.context import Context
-from bot.game.request import Request, SlowAnswer
+from bot.game.request import LineToPlay, Request, SlowAnswer
 from bot.replies.reply import Button, ButtonKind, File, Reply
 from bot.storage.records import Question, new_id
 from grammar.parser import checked_line, parse
@@ -23,7 +23,13 @@ async def dispatch(catalog: Catalog, context: Context) -> Reply | SlowAnswer:
     if click.kind is ButtonKind.ANSWER:
         await _take_answer(context, *click.numbers)
         return await _run(catalog.commands[context.request.command], context)
-    return await catalog.controls[click.kind].run(context, *click.numbers)
+    answer = await catalog.controls[click.kind].run(context, *click.numbers)
+    if not isinstance(answer, LineToPlay):
+        return answer
+    command, text = catalog.split(answer.line)
+    context.request = replace(context.request, command=command, text=text)
+    played = await _run(catalog.commands[command], context)
+    return answer.finish(played) if isinstance(played, Reply) else played
 
 
 async def _run(command: Command, context: Context) -> Reply | SlowAnswer:

@@ -73,7 +73,7 @@ class Game:
     async def play(self, request: Request, watcher: Watcher = _UNWATCHED) -> Reply | None:
         """The reply, whatever happens. None means that this interaction has been answered already."""
         try:
-            answer = await self._settle(request)
+            answer = await self._settle(request, watcher)
             if not isinstance(answer, SlowAnswer):
                 return answer
             watcher.expect(private=answer.private)
@@ -113,23 +113,24 @@ class Game:
             )
         return []
 
-    async def _settle(self, request: Request) -> Reply | SlowAnswer | None:
+    async def _settle(self, request: Request, watcher: Watcher) -> Reply | SlowAnswer | None:
         done: dict[Job, Any] = {}
         while True:
             try:
                 # Taking turns within a campaign keeps its commands in order, and spares them needless retries.
                 async with self._cache.lock(request.place):
-                    return await self._transact(request, done)
+                    return await self._transact(request, done, watcher)
             except NeedsWork as need:
                 done[need.job] = await _run(self.workers.quick, request, None, need.job)
 
-    async def _transact(self, request: Request, done: dict[Job, Any]) -> Reply | SlowAnswer | None:
+    async def _transact(self, request: Request, done: dict[Job, Any], watcher: Watcher) -> Reply | SlowAnswer | None:
         snapshot = self._cache.get(request.place)
         for attempt in range(_ATTEMPTS):
             answer, change = await self._decide(request, snapshot or await self._load(request.place), done)
             conflict = await self.store.commit(change)
             if conflict is None:
                 self._cache.keep_written(change)
+                watcher.saved(change)
                 return answer
             if conflict == DUPLICATE:
                 return None

@@ -8,7 +8,7 @@ from bot.formats.imported import Archive, Imported
 from bot.game.context import Context
 from bot.rules import limits
 from bot.rules.characters import Character
-from bot.rules.state import Charter, Encounter, OpenRolls
+from bot.rules.state import Charter, OpenRolls
 from bot.storage.records import new_id
 from grammar.prose import listed
 from grammar.refusal import Choice, Refusal
@@ -100,6 +100,5 @@ def _restore(context: Context, archive: Archive, placed: Mapping[int, Character]
     name = saved.name if draft.charter.name == Charter().name else draft.charter.name
     draft.charter, draft.encounter = replace(saved, name=name, gms=draft.charter.gms), None
     if fight := archive.encounter:
-        seats = tuple(replace(seat, character=ids[seat.character]) for seat in fight.seats)
-        draft.encounter = Encounter(seats, fight.round, ids[fight.turn], new_id())
+        draft.encounter = fight.renumbered(ids, new_id())
     return f"Its system ({saved.system}), house rules and initiative are restored."

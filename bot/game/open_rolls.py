@@ -27,6 +27,7 @@ def leave_owed(context: Context, tasks: Iterable[tuple[Character, OwedTask, Char
             attacker.id if attacker else None,
             bool(attacker and attacker.hidden),
             context.stamp,
+            context.draft.encounter.moment if context.draft.encounter else None,
         )
         for target, task, attacker in tasks
     ]

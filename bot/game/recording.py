@@ -46,6 +46,7 @@ def record(
     exposes: Sequence[Character] = (),
     announce: bool = True,
     working: str = "",
+    repeat: str | None = None,
     undo: Undo | None = None,
     draft: Draft | None = None,
 ) -> Reply:
@@ -72,6 +73,9 @@ def record(
         clipped(full.text, _DETAILS_SIZE) if public else None,
         cover if cover != summary else None,
         ended=_turns_ended(context.draft),
+        acted=(fight.id, fight.round) if context.acts and (fight := context.draft.encounter) else None,
+        repeat=repeat,
+        tap=context.tap,
     )
     drop_spoiled_chances(context.draft)
     entry = log_entry(context, account, undo or Undo(patch_back(context.draft)), draft)
@@ -91,9 +95,9 @@ def _turns_ended(draft: Draft) -> tuple[int, ...]:
     before, after = draft.before.encounter, draft.encounter
     if before is after or before is None or after is None or before.id != after.id:
         return ()
-    if (before.round, before.turn) == (after.round, after.turn):
+    if before.round == after.round and (after.at_top or not {*before.acting}.isdisjoint(after.acting)):
         return ()
-    return tuple(seat.character for seat in before.seats if seat.place == before.now)
+    return tuple(key for key in before.acting if key not in after.overtaken)
 
 
 def _newly_owing(context: Context) -> tuple[int, ...]:

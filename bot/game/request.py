@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from bot.replies.reply import ButtonKind, File, Reply
+from bot.storage.changes import Change
 from bot.storage.records import Place
 from bot.workers.job import Job
 
@@ -48,6 +49,13 @@ class SlowAnswer(NamedTuple):
     long: bool = False  # a simulation, which runs for as long as it is asked to
 
 
+class LineToPlay(NamedTuple):
+    """A control's answer, when it stands for a command. The line is played as if typed, with every check."""
+
+    line: str
+    finish: Callable[[Reply], Reply]
+
+
 class Watcher:
     """What a front end can learn before the reply is ready."""
 
@@ -56,3 +64,6 @@ class Watcher:
 
     def progress(self, fraction: float) -> None:
         """A long job has got this far."""
+
+    def saved(self, change: Change) -> None:
+        """The database has accepted this."""

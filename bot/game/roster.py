@@ -20,7 +20,7 @@ from grammar.spans import Span
 from grammar.syntax import Names
 from grammar.text import name_key, quoted, typeable
 
-_EVERYONE = ("all", "everyone", "everybody")
+EVERYONE = ("all", "everyone", "everybody")
 _CHOICES = 10
 _GROUPS = 12
 _NEVER_IN_A_NAME = ("STAT", "OUTCOME", "DC", "VS", "BY", "FROM", "ROLLED", "MANEUVER")
@@ -67,7 +67,9 @@ class Roster:
     def own(self) -> Character | None:
         """The caller's only character, or else theirs whose turn it is."""
         owned, fight = self.owned(), self._draft.encounter
-        return owned[0] if len(owned) == 1 else next((each for each in owned if fight and each.id == fight.turn), None)
+        if owned[1:]:
+            owned = [each for each in owned if fight and each.id in fight.acting]
+        return owned[0] if len(owned) == 1 else None
 
     def require_own(self, with_name: Callable[[str], str], at: Span | None = None) -> Character:
         """`with_name` gives the line as it would be if it named a character."""
@@ -125,7 +127,7 @@ class Roster:
         if key in self._index or name.quoted:
             return None
         first, _, rest = key.partition(" ")
-        if first not in _EVERYONE:
+        if first not in EVERYONE:
             bare = key.removeprefix("the ")
             if bare.startswith("remaining ") and (members := self._plural(bare.removeprefix("remaining "))):
                 return [each for each in members if not has_fallen(self._draft.ruleset, each)]
@@ -258,7 +260,7 @@ class Roster:
 
     def check_groups(self, names: Iterable[Phrase]) -> None:
         """A group is a pass over the whole campaign, so a line cannot hold hundreds."""
-        if sum(name.words[0].key in _EVERYONE or bool(_RANGE.fullmatch(name.key)) for name in names) > _GROUPS:
+        if sum(name.words[0].key in EVERYONE or bool(_RANGE.fullmatch(name.key)) for name in names) > _GROUPS:
             raise Refusal(f"A line can name at most {_GROUPS} groups.")
 
 
@@ -272,7 +274,7 @@ def is_plausible_name(name: Phrase) -> bool:
     keywords = {key for terminal in _NEVER_IN_A_NAME for key in spellings(terminal)}
     return (
         bool(is_words)
-        and name.words[0].key not in _EVERYONE
+        and name.words[0].key not in EVERYONE
         and not (name.words[0].text.islower() and weapon_word(name.words[0].key))
         and keywords.isdisjoint(word.key for word in name.words if not word.text.istitle())
     )

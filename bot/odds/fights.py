@@ -10,10 +10,11 @@ from bot.odds.statistics import estimate, proportion
 from bot.odds.tactics import Tactic, best_tactic
 from bot.rules.actions import Action, resolve
 from bot.rules.characters import Character
-from bot.rules.clock import Clock, roll_initiative, seated
+from bot.rules.clock import Clock
 from bot.rules.rollers import TableRoller
 from bot.rules.ruleset import Ruleset
 from bot.rules.standing import has_fallen, standing
+from bot.rules.turns import TurnOrder, roll_initiative, seated, start_fight
 
 ROUND_LIMIT = 50
 DEFAULT_FIGHTS = 2_000
@@ -75,7 +76,8 @@ class _Fight:
         up = [[key for key, side in self._side_of.items() if side == team and key not in fallen] for team in (0, 1)]
         # Shuffled first, or every full tie would go to the side that was named first.
         joining = sorted(self.cast.values(), key=lambda character: source.roll(1, 255))
-        encounter = clock.start(seated((), ((each, roll_initiative(ruleset, each, roller).total) for each in joining)))
+        scores = (([each], roll_initiative(ruleset, each, roller).total) for each in joining)
+        encounter = start_fight(clock, seated((), scores))
         while all(up) and encounter.round <= ROUND_LIMIT:
             self.turns += 1
             acting, tactic = clock.cast[encounter.turn], self.tactics[encounter.turn]
@@ -88,6 +90,6 @@ class _Fight:
                     foes.remove(foe.id)
                     if not foes:
                         break
-            encounter = clock.next_turn(encounter)
+            encounter = TurnOrder(clock, encounter).next_turn()
         winner = None if all(up) or not any(up) else 0 if up[0] else 1
         return winner, min(encounter.round, ROUND_LIMIT), fallen

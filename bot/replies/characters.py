@@ -229,10 +229,11 @@ def _tally(gauge: Gauge) -> str:
 
 def fight_table(ruleset: Ruleset, campaign: Snapshot, cast: Sequence[Character], viewer: Viewer) -> Reply:
     encounter, waiting = campaign.encounter, {owed.target for owed in campaign.open_rolls.owed}
+    acting = encounter.acting if encounter else ()
     lines: list[Line] = []
     for character in cast:
         seat, sheet = encounter.seat_of(character.id) if encounter else None, character.sheet
-        line: Line = ["▶ "] if encounter and encounter.turn == character.id else []
+        line: Line = ["▶ "] if character.id in acting else []
         line += [code(seat.score if viewer.sees(character) else "?"), " "] if seat else []
         line.append(bold(character.name))
         if viewer.sees(character):

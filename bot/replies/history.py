@@ -7,7 +7,8 @@ from typing import NamedTuple
 from bot.replies.characters import brief_state
 from bot.replies.reply import Reply, Tone
 from bot.replies.text import Line, bold, channel_link, code, counted, italic, mention, moment, plain, struck
-from bot.replies.turns import next_button, turn_title
+from bot.replies.turn_buttons import next_button
+from bot.replies.turns import turn_title
 from bot.replies.viewer import Viewer
 from bot.rules.characters import Character
 from bot.rules.ruleset import Ruleset

@@ -36,6 +36,11 @@ class ButtonKind(StrEnum):
     STATUS = "status"  # page (negative to open a new message), 1 for the GM's view
     LOG = "log"  # newest entry, count, 1 for the GM's view
     MACROS = "macros"  # page
+    STEP_IN = "stepin"  # fight, character
+    TURN = "turn"  # round, character, fight, purpose
+    PICK = "pick"  # purpose, the newest log entry when it was opened (negative to open it), page, each choice so far
+    REPEAT = "repeat"  # log entry, its stamp
+    TRACKER = "tracker"  # fight, how it is shown
 
 
 class Button(NamedTuple):
@@ -43,6 +48,21 @@ class Button(NamedTuple):
     kind: ButtonKind
     numbers: tuple[int, ...]
     primary: bool = False
+
+
+class Option(NamedTuple):
+    value: int
+    label: str
+    description: str = ""
+
+
+class Menu(NamedTuple):
+    """Choosing an option is a click, with the option's value as one more number."""
+
+    prompt: str
+    kind: ButtonKind
+    numbers: tuple[int, ...]
+    options: tuple[Option, ...]
 
 
 class Card(NamedTuple):
@@ -87,6 +107,7 @@ class Reply:
     data: dict[str, Any] = field(default_factory=dict)
     working: list[Line] = field(default_factory=list)  # how the result came about, set apart in small print
     buttons: list[Button] = field(default_factory=list)
+    menu: Menu | None = None
     picture: Picture | None = None
     file: File | None = None
     status: Literal["ok", "refused", "failed"] = "ok"
@@ -94,6 +115,7 @@ class Reply:
     ping: int | None = None  # the one user who may be notified
     owing: tuple[int, ...] = ()  # users who are notified as well, because it leaves them a roll to make
     turns_page: bool = False  # replaces the message whose button was clicked
+    revives_tracker: bool = False  # asks for the table's tracker to be posted again, if it has been deleted
     summary: str = ""  # for the log, if the title will not do
     announcement: Reply | None = None  # what the table is told, when the reply itself is private
     campaign: int = 0  # that the buttons belong to

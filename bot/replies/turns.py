@@ -5,17 +5,20 @@ from typing import NamedTuple
 
 from bot.replies.characters import brief_state, condition_names, meaning_lines
 from bot.replies.checks import recovery_words, recovery_working
-from bot.replies.reply import Button, ButtonKind, Reply
-from bot.replies.text import Line, bold, code, italic, plus
-from bot.replies.viewer import Viewer
+from bot.replies.reply import Reply
+from bot.replies.text import Line, bold, code, plus, small
+from bot.replies.viewer import TABLE, Viewer
 from bot.replies.working import terms_text
 from bot.rules.characters import Character
 from bot.rules.checks import Rolled
-from bot.rules.clock import Began, CheckOwed, Ended, Event, PassedOver, Regenerated
+from bot.rules.clock import Began, CheckOwed, Ended, Event, PassedOver, Regenerated, WaitedTooLong
+from bot.rules.late_saves import owing_a_save
 from bot.rules.recovery import RecoveryCheck
 from bot.rules.ruleset import Ruleset
 from bot.rules.standing import standing
 from bot.rules.state import Encounter
+from bot.rules.tasks import Owed
+from bot.rules.turns import by_turn, due
 from grammar.prose import listed
 
 _ORDER_SHOWN = 40
@@ -29,6 +32,8 @@ class TurnResult(NamedTuple):
     events: Sequence[Event]
     rolls: Mapping[int, Rolled | None]  # of those who have just joined; None for a score that was entered
     new_turn: bool = True
+    owed: Sequence[Owed] = ()
+    remark: str = ""
 
 
 def subject_of(event: Event) -> Character:
@@ -40,6 +45,8 @@ def _event_words(ruleset: Ruleset, event: Event, viewer: Viewer) -> tuple[str, s
     match event:
         case PassedOver():
             return "Passed over: ", f" ({event.reason})."
+        case WaitedTooLong():
+            return "", ": the turn that was put off is lost."
         case Ended():
             return "", f": no longer {event.condition}."
         case Began():
@@ -64,12 +71,13 @@ def event_lines(ruleset: Ruleset, events: Sequence[Event], viewer: Viewer) -> li
 
 def _order_lines(encounter: Encounter, result: TurnResult, viewer: Viewer) -> list[Line]:
     lines: list[Line] = []
-    seats = [seat for seat in encounter.seats if viewer.knows(result.cast[seat.character])]
-    for seat in seats[:_ORDER_SHOWN]:
-        character = result.cast[seat.character]
-        line: Line = ["▶ " if seat.character == encounter.turn else ""]
-        line += [code(seat.score if viewer.sees(character) else "?"), " ", bold(character.name)]
-        if seat.character in result.rolls and viewer.sees(character):
+    turns = by_turn(seat for seat in encounter.seats if viewer.knows(result.cast[seat.character]))
+    for place, seats in list(turns.items())[:_ORDER_SHOWN]:
+        group = [result.cast[seat.character] for seat in seats]
+        seat, is_seen = seats[0], all(map(viewer.sees, group))
+        line: Line = ["▶ " if place == encounter.now else ""]
+        line += [code(seat.score if is_seen else "?"), " ", bold(viewer.names(group))]
+        if seat.character in result.rolls and is_seen:
             roll = result.rolls[seat.character]
             line.append(
                 " · entered"
@@ -77,15 +85,21 @@ def _order_lines(encounter: Encounter, result: TurnResult, viewer: Viewer) -> li
                 else f" · d20 ({roll.die.face}) {plus(seat.bonus)}{terms_text(roll.check.terms[1:])}"
             )
         lines.append(line)
-    return lines + ([[italic(f"{len(seats) - _ORDER_SHOWN} more are in /status.")]] if seats[_ORDER_SHOWN:] else [])
-
-
-def next_button(encounter: Encounter) -> Button:
-    return Button("Next turn", ButtonKind.NEXT, (encounter.round, encounter.turn, encounter.id), primary=True)
+    return lines + [[f"{len(turns) - _ORDER_SHOWN} more are in /status."]] * (len(turns) > _ORDER_SHOWN)
 
 
 def turn_title(encounter: Encounter, cast: Mapping[int, Character], viewer: Viewer) -> str:
-    return f"Round {encounter.round}: {viewer.name(cast[encounter.turn])}'s turn"
+    up = [key for key in encounter.acting if encounter.stages.get(key) != "lost"] or encounter.acting
+    known = viewer.known(cast[key] for key in up)
+    name = viewer.names(known) if known else "Someone"
+    return f"Round {encounter.round}: " + (name if known[1:] else f"{name}'s turn")
+
+
+def replaced_fight(old: Encounter, cast: Mapping[int, Character], *, in_thread: bool) -> str:
+    names = listed((each.name for each in TABLE.known(cast[seat.character] for seat in old.seats)), most=6)
+    remark = f"This replaces the fight that was in round {old.round}{f', with {names}' if names else ''}."
+    remark += " /undo puts it back."
+    return remark + " A thread shares its channel's fight, unless /campaign new gives it its own." * in_thread
 
 
 def turn_reply(ruleset: Ruleset, result: TurnResult, viewer: Viewer) -> Reply:
@@ -93,30 +107,50 @@ def turn_reply(ruleset: Ruleset, result: TurnResult, viewer: Viewer) -> Reply:
     events = event_lines(ruleset, result.events, viewer)
     if encounter is None:
         return Reply(summary, events)
-    lines: list[Line] = [[italic(summary)]] if summary else []
-    lines += (_order_lines(encounter, result, viewer) if result.rolls else []) + events
-    character, title = result.cast[encounter.turn], turn_title(encounter, result.cast, viewer)
+    title = turn_title(encounter, result.cast, viewer)
+    told: list[Line] = [[text] for text in (summary and f"{summary}.", result.remark) if text]
     reply = Reply(
         title,
-        lines,
-        data={"round": encounter.round, "turn": viewer.name(character)},
-        buttons=[next_button(encounter)],
+        told + events,
+        data={"round": encounter.round, "turn": viewer.name(result.cast[encounter.turn])},
+        working=_order_lines(encounter, result, viewer) if result.rolls else [],
         summary=summary or title,
     )
-    if result.new_turn and standing(ruleset, character).idle:
+    able = [each for key in encounter.acting if not standing(ruleset, each := result.cast[key]).idle]
+    if result.new_turn and not able:
         reply.title = f"Round {encounter.round}: nobody can act"
     elif result.new_turn:
-        reply.lines += _who_is_up(ruleset, encounter, result.cast, viewer)
-        reply.ping = character.owner or None
+        reply.lines += _who_is_up(ruleset, result, able, viewer) + _who_follows(ruleset, encounter, result.cast, viewer)
+        reply.ping = next((each.owner for each in able if each.owner), None)
     return reply
 
 
-def _who_is_up(ruleset: Ruleset, encounter: Encounter, cast: Mapping[int, Character], viewer: Viewer) -> list[Line]:
-    character = cast[encounter.turn]
-    state = listed(condition_names(ruleset, character, viewer))
-    lines: list[Line] = [[bold(viewer.name(character)), f" is up, and is {state}." if state else " is up."]]
-    lines += meaning_lines(ruleset, character, reminders=False)
-    place = [seat.character for seat in encounter.seats].index(character.id)
-    following = (cast[seat.character] for seat in encounter.seats[place + 1 :] + encounter.seats[:place])
-    on_deck = next((other for other in following if viewer.knows(other) and not standing(ruleset, other).idle), None)
-    return lines + ([[f"Then: {on_deck.name}."]] if on_deck else [])
+def _who_is_up(ruleset: Ruleset, result: TurnResult, able: Sequence[Character], viewer: Viewer) -> list[Line]:
+    owing, states = owing_a_save(ruleset, result.owed), dict[str, list[Character]]()
+    for character in viewer.known(able):
+        names = condition_names(ruleset, character, viewer) + ["owing a save, which comes first"] * (
+            character.id in owing
+        )
+        states.setdefault(listed(names), []).append(character)
+    lines: list[Line] = [
+        [bold(viewer.names(group)), f" {'are' if group[1:] else 'is'} {state}."]
+        for state, group in states.items()
+        if state
+    ]
+    for group in states.values():
+        lines += [line for line in meaning_lines(ruleset, group[0], reminders=False) if line not in lines]
+    return lines
+
+
+def _who_follows(ruleset: Ruleset, encounter: Encounter, cast: Mapping[int, Character], viewer: Viewer) -> list[Line]:
+    turns = by_turn(encounter.seats)
+    this_round = due(encounter.seats, encounter.reached or encounter.now, encounter.overtaken, encounter.stages)
+    groups = (
+        [cast[seat.character] for seat in turns[place]] for place in [*this_round, *turns] if place != encounter.now
+    )
+    able = ([each for each in viewer.known(group) if not standing(ruleset, each).idle] for group in groups)
+    following = next(filter(None, able), None)
+    waiting = viewer.known(cast[seat.character] for seat in encounter.seats if seat.waiting)
+    said = [f"Then: {viewer.names(following)}."] if following else []
+    said += [f"Waiting to act: {viewer.names(waiting)}."] if waiting else []
+    return [small(" ".join(said))] if said else []

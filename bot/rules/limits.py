@@ -8,6 +8,7 @@ BOXES = 10
 CONDITIONS = 20
 MODIFIERS = 10  # of one condition
 ROUNDS = 10_000
+TRIGGER = 100  # characters of what a readied action waits for
 WEAPONS = 25
 WEAPON_TEXT = 100  # characters of its damage, and of its other words
 EFFECTS = 5  # of one attack

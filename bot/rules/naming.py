@@ -1,5 +1,6 @@
 """What may be a name."""
 
+import re
 import unicodedata
 
 from bot.rules import limits
@@ -17,3 +18,8 @@ def checked_name(text: str, at: Span | None = None) -> str:
     if len(name) > limits.NAME:
         raise Refusal(f"A name can be at most {limits.NAME} characters long.", at=at)
     return name
+
+
+def stem_of(name: str) -> str:
+    """What the members of a group share: Thug, of Thug 2."""
+    return re.sub(" #?[0-9]+$", "", name)

@@ -1,17 +1,26 @@
 """What a campaign holds besides its characters. Field names are stored as JSON keys."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from bot.rules.characters import TurnPlace
-from bot.rules.tasks import Owed, SecondChance
+from bot.rules.tasks import Moment, Owed, SecondChance
+
+Waiting = Literal["", "delay", "ready"]
+Stage = Literal["begun", "ended", "lost"]
 
 
 @dataclass(frozen=True, slots=True)
 class Seat:
+    """Those who act together have the same place."""
+
     character: int
     score: int
     bonus: int
     joined: int
+    waiting: Waiting = ""  # it has stepped out, and may act when it likes
+    trigger: str = ""  # what it waits for
 
     @property
     def place(self) -> TurnPlace:
@@ -23,8 +32,13 @@ class Seat:
 class Encounter:
     seats: tuple[Seat, ...]  # in the order of turns
     round: int
-    turn: int  # a character's id
+    turn: int  # a character's id; of a group, the first that can act
     id: int = 0  # tells this fight from every other, for its buttons
+    at_top: bool = False  # no turn of this round has been ended yet
+    # The rest matter only when the order changes in the middle of a round.
+    reached: TurnPlace | None = None  # how far the round has got, if that is further than whoever is up
+    overtaken: tuple[int, ...] = ()  # those who have still to act, though the round has got past their place
+    stages: dict[int, Stage] = field(default_factory=dict)  # of this round's turns, so that no effect runs twice
 
     def seat_of(self, character: int) -> Seat | None:
         return next((seat for seat in self.seats if seat.character == character), None)
@@ -32,6 +46,27 @@ class Encounter:
     @property
     def now(self) -> TurnPlace:
         return next(seat.place for seat in self.seats if seat.character == self.turn)
+
+    @property
+    def acting(self) -> tuple[int, ...]:
+        """Those whose turn it is, whether or not they can use it."""
+        now = self.now
+        return tuple(seat.character for seat in self.seats if seat.place == now and not seat.waiting)
+
+    @property
+    def moment(self) -> Moment:
+        return Moment(self.round, self.now)
+
+    def renumbered(self, ids: Mapping[int, int], fight: int) -> "Encounter":
+        """The same fight, among characters who have new ids."""
+        return replace(
+            self,
+            seats=tuple(replace(seat, character=ids[seat.character]) for seat in self.seats),
+            turn=ids[self.turn],
+            id=fight,
+            overtaken=tuple(ids[key] for key in self.overtaken),
+            stages={ids[key]: stage for key, stage in self.stages.items()},
+        )
 
 
 @dataclass(frozen=True, slots=True)

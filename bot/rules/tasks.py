@@ -4,12 +4,12 @@ Field names are stored as JSON keys.
 """
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
 from bot.rules.attacks import Attack, Damage, Effect
-from bot.rules.characters import Condition, Terms
+from bot.rules.characters import Condition, Terms, TurnPlace
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +67,11 @@ Task = Annotated[Swing | Blow | CalledCheck | Recovery, Field(discriminator="kin
 OwedTask = Annotated[Blow | CalledCheck | Recovery, Field(discriminator="kind")]
 
 
+class Moment(NamedTuple):
+    round: int
+    place: TurnPlace
+
+
 @dataclass(frozen=True, slots=True)
 class Owed:
     """A roll that waits for its character's owner."""
@@ -77,6 +82,7 @@ class Owed:
     attacker: int | None = None
     secret: bool = False  # the attacker was hidden
     batch: int = 0  # shared by those that one command left
+    struck: Moment | None = None  # when it was left, in the fight that is running
 
 
 @dataclass(frozen=True, slots=True)

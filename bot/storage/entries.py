@@ -18,6 +18,9 @@ class Account:
     stamp: int = 0  # on its buttons, because a restore lets an entry's number come round again
     took: tuple[int, ...] = ()  # of an undo: the entries that it took back, newest first
     ended: tuple[int, ...] = ()  # the characters whose turn it ended
+    acted: tuple[int, int] | None = None  # of an attack or an action in a fight: that fight's id, and the round
+    repeat: str | None = None  # the attack that the "Attack again" button repeats
+    tap: tuple[int, ...] = ()  # the control that made it, if that is one that acts only once
 
 
 @dataclass(frozen=True, slots=True)

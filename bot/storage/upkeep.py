@@ -14,6 +14,7 @@ TABLES = {
     "entries": "campaign_id, number, made_at, user_id, undone, body, undo",
     "members": "campaign_id, user_id",
     "questions": "id, campaign_id, user_id, expires_at, body, upload",
+    "trackers": "campaign_id, fight, channel_id, message_id",
     "receipts": "id, expires_at",
     "servers": "id, left_at",
     "counters": "name, value",

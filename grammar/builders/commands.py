@@ -16,6 +16,7 @@ from grammar.syntax import (
     ConditionLine,
     Duration,
     Entrant,
+    EntrantsLine,
     GmLine,
     ImportLine,
     LogLine,
@@ -168,16 +169,20 @@ class CommandBuilder(Builder):
             return "faces", self._faces(*tokens), self._span(*tokens)
         return "total", self._integer(tokens[1]), self._span(*tokens)
 
-    def entrants(self, children: list[Any]) -> tuple[Entrant, ...]:
-        return tuple(nodes_of(children))
+    def entrants(self, children: list[Any]) -> EntrantsLine:
+        return EntrantsLine(tuple(nodes_of(children)), bool(tokens_of(children, "TOGETHER")))
+
+    def waiting(self, children: list[Any]) -> NamesLine:
+        trigger = next((" ".join(self._span(each).text.split()) for each in tokens_of(children, "TRIGGER")), "")
+        return NamesLine(_names_in(children), self._phrase([]), note=trigger or self._note(children))
 
     def entrant(self, tokens: list[Token]) -> Entrant:
-        if tokens[-1].type != "INTEGER":
-            return Entrant(self._name(tokens[0]), None)
-        if tokens[-1].startswith("+"):
+        score = next(iter(tokens_of(tokens, "INTEGER")), None)
+        if score and score.startswith("+"):
             message = "Give the finished initiative, with no plus sign, or leave it out to roll with the sheet's bonus."
-            raise Refusal(message, at=self._span(tokens[-1]))
-        return Entrant(self._name(tokens[0]), self._integer(tokens[-1]))
+            raise Refusal(message, at=self._span(score))
+        together = next(map(self._span, tokens_of(tokens, "TOGETHER")), None)
+        return Entrant(self._name(tokens[0]), self._integer(score) if score else None, together)
 
     def undo(self, tokens: list[Token]) -> UndoLine:
         entries = (self._integer(each, digits=each[1:]) for each in tokens_of(tokens, "LOG_ENTRY"))

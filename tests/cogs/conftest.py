@@ -46,7 +46,8 @@ class Server:
 
 
 @pytest.fixture
-async def server(database_url, workers):
+async def server(database_url, workers, monkeypatch):
+    monkeypatch.setattr("bot.cogs.trackers.BETWEEN_EDITS", 0)  # simcord would wait out each pause
     server = Server(database_url, workers)
     server.env = simcord.Env(await server.new_bot(), settle_timeout=15)
     try:

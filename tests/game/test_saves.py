@@ -61,11 +61,19 @@ async def test_a_hero_point_adds_ten_to_a_low_reroll_and_keeps_the_better_die(ta
 
 async def test_each_target_has_its_own_reroll_until_it_changes_again(table):
     attack = await table.play("campaign system mm3e\nattack +10 vs Knight, Adept, Ogre", GM, dice=[2, 2, 2])
-    assert [button.label for button in attack.buttons] == ["Hero point: Knight", "Hero point: Adept", "Undo"]
+    assert [button.label for button in attack.buttons] == [
+        "Hero point: Knight",
+        "Hero point: Adept",
+        "Attack again",
+        "Undo",
+    ]
     await table.click(attack, "Hero point: Knight", OWNER, dice=[20])
     await table.play("heal Ogre\nmark Adept bruised")
     assert (await table.click(attack, "Hero point: Adept", OWNER)).status == "refused"
     await table.play("undo")
     assert (await table.play("reroll Adept rolled 20")).title == "Adept: no harm"
     assert (await table.sheet("Knight"))["conditions"] == []
-    assert [button.label for button in (await table.play("attack +10 vs Adept", GM, dice=[2])).buttons] == ["Undo"]
+    assert [button.label for button in (await table.play("attack +10 vs Adept", GM, dice=[2])).buttons] == [
+        "Attack again",
+        "Undo",
+    ]

@@ -3,7 +3,8 @@
 import re
 
 _EMBED = {"title": 256, "description": 4096}
-_COMPONENT = {"custom_id": 100, "placeholder": 100, "components": 5}
+_OPTION = ("label", "value", "description")
+_COMPONENT = {"custom_id": 100, "placeholder": 100, "components": 5, "options": 25}
 
 
 def length(text):
@@ -45,6 +46,7 @@ def faults(data):
         *((f"embed {key}", length(embed.get(key)), most) for embed in embeds for key, most in _EMBED.items()),
         *((key, len(item.get(key) or ""), most) for item in items for key, most in _COMPONENT.items()),
         *(("label", length(item.get("label")), 80 if item["type"] == 2 else 45) for item in items),
+        *((key, length(each.get(key)), 100) for item in items for each in item.get("options", ()) for key in _OPTION),
         *((f"choice {key}", length(choice[key]), 100) for choice in choices for key in ("name", "value")),
         *(("alt text", len(file.get("description") or ""), 1024) for file in data.get("attachments") or []),
     ]

@@ -1,7 +1,7 @@
 """A loopback stand-in for Discord's gateway and REST interface, for a bot in another process.
 
 It enforces the size limits, the three seconds, one acknowledgement, and privacy being fixed when a
-message is made. It does not model rate limits, permissions, or the replay of events on a resume.
+message is made. It does not model rate limits, permission overwrites, or the replay of events on a resume.
 """
 
 import asyncio
@@ -18,6 +18,8 @@ from tests.support import limits
 APPLICATION, USER, CHANNEL, GUILD = 500, 700_000_001, 10, 1 << 22
 PRIVATE, THINKING = 1 << 6, 1 << 7
 MESSAGE, DEFERRED, UPDATE = 4, 5, 7
+VIEW_CHANNEL, SEND_MESSAGES, EMBED_LINKS, PIN_MESSAGES = 1 << 10, 1 << 11, 1 << 14, 1 << 51
+_EDITABLE = ("content", "embeds", "components")
 _PLACEHOLDERS = ("", "Done.", "That did not work.")  # what a deferral reads until the reply arrives
 
 
@@ -28,6 +30,20 @@ def _user(key):
 def _json(body, status=200, **headers):
     # discord.py only parses a body whose type has no charset.
     return web.Response(body=json.dumps(body).encode(), status=status, content_type="application/json", headers=headers)
+
+
+def _taps(message, label):
+    for item in limits.components(message["components"]):
+        if item.get("label") == label:
+            yield {"custom_id": item["custom_id"], "component_type": 2}
+        for option in item.get("options", ()):
+            if option["label"] == label:
+                yield {"custom_id": item["custom_id"], "component_type": 3, "values": [option["value"]]}
+
+
+def _edit(message, data):
+    message |= {key: data[key] or type(message.get(key, ""))() for key in _EDITABLE if key in data}
+    return message
 
 
 @dataclass
@@ -75,6 +91,10 @@ class StandIn:
         self.failures = []  # (status, code) for the coming acknowledgements
         self.token_valid, self.identifies_left, self.close_code = True, 1000, None
         self.exchanges, self.sessions = {}, {}
+        self.permissions = VIEW_CHANNEL | SEND_MESSAGES | EMBED_LINKS | PIN_MESSAGES  # the bot's own
+        self.messages, self.posted, self.pins = {}, [], set()  # all by id; those sent with the bot's token; ids
+        self.channel_requests = []
+        self.channel_failure = None  # (status, code) for every request about a channel's messages
         self._ids = itertools.count((int(time.time() * 1000) - 1_420_070_400_000) << 22)
         self._sockets = set()
 
@@ -86,6 +106,9 @@ class StandIn:
                 web.post("/api/interactions/{id}/{token}/callback", self._acknowledge),
                 web.post("/api/webhooks/{app}/{token}", self._follow_up),
                 web.route("*", "/api/webhooks/{app}/{token}/messages/@original", self._original),
+                web.post("/api/channels/{channel}/messages", self._in_channel),
+                web.patch("/api/channels/{channel}/messages/{message}", self._in_channel),
+                web.route("*", "/api/channels/{channel}/messages/pins/{message}", self._in_channel),
                 web.put("/api/applications/{app}/commands", self._sync),
                 web.get("/api/{path:.*}", self._look_up),
             ]
@@ -128,13 +151,15 @@ class StandIn:
     async def slash(self, command, text=None, **where):
         return await (await self.start(command, text, **where)).answered()
 
-    async def start_click(self, exchange, label, *, user=USER):
-        message = exchange.shown[0]
-        [button] = [item for item in limits.components(message["components"]) if item.get("label") == label]
-        data = {"custom_id": button["custom_id"], "component_type": 2}
-        return await self._interact(
-            3, data, user, exchange.event["channel_id"], exchange.event["guild_id"], message=message
-        )
+    async def start_click(self, clicked, label, *, user=USER, guild=GUILD):
+        """Tap a button, or a menu's option, on a message or on an exchange's first."""
+        if isinstance(clicked, Exchange):
+            clicked, guild = clicked.shown[0], clicked.event["guild_id"]
+        data = next(_taps(clicked, label))
+        return await self._interact(3, data, user, clicked["channel_id"], guild, message=clicked)
+
+    async def click(self, clicked, label, **who):
+        return await (await self.start_click(clicked, label, **who)).answered()
 
     async def submit(self, form, text):
         field = {"type": 18, "component": {"type": 4, "custom_id": "text", "value": text}}
@@ -152,6 +177,7 @@ class StandIn:
             "data": data,
             "guild_id": str(guild),
             "channel_id": str(channel),
+            "app_permissions": str(self.permissions),
             "attachment_size_limit": 10 << 20,
             **extra,
             "channel": {"id": str(channel), "type": 0, "name": "table", "position": 0},
@@ -232,16 +258,39 @@ class StandIn:
         exchange.files |= {part.filename: part.file.read() for part in form.values() if isinstance(part, web.FileField)}
         return exchange, json.loads(form["payload_json"])
 
+    def _new_message(self, channel, data):
+        message = {"id": str(next(self._ids)), "channel_id": channel, "type": 20, "author": _user(APPLICATION)}
+        message |= {"content": "", "embeds": [], "components": [], "flags": data.get("flags", 0)}
+        self.messages[message["id"]] = message
+        return message
+
     def _write(self, exchange, message, data):
         if message is None:
-            message = {"id": str(next(self._ids)), "channel_id": exchange.event["channel_id"], "type": 20}
-            message |= {"author": _user(APPLICATION), "content": "", "flags": data.get("flags", 0)}
-            exchange.messages.append(message)
+            exchange.messages.append(message := self._new_message(exchange.event["channel_id"], data))
         else:
             message["flags"] &= ~THINKING
-        message |= {key: data[key] for key in ("content", "embeds", "components", "allowed_mentions") if data.get(key)}
+        message |= {key: data[key] for key in ("allowed_mentions",) if data.get(key)}
         exchange.changed.set()
-        return message
+        return _edit(message, data)
+
+    async def _in_channel(self, request):
+        self.channel_requests.append(request.method)
+        key, data = request.match_info.get("message"), await request.json() if request.can_read_body else {}
+        needs = VIEW_CHANNEL | (PIN_MESSAGES if "/pins/" in request.path else SEND_MESSAGES)
+        if self.permissions & needs != needs:
+            return self._reject(50013, "missing permissions")
+        if self.channel_failure:
+            return _json({"code": self.channel_failure[1], "message": "injected"}, self.channel_failure[0])
+        if key and key not in self.messages:
+            return _json({"code": 10008, "message": "Unknown Message"}, 404)
+        if faults := limits.faults(data):
+            return self._reject(50035, str(faults))
+        if "/pins/" in request.path:
+            (self.pins.add if request.method == "PUT" else self.pins.discard)(key)
+            return web.Response(status=204)
+        if not key:
+            self.posted.append(self._new_message(request.match_info["channel"], data))
+        return _json(_edit(self.messages[key] if key else self.posted[-1], data))
 
     async def _acknowledge(self, request):
         exchange, body = await self._read(request)
@@ -258,8 +307,10 @@ class StandIn:
             return self._reject(50035, str(faults))
         exchange.kind, exchange.data, exchange.latency = kind, data, elapsed
         resource = {"type": kind}
+        if kind == UPDATE:
+            exchange.messages.append(exchange.event["message"])
         if kind in (MESSAGE, UPDATE):
-            resource["message"] = self._write(exchange, None, data)
+            resource["message"] = self._write(exchange, exchange.messages[0] if kind == UPDATE else None, data)
         elif kind == DEFERRED:
             self._write(exchange, None, {"flags": data.get("flags", 0) | THINKING})
         exchange.changed.set()

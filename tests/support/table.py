@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.commands import CATALOG
 from bot.game.engine import Game
 from bot.game.request import Caller, Click, Request
-from bot.replies.reply import File, Reply
+from bot.replies.reply import Button, File, Reply
 from bot.storage.location import open_database
 from bot.storage.records import Place
 from bot.storage.store import Store
@@ -63,7 +63,11 @@ class Table:
 
     async def click(self, reply, label, user, place=HERE, *, dice=()):
         self.dice.load(*dice)
-        [button] = [button for button in reply.buttons if button.label == label]
+        controls, menu = list(reply.buttons), reply.menu
+        controls += (
+            [Button(each.label, menu.kind, (*menu.numbers, each.value)) for each in menu.options] if menu else []
+        )
+        button = next(button for button in controls if button.label == label)
         return await self.game.play(
             Request(place, Caller(user), click=Click(button.kind, reply.campaign, button.numbers))
         )

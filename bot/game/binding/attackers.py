@@ -8,6 +8,7 @@ from bot.meaning.swings import TypedSwing
 from bot.replies.viewer import TABLE
 from bot.rules import limits
 from bot.rules.characters import Character
+from bot.rules.naming import stem_of
 from bot.rules.standing import standing
 from grammar.attack_syntax import Attackers, AttackLine, Keyword
 from grammar.near_misses import near_misses
@@ -86,25 +87,22 @@ def holder_of(context: Context, line: AttackLine, wanted: Sequence[str], holders
     """Whose weapons these are: the only one who has them, or else whoever has them and is up."""
     found = [each for each in holders if all(each.sheet.saved(name) for name in wanted)]
     fight = context.draft.encounter
-    acting = [each for each in found if fight and each.id == fight.turn]
-    if len(found) == 1 or acting:
-        context.names.named_the_unseen |= not TABLE.knows((acting or found)[0])
-        return (acting or found)[0]
+    up = fight.acting if fight else ()
+    found = [each for each in found if each.id in up] or found
+    if len(found) == 1:
+        context.names.named_the_unseen |= not TABLE.knows(found[0])
+        return found[0]
     if not found:
         raise Refusal(f"Nobody has all of {listed(dict.fromkeys(wanted))}. Name the attacker with by.")
-    raise _who_attacks(context, line, found)
+    raise who_attacks(context, line, found, "each have that weapon")
 
 
-def _who_attacks(context: Context, line: AttackLine, found: Sequence[Character]) -> Refusal:
-    at, stems = line.versus, {each.name.rpartition(" ")[0] for each in found}
+def who_attacks(context: Context, line: AttackLine, found: Sequence[Character], why: str) -> Refusal:
+    at, stems = line.versus, {stem_of(each.name) for each in found}
     able = [each for each in found if not standing(context.ruleset, each).idle] or found
-    choices = [
-        Choice(f"all {stem}", at.replaced(f"by all {stem} {at.text}"))
-        for stem in stems
-        if stem and len(stems) == 1 and found[0].name[-1].isdigit()
-    ]
+    choices = [Choice(f"all {stem}", at.replaced(f"by all {stem} {at.text}")) for stem in stems if len(stems) == 1]
     choices += [Choice(each.name, at.replaced(f"by {quoted(each.name)} {at.text}")) for each in able[:9]]
-    return Refusal(f"{listed(each.name for each in found)} each have that weapon. Who attacks?", choices=choices)
+    return Refusal(f"{listed(each.name for each in found)} {why}. Who attacks?", choices=choices)
 
 
 def only_weapon(line: AttackLine, attacker: Character, words: Sequence[Word]) -> str:

@@ -13,6 +13,7 @@ from bot.game.binding.attackers import (
     possible_holders,
     saved_names,
     usual_attacker,
+    who_attacks,
 )
 from bot.game.binding.targets import is_newcomer, split_stats, supposed_targets, targets_of
 from bot.game.bounds import check_attack
@@ -200,8 +201,11 @@ class _SwingsReader:
 
     def _whoever_is_up(self, targets: Sequence[Character]) -> list[Character]:
         fight, context = self._context.draft.encounter, self._context
-        up = [each for each in possible_holders(context, supposed=self._supposed) if fight and each.id == fight.turn]
-        return [each for each in up if all(each.id != target.id for target in targets)]
+        acting = {*(fight.acting if fight else ())} - {target.id for target in targets}
+        up = [each for each in possible_holders(context, supposed=self._supposed) if each.id in acting]
+        if up[1:]:
+            raise who_attacks(context, self._line, up, "share this turn")
+        return up
 
     def _typed(self, saved: Mapping[str, str]) -> list[TypedSwing]:
         parts = (tuple(self._before), Pause(self._line.versus), tuple(self._after))

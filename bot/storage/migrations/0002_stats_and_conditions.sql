@@ -14,3 +14,11 @@ CREATE TABLE servers (
     id      BIGINT PRIMARY KEY,
     left_at BIGINT               -- NULL while the bot is there
 );
+
+-- The message that shows each campaign's running fight.
+CREATE TABLE trackers (
+    campaign_id BIGINT PRIMARY KEY REFERENCES campaigns (id) ON DELETE CASCADE,
+    fight       BIGINT NOT NULL,
+    channel_id  BIGINT NOT NULL,
+    message_id  BIGINT           -- NULL once someone has deleted it
+);
