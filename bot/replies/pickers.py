@@ -23,6 +23,8 @@ def picker_reply(
     reply.lines = [small(f"{each.label}: {each.description}") for each in leading if each.description]
     if len(leading) < len(options):
         # A menu's id must differ from that of the button which turns to its page, so its page is 0.
-        reply.menu = Menu(f"All {len(options)}{shown.label}", ButtonKind.PICK, numbers(0), tuple(shown.items))
+        reply.menu = Menu(
+            f"Choose from all {len(options)}{shown.label}", ButtonKind.PICK, numbers(0), tuple(shown.items)
+        )
         reply.buttons += [each._replace(numbers=numbers(*each.numbers)) for each in shown.buttons(ButtonKind.PICK)]
     return reply

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from bot.replies.characters import brief_state
 from bot.replies.reply import Button, ButtonKind, Reply
-from bot.replies.text import Line, bold, clipped, code, counted, italic, small, struck
+from bot.replies.text import Line, bold, clipped, code, counted, italic, name_list, small, struck
 from bot.replies.turn_buttons import Purpose, Showing, attack_buttons, next_button, pick_button, step_in_buttons
 from bot.replies.turns import turn_title
 from bot.replies.viewer import TABLE, Viewer
@@ -15,7 +15,6 @@ from bot.rules.standing import has_fallen
 from bot.rules.state import Encounter, Seat
 from bot.rules.turns import by_turn
 from bot.storage.records import Snapshot
-from grammar.prose import listed
 
 _ROWS, _ROWS_BEHIND = 24, 4
 _STATE_SIZE = 140
@@ -75,7 +74,7 @@ class _Rows:
             alike.setdefault(key, []).append(character)
         is_seen = all(self._viewer.sees(self._cast[seat.character]) for seat in seats)
         lines: list[Line] = []
-        for (_, state, fallen), group in list(alike.items())[:_ROWS]:
+        for (_, state, fallen), group in sorted(alike.items(), key=lambda row: row[0][2])[:_ROWS]:
             name = self._viewer.names(group)
             lead: Line = ["↳ "] if lines else ["▶ " * is_up, code(seats[0].score if is_seen else "?"), " "]
             lines.append([*lead, struck(name) if fallen else bold(name), f" · {state}" * bool(state)])
@@ -102,15 +101,10 @@ def closed_tracker(ruleset: Ruleset, campaign: Snapshot, fight: Encounter | None
     """`fight` is how it stood at the last, if that is known."""
     if fight is None:
         return Reply("This fight is over", [[italic("/log shows how it went.")]])
-    cast = TABLE.known(
-        campaign.characters[seat.character] for seat in fight.seats if seat.character in campaign.characters
-    )
+    seated = {seat.character for seat in fight.seats}
+    cast = TABLE.known(each for each in campaign.characters.values() if each.id in seated)
     lines: list[Line] = []
     for label, fallen in (("Fell", True), ("Still standing", False)):
-        groups: dict[str, list[Character]] = {}
-        for character in cast:
-            if has_fallen(ruleset, character) == fallen:
-                groups.setdefault(stem_of(character.name), []).append(character)
-        names = listed((TABLE.names(group) for group in groups.values()), most=10)
-        lines += [[bold(f"{label}:"), f" {names}."]] if names else []
+        if names := name_list((each.name for each in cast if has_fallen(ruleset, each) == fallen), most=12):
+            lines.append([bold(f"{label}:"), f" {names}."])
     return Reply(f"The fight is over, after {counted(fight.round, 'round')}", lines)

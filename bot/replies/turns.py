@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.replies.characters import brief_state, condition_names, meaning_lines
 from bot.replies.checks import recovery_words, recovery_working
 from bot.replies.reply import Reply
-from bot.replies.text import Line, bold, code, plus, small
+from bot.replies.text import Line, bold, code, name_list, plus, small
 from bot.replies.viewer import TABLE, Viewer
 from bot.replies.working import terms_text
 from bot.rules.characters import Character
@@ -66,7 +66,7 @@ def event_lines(ruleset: Ruleset, events: Sequence[Event], viewer: Viewer) -> li
     for event in events:
         if viewer.knows(subject_of(event)) and (viewer.sees(subject_of(event)) or not isinstance(event, Regenerated)):
             groups.setdefault(_event_words(ruleset, event, viewer), []).append(subject_of(event).name)
-    return [[before, bold(listed(names)), after] for (before, after), names in groups.items()]
+    return [[before, bold(name_list(names, most=10)), after] for (before, after), names in groups.items()]
 
 
 def _order_lines(encounter: Encounter, result: TurnResult, viewer: Viewer) -> list[Line]:
