@@ -72,7 +72,7 @@ def remarks(result: AttackResult, viewer: Viewer) -> list[Line]:
     ruleset, told = result.ruleset, list[str]()
     seen = [each for each in result.strikes if viewer.sees(each.target)]
     if not result.preface and all(result.is_open(each.attacker, viewer) for each in result.strikes):
-        told += [*result.remarks, *conversion_remark(ruleset, {each.swing for each in result.strikes})]
+        told += [*result.remarks, *conversion_remark(ruleset, [each.swing for each in result.strikes])]
         told += [text for each in seen for text in reach_remark(ruleset, each.swing, each.attacker, each.target)]
     lacking: dict[str, dict[str, None]] = {}
     for strike in seen:

@@ -8,7 +8,7 @@ from bot.replies.attack_data import attack_data
 from bot.replies.attack_figures import attack_figures
 from bot.replies.attack_result import WORKED_IN_FULL, AttackResult
 from bot.replies.reply import File, Reply, Tone
-from bot.replies.text import Line, bold, clipped, italic, joined, small
+from bot.replies.text import Line, bold, clipped, italic, small
 from bot.replies.verdicts import outline, result_words, verdicts
 from bot.replies.viewer import Viewer
 from bot.rules.blows import PENDING
@@ -19,49 +19,50 @@ from grammar.prose import listed
 
 
 def attack_reply(result: AttackResult, viewer: Viewer) -> Reply:
-    strikes, ruleset = result.strikes, result.ruleset
-    fallen = [
-        each for each in result.targets if has_fallen(ruleset, result.cast[each.id]) and not has_fallen(ruleset, each)
-    ]
+    strikes, ruleset, attackers = result.strikes, result.ruleset, result.attackers
+    changed = [each for each in result.targets if result.cast[each.id].conditions != each.conditions]
+    fallen = [each for each in changed if has_fallen(ruleset, result.cast[each.id]) and not has_fallen(ruleset, each)]
     title, lines = verdicts(result, fallen, viewer)
-    caption, *figures = result.preface(viewer) if result.preface else _declaration(result, viewer)
+    caption, *figures = result.preface(viewer) if result.preface else _declaration(result, attackers, viewer)
     working = figures + _rolls(result, viewer)
     explained = meanings(result)
     if len(explained) == 1 and not strikes[1:] and result_words(strikes[0]) in explained:
         lines[:0] = map(small, explained.values())  # right under the title, it needs no label
     else:
         working += [[bold(f"{name.capitalize()}."), f" {meaning}"] for name, meaning in explained.items()]
-    lines += attackers_now(result, viewer) + notices(result, viewer) + ([small(*caption)] if caption else [])
+    lines += attackers_now(result, viewer) if attackers else []
+    lines += notices(result, viewer) + ([small(*caption)] if caption else [])
     data = attack_data(ruleset, strikes, declared=not result.preface) if viewer.is_gm else {}
-    reply = Reply(title, lines, _tone(result, fallen), data, working + remarks(result, viewer))
+    reply = Reply(title, lines, _tone(result, changed, fallen), data, working + remarks(result, viewer))
     if strikes[WORKED_IN_FULL:] and markdown.pages(reply.lines, reply.working, markdown.title(title))[2:]:
         reply.file = File("working.txt", reply.text.encode())
         reply.working = [*figures, ["Every roll is in the file."]]
-    reply.summary = _summary(result, viewer)
+    reply.summary = _summary(result, attackers, viewer)
     return reply
 
 
-def _summary(result: AttackResult, viewer: Viewer) -> str:
-    attackers = result.attackers
+def _summary(result: AttackResult, attackers: Sequence[Character], viewer: Viewer) -> str:
     by = f" by {viewer.names(attackers)}" if attackers and result.verb == "Attack" else ""
     note = f" ({clipped(result.note, 80)})" if result.note else ""
     return f"{result.verb}{by} → {outline(result.strikes, viewer)}{note}"
 
 
-def _declaration(result: AttackResult, viewer: Viewer) -> list[Line]:
+def _declaration(result: AttackResult, attackers: Sequence[Character], viewer: Viewer) -> list[Line]:
     """Who attacks with what, which may be an empty line, and then the figures of each kind of swing."""
-    attackers = result.attackers
-    kinds = {each.swing.attack: each for each in reversed(result.strikes) if result.is_open(each.attacker, viewer)}
-    shown = list(kinds.values())[::-1]
-    weapons = listed(dict.fromkeys(filter(None, (each.swing.attack.description for each in shown))))
+    shown = [each for each in result.strikes if result.is_open(each.attacker, viewer)]
+    if shown[1:]:
+        shown = list({each.swing.attack: each for each in reversed(shown)}.values())[::-1]
+    weapons = {each.swing.attack.description: None for each in shown if each.swing.attack.description}
     who = f"{viewer.names(attackers)} attack{'s' * (len(attackers) == 1)}" if attackers else "Attack" if weapons else ""
-    who = f"{who[0].upper()}{who[1:]} with {weapons}" if weapons else who.replace("someone", "Someone")
-    lines = [joined(filter(None, [who, italic(result.note) if result.note else ""]), " · ")]
+    who = f"{who[0].upper()}{who[1:]} with {listed(weapons)}" if weapons else who.replace("someone", "Someone")
+    caption: Line = [who] if who else []
+    lines = [[*caption, " · " * bool(who), italic(result.note)] if result.note else caption]
     for each in shown[:6]:
         label = f"{each.swing.attack.description.capitalize()}. " if shown[1:] and each.swing.attack.description else ""
         lines += [[label, *line] for line in attack_figures(result.ruleset, each.swing, each.attacker)]
-    kind = result.strikes[0].blow.damage.type if result.strikes[0].blow.damage else None
-    return lines + ([[f"Damage: {kind}"]] if kind and not shown else [])
+    if not shown and (damage := result.strikes[0].blow.damage) and damage.type:
+        lines.append([f"Damage: {damage.type}"])
+    return lines
 
 
 def _rolls(result: AttackResult, viewer: Viewer) -> list[Line]:
@@ -100,9 +101,8 @@ def _headings(result: AttackResult, viewer: Viewer) -> list[str]:
     return [heading(number, each) for number, each in enumerate(strikes, 1)]
 
 
-def _tone(result: AttackResult, fallen: Sequence[Character]) -> Tone:
+def _tone(result: AttackResult, changed: Sequence[Character], fallen: Sequence[Character]) -> Tone:
     outcomes = {each.outcome for each in result.strikes}
     if fallen or not outcomes.isdisjoint(result.ruleset.fallen):
         return Tone.GRAVE
-    unchanged = all(result.cast[each.id].conditions == each.conditions for each in result.targets)
-    return Tone.SPARED if unchanged and PENDING not in outcomes else Tone.HARM
+    return Tone.HARM if changed or PENDING in outcomes else Tone.SPARED

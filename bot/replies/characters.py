@@ -28,15 +28,22 @@ _TRAITS = ("impervious", "hero")
 
 
 def _condition_name(ruleset: Ruleset, character: Character, name: str, viewer: Viewer) -> str:
-    borne = [each for each in character.conditions if in_force(ruleset, each) and name in each.names]
+    borne = [each for each in character.conditions if name in each.names and in_force(ruleset, each)]
     notes = [f"{stat} {value:+}" for each in borne for stat, value in each.modifiers] if viewer.sees(character) else []
-    rule = ruleset.rules.get(name)
-    if len(borne) == 1 and not (rule and rule.lasts == "a round" and borne[0].rounds == 1):
-        notes += [counted(borne[0].rounds, "round") if borne[0].rounds else _UNTIL.get(borne[0].until or "", "")]
-    if len(borne) == 1 and borne[0].system is None and borne[0].until in ("next turn ends", "turn ends"):
-        notes.append(f"until its {borne[0].until}")
-    notes = [note.removeprefix(name.removeprefix("weakened ") + " ") for note in notes if note and note != name]
+    if notes:
+        notes = [note.removeprefix(name.removeprefix("weakened ") + " ") for note in notes if note != name]
+    if len(borne) == 1 and (lasting := _lasting(ruleset.rules.get(name), borne[0])):
+        notes.append(lasting)
     return f"{name} ({', '.join(notes)})" if notes else name
+
+
+def _lasting(rule: ConditionRule | None, condition: Condition) -> str:
+    """Nothing, if it lasts only as long as its name implies."""
+    if condition.rounds:
+        return "" if rule and rule.lasts == "a round" and condition.rounds == 1 else counted(condition.rounds, "round")
+    if condition.system is None and condition.until in ("next turn ends", "turn ends"):
+        return f"until its {condition.until}"
+    return _UNTIL.get(condition.until or "", "")
 
 
 def _shown(ruleset: Ruleset, character: Character) -> dict[str, ConditionRule]:
@@ -85,11 +92,16 @@ def unsaid(parts: Mapping[str, str], said: Collection[str]) -> tuple[str, str]:
     return "also" if adds else "now", " · ".join(rest.values())
 
 
+def state_line(name: str, word: str, state: str) -> Line:
+    """With no `name`, it is of whoever the title names."""
+    return [bold(f"{name} {word}:" if name else f"{word.title()}:"), f" {state}"]
+
+
 def _now_lines(
     ruleset: Ruleset, character: Character, viewer: Viewer, name: str = "", said: Collection[str] = ()
 ) -> list[Line]:
     word, rest = unsaid(state_parts(ruleset, character, viewer) or {"": "unharmed"}, said)
-    return [[bold(f"{name} {word}:" if name else f"{word.title()}:"), f" {rest}"]] if rest else []
+    return [state_line(name, word, rest)] if rest else []
 
 
 def _states_of(ruleset: Ruleset, characters: Iterable[Character], viewer: Viewer) -> list[Line]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from bot.replies.attack_result import AttackResult, outcome_label
-from bot.replies.characters import HAS_BEEN_HIT, state_parts, unsaid
+from bot.replies.characters import HAS_BEEN_HIT, state_line, state_parts, unsaid
 from bot.replies.text import Line, bold, name_list
 from bot.replies.viewer import Viewer
 from bot.rules.blows import AFFECTED, PENDING, Afflicted
@@ -25,14 +25,14 @@ class _Verdict(NamedTuple):
 
 
 def _results(strike: Strike) -> list[str]:
-    steps = strike.resistance.steps if strike.resistance else ()
+    outcome, resistance = strike.outcome, strike.resistance
     gained = [
         "still " * (not step.worse) + step.condition.name
-        for step in steps
+        for step in (resistance.steps if resistance else ())
         if isinstance(step, Afflicted) and step.condition
     ]
-    own = [] if gained and strike.outcome in (AFFECTED, UNHARMED) else [outcome_label(strike.outcome)]
-    is_waiting = strike.resistance and strike.resistance.waiting and strike.outcome != PENDING
+    own = [] if gained and outcome in (AFFECTED, UNHARMED) else [outcome_label(outcome)]
+    is_waiting = resistance and resistance.waiting and outcome != PENDING
     return own + gained + ([outcome_label(PENDING)] if is_waiting else [])
 
 
@@ -46,8 +46,10 @@ def _tally(strikes: Iterable[Strike]) -> str:
 
 def outline(strikes: Sequence[Strike], viewer: Viewer) -> str:
     """In a few words, however many there are."""
+    if not strikes[1:]:
+        return f"{viewer.name(strikes[0].target)}: {result_words(strikes[0])}"
     targets = {each.target.id for each in strikes}
-    if len(strikes) == len(targets) <= 2:
+    if len(strikes) == len(targets) == 2:
         return ", ".join(f"{viewer.name(each.target)}: {result_words(each)}" for each in strikes)
     return f"{viewer.name(strikes[0].target) if len(targets) == 1 else f'{len(targets)} targets'}: {_tally(strikes)}"
 
@@ -57,16 +59,22 @@ def _verdict(result: AttackResult, strikes: Sequence[Strike], viewer: Viewer, *,
     after = result.cast[before.id]
     is_news = viewer.knows(after) and (is_alone or after.conditions != before.conditions)
     parts = state_parts(result.ruleset, after, viewer, brief=not is_alone) if is_news else {}
-    results = [words for each in strikes for words in _results(each)]
-    # A lone result takes its boxes or its rounds with it, as in "hurt ■■□".
-    results = results if strikes[1:] else [parts.get(words, words) for words in results]
-    said = [HAS_BEEN_HIT, *results]
-    said += [name for words in results for name in words.removeprefix("still ").split(" and ")]
-    return _Verdict(viewer.name(before), _tally(strikes) if strikes[1:] else ", ".join(results), *unsaid(parts, said))
+    if strikes[1:]:
+        results, told = [words for each in strikes for words in _results(each)], _tally(strikes)
+    else:  # a lone result takes its boxes or its rounds with it, as in "hurt ■■□"
+        results = [parts.get(words, words) for words in _results(strikes[0])]
+        told = ", ".join(results)
+    said = {HAS_BEEN_HIT}
+    for words in results:
+        said.update([words], words.removeprefix("still ").split(" and "))
+    return _Verdict(viewer.name(before), told, *unsaid(parts, said))
 
 
 def verdicts(result: AttackResult, fallen: Sequence[Character], viewer: Viewer) -> tuple[str, list[Line]]:
     """The title, and the lines that say what it has no room for."""
+    if not result.strikes[1:]:
+        only = _verdict(result, result.strikes, viewer, is_alone=True)
+        return f"{only.name}: {only.told}", [state_line("", only.link, only.rest)] if only.rest else []
     by_target: dict[int, list[Strike]] = {}
     for strike in result.strikes:
         by_target.setdefault(strike.target.id, []).append(strike)
@@ -89,7 +97,7 @@ def _state_lines(found: Sequence[_Verdict]) -> list[Line]:
     for each in found:
         alike.setdefault((each.link, each.rest), []).append(each.name)
     return [
-        [bold(f"{name_list(names, _NAMES_IN_A_LINE)} {link}:" if len(alike) > 1 else f"{link.title()}:"), f" {rest}"]
+        state_line(name_list(names, _NAMES_IN_A_LINE) if len(alike) > 1 else "", link, rest)
         for (link, rest), names in alike.items()
         if rest
     ]
