@@ -1,11 +1,11 @@
-"""python -m benchmarks [dice] [odds] [imports] [service]"""
+"""python -m benchmarks [dice] [odds] [imports] [service] [servers] [neighbours]"""
 
 import importlib
 import os
 import platform
 import sys
 
-PARTS = ("dice", "odds", "imports", "service")
+PARTS = ("dice", "odds", "imports", "service", "servers", "neighbours")
 
 if __name__ == "__main__":
     print(f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, Python {platform.python_version()}")

@@ -1,4 +1,4 @@
-"""The real `toughness serve` over the loopback stand-in, with full durability. Memory is read from Linux's /proc.
+"""The real `toughness serve` over the loopback stand-in, with full durability.
 
 Set BENCH_POSTGRES_URL to an empty database to measure PostgreSQL's rate and latency as well.
 """
@@ -6,58 +6,16 @@ Set BENCH_POSTGRES_URL to an empty database to measure PostgreSQL's rate and lat
 import asyncio
 import os
 import random
-import re
 import sqlite3
-import statistics
 import tempfile
-import time
 from contextlib import AsyncExitStack, closing
 from itertools import cycle
 from pathlib import Path
 
 from benchmarks.measuring import medians, report
-from tests.support.process import BotProcess
-from tests.support.standin import StandIn
+from benchmarks.subject import Subject
 
-ATTACK = "4d6+2 lethal vs Ogre"
-CHANNELS = range(100, 116)
 ROUNDS = 7
-
-
-class Subject:
-    """A bot with a stand-in of its own."""
-
-    async def start(self, stack, **options):
-        self.server = await stack.enter_async_context(StandIn())
-        self.bot = await stack.enter_async_context(BotProcess(self.server, **options))
-        await self.bot.start()
-        return self
-
-    async def send(self, channel, command="attack", text=ATTACK, **where):
-        exchange = await self.server.slash(command, text, channel=channel, **where)
-        assert not exchange.messages[0]["flags"], exchange.text
-        del self.server.exchanges[exchange.event["id"]]
-        return exchange.latency
-
-    async def rate(self, commands):
-        async def one_channel(channel):
-            for _ in range(commands // len(CHANNELS)):
-                await self.send(channel)
-
-        started = time.perf_counter()
-        await asyncio.gather(*map(one_channel, CHANNELS))
-        return commands / (time.perf_counter() - started)
-
-    async def latency(self, channels=None, count=300):
-        channels = channels or cycle([CHANNELS[0]])
-        return statistics.median([await self.send(next(channels)) for _ in range(count)]) * 1e3
-
-    def resident_mib(self, *, workers=False):
-        pid = self.bot.process.pid
-        pids = Path(f"/proc/{pid}/task/{pid}/children").read_text().split() if workers else [pid]
-        return (
-            sum(int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{each}/status").read_text())[1]) for each in pids) / 1024
-        )
 
 
 async def compare_latency(what, first, second, **goal):
