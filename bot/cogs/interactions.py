@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 Fetch = Callable[[], Awaitable[File]]
 _REMEMBERED = 4_096
 _DOWNLOAD_SECONDS = 20
+PICTURE_SECONDS = 0.8  # then the text goes alone, and the picture is added to it when it is ready
 
 
 def request_of(
@@ -64,17 +65,21 @@ class InteractionHandler:
         started, responder = time.perf_counter(), Responder(interaction)
         self._in_flight += 1
         try:
-            reply, image = await self._play(request, responder, fetch), None
+            reply, drawing = await self._play(request, responder, fetch), None
             if reply and reply.picture:
                 responder.expect(private=reply.private)
-                image = await self.game.draw(reply.picture, request)
+                drawing = asyncio.create_task(self.game.draw(reply.picture, request))
+                await asyncio.wait([drawing], timeout=PICTURE_SECONDS)
+            image = drawing.result() if drawing and drawing.done() else None
             delivered = await responder.send(reply, image)
             if reply and responder.change:
                 self._trackers.follow(responder.change, interaction, revive=reply.revives_tracker)
+            status = "duplicate" if reply is None else reply.status if delivered else "undelivered"
+            self._metrics.observe(request.command or "button", status, time.perf_counter() - started)
+            if reply and drawing and not image and (late := await drawing) and delivered:
+                await responder.add_picture(reply, late)
         finally:
             self._in_flight -= 1
-        status = "duplicate" if reply is None else reply.status if delivered else "undelivered"
-        self._metrics.observe(request.command or "button", status, time.perf_counter() - started)
 
     async def _play(self, request: Request, responder: Responder, fetch: Fetch | None) -> Reply | None:
         if self.closing:

@@ -14,6 +14,7 @@ from bot.storage.changes import Change
 log = logging.getLogger(__name__)
 
 DEFER_AFTER = 1.5  # of Discord's 3 seconds; the rest is for the trips there and back
+_UNDELIVERED = (discord.HTTPException, OSError, TimeoutError, ClientError)
 
 
 class Responder(Watcher):
@@ -27,6 +28,7 @@ class Responder(Watcher):
         self._interaction = interaction
         self._private = True
         self.change: Change | None = None
+        self._replacement: discord.WebhookMessage | None = None  # the follow-up that took the place of a deferral
         self._deferring: asyncio.Task[object] | None = None
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._defer)
 
@@ -48,10 +50,19 @@ class Responder(Watcher):
                 await self._deferring
             if reply:
                 await self._deliver(reply, image)
-        except (discord.HTTPException, OSError, TimeoutError, ClientError) as error:
+        except _UNDELIVERED as error:
             log.warning("reply not delivered: %s", error, extra={"interaction": self._interaction.id})
             return False
         return True
+
+    async def add_picture(self, reply: Reply, image: bytes) -> None:
+        """To a reply that was sent without it."""
+        first = messages(reply, image)[0]
+        edit = self._replacement.edit if self._replacement else self._interaction.edit_original_response
+        try:
+            await edit(embed=first["embed"], attachments=first["files"])
+        except _UNDELIVERED as error:
+            log.warning("picture not delivered: %s", error, extra={"interaction": self._interaction.id})
 
     async def _deliver(self, reply: Reply, image: bytes | None) -> None:
         interaction = self._interaction
@@ -67,7 +78,7 @@ class Responder(Watcher):
         else:
             # Until the "thinking" message is edited, a follow-up would take its place and its privacy.
             await interaction.edit_original_response(content="Done." if reply.status == "ok" else "That did not work.")
-            await interaction.followup.send(**first, ephemeral=reply.private)
+            self._replacement = await interaction.followup.send(**first, ephemeral=reply.private, wait=True)
             await interaction.delete_original_response()
         for message in rest:
             await interaction.followup.send(**message, ephemeral=reply.private)

@@ -63,6 +63,7 @@ async def _cleaned(draft: Draft, user: int) -> Draft:
             draft.put_back(clean)
     charter = replace(draft.charter, gms=tuple(gm for gm in draft.charter.gms if gm != user))
     draft.charter, draft.open_rolls = _unnamed(charter, user), _unnamed(draft.open_rolls, user)
+    draft.encounter = draft.encounter and _unnamed(draft.encounter, user)
     draft.macros = {
         (owner, unnamed(name, user)): unnamed(roll, user)
         for (owner, name), roll in draft.macros.items()

@@ -2,8 +2,12 @@
 
 import asyncio
 import json
+import os
+import signal
 import sqlite3
+import sys
 from contextlib import closing
+from pathlib import Path
 
 import aiohttp
 import pytest
@@ -131,7 +135,31 @@ async def test_heavy_work_is_deferred_and_its_refusal_is_private(discord, bot):
     assert not heavy.shown
     await heavy.answered()
     assert (heavy.kind, heavy.private, "I stopped it" in heavy.text) == (DEFERRED, True, True)
-    assert (await discord.slash("odds", "4d6kh3")).files["picture.png"].startswith(b"\x89PNG")
+    odds = await discord.slash("odds", "4d6kh3")
+    assert (await odds.until(lambda: odds.files)).files["picture.png"].startswith(b"\x89PNG")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="finding the workers needs Linux's /proc")
+async def test_text_goes_ahead_of_a_slow_picture_which_then_joins_it(discord, bot):
+    await discord.slash("character add", "Ogre")
+    warm = await discord.slash("status", "Ogre")
+    await warm.until(lambda: warm.files)
+    workers = [
+        int(pid)
+        for each in Path(f"/proc/{bot.process.pid}/task").glob("*/children")
+        for pid in each.read_text().split()
+    ]
+    try:
+        for pid in workers:
+            os.kill(pid, signal.SIGSTOP)
+        status = await discord.slash("status", "Ogre")
+        assert ("Toughness" in status.text, status.files) == (True, {})
+    finally:
+        for pid in workers:
+            os.kill(pid, signal.SIGCONT)
+    await status.until(lambda: status.files)
+    assert (status.text, len(status.shown), discord.rejected) == (warm.text, 1, [])
+    assert status.shown[0]["embeds"][0]["image"] == {"url": "attachment://picture.png"}
 
 
 async def test_only_a_removal_starts_the_clock_and_never_an_outage(sqlite_url):

@@ -106,6 +106,8 @@ async def test_forget_reaches_what_others_typed_even_where_the_user_never_played
         macro add hide 1d20 # for <@!{OWNER}>
         macro add sneak 1d20 # ask {OWNER}
         macro add gone 1d20 # ask {OWNER}
+        initiative start
+        initiative ready when <@{OWNER}> moves
         macro remove gone
         roll 1d6 # not {OWNER}0
         """,
