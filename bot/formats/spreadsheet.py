@@ -45,6 +45,9 @@ _HEADINGS = {column: column for column in COLUMNS} | {
     synonym: column for column, synonyms in _SYNONYMS.items() for synonym in synonyms.split()
 }
 _HEADER_WITHIN = 50
+_MOST_COLUMNS = 16_384  # as many as a spreadsheet program has
+_COLUMNS_HINTED = 100
+_SEPARATORS = ",;\t|"
 _BLANKS = ("", "-", "--", "n/a", "none")
 _YES, _NO = ("yes", "y", "true", "1", "1.0", "x", "✓"), ("no", "n", "false", "0", "0.0")
 _NUMBER = re.compile(r"'?([+-]?) ?([0-9]{1,9})([.,]0*)?")
@@ -64,8 +67,10 @@ def _is_header(cells: Sequence[str]) -> bool:
 def read_csv(text: str) -> Imported | None:
     """None if no separator gives the text a header row."""
     csv.field_size_limit(limits.FILE_BYTES)
-    for separator in ",;\t|":
-        lines = islice(io.StringIO(text), _HEADER_WITHIN * 4)
+    lines = list(islice(io.StringIO(text), _HEADER_WITHIN * 4))
+    if any(line.count(separator) >= _MOST_COLUMNS for line in lines for separator in _SEPARATORS):
+        raise Refusal(f"That file has more than {_MOST_COLUMNS:,} columns. Keep only those of the characters' sheets.")
+    for separator in _SEPARATORS:
         if any(_is_header(cells) for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True)):
             return read_rows(_csv_rows(text, separator))
     return None
@@ -105,7 +110,8 @@ def _columns_of(header: list[str]) -> tuple[list[str | None], list[str]]:
             first = header[columns.index(column)]
             raise Refusal(f"The columns {cited(first)} and {cited(heading)} both mean {column}. Remove one.")
         if heading and not column:
-            left_out.append(f"the column {cited(heading)}{did_you_mean(heading, COLUMNS).lower()}")
+            hint = did_you_mean(heading, COLUMNS).lower() if place < _COLUMNS_HINTED else ""
+            left_out.append(f"the column {cited(heading)}{hint}")
     return columns, left_out
 
 

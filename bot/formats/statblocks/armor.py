@@ -15,6 +15,7 @@ from bot.formats.statblocks.scanning import (
 
 _PART = re.compile(r"[+-] ?\d{1,4}\b")
 _NATURAL = re.compile(r"(?i)([+-]? ?\d+) ?nat(?:ural|\.)?(?: armou?r)?(?: bonus)?|natural(?: armou?r)? ([+-]\d+)")
+_FLAT_FOOTED = re.compile(rf"(?i:flat[- ]{{0,2}}footed|\bff\b)(?: AC)?:? ?({FIGURE})?")
 _CONDITIONAL = re.compile(r"(?i)\b(?:with|without|vs|against|when|while|if)\b")
 
 
@@ -28,7 +29,7 @@ def read_armor(creature: Creature, field: str) -> None:
         creature.leave_out(doubtful("AC or Defense", figure[0]) if figure else "AC or Defense (none found)")
         return
     creature.stats["ac"] = armor
-    creature.set_bonus("dodge", max(_dodge(creature, armor, plain, parts), 0))
+    creature.set_bonus("dodge", max(_dodge(creature, armor, field, parts), 0))
     if re.search(r"\bor \d|\(\d+ \w", field):
         creature.leave_out("second AC")
     _check(creature, field, armor, natural, parts)
@@ -55,8 +56,8 @@ def _natural(creature: Creature, parts: list[str], plain: str) -> int:
     return total
 
 
-def _dodge(creature: Creature, armor: int, plain: str, parts: list[str]) -> int:
-    flat_footed = re.search(rf"(?i:flat[- ]{{0,2}}footed|\bff)(?: AC)?:? ?({FIGURE})?", plain)
+def _dodge(creature: Creature, armor: int, field: str, parts: list[str]) -> int:
+    flat_footed = _FLAT_FOOTED.search(unbracketed(field)) or _FLAT_FOOTED.search(field)
     if flat_footed is None:  # 3.0 gives only the bonuses that would be lost
         return sum(int(bonus) for bonus in re.findall(r"(?i)\+ ?(\d{1,2}) (?:dex|dodge)", ", ".join(parts)))
     value = number(flat_footed[1]) if flat_footed[1] else armor
@@ -67,7 +68,7 @@ def _dodge(creature: Creature, armor: int, plain: str, parts: list[str]) -> int:
 
 def _check(creature: Creature, field: str, armor: int, natural: int, parts: list[str]) -> None:
     total = 10 + sum(int(found[0].replace(" ", "")) for part in parts if (found := _PART.search(part)))
-    touch = re.search(r"(?i)\btouch(?: AC)?:? (-?\d{1,4})\b", unbracketed(field))
+    touch = re.search(r"(?i)\btouch(?: AC)?:? (-?\d{1,4})\b", field)
     worn = armor - int(touch[1]) if touch else None  # natural armor is part of this
     if parts and total != armor:
         if natural > max(armor if worn is None else worn, 0):

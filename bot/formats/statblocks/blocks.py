@@ -13,12 +13,12 @@ from bot.rules.naming import checked_name
 from grammar.refusal import Refusal
 
 SIZE_AND_TYPE = re.compile(
-    r"(?i)\b(?:(?-i:[LNC][GNE]|N) )?(Fine|Diminutive|Tiny|Small|Medium|Large|Huge|Gargantuan|Colossal)(?:-sized?)?\s"
+    r"(?i)\b(?:(?-i:[LNC][GNE]|N) )?(Fine|Diminutive|Tiny|Small|Medium|Large|Huge|Gargantuan|Colossal)(?:-sized?)?\s+"
     r"(?:aberration|animal|beast|construct|dragon|elemental|fey|giant|humanoid|magical|monstrous|ooze|outsider|plant"
     r"|shapechanger|undead|vermin)\b"
 )
 _CHALLENGE = re.compile(r"\(?\bCR:? ?[\d-]")
-_EXPERIENCE = re.compile(r"(?m)^XP [\d-]")
+_EXPERIENCE = re.compile(r"(?<!\d )\bXP [\d-]")
 _LEVEL = re.compile(r"(?m)\(?\b(?:[PM][LR]|(?i:power level|minion rank)):? ?\d|^Type:")
 _FIRST_FIGURES = re.compile(r"(?i)\binit(?:iative)?[:\s]+[+\-\d]")
 _FIGURES = re.compile(r"(?i:\b(?:toughness|fort(?:itude)?|str(?:ength)?|dodge)[:\s]*[+-]?\d)")
@@ -106,12 +106,12 @@ def _is_field(line: str) -> bool:
 
 
 def _is_prose(line: str) -> bool:
-    return len(line.partition(":")[0]) > limits.NAME or bool(re.search(r"[a-z]{2}[.!?][\"”]?$", line))
+    return len(line.partition(":")[0]) > limits.NAME or bool(re.search(r"[a-z]{2}\)?[.!?][\"”)]?$", line))
 
 
 def _is_title(line: str) -> bool:
     words = re.findall(r"[^\W\d][\w'-]{3,}", line)
-    return not _is_prose(line) and ":" not in line and line[0].isupper() and all(word[0].isupper() for word in words)
+    return not _is_prose(line) and not re.search("[:+=]", line) and all(word[0].isupper() for word in (line, *words))
 
 
 def _opening(stretch: str, is_first: bool) -> _Name:

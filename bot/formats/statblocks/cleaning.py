@@ -19,10 +19,11 @@ _OTHER_STATISTICS = re.compile(
 def cleaned(text: str) -> str:
     text = _FOOTNOTE_MARKS.sub("", without_markup(text))
     text = unicodedata.normalize("NFKC", text).translate(_TWINS)  # NFKC also undoes a PDF's ligatures
-    text = re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip(" ") for line in text.split("\n")))
+    text = re.sub(r"\n{3,}", "\n\n", "\n".join(line.strip(" ") for line in text.split("\n")))
     text = re.sub(r"(?i)(?<=\d[a-z]{2}-level)\n(?=[a-z]+\n)", " ", text)  # a name that wraps before its class
     text = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", text)  # a word broken across lines
     text = re.sub(r"(?<=[\d (][+-])\n(?=\d)|(?<=\d)\n(?=/)|(?<=/)\n", "", text)
+    text = re.sub(r"\b(CR|PL)\n(?=\d)", r"\1 ", text)
     return _HEADS_OVER_FIGURES.sub(_side_by_side, _OTHER_STATISTICS.sub("", text))
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bot.formats.imported import check_count
 from bot.formats.statblocks.labels import D20_LABELS
+from bot.formats.statblocks.saves import save_lines
 from grammar.refusal import Refusal
 
 _ARMOR = r"(?im)^(?:armou?r class|ac|defense) ?:?"
@@ -25,7 +26,7 @@ class Column(NamedTuple):
 
 @dataclass
 class _Table:
-    header: list[str]
+    above: list[str]  # the lines since the table before, which end with its header
     rows: dict[str, str] = field(default_factory=dict)  # by label, with tabs between the cells
 
 
@@ -35,11 +36,21 @@ def split_columns(text: str) -> Iterator[Column]:
             yield Column(text)
             return
         text = re.sub(r"[ \t]{2,}", "\t", text)
-    for table in _tables(text):
+    tables, after = _tables(text)
+    for table in tables:
+        yield from _between_tables(table.above)
         yield from _columns(table)
+    yield from _between_tables(after)
 
 
-def _tables(text: str) -> list[_Table]:
+def _between_tables(lines: list[str]) -> Iterator[Column]:
+    """Such text is mostly description, but it may be a block in another layout."""
+    text = "\n".join(lines)
+    if any(len(line.saves) > 2 for line in save_lines(text)):
+        yield Column(text)
+
+
+def _tables(text: str) -> tuple[list[_Table], list[str]]:
     """A line with no label goes on with the row above, since a cell may hold a line break, or heads the next table."""
     tables, loose, last = list[_Table](), list[str](), ""
     for line in text.split("\n"):
@@ -47,15 +58,16 @@ def _tables(text: str) -> list[_Table]:
         if not row or not (":" in row[0] or D20_LABELS.fullmatch(row[1])):
             loose.append(line)
             continue
-        if not tables or (row[1] in tables[-1].rows and _OPENING.match(row[1])):
-            tables.append(_Table([each for each in loose if each.strip()][-_MOST_HEADER_LINES:]))
+        if not tables or (_OPENING.match(row[1]) and tables[-1].rows.keys() & {row[1], "Saves"}):
+            tables.append(_Table(loose))
         elif last:
             tables[-1].rows[last] += " ".join(["", *loose])
         loose, last = [], "" if row[1] in tables[-1].rows else row[1]
         tables[-1].rows.setdefault(row[1], line[row.end() :])
+    end = loose.index("") if "" in loose else len(loose)
     if last:
-        tables[-1].rows[last] += " " + "\n".join(loose).partition("\n\n")[0]
-    return tables
+        tables[-1].rows[last] += " ".join(["", *loose[:end]])
+    return tables, loose[end:]
 
 
 def _filled(row: str) -> list[str]:
@@ -66,7 +78,8 @@ def _columns(table: _Table) -> Iterator[Column]:
     armor = next((row for label, row in table.rows.items() if re.fullmatch(_ARMOR, label)), "")
     width = max(len(_filled(armor)), 1)
     check_count(width)
-    lines, unread = _header_rows(table.header, width), []
+    header = [line for line in table.above if line.strip()][-_MOST_HEADER_LINES:]
+    lines, unread = _header_rows(header, width), []
     for label, row in table.rows.items():
         cells = _filled(row) if len(_filled(row)) == width else row.split("\t")
         if len(cells) == width:

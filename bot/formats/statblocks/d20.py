@@ -16,8 +16,8 @@ from bot.formats.statblocks.skills import read_skills
 from bot.rules.sheets import SIZES
 from grammar.refusal import Refusal
 
-_DICE = r"(?s).{0,200}?\d[dD]\d"
-_AN_ATTACK = re.compile(r"(?i)[^.]{0,80}?[+-] ?\d+(?:\s(?:melee|ranged|touch))*\s?\(\d")
+_DAMAGE_LINE = r"[^.(]{0,80}?\d"
+_AN_ATTACK = re.compile(r"(?i)[^.]{0,80}?[+-] ?\d+(?:\s(?:melee|ranged|touch|each))*\s?\(\d")
 
 
 def fits(block: Block) -> bool:
@@ -41,14 +41,14 @@ def read(block: Block) -> Creature:
     read_special_attacks(creature, fields.first("special"))
     read_qualities(creature, "; ".join(map(flat, [*fields.every("hp", "saves")[:2], *fields.every("qualities")[:2]])))
     read_skills(creature, fields.first("skills"))
-    read_skills(creature, ", ".join(re.findall(r"(?:Perception|Listen|Spot) [+-]\d+\b", fields.first("senses"))))
+    read_skills(creature, ", ".join(re.findall(r"(?:Perception|Listen|Spot) [+-]\w+", fields.first("senses"))))
     return creature
 
 
 def _layout(fields: Fields) -> games.Game:
     if fields.first("defense", FIGURE) and not fields.first("armor", FIGURE):
         return games.MODERN
-    if fields.first("damage", _DICE):
+    if fields.first("damage", _DAMAGE_LINE) and not fields.every("full"):
         return games.D20_30
     if fields.every("defense") and not fields.every("dice"):  # its heading
         return games.PATHFINDER
@@ -59,7 +59,7 @@ def _attacks(game: games.Game, fields: Fields) -> tuple[list[Listed], list[Liste
     """Those that are made alone, and those of the full attack."""
     single, full, melee = (_listed(fields, key) for key in ("attack", "full", "melee"))
     ranged = [each._replace(ranged=True, joined=False) for each in _listed(fields, "ranged")]
-    if damage := fields.first("damage", r"(?s).{0,80}?\d"):
+    if damage := fields.first("damage", _DAMAGE_LINE):
         single, full = with_damage_line(single, damage), with_damage_line(full, damage)
     return (single, full + melee + ranged) if full else ([], single + melee + ranged)
 
@@ -80,7 +80,7 @@ def _read_build(creature: Creature, text: str) -> None:
     """Size, Strength and Constitution, from which `convert true20` works."""
     if kind := SIZE_AND_TYPE.search(text[:600]):
         creature.stats["size"] = next(steps for steps, size in SIZES.items() if size == kind[1].title())
-    scores = re.search(rf"(?i)\bStr:?\s({FIGURE}|-+)[\W_]+Dex\b[^A-Z]{{1,40}}Con:?\s?({FIGURE}|-+)", masked(text))
+    scores = re.search(rf"(?i)\bStr:?\s({FIGURE}|-+)[\W_]+Dex\b(?s:.{{1,40}}?)Con:?\s?({FIGURE}|-+)", masked(text))
     for key, score in zip(("str", "con"), scores.groups() if scores else (), strict=False):
         if (value := number(score)) is not None:
             creature.stats[key] = value if score[0] in "+-" else modifier(value)

@@ -115,8 +115,11 @@ def _agree(one: Attack, other: Attack) -> bool:
 
 def _weapon(creature: Creature, listed: Listed) -> Attack | None:
     name, harm = listed.name, read_harm(listed.damage)
-    lost_its_bonus = not listed.hits and (listed.enhancement or re.search(r"[\d+]|\b(?:melee|ranged)\b", name))
-    if harm is None or lost_its_bonus or len(listed.hits) > limits.SWINGS:
+    lost_its_bonus = not listed.hits and (listed.enhancement or re.search(r"[\d+]| -|\b(?:melee|ranged)\b", name))
+    if lost_its_bonus or "+" in name:
+        creature.leave_out(f"{name[:40]}, whose bonus I could not read")
+        return None
+    if harm is None or len(listed.hits) > limits.SWINGS:
         creature.leave_out(doubtful(name[:40], listed.damage))
         return None
     if not harm.dice:
@@ -130,6 +133,8 @@ def _weapon(creature: Creature, listed: Listed) -> Attack | None:
     except Refusal:
         creature.leave_out(doubtful(name[:40], listed.damage))
         return None
+    if not listed.hits and not re.search("swarm|troop", name):
+        creature.leave_out(f"bonus to hit on {name} (none found)")
     creature.leave_out(*(f"{extra[:40]} on {singular(name)}" for extra in harm.extras))
     return replace(weapon, words=words)
 

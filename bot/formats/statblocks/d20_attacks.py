@@ -13,7 +13,7 @@ from typing import NamedTuple
 from bot.formats.statblocks.scanning import brackets, flat, masked, split_outside, unbracketed
 from bot.formats.statblocks.weapons import singular
 
-_RANGE = r"(?:melee|ranged|touch|incorporeal)"
+_RANGE = r"(?:melee|ranged|touch|incorporeal|each)"
 # A bonus to hit is told from a weapon's own bonus, as in "+1 axe", by what follows it.
 _ATTACK = re.compile(
     rf"(?i)(?<![\d/])([+-] ?\d{{1,3}}(?: ?/ ?[+-]?\d{{1,3}})*+)(?= ?(?:{_RANGE}\b|[(,;.]|$|or |and ))"
@@ -74,7 +74,6 @@ def _without_bonus(pieces: list[str]) -> Iterator[Listed]:
 
 def _named(text: str) -> Listed:
     name = unbracketed(text).lower().strip(" ,;:.")
-    name = re.sub(r"^\+(?=[a-z])", "", name)
     counted = _COUNT.match(name)
     count = _COUNT_WORDS.get(counted[1], counted[1]) if counted else "1"
     name = name[counted.end() if counted else 0 :]
@@ -108,7 +107,7 @@ def with_damage_line(attacks: list[Listed], line: str) -> list[Listed]:
     """3.0 gives damage under the same names, in the same order."""
     damages: list[tuple[str, str]] = []
     for piece in split_outside(line, r"[;,](?! ?\d\d-20)| or (?!\d+d)| and (?=(?:\d+ )?[A-Za-z ]+ \d+d\d)"):
-        found = re.match(r"(?:or |and )?((?:\+?\d+ )?[^\d]*?) ?(\d.*|$)", piece)
+        found = re.match(r"(?:or |and )?((?:\+?\d+ )?(?:[^\d\s]+(?: |$))*)(.*)", piece)
         if found:
             damages.append((singular(_named(found[1]).name), found[2]))
     paired = []

@@ -36,6 +36,8 @@ def read_harm(text: str) -> Harm | None:
         if not dice and re.match(r"\S*(?:\dd|d\d)|\d", piece) and not _CRITICAL.fullmatch(piece):
             return None
         words = piece[dice.end() :].split() if dice else []
+        if words and words[0].startswith("/"):
+            extras.append(f"critical range {words[0][1:]}")
         energy = next((ENERGIES[word] for word in words if word in ENERGIES), "")
         is_alternative = joint == " or " or (joint in (", ", "; ") and not energy)  # such as an off hand's
         if dice and not _NOT_DAMAGE.search(piece) and not (terms and is_alternative):

@@ -19,7 +19,7 @@ _D20 = label_groups(
     ranged="Ranged",
     damage=r"Damage(?!\s[Rr]educ)",
     saves="Saving Throws|Saves|SV",
-    skills="Skills",
+    skills="Skills(?: and Feats)?",
     feats="(?:Epic )?Feats",
     senses="Senses",
     rating="Challenge Ratings?",
@@ -48,9 +48,11 @@ _SECTIONS = label_groups(
     "(?:Power |Character )?(?:Points?|Point Totals?)|Totals?",
 )
 _NOT_A_SKILL = r"(?<!close\s)(?<!ranged\s)(?<!enhanced\s)(?<!all\s)"
+_BARE_HEADING = r"(?=(?-i:(?:Powers|Traits|Feats|Advantages|Skills|Offense) [A-Z]))(?<![a-z]{3}ed )"
 SECTIONS = re.compile(
-    rf"(?im)(?:^[ \t]*(?=[a-z -]+$)|\b{_NOT_A_SKILL}(?=[a-z\s-]{{4,24}}:)|\b(?=(?-i:[A-Z]{{5}})))"
-    rf"(?:{_SECTIONS})(?=[ \t]*(?::|$)|(?<=(?-i:[A-Z]))\s+[a-z])"
+    rf"(?im)(?:^[ \t]*(?=[a-z -]+$)|\b{_NOT_A_SKILL}(?=(?:saving\s)?[a-z -]{{4,24}}:)"
+    rf"|\b(?=(?-i:[A-Z]{{5}}))|\b{_BARE_HEADING})"
+    rf"(?:{_SECTIONS})(?=[ \t]*(?::|$)|(?<=(?-i:[A-Z]))\s+[a-z]|(?<=[se]) (?-i:[A-Z]))"
 )
 
 _COMBAT = label_groups(

@@ -48,7 +48,7 @@ def without_markup(text: str) -> str:
     text = _PIPE_ROW.sub(_tabbed, _PIPE_RULE.sub("", text))
     if _HTML.search(text):
         copier = _Copier()
-        copier.feed(text)
+        copier.feed(text.replace("<![", "["))  # the parser fails on a section that it does not know
         copier.close()
         text = "".join(copier.pieces)
     else:

@@ -10,8 +10,9 @@ from itertools import pairwise
 
 from bot.formats.statblocks.creature import Creature
 from bot.formats.statblocks.mm3e_effects import Unplayable, read_effects
-from bot.formats.statblocks.scanning import FIGURE, doubtful, flat, masked, number
+from bot.formats.statblocks.scanning import BRACKET, FIGURE, doubtful, flat, masked, number
 from bot.formats.statblocks.weapons import stated_reach, threat_in
+from bot.rules import limits
 from bot.rules.attacks import Attack
 from bot.rules.naming import checked_name
 from grammar.refusal import Refusal
@@ -22,11 +23,15 @@ _DETAIL = (
 )
 _HIT = re.compile(rf"(?<![\w/])(?<![Dd]amage )((?=[+-]){FIGURE})(?! (?i:damage|dmg))")
 _BREAK = re.compile(
-    rf"[,;\n]|(?<!\bft)(?<![Cc]rit)\.(?=\s|$)"
-    rf"|(?<=[\d)])[ \t](?!(?i:{_DETAIL}))(?=[A-Z][A-Za-z' -]{{1,40}}[ ,:] ?[+-]\d)"
+    r"[,;\n]|(?<!\bft)(?<![Cc]rit)\.(?=\s|$)"
+    r"|(?<=[\d)])[ \t](?!(?i:[a-z ]{0,40}damage):? \+)(?=[A-Z][A-Za-z' -]{1,40}[ ,:] ?[+-]\d)"
 )
 _NAME_END = re.compile(
     r"(?i)[:,]| [+-]\w| -+(?: |$)| area dc| ?\((?=[^()]*(?:\d|close|ranged|perception))| damage \+?\d"
+)
+_HARMFUL_POWER = re.compile(
+    r"\b([A-Z][\w'-]{1,30}(?: [A-Z][\w'-]{1,30}){0,3})"
+    r"(?: \(|: )(?:[A-Z][\w-]{1,20}\s){0,5}(?:Damage|Affliction|Weaken)\s"
 )
 
 
@@ -41,6 +46,9 @@ def read_offense(creature: Creature, offense: str, powers: str) -> None:
             creature.leave_out(f"{name}, {reason}")
         except Refusal:
             creature.leave_out(doubtful(name[:40], details.strip(" ,:")))
+    for title in _HARMFUL_POWER.findall(powers):
+        if flat(title).lower().removesuffix("s") not in flat(offense).lower():
+            creature.leave_out(f"the power {flat(title).lower()}, which is not under Offense")
 
 
 def _entries(offense: str) -> list[str]:
@@ -75,10 +83,12 @@ def _starts_an_attack(before: str, shape: str, following: str) -> bool:
 
 def _power_called(name: str, powers: str) -> str:
     """The description under Powers, where an Affliction has its conditions."""
-    found = re.search(rf"(?is)\b{re.escape(name)}\s?[:(](.{{1,300}})", powers)
+    found = re.search(rf"(?is)\b{re.escape(name[: limits.NAME])}\s?([:(].{{1,400}})", powers)
     if not found:
         return ""
-    end = re.search(r"•|\.\s|\n\n|[,;\n]\s*[A-Z][\w' -]{2,30}:", masked(found[1]))
+    if bracket := BRACKET.match(found[1]):
+        return flat(bracket[0])
+    end = re.search(r"•|\.\s|\n\n|;|[,\n]\s*[A-Z][\w' -]{1,30}:", masked(found[1]))
     return flat(found[1][: end.start() if end else None])
 
 
@@ -93,7 +103,8 @@ def _read_attack(creature: Creature, name: str, details: str, power: str) -> Non
         raise Unplayable("which is several effects in one line")
     effects = read_effects(creature, name, played, power)
     is_sure = re.search(r"(?i)\bperception\b(?! area)", played)
-    is_ranged = bool(re.search(r"(?i)\branged?\b", played)) or (False if re.search(r"(?i)\bclose\b", played) else None)
+    reach = re.search(r"(?i)\b(?:ranged?|close)\b", played) or re.search(r"(?i)\branged\b", power)
+    is_ranged = reach[0].lower() != "close" if reach else None
     creature.arm(
         Attack(
             free,
@@ -101,7 +112,9 @@ def _read_attack(creature: Creature, name: str, details: str, power: str) -> Non
             () if is_sure or effects[0].kind == "area" else tuple(hit for hit in hits if hit is not None),
             "perception" if is_sure else stated_reach(name, is_ranged),
             threat_in(played),
-            multiattack="multiattack" in played.lower(),
+            multiattack="multiattack" in f"{played} {power}".lower(),
         )
     )
+    if not threat_in(played) and re.search(r"(?i)\bcrit(?!\w*\W+20\b)", played):
+        creature.leave_out(f"critical range on {name}")
     creature.leave_out(*(f"{other.strip(' )').lower()[:40]} on {name}" for other in alternatives))

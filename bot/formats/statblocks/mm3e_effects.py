@@ -10,7 +10,7 @@ from bot.rules.attacks import Affliction, Area, Damage, Effect, Weaken
 from bot.rulesets import ruleset_for
 from grammar.refusal import Refusal
 
-_RANK = rf"((?-i:{FIGURE}))"
+_RANK = rf"({FIGURE})"
 _DAMAGE = re.compile(rf"(?i)\b(?:damage|dmg):? {_RANK}|(?<![\w-])(\+?\d+) (?:damage|dmg)\b(?! \+?\d)")
 _AFFLICTION = re.compile(rf"(?i)\baffliction {_RANK}")
 _WEAKEN = re.compile(rf"(?i)\bweaken (?:([a-z]+) )?{_RANK}")
@@ -31,7 +31,7 @@ def read_effects(creature: Creature, name: str, details: str, power: str) -> tup
     """`power` is its description elsewhere in the block, if it has one."""
     affliction, weaken = _AFFLICTION.search(details), _WEAKEN.search(details)
     has_other = bool(affliction or weaken or _OTHER_EFFECT.search(details))
-    effects: list[Effect] = [damage] if (damage := _damage(name, details, has_other=has_other)) else []
+    effects: list[Effect] = [damage] if (damage := _damage(name, details, power, has_other=has_other)) else []
     if affliction:
         cumulative = "cumulative" in f"{details} {power}".lower()
         stat, steps = _resisted_by(creature, name, details, power), _steps(details) or _steps(power)
@@ -56,7 +56,7 @@ def _rank(figure: str) -> int:
     return rank
 
 
-def _damage(name: str, details: str, *, has_other: bool) -> Damage | None:
+def _damage(name: str, details: str, power: str, *, has_other: bool) -> Damage | None:
     """The rank may be stated, or given by its DC, or both; and then they must agree."""
     ranks = [number(first or second) for first, second in _DAMAGE.findall(details)]
     dc = None if has_other else re.search(r"(?i)(?<!area )\bDC (\d{1,3})\b(?! (?:fort|will|dodge))", details)
@@ -70,7 +70,7 @@ def _damage(name: str, details: str, *, has_other: bool) -> Damage | None:
         raise Refusal(details)
     if not has_other and re.search(r"(?i)\b(?:will|fort|fortitude)\b", details):
         raise Unplayable("whose damage is not resisted by Toughness")
-    penetrating = re.search(r"(?i)\bpenetrating(?: (\d{1,2})\b)?", details)
+    penetrating = re.search(r"(?i)\bpenetrating(?: (\d{1,2})\b)?", f"{details}, {power}")
     return damage_of(f"{rank:+}", name, penetrating=max(int(penetrating[1] or rank), 0) if penetrating else 0)
 
 

@@ -11,24 +11,24 @@ _BYPASS = (
     r"(?:magic|epic|silver|adamantine|cold iron|good|evil|lawful|chaotic|bludgeoning|piercing|slashing|\+\d|[a-z]+)"
 )
 _REDUCTION = re.compile(
-    rf"(?i)\b(?:damage reduction|DR):? ((?-i:{FIGURE}))(?: ?/ ?({_BYPASS}(?: (?:and|or) {_BYPASS}){{0,4}}))?"
+    rf"(?i)\b(?:damage reduction|DR):? ({FIGURE})(?: ?/ ?({_BYPASS}(?: (?:and|or) {_BYPASS}){{0,4}}))?"
 )
-_RESISTED = rf"{_ENERGIES} \+?\d\w*"
+_RESISTED = rf"{_ENERGIES} {FIGURE}"
 _RESISTANCES = re.compile(
-    rf"(?i)\bresist(?:ances?|ant)?(?: to|:)? ((?:{_RESISTED}(?:,? and |, )?){{1,5}})|\b({_ENERGIES} resistance \d\w*)"
+    rf"(?i)\bresist(?:ances?|ant)?(?: to|:)? ((?:{_RESISTED}(?:,? and |, )?){{1,5}})"
+    rf"|\b({_ENERGIES} resistance {FIGURE})"
 )
 _IMMUNITIES = re.compile(
     r"(?i)\bimmun(?:e|ity|ities)(?: to|:)? ([^;.]{1,300}?)(?=[;.]|$|\b(?:resist|vulnerab|weak|immun|SR\b|DR\b))"
 )
-_HEALING = re.compile(rf"(?i)\b(?:regeneration|fast healing) ((?-i:{FIGURE}))")
+_HEALING = re.compile(rf"(?i)\b(?:regeneration|fast healing) ({FIGURE})")
 
 
 def read_qualities(creature: Creature, text: str) -> None:
-    """A later reduction replaces an earlier one, as a dragon's does when it ages."""
     plain = unbracketed(text).replace(" ,", ",")
     _read_reduction(creature, plain)
     for listed in _RESISTANCES.finditer(plain):
-        for energies, amount in re.findall(rf"(?i)({_ENERGIES})(?: resistance)? \+?(\d\w*)", listed[0]):
+        for energies, amount in re.findall(rf"(?i)({_ENERGIES})(?: resistance)? ({FIGURE})", listed[0]):
             for energy in re.findall(_ENERGY, energies.lower()):
                 _set(creature, f"resist {energy}", amount)
     immune = [item for found in _IMMUNITIES.findall(plain) for item in re.split(r",|\band\b", found.lower())]

@@ -22,7 +22,7 @@ _NOT_ITS_OWN = "".join(
 )
 _SAVE = re.compile(
     rf"(?i)(?<![\w/]){_NOT_ITS_OWN}(toughness|tough|tou|fortitude|fort|reflex|ref|will|dodge|parry)"
-    rf"(?:\ssave)?\.?[:\s]{{0,8}}(?:(-?\d{{1,3}}(?:[+-]\d{{1,3}})+)=)?((?-i:{FIGURE})|-+|immune|n/a|∞)"
+    rf"(?:\ssave)?\.?[:\s]{{0,8}}(?:(-?\w{{1,3}}(?:[+-]\w{{1,3}}){{1,5}}) ?= ?)?({FIGURE}|-+|immune|n/a|∞)"
     rf"(?! ?(?:hp|hit points))((?:/[+-]?\d+)*)"
 )
 _BETWEEN = re.compile(r"(?i)[\W_]*+(?:\d* ?(?:without|with|flat|impervious|vs|against)\b[\w +-]{0,30}\W*+)?")

@@ -12,7 +12,10 @@ from grammar.refusal import Refusal
 _WRAP = r"\n(?!(?:Init|Damage|Defen|Attack|Full|Sav|Tough|Fort|Ref|Will|Special|Space|Base|Speed)[\w /]{0,20}:)"
 BRACKET = re.compile(rf"\((?:[^()\n]{{1,500}}+|{_WRAP}|\([^()]{{0,200}}+\)){{0,40}}+\)|\[[^\[\]]{{0,400}}+\]")
 # Whatever stands where a figure should, with any stray letters or digits that cling to it, as in "+1O" or "1 2".
-FIGURE = r"(?:[+-] ?)?(?:[OIl]{0,2}\d\w*+(?:[. ]\d+\b(?! ?[a-zA-Z(]))?|(?<=[+-])[OIlSB]{1,2}\b)"
+FIGURE = (
+    r"(?-i:(?:[+-] ?)?(?:[OIlSB]{0,2}\d\w*+(?:[. ]\d+\b(?! ?[a-zA-Z(]))?"
+    r"|(?<=[+-])[OIlSB]{1,2}\b|\b[OIlSB]{1,2}\b(?![ '][a-z])))"
+)
 _LONGEST_FIELD = 4_000
 
 

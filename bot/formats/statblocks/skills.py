@@ -3,13 +3,15 @@
 import re
 
 from bot.formats.statblocks.creature import Creature
-from bot.formats.statblocks.scanning import FIGURE, doubtful, flat, number, split_outside
+from bot.formats.statblocks.scanning import FIGURE, doubtful, flat, number, split_outside, unbracketed
 from bot.meaning.stats import KNOWN_STATS, stat_key
 from bot.rules import limits
 
 _SKILL = re.compile(
-    rf"([A-Za-z][A-Za-z' :/-]{{1,45}}?(?: \([A-Za-z' ,/-]{{1,40}}\))?):? ?(?:\d+ ?\(({FIGURE})|(?=[+-])({FIGURE}))"
+    rf"([A-Za-z][A-Za-z' :/-]{{1,45}}?(?: \([A-Za-z' ,/-]{{1,40}}\))?):? ?"
+    rf"(?:\b[\dOIlSB]{{1,2}} ?\(({FIGURE})|(?=[+-])({FIGURE}))"
 )
+_TITLE = re.compile(r"[A-Z]\S*(?: (?:of|or|and|[A-Z]\S*))*(?: [a-z]{3,})?(?::.*)?")  # and not a sentence
 _BETWEEN = r"[,;]|\.(?:\s|$)|(?<=[\d)])\s+(?=[A-Z])"
 _KEPT_FREE = 5  # of a sheet's stats, for the table to add its own
 
@@ -21,8 +23,8 @@ def read_skills(creature: Creature, field: str) -> None:
             if re.fullmatch(r"[A-Z][A-Za-z :]{2,30} \d+", entry):
                 creature.leave_out("skills that give ranks and no total")
             continue
-        name = " ".join(re.findall(r"[a-z'/-]+", found[1].lower()))
-        if not found[1][0].isupper() or stat_key(name) in KNOWN_STATS or len(name) > limits.NAME:
+        name = " ".join(re.findall(r"[a-z'/-]+", re.sub(r"\((?:any|choose)\b.*", "", found[1].lower())))
+        if not _TITLE.fullmatch(unbracketed(found[1])) or stat_key(name) in KNOWN_STATS or len(name) > limits.NAME:
             continue
         if (value := number(found[2] or found[3])) is None:
             creature.leave_out(doubtful(name, found[2] or found[3]))

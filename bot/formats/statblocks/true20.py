@@ -46,10 +46,18 @@ def read(block: Block) -> Creature:
     read_protections(creature, block, sections)
     if creature.game == games.TRUE20:
         read_qualities(creature, "; ".join(map(flat, sections.every("powers"))))
-        if con := re.search(r"\bCon ([+-]\d{1,2})\b", masked(block.text)):  # the dying check it
-            creature.stats["con"] = int(con[1])
+        _read_constitution(creature, block.text)
     read_skills(creature, sections.first("skills"))
     return creature
+
+
+def _read_constitution(creature: Creature, text: str) -> None:
+    """A dying character checks it."""
+    found = re.search(rf"\bCon (?=[+-])({FIGURE})", masked(text))
+    if found and (value := number(found[1])) is not None:
+        creature.stats["con"] = value
+    elif found:
+        creature.leave_out(doubtful("Con", found[1]))
 
 
 def _combat_text(text: str) -> str:
@@ -76,6 +84,8 @@ def _read_defense(creature: Creature, block: Block, combat: Fields) -> None:
     parry = _defense(found[2]) if found[2] and (pair or re.search("(?i)parry", block.text)) else None
     if parry is not None:
         creature.stats["parry"] = parry - 10
+    elif found[2]:
+        creature.leave_out(f"second Defense, {found[2]}")
     if parry is not None and parry > defense:  # a stated Defense would stand against close attacks too
         creature.stats["dodge"] = defense - 10
         return
@@ -128,7 +138,7 @@ def _read_weapon(creature: Creature, entry: str, bonuses: str) -> None:
     if re.match(r"(?:and|plus) |[+/\d-]", rest):
         notes, rest = [*notes, rest], ""
     names = [note for note in notes if not re.match(r"(?:and|plus|crit)\b|\d\d-20", note)]
-    name = rest or re.sub(r"^[+-]\d+ ", "", names[0] if names else "attack")
+    name = rest or re.sub(r"^[+-]\w+ ", "", names[0] if names else "attack")
     rank, hit = number(found[2]) if found else None, _bonus_with(name, bonuses)
     free = creature.free_name(name) if re.search("[a-z]", name) else None
     if rank is None or free is None or (hit is not None and number(hit) is None):

@@ -1,0 +1,47 @@
+"""A pasted block at the table: what the reply says, and how the creature then plays."""
+
+import pytest
+
+from bot.formats import spreadsheet
+from bot.formats.reading import read_file
+from tests.formats.blocks import sample
+
+SAMPLES = ("d20-3.5", "pathfinder", "dragon", "true20", "mm3e")
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_spreadsheet_carries_all_that_a_block_brought(name):
+    cast = read_file(sample(name).encode()).characters
+    assert read_file(spreadsheet.write_csv(cast)).characters == cast
+
+
+async def test_the_reply_names_who_came_and_what_did_not(table):
+    reply = await table.play("import", file=sample("d20-3.5"))
+    assert reply.data["names"] == ["Marsh Lurker"]
+    assert "tongue (1d4 Dex), which does no damage" in reply.data["left_out"]
+    assert "tongue (1d4 Dex)" in reply.text
+
+
+@pytest.mark.parametrize(
+    ("block", "game"),
+    [
+        ("Fen Ox\nArmor Class 13\nHit Points 45 (6d10 + 12)\nChallenge 2 (450 XP)", "fifth edition"),
+        ("Fen Ox Creature 2\nAC 13; Fort +8, Ref +5, Will +4\nHP 30\nMelee horn +9, Damage 1d8+4", "second edition"),
+    ],
+)
+async def test_another_game_is_refused_with_a_line_that_works(table, block, game):
+    text = await table.refusal("import", file=block)
+    assert game in text
+    await table.play(text.rpartition("Try: /")[2])
+    assert await table.names() == ["Fen Ox"]
+
+
+@pytest.mark.parametrize(("weapon", "bonus"), [("longsword", 2), ("warhammer", 7), ("claws", 2), ("slam", 7)])
+async def test_a_blunt_weapon_gets_past_a_reduction_that_names_bludgeoning(table, weapon, bonus):
+    await table.play("import", file="Bones\nAC: 10\nSpecial Qualities: DR 5/bludgeoning\nSaves: Fort +99")
+    reply = await table.play(f"attack 2d6 {weapon} vs Bones")
+    assert reply.data["results"][0]["bonus"] == bonus
+
+
+async def test_a_file_of_900000_columns_is_refused(table):
+    assert "16,384 columns" in await table.refusal("import", file="name,toughness" + ",x" * 900_000 + "\nAnn,1")
