@@ -39,6 +39,10 @@ class NameFinder(Protocol):
         """The sizes at which the words are part of a name."""
         ...
 
+    def elsewhere(self, words: Phrase) -> list[int]:
+        """The sizes at which the words name someone who could be brought in. It is asked last."""
+        ...
+
     def resembles(self, name: Phrase) -> bool: ...
 
     def may_follow(self, rest: Phrase, *, after_name: bool) -> bool:
@@ -139,9 +143,11 @@ class Reader:
             nameless = self._to_next_name(cursor, step=True)
         if nameless and self._makes_sense(cursor.state, cursor.position, after_name=slot == "ANOTHER"):
             return nameless
-        partial = [size for size in self._names.partial(words) if size > beyond]
-        if found := self._readings(cursor, slot, words, partial, faults):
-            return found[0].cursor
+        for sizes_of in (self._names.partial, self._names.elsewhere):
+            if found := self._readings(
+                cursor, slot, words, [size for size in sizes_of(words) if size > beyond], faults
+            ):
+                return found[0].cursor
         if faults:
             raise faults[0]
         opens_with_number = slot == "NAME" and words.words[0].text[0].isdigit()

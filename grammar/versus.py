@@ -37,4 +37,4 @@ def with_versus(line: str, names: NameFinder) -> str:
 
 
 def _opens_with_name(words: Phrase, names: NameFinder) -> bool:
-    return bool(names.exact(words) or names.partial(words))
+    return bool(names.exact(words) or names.partial(words) or names.elsewhere(words))

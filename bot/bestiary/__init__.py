@@ -1,23 +1,108 @@
-"""The starter bestiary. Its figures come from the d20 3.5 System Reference Document."""
+"""The built-in creatures. srd.csv is Open Game Content, under the licence in OGL.txt, and extras.csv is our own.
 
-from functools import cache
+A row stays a line of text until its creature is asked for, so that the bestiary is quick to load and small.
+"""
+
+import csv
+import re
+from fractions import Fraction
+from functools import cache, lru_cache
 from importlib.resources import files
+from typing import NamedTuple
 
-from bot.formats import spreadsheet
+from bot.bestiary.rows import sheet_from
 from bot.rules.characters import Character
+from grammar.text import name_key
+
+# These were the whole bestiary once. So that lines go on meaning what they did, they alone
+# compete with the start of a campaign's own name.
+STARTERS = (
+    "Bat Swarm", "Brown Bear", "Bugbear", "Cat", "Gelatinous Cube", "Ghoul", "Gnoll", "Goblin", "Hell Hound",
+    "Hill Giant", "Iron Golem", "Kobold", "Minotaur", "Ogre", "Orc", "Owlbear", "Pixie", "Shadow", "Stirge", "Toad",
+    "Troll", "Wolf",
+)  # fmt: skip
+_STARTER_KEYS = frozenset(name.lower().replace(" ", "") for name in STARTERS)
+
+
+class Listing(NamedTuple):
+    name: str
+    aliases: tuple[str, ...]
+    challenge: Fraction | None  # an extra has none
+    cells: str  # the rest of its row
+
+
+def _squashed(key: str) -> str:
+    """Books differ on "hell hound" and "hellhound", and nobody types the marks in Will-o'-Wisp."""
+    return re.sub("[ '-]", "", key)
 
 
 @cache
-def _creatures() -> dict[str, Character]:
-    imported = spreadsheet.read_csv(files(__name__).joinpath("creatures.csv").read_text("utf-8"))
-    assert imported
-    return {creature.name.lower().replace(" ", ""): creature for creature in imported.characters}
+def listings() -> list[Listing]:
+    """The starters, the extras, and then the rest by name."""
+    found = []
+    for file in ("extras.csv", "srd.csv"):
+        for row in files(__name__).joinpath(file).read_text("utf-8").splitlines()[1:]:
+            name, aliases, rating, cells = row.split(",", 3)
+            found.append(Listing(name, tuple(filter(None, aliases.split(";"))), _rating(rating), cells))
+    return sorted(found, key=lambda each: each.name not in STARTERS)
+
+
+@cache
+def _rating(text: str) -> Fraction | None:
+    return Fraction(text) if text else None
+
+
+@cache
+def _index() -> dict[str, Listing]:
+    return {_squashed(name.lower()): each for each in listings() for name in (each.name, *each.aliases)}
+
+
+@cache
+def names() -> tuple[str, ...]:
+    return tuple(each.name for each in listings())
+
+
+def is_starter(key: str) -> bool:
+    return key.replace(" ", "") in _STARTER_KEYS
+
+
+def listing(key: str) -> Listing | None:
+    return _index().get(_squashed(key))
 
 
 def creature(key: str) -> Character | None:
-    """The creature with this name key. Spaces are ignored, as books differ on "hell hound" and "hellhound"."""
-    return _creatures().get(key.replace(" ", ""))
+    """The creature with this name key."""
+    found = listing(key)
+    return found and creature_of(found)
 
 
-def names() -> list[str]:
-    return [each.name for each in _creatures().values()]
+@lru_cache(maxsize=64)
+def creature_of(found: Listing) -> Character:
+    return Character(0, found.name, sheet_from(*next(csv.reader([found.cells]))))
+
+
+def extras() -> list[Listing]:
+    return [each for each in listings() if each.challenge is None]
+
+
+def holding(text: str) -> list[Listing]:
+    """Those whose names hold each of the words whole, in any order, as twelve ages hold `red dragon`."""
+    wanted = _words(text)
+    return [each for each in listings() if wanted <= _words(" ".join((each.name, *each.aliases)))]
+
+
+def search(text: str) -> list[Listing]:
+    """The same, and then those whose names hold each inside a word, as Werewolf holds `wolf`."""
+    wanted = _words(text)
+    inside = (each for each in listings() if all(word in _squashed(each.name.lower()) for word in wanted))
+    return list(dict.fromkeys([*holding(text), *inside]))
+
+
+def name_words() -> list[str]:
+    return [word for name in names() for word in name.split()]
+
+
+def _words(text: str) -> set[str]:
+    """In the singular."""
+    key = name_key(text).replace("'", "").replace("-", " ").replace(",", " ")
+    return {word[:-3] + "f" if word.endswith("ves") else word.removesuffix("s") or word for word in key.split()}

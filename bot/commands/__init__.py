@@ -11,12 +11,14 @@ from bot.commands import (
     characters,
     checks,
     conditions,
+    creatures,
     damage,
     delays,
     forgetting,
     helping,
     history,
     house_rules,
+    library,
     macros,
     odds,
     pickers,
@@ -37,7 +39,7 @@ from bot.game.catalog import Catalog
 _MODULES = (
     *(attacks, rolls, checks, characters, weapons, macros, status, damage, conditions, actions, saves, rerolls),
     *(turns, delays, tracker, pickers, repeats),
-    *(undoing, history, recap, odds, transfer, house_rules, campaigns, forgetting),
+    *(undoing, history, recap, odds, transfer, creatures, library, house_rules, campaigns, forgetting),
 )
 _ENTRIES = [entry for module in _MODULES for entry in vars(module).values()]
 _SHORT_NAMES = {"r": "roll", "char": "character", "init": "initiative", "?": "help"}

@@ -74,7 +74,8 @@ def offers_in_attack(context: Context, expected: Expectation, key: str) -> bool:
     "Damage, then vs and the target",
     "Give dice, a bonus or a saved weapon, and stun, lethal or a word such as sword. Optional: by NAME, hit +N to "
     "roll to hit, autohit, crit, and anyway. For real dice, hit 12+8 gives the attack die, rolled 11/15 the target's "
-    "d20s in order, and total N the deciding one's sum. A bestiary creature joins when it is first attacked. "
+    "d20s in order, and total N the deciding one's sum. A creature of the bestiary, or of your library, "
+    "joins when it is first named. "
     "/help rules lists this system's maneuvers and effects.",
     requires_text=True,
     follows=attack_follows,
@@ -88,7 +89,9 @@ async def attack(context: Context, line: AttackLine) -> Reply:
     _check_fighters(context, bound)
     _check_entered(context, bound)
     actions, context.acts = bound.settled(ruleset), True
-    targets = [target if target.id else draft.add(target) for target in bound.targets]
+    joined = {each.name: each for each in bound.attackers if each.id not in draft.before.characters}
+    targets = [each if each.id else joined.get(each.name) or draft.add(each) for each in bound.targets]
+    joined |= {each.name: each for each in targets if each.id not in draft.before.characters}
     roller, cast_before = context.roller(bound.entered), draft.characters
     waits = (lambda target: False) if bound.entered.resists else context.waits_for_player
     had_reminders = _reminded(ruleset, cast_before.values())
@@ -110,7 +113,7 @@ async def attack(context: Context, line: AttackLine) -> Reply:
         + ["An entered die was not needed."]
         * (roller.unused != NOTHING_ENTERED and resolution.strikes[0].outcome != MISS),
         notices=notices,
-        summoned=[now for now, named in zip(targets, bound.targets, strict=True) if not named.id],
+        summoned=[(each, context.creatures.home_of(each) if each.sheet.weapons else "") for each in joined.values()],
         left_out=bound.left_out,
     )
     # A hidden attacker's line gives away its weapon, even when it holds no figure.

@@ -7,6 +7,7 @@ from functools import partial
 from bot import bestiary
 from bot.commands.turns import unseat
 from bot.game.catalog import Command, Group
+from bot.game.completion import creature_names
 from bot.game.context import Context
 from bot.game.open_rolls import forget_character
 from bot.game.recording import record
@@ -21,21 +22,20 @@ from bot.rules.characters import Character
 from bot.rules.naming import checked_name
 from bot.rules.sheets import Sheet
 from grammar.keywords import keys
-from grammar.near_misses import near_misses
 from grammar.new_names import starts_sheet
 from grammar.parser import Expectation
 from grammar.phrases import Phrase
-from grammar.prose import listed
 from grammar.refusal import Choice, Refusal
+from grammar.spans import Span
 from grammar.syntax import NamesLine, SheetLine
-from grammar.text import name_key
+from grammar.text import name_key, typeable
 
 GROUP = Group("character", "Add, edit and remove characters")
 
 
 def _suggest_stats(context: Context, expected: Expectation) -> Iterable[str]:
     if "NEW_NAME" in expected.terminals and not expected.so_far:
-        return bestiary.names()
+        return creature_names(context)
     if "FLAG" not in expected.terminals:
         return ()
     given = {stat_key(value) for terminal, value in expected.so_far if terminal == "STAT_WORDS"}
@@ -68,7 +68,7 @@ def _stat_follows(context: Context, rest: Phrase, after_name: bool) -> bool:
 
 @Command(
     "character add",
-    "Add a character, a group, or a creature from the bestiary",
+    "Add a character, a group, or a creature from the bestiary or your library",
     "character_add",
     (
         "Knight toughness 6 defense 15 mine",
@@ -81,7 +81,7 @@ def _stat_follows(context: Context, rest: Phrase, after_name: bool) -> bool:
     "A name, then its stats",
     "A sheet needs toughness, or fort (with natural armor). Optional: ac or defense, dodge, parry, ref, will, init, "
     "any skill with its bonus, mine, owner @player, hidden and offstage. Put a name in quotes if it holds a keyword. "
-    "See /help rules and /help bestiary.",
+    "See /help rules and /bestiary.",
     follows=_stat_follows,
     suggest=_suggest_stats,
     offers=_offers,
@@ -91,7 +91,7 @@ async def add(context: Context, line: SheetLine) -> Reply:
     draft, typed = context.draft, line.names[0]
     if line.rename:
         raise Refusal("“name” renames a character, so it belongs in /character edit.", at=line.rename.at)
-    name, line = _name_and_copies(line)
+    name, line = _name_and_copies(context, line)
     if line.copies is not None and not 1 <= line.copies <= limits.CHARACTERS:
         raise Refusal(f"A group has from 1 to {limits.CHARACTERS} members.")
     if not line.copies and (existing := context.names.exactly(name)):
@@ -102,7 +102,9 @@ async def add(context: Context, line: SheetLine) -> Reply:
         )
     template, remarks = _template(context, line, name), list[Line]()
     if template:
-        remarks.append([italic(f"Copied from {template.name if template.id else 'the bestiary'}.")])
+        remarks.append(
+            [italic(f"Copied from {template.name if template.id else context.creatures.home_of(template)}.")]
+        )
         name = template.name if not template.id and name_key(template.name) == name_key(name) else name
     sheet = with_entries(template.sheet if template else Sheet(), line.entries, context.ruleset)
     owner = None if context.permissions.is_gm else context.caller.id
@@ -110,22 +112,35 @@ async def add(context: Context, line: SheetLine) -> Reply:
     wanted = numbered_names(draft, name, line.copies) if line.copies else [name]
     added = [draft.add(replace(blank, name=checked_name(each, typed.at))) for each in wanted]
     change = SheetChange("Added", added, remarks + stat_hints(context.ruleset, sheet, line.entries))
-    return _record(context, change, template)
+    return record_sheets(context, change, template)
 
 
-def _name_and_copies(line: SheetLine) -> tuple[str, SheetLine]:
+def _stands_alone(line: SheetLine) -> bool:
+    return any(stat_key(entry.name) in ("toughness", "fort") for entry in line.entries)
+
+
+def _name_and_copies(context: Context, line: SheetLine) -> tuple[str, SheetLine]:
     typed = line.names[0]
     if line.copies is not None:
         return new_name(typed), line
     are_minions = any(entry.at.text.lower() == "minions" for entry in line.entries)
     if typed.text.isdecimal() and are_minions:
         return "Minion", replace(line, copies=int(typed.text[:9]))
-    counted = counted_name(typed, lambda name: bestiary.creature(name_key(name)) is not None, sure=are_minions)
+
+    def is_creature(name: str) -> bool:
+        """A line that gives its own sheet, or adds to a group, is not asking for one."""
+        key, is_own = name_key(name), line.source or _stands_alone(line)
+        return bestiary.is_starter(key) or bool(
+            not is_own and not context.names.members(key) and context.creatures.get(key)
+        )
+
+    counted = counted_name(typed, is_creature, sure=are_minions)
     return (counted[0], replace(line, copies=counted[1])) if counted else (new_name(typed), line)
 
 
 def _source(context: Context, name: Phrase) -> Character:
-    creature = None if context.names.exactly(name.text) else bestiary.creature(name.key)
+    is_starter = bestiary.is_starter(name.key) and not context.names.exactly(name.text)
+    creature = context.creatures.get(name.key) if is_starter else None
     source = creature or context.names.find(name, summon=True)
     context.permissions.require_sight([source])
     return source
@@ -135,20 +150,26 @@ def _template(context: Context, line: SheetLine, name: str) -> Character | None:
     """Whose sheet a new character starts from."""
     if line.source:
         return _source(context, line.source)
-    if any(stat_key(entry.name) in ("toughness", "fort") for entry in line.entries):
+    if _stands_alone(line):
         return None
-    members = context.names.members(name_key(name)) if line.copies else []
-    found = bestiary.creature(name_key(name)) or next(reversed(members), None)
+    key = name_key(name)
+    member = next(reversed(context.names.members(key)), None) if line.copies else None
+    is_fresh = bestiary.is_starter(key) and not context.creatures.library.get(key)
+    found = member if member and not is_fresh else context.creatures.get(key)
     if found is None:
-        at = line.names[0].at
-        message = f"{name} is not in the bestiary, so it needs toughness or a fort save."
-        if close := near_misses(name, bestiary.names()):
-            choices = [Choice(each, at.replaced(each)) for each in close if at.text == name]
-            choices.append(Choice(f"A new {name}", at.replaced(f"{at.text} toughness 4")))
-            raise Refusal(f"{message} Did you mean {listed(close, 'or')}?", choices=choices)
-        raise Refusal(message, example=at.replaced(f"{at.text} toughness 4"))
+        raise _no_template(context, line.names[0].at, name)
     context.permissions.require_sight([found])
     return found
+
+
+def _no_template(context: Context, at: Span, name: str) -> Refusal:
+    message, new = f"{name} is not in the bestiary, so it needs toughness or a fort save.", f"{at.text} toughness 4"
+    hint, close = context.creatures.hint(name)
+    if not close:
+        return Refusal(message + hint, example=at.replaced(new))
+    choices = [Choice(each, at.replaced(typeable(each))) for each in close if at.text == name]
+    choices.append(Choice(f"A new {name}", at.replaced(new)))
+    return Refusal(message + hint, choices=choices)
 
 
 def _with_role(context: Context, character: Character, line: SheetLine) -> Character:
@@ -165,7 +186,7 @@ def _with_role(context: Context, character: Character, line: SheetLine) -> Chara
     )
 
 
-def _record(context: Context, change: SheetChange, source: Character | None) -> Reply:
+def record_sheets(context: Context, change: SheetChange, source: Character | None) -> Reply:
     """If any sheet in it is hidden, the table is told nothing at all."""
     exposes = [*change.characters, *([source] if source and source.id else [])]
     return record(
@@ -213,7 +234,7 @@ async def edit(context: Context, line: SheetLine) -> Reply:
         edited = [_renamed(context, edited, line.rename)]
     for character in edited:
         context.draft.put(character)
-    return _record(context, SheetChange("Edited", edited, remarks, characters), source)
+    return record_sheets(context, SheetChange("Edited", edited, remarks, characters), source)
 
 
 def _renamed(context: Context, characters: Sequence[Character], typed: Phrase) -> Character:

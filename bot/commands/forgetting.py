@@ -10,7 +10,8 @@ from grammar.refusal import Choice, Refusal
 
 _WARNING = (
     "This removes your user id from every campaign in every server, and cannot be undone. Your characters stay, "
-    "with no owner, and your macros go. A campaign whose only GM you are becomes open to all, hidden sheets included."
+    "with no owner, and your macros and library go. A campaign whose only GM you are becomes open to all, "
+    "hidden sheets included."
 )
 _UNFINISHED = "I could not finish just now, so your id may still be in some campaigns. Please send it again."
 
@@ -22,6 +23,7 @@ async def forget(context: Context, confirmed: bool) -> SlowAnswer:
 
     async def errand(run: RunJob) -> int:
         try:
+            await context.store.empty_library(context.caller.id)
             return await forget_everywhere(context.store, context.caller.id, run)
         except (Refusal, StorageError) as error:
             raise Refusal(_UNFINISHED, example="/forget confirm") from error

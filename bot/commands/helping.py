@@ -2,18 +2,17 @@
 
 from dataclasses import replace
 
-from bot import bestiary
 from bot.game.catalog import Catalog, Command
 from bot.game.context import Context
-from bot.replies.help import bestiary_page, command_lines, conditions_page, overview, rules_page
+from bot.replies.creatures import bestiary_overview
+from bot.replies.help import command_lines, conditions_page, overview, rules_page
 from bot.replies.reply import Reply
 from grammar.near_misses import did_you_mean
 from grammar.phrases import Phrase
 from grammar.prose import cited
 from grammar.refusal import Refusal
-from grammar.text import name_key
 
-_PAGES = ("rules", "conditions", "bestiary")
+_PAGES = ("rules", "conditions")
 _SYNONYMS = {"dice": "roll", "systems": "rules"}
 
 
@@ -36,16 +35,13 @@ def help_on(others: Catalog) -> Command:
                 f"I have no help on {cited(typed.text)}.{did_you_mean(topic, topics)}", at=typed.at, example="/help"
             )
         lines = [line for each in found for line in command_lines(each.name, each.summary, each.more, each.examples)]
+        lines += bestiary_overview().lines[1:] if topic == "bestiary" else []
         return replace(Reply(f"/{topic}", lines) if found else _page(context, topic), private=True)
 
     return show_help
 
 
 def _page(context: Context, topic: str) -> Reply:
-    if topic == "bestiary":
-        return bestiary_page(
-            context.ruleset, filter(None, (bestiary.creature(name_key(name)) for name in bestiary.names()))
-        )
     if topic:
         return (rules_page if topic == "rules" else conditions_page)(context.ruleset)
     return overview(with_players=not context.caller.is_operator)

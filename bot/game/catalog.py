@@ -41,7 +41,7 @@ class Command:
     follows: Follows = nothing_follows  # which plain words may stand after a name, or in its place
     suggest: Suggest | None = None  # what autocomplete offers, besides names and keywords
     offers: Callable[[Context, Expectation, str], bool] | None = None  # whether it offers a keyword
-    summons: bool = False  # its names may be the bestiary's
+    summons: bool = False  # its names may be the library's or the bestiary's
     run: Callable[[Context, Any], Answer] = field(default=cast(Any, None), repr=False)
 
     def __call__(self, run: Callable[[Context, Any], Answer]) -> "Command":
@@ -61,7 +61,7 @@ class Command:
         return self.rule if isinstance(self.rule, str) else self.rule(context, text)
 
     def finder(self, context: Context) -> Finder:
-        return Finder(context.names, partial(self.follows, context))
+        return Finder(context.names, partial(self.follows, context), summons=self.summons)
 
 
 @dataclass(frozen=True)

@@ -77,8 +77,12 @@ def _cast(context: Context, *, creatures: bool) -> list[str]:
     cast = context.names.everyone()
     stems = (each.name.rpartition(" ") for each in cast)
     groups = dict.fromkeys(f"all {stem}" for stem, _, number in stems if stem and number.isdigit())
-    summoned = [name for name in bestiary.names() if not context.names.exactly(name)] if creatures else []
-    return [*(in_a_line(each.name) for each in cast), *groups, *summoned]
+    return [*(in_a_line(each.name) for each in cast), *groups, *(creature_names(context) if creatures else ())]
+
+
+def creature_names(context: Context) -> list[str]:
+    """The bestiary's names are plain words, so they need no quotes."""
+    return [*map(in_a_line, context.creatures.library.names), *bestiary.names()]
 
 
 def in_a_line(name: str) -> str:

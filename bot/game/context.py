@@ -8,6 +8,7 @@ from typing import Any
 
 from bot.dice.mean import mean, quick_mean
 from bot.dice.source import CountingSource, Source
+from bot.game.creatures import Creatures
 from bot.game.draft import Draft
 from bot.game.mentions import MOST_MEMBERS, ids_in
 from bot.game.permissions import Permissions
@@ -19,6 +20,7 @@ from bot.rules.rollers import NOTHING_ENTERED, Entered, TableRoller
 from bot.rules.ruleset import Ruleset
 from bot.storage.changes import Change
 from bot.storage.entries import ChannelMove
+from bot.storage.library import Library, LibraryWrite
 from bot.storage.records import Snapshot, new_id
 from bot.storage.store import Store
 from bot.workers.job import Job
@@ -34,7 +36,13 @@ class NeedsWork(Exception):
 
 class Context:
     def __init__(
-        self, request: Request, snapshot: Snapshot, store: Store, source: Source, done: dict[Job, Any]
+        self,
+        request: Request,
+        snapshot: Snapshot,
+        store: Store,
+        source: Source,
+        done: dict[Job, Any],
+        library: Library | None = None,
     ) -> None:
         self.request = request
         self.caller = request.caller
@@ -43,7 +51,9 @@ class Context:
         self.dice = CountingSource(source)
         self.draft = Draft(snapshot)
         self.permissions = Permissions(request.caller, self.draft)
-        self.names = Roster(self.draft, self.permissions.viewer)
+        self.creatures = Creatures(self.permissions.viewer, library)
+        self.names = Roster(self.draft, self.permissions.viewer, self.creatures)
+        self.library_write: LibraryWrite | None = None
         self.moves: dict[int, ChannelMove] = {}
         self.click: int | None = None  # set on a button that must not act twice within a moment
         self.tap: tuple[int, ...] = ()  # set on one that acts only once, so that the log can say that it has
@@ -97,6 +107,5 @@ class Context:
             for draft in self._saving.values():
                 draft.members |= set(islice(named - draft.members, max(0, MOST_MEMBERS - len(draft.members))))
         writes = [draft.write() for draft in self._saving.values()]
-        return Change(
-            self.place, self.draft.before, self.request.interaction, self.click, writes, list(self.moves.values())
-        )
+        interaction, moves = self.request.interaction, list(self.moves.values())
+        return Change(self.place, self.draft.before, interaction, self.click, writes, moves, self.library_write)

@@ -13,12 +13,14 @@ from bot.game.cache import CampaignCache
 from bot.game.catalog import Catalog
 from bot.game.completion import complete
 from bot.game.context import Context, NeedsWork
+from bot.game.creatures import NeedsLibrary
 from bot.game.dispatching import ask, dispatch
 from bot.game.request import Caller, Request, SlowAnswer, Watcher
 from bot.replies.refusals import failure_reply, refusal_reply
 from bot.replies.reply import Picture, Reply
 from bot.storage.changes import Change
 from bot.storage.database import StorageError, UnconfirmedWrite
+from bot.storage.library import Library
 from bot.storage.records import Place, Snapshot
 from bot.storage.store import Store
 from bot.storage.writing import DOUBLE_CLICK, DUPLICATE
@@ -108,9 +110,11 @@ class Game:
             snapshot = self._cache.get(request.place)
             if snapshot is None or await self.store.commit(Change(request.place, snapshot)):
                 snapshot = await self._load(request.place)
-            return await complete(
-                self.catalog.commands[request.command], Context(request, snapshot, self.store, self.source, {})
-            )
+            command = self.catalog.commands[request.command]
+            with suppress(NeedsLibrary):
+                return await complete(command, Context(request, snapshot, self.store, self.source, {}))
+            library = await self.store.library(request.caller.id)
+            return await complete(command, Context(request, snapshot, self.store, self.source, {}, library))
         return []
 
     async def _settle(self, request: Request, watcher: Watcher) -> Reply | SlowAnswer | None:
@@ -142,12 +146,14 @@ class Game:
         raise StorageError("The campaign kept changing under a command.")
 
     async def _decide(
-        self, request: Request, snapshot: Snapshot, done: dict[Job, Any]
+        self, request: Request, snapshot: Snapshot, done: dict[Job, Any], library: Library | None = None
     ) -> tuple[Reply | SlowAnswer, Change]:
-        context = Context(request, snapshot, self.store, self.source, done)
+        context = Context(request, snapshot, self.store, self.source, done, library)
         try:
             answer = await dispatch(self.catalog, context)
             change = context.change()
+        except NeedsLibrary:
+            return await self._decide(request, snapshot, done, await self.store.library(request.caller.id))
         except Refusal as refusal:
             refused, context = context.request, Context(request, snapshot, self.store, self.source, {})
             answer = self._refused(refusal, refused)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from bot import bestiary
+from bot.game.creatures import Creatures
 from bot.game.draft import Draft
 from bot.replies.viewer import TABLE, Viewer
 from bot.rules.characters import Character
@@ -40,7 +41,8 @@ def _has_words(name: str, words: str) -> bool:
 class Roster:
     """The characters that the caller knows of."""
 
-    def __init__(self, draft: Draft, viewer: Viewer) -> None:
+    def __init__(self, draft: Draft, viewer: Viewer, creatures: Creatures) -> None:
+        self._creatures = creatures
         self._draft = draft
         self._viewer = viewer
         self.named_the_unseen = False  # the line holds a name that the table does not know
@@ -87,7 +89,7 @@ class Roster:
 
     def is_whole(self, name: Phrase) -> bool:
         key = name.key
-        return key in self._index or key == "me" or bool(self.group(name)) or bestiary.creature(key) is not None
+        return key in self._index or key == "me" or bool(self.group(name)) or bestiary.is_starter(key)
 
     def candidates(self, name: Phrase, *, summon: bool) -> list[Character]:
         found = self._candidates(name.key, exact=name.quoted, summon=summon)
@@ -100,12 +102,16 @@ class Roster:
         if key in index:
             return [cast[index[key]]]
         found = [] if exact or not key else [cast[each] for each in sorted(self._starting(key))]
-        if summon and (creature := bestiary.creature(key)):
-            here = self.exactly(creature.name)
-            found += [] if here in found else [here or creature]
-        if found or exact or not any(map(str.isalpha, key)):
-            return found
-        return [cast[each] for name, each in index.items() if _has_words(name, key)]
+        if summon and bestiary.is_starter(key):
+            return found + [each for each in self._summoned(key) if each not in found]
+        if not found and not exact and any(map(str.isalpha, key)):
+            found = [cast[each] for name, each in index.items() if _has_words(name, key)]
+        return found or (self._summoned(key) if summon else [])
+
+    def _summoned(self, key: str) -> list[Character]:
+        """Under another of its names, the creature may be here already."""
+        creature = self._creatures.get(key)
+        return [self.exactly(creature.name) or creature] if creature else []
 
     def _starting(self, key: str) -> Iterator[int]:
         for name, each in self._index.items():
@@ -164,7 +170,7 @@ class Roster:
         )
 
     def find(self, name: Phrase, *, summon: bool = False) -> Character:
-        """With `summon`, the result may be a bestiary creature that has not been added yet. Its id is 0."""
+        """With `summon`, the result may be a creature that has not been added yet. Its id is 0."""
         is_me = name.key == "me" and not name.quoted and "me" not in self._index
         found = [self.require_own(name.at.replaced, name.at)] if is_me else self.candidates(name, summon=summon)
         if len(found) == 1:
@@ -184,17 +190,29 @@ class Roster:
         close = near_misses(bare, known)
         stems = close or near_misses(bare, (each.rpartition(" ")[0] for each in known))
         close = close or [each for each in known if each.rpartition(" ")[0] in stems]
-        return close[:_CHOICES] or (near_misses(bare, bestiary.names()) if summon else [])
+        if close or not summon:
+            return close[:_CHOICES]
+        return self._creatures.near(bare)
 
     def unknown(self, name: Phrase, *, summon: bool) -> Refusal:
         message, bare = f"Nobody here is called {cited(name.text)}.", _ARTICLE.sub("", name.key)
         whole_group = [Choice(f"all {bare}", name.at.replaced(f"all {bare}"))] if len(self.members(bare)) > 1 else []
-        if (close := self.near(name, summon=summon)) or whole_group:
+        if (close := self.near(name, summon=False)) or whole_group:
             choices = whole_group + [_choice(name, each, each) for each in close]
             return Refusal(
                 f"{message} Did you mean {listed((each.label for each in choices), 'or')}?",
                 at=name.at,
                 choices=choices[:_CHOICES],
+            )
+        if self._creatures.get(name.key):
+            return Refusal(f"{message} Add it first.", at=name.at, example=f"/character add {name.at.text}")
+        hint, close = self._creatures.hint(bare) if summon else ("", [])
+        if hint:
+            return Refusal(
+                f"{message}{hint} For someone new, give their Toughness after the name.",
+                at=name.at,
+                example=None if close else f"/bestiary {bare}",
+                choices=[_choice(name, each, each) for each in close],
             )
         if size := next((size for size in range(len(name) - 1, 0, -1) if self._opens(name, size)), 0):
             extra = name[size:]
@@ -206,8 +224,6 @@ class Roster:
         if name[1:] and name.words[0].key in self._draft.ruleset.rules and self.is_whole(name[1:]):
             setting = f"/condition add {name[1:].at.text}: {name.words[0].key}"
             return Refusal(f"{message} Set the condition first, and it will count.", at=name.at, example=setting)
-        if bestiary.creature(name.key):
-            return Refusal(f"{message} Add it first.", at=name.at, example=f"/character add {name.at.text}")
         if not is_plausible_name(name) or name.text in self._draft.ruleset.rules:
             return Refusal(message, at=name.at, example="/status")
         example = name.at.replaced(f"{name.at.text} toughness 4") if summon and name.at.end == len(name.line) else None

@@ -59,11 +59,9 @@ def notices(result: AttackResult, viewer: Viewer) -> list[Line]:
     told = list(result.notices)
     if left_out := viewer.known(result.left_out):
         told.append(f"{viewer.names(left_out)} cannot act, and {'do' if left_out[1:] else 'does'} not attack.")
-    for creature in result.summoned:
-        told.append(
-            f"{creature.name} was added{' from the bestiary' * bool(creature.sheet.weapons)}: "
-            f"{figures(result.ruleset, creature.sheet)}."
-        )
+    for creature, home in result.summoned:
+        numbers = f": {figures(result.ruleset, creature.sheet)}" * viewer.sees(creature)
+        told.append(f"{creature.name} was added{f' from {home}' * bool(home)}{numbers}.")
     return [small(each) for each in dict.fromkeys(told)]
 
 

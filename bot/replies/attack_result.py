@@ -27,7 +27,7 @@ class AttackResult:
     note: str = ""
     remarks: Sequence[str] = ()  # on the attack's own figures
     notices: Sequence[str] = ()  # for everyone
-    summoned: Sequence[Character] = ()
+    summoned: Sequence[tuple[Character, str]] = ()  # each with where it came from, unless the line described it
     left_out: Sequence[Character] = ()
     preface: Callable[[Viewer], list[Line]] | None = None  # stands in for the declaration, when a roll is made later
     secret: bool = False  # its attacker was hidden, and may have left

@@ -4,9 +4,7 @@ from collections.abc import Iterable
 
 from bot.replies.attack_result import outcome_label
 from bot.replies.reply import Reply
-from bot.replies.sheets import figures
-from bot.replies.text import Line, bold, code, joined, small
-from bot.rules.characters import Character
+from bot.replies.text import Line, bold, code, joined
 from bot.rules.ruleset import Ruleset
 from bot.rulesets import SYSTEMS
 from grammar.prose import listed
@@ -23,7 +21,7 @@ _TOPICS = {
     "Dice": "roll check macro odds simulate fairness",
     "Fights": "attack action initiative next status condition exert save reroll",
     "Damage": "mark heal rest undo redo log recap",
-    "Setting up": "character weapon import export campaign forget",
+    "Setting up": "character weapon bestiary library import export campaign forget",
 }
 
 
@@ -42,11 +40,6 @@ def overview(*, with_players: bool) -> Reply:
 def command_lines(name: str, summary: str, more: str, examples: Iterable[str]) -> list[Line]:
     typed: list[Line] = [[code(f"/{name} {example}".strip())] for example in examples]
     return [[bold(f"{summary}."), f" {more}".rstrip()], *typed]
-
-
-def bestiary_page(ruleset: Ruleset, creatures: Iterable[Character]) -> Reply:
-    lines: list[Line] = [[bold(each.name), f" {figures(ruleset, each.sheet)}"] for each in creatures]
-    return Reply("The bestiary", [*lines, small("Figures from the d20 3.5 System Reference Document.")])
 
 
 def rules_page(ruleset: Ruleset) -> Reply:

@@ -41,6 +41,7 @@ class ButtonKind(StrEnum):
     PICK = "pick"  # purpose, the newest log entry when it was opened (negative to open it), page, each choice so far
     REPEAT = "repeat"  # log entry, its stamp
     TRACKER = "tracker"  # fight, how it is shown
+    CREATURE = "creature"  # a checksum of its name in the bestiary
 
 
 class Button(NamedTuple):

@@ -18,6 +18,7 @@ RESULTS = 200  # swings at targets, in one command
 CHARACTERS = 500
 MACROS = 100  # of one user
 CAMPAIGN_MACROS = 2_000
+LIBRARY = 100  # characters of one user
 OWED = 100
 GMS = 20
 CAMPAIGNS = 50  # in one channel

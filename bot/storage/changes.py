@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from bot.storage.entries import ChannelMove, Entry
+from bot.storage.library import LibraryWrite
 from bot.storage.records import Place, Question, Snapshot
 
 
@@ -29,3 +30,4 @@ class Change:
     click: int | None = None  # a button that must not act twice within a moment
     writes: list[CampaignWrite] = field(default_factory=list)
     moves: list[ChannelMove] = field(default_factory=list)
+    library: LibraryWrite | None = None

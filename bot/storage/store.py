@@ -13,6 +13,7 @@ from bot.storage.changes import CampaignWrite, Change
 from bot.storage.codec import from_text
 from bot.storage.database import Database, Row, Statement
 from bot.storage.entries import Account, Entry, Undo
+from bot.storage.library import Library
 from bot.storage.pacing import paced
 from bot.storage.records import Heading, Place, Question, Snapshot, Tally, new_id
 from grammar.text import name_key
@@ -72,7 +73,7 @@ class Store:
 
     async def commit(self, change: Change) -> str | None:
         """Save the change, or with nothing to save check that what it read is current. Returns why not, if not."""
-        if change.writes:
+        if change.writes or change.library:
             return await self.database.write(await paced(writing.statements(change, self.now())))
         [(revision, delivered)] = await self._rows(
             f"SELECT (SELECT revision FROM campaigns WHERE id = {_HERE}), (SELECT id FROM receipts WHERE id = $3)",
@@ -135,6 +136,12 @@ class Store:
 
     async def campaigns_of(self, user: int) -> list[int]:
         return [key for (key,) in await self._rows("SELECT campaign_id FROM members WHERE user_id = $1", user)]
+
+    async def library(self, user: int) -> Library:
+        return Library(await self._rows("SELECT name_key, name, body FROM library WHERE user_id = $1", user))
+
+    async def empty_library(self, user: int) -> None:
+        await self.database.write([Statement("DELETE FROM library WHERE user_id = $1", (user,))])
 
     async def question(self, campaign: int, key: int) -> Question | None:
         sql = "SELECT user_id, body, upload FROM questions WHERE campaign_id = $1 AND id = $2 AND expires_at > $3"

@@ -13,6 +13,7 @@ TABLES = {
     "macros": "campaign_id, user_id, name, roll",
     "entries": "campaign_id, number, made_at, user_id, undone, body, undo",
     "members": "campaign_id, user_id",
+    "library": "user_id, name_key, name, body",
     "questions": "id, campaign_id, user_id, expires_at, body, upload",
     "trackers": "campaign_id, fight, channel_id, message_id",
     "receipts": "id, expires_at",
@@ -44,7 +45,7 @@ async def set_counter(database: Database, name: str, value: int) -> None:
 
 async def copy(source: Database, target: Database) -> dict[str, int]:
     """Copy everything, as of one moment and in one transaction. Returns the rows in each table."""
-    [existing] = await target.read(Statement("SELECT 1 FROM campaigns LIMIT 1"))
+    [existing] = await target.read(Statement("SELECT 1 FROM campaigns UNION ALL SELECT 1 FROM library LIMIT 1"))
     if existing:
         raise StorageError("The destination already holds campaigns, so nothing was copied: use an empty database.")
     contents = await source.read(*(Statement(f"SELECT {columns} FROM {table}") for table, columns in TABLES.items()))

@@ -54,6 +54,8 @@ def statements(change: Change, now: int) -> Iterator[Statement]:
         yield from _log(write)
     for move in change.moves:
         yield from _move(move)
+    if change.library:
+        yield from change.library.statements(STALE)
     for write in change.writes:
         if write.after.deleted != write.before.deleted or not write.before.revision:
             yield _drop_oldest_deleted(write.after.channel, write.after.id)

@@ -26,13 +26,17 @@ def named_attackers(context: Context, line: AttackLine, *, supposed: bool) -> tu
     if not phrases:
         return [], []
     names, roster = phrases[0].names, context.names
-    attackers = roster.find_list(names, in_fight=True)
+    # An attacker is brought in only if nobody here could be meant.
+    summon = any(roster.group(name) is None and not roster.candidates(name, summon=False) for name in names)
+    attackers = roster.find_list(names, summon=summon, in_fight=True)
     if supposed:
         context.permissions.require_sight(attackers)
     else:
         context.permissions.require_control(attackers, "attack with it")
     if len(attackers) > limits.TARGETS:
         raise Refusal(f"An attack can have at most {limits.TARGETS} attackers.", at=phrases[0].at)
+    if not supposed:
+        attackers = [each if each.id else context.draft.add(each) for each in attackers]
     anyway = any(isinstance(part, Keyword) and part.terminal == "ANYWAY" for part in (*line.before, *line.after))
     able = [each for each in attackers if anyway or not standing(context.ruleset, each).idle]
     if not able or all(roster.group(name) is None for name in names):

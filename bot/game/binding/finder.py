@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 
+from bot import bestiary
 from bot.game.roster import Roster
 from bot.meaning.descriptions import FILLERS
 from bot.rules import limits
 from bot.rules.weapon_words import weapon_word
 from grammar.keywords import KEYWORDS, spellings
+from grammar.near_misses import near_misses
 from grammar.phrases import Phrase
 from grammar.text import name_key
 
@@ -14,7 +16,8 @@ _PARTIAL_WORDS = 8
 
 
 class Finder:
-    def __init__(self, roster: Roster, follows: Callable[[Phrase, bool], bool]) -> None:
+    def __init__(self, roster: Roster, follows: Callable[[Phrase, bool], bool], *, summons: bool) -> None:
+        self._summons = summons
         self._roster = roster
         self._follows = follows
 
@@ -32,11 +35,18 @@ class Finder:
         names = self._names(words)
         if words.words[0].key == "all" and any(self._roster.group(name) for name in names[:-1]):
             names.pop()  # "all thugs" is never everyone, followed by a word
-        return [
+        sizes = [
             len(name)
             for name in names
             if (self._roster.is_whole(name) if len(name) <= listed_alone else self._roster.exactly(name.text))
         ]
+        return [] if sizes and self._is_cut_short(words[: sizes[0]], words) else sizes
+
+    def _is_cut_short(self, name: Phrase, words: Phrase) -> bool:
+        """With no Shadow here, Shadow of the Void is one creature, and not a shadow with a void."""
+        if not bestiary.is_starter(name.key) or self._roster.candidates(name, summon=False):
+            return False
+        return max(self.elsewhere(words), default=0) > len(name)
 
     def actors(self, words: Phrase) -> list[int]:
         """A name that is also a weapon or a keyword needs a colon after it."""
@@ -75,13 +85,18 @@ class Finder:
     def _starts_a_name(self, name: Phrase, rest: Phrase) -> bool:
         if (group := self._roster.group(name)) is not None:
             return bool(group) or not name.words[-1].is_number
-        found = self._roster.candidates(name, summon=True)
+        found = self._roster.candidates(name, summon=False)
         # With only Goblin 1 here, "Goblin 4 stun" is a missing goblin, and not four hits on that one.
         numbered = any(name_key(each.name).split()[-1].lstrip("#").isdigit() for each in found)
         return bool(found) and not (numbered and rest and rest.words[0].is_number)
 
+    def elsewhere(self, words: Phrase) -> list[int]:
+        names = self._names(words.before(",", ":")[:_PARTIAL_WORDS]) if self._summons else []
+        unclaimed = (name for name in names if not self._roster.candidates(name, summon=False))
+        return [len(name) for name in unclaimed if self._roster.candidates(name, summon=True)]
+
     def resembles(self, name: Phrase) -> bool:
-        return bool(self._roster.near(name, summon=True))
+        return bool(self._roster.near(name, summon=self._summons) or near_misses(name.text, bestiary.STARTERS))
 
     def may_follow(self, rest: Phrase, *, after_name: bool) -> bool:
         return self._follows(rest, after_name)

@@ -1,4 +1,4 @@
-"""An attack's targets: those who are here, those from the bestiary, and one who is described on the spot."""
+"""An attack's targets: those who are here, those who can be brought in, and one who is described on the spot."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -46,7 +46,11 @@ def split_stats(parts: Sequence[Part], *, describes: bool) -> tuple[list[SheetEn
 
 def is_newcomer(context: Context, names: Names) -> bool:
     roster = context.names
-    return len(names) == 1 and roster.group(names[0]) is None and not roster.candidates(names[0], summon=True)
+    return (
+        len(names) == 1
+        and roster.group(names[0]) is None
+        and not (bestiary.is_starter(names[0].key.removeprefix("the ")) or roster.candidates(names[0], summon=False))
+    )
 
 
 def targets_of(context: Context, names: Names, entries: Sequence[SheetEntry]) -> list[Character]:
@@ -88,7 +92,12 @@ def _newcomer(context: Context, name: Phrase, entries: Sequence[SheetEntry]) -> 
             *(Choice(each, stats.replaced(quoted(each))) for each in list(dict.fromkeys(alike))[:5]),
         ]
         raise Refusal(f"Is {cited(name.text)} someone new?", at=name.at, choices=choices)
-    creature = bestiary.creature(name.key)
+    return _described(context, name, entries)
+
+
+def _described(context: Context, name: Phrase, entries: Sequence[SheetEntry]) -> Character:
+    """Stats that could stand alone make someone new. Others change the creature of that name."""
+    creature = context.creatures.get(name.key)
     stands_alone = any(isinstance(each, Stat) and each.name in ("toughness", "fort") for each in entries)
     if creature and not stands_alone:
         return replace(creature, sheet=with_entries(creature.sheet, entries, context.ruleset))
@@ -101,7 +110,7 @@ def supposed_targets(context: Context, names: Names, entries: Sequence[SheetEntr
         sheet = with_entries(Sheet(), entries)
         targets = [Character(0, f"Toughness {toughness_in(context.ruleset, sheet)}", sheet)]
     elif entries and is_newcomer(context, names):
-        targets = [Character(0, new_name(names[0]), with_entries(Sheet(), entries))]
+        targets = [_described(context, names[0], entries)]
     else:
         found = context.names.find_list(names, summon=True, in_fight=True)
         context.permissions.require_sight(found)

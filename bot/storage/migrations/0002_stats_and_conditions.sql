@@ -2,6 +2,15 @@
 
 ALTER TABLE campaigns ADD COLUMN open_rolls TEXT;
 
+-- The characters that a user keeps for any campaign.
+CREATE TABLE library (
+    user_id  BIGINT NOT NULL,
+    name_key TEXT NOT NULL,
+    name     TEXT NOT NULL,
+    body     TEXT NOT NULL,       -- JSON
+    PRIMARY KEY (user_id, name_key)
+);
+
 -- A process of the older release may still be running, and must not write its JSON among the new.
 -- The revision makes its cached campaigns stale, and the column's name stops it from reading or starting one.
 UPDATE campaigns SET revision = revision + 1;
