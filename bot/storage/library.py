@@ -10,7 +10,8 @@ from bot.storage.database import Row, Statement
 from grammar.text import name_key
 
 _KEEP = "INSERT INTO library VALUES ($1, $2, $3, $4) ON CONFLICT (user_id, name_key) DO UPDATE SET name = $3, body = $4"
-# It changes nothing, and is there to match no row once the library is over its limit.
+# Neither changes anything. The first makes one user's saves take turns, and the second matches no row past the limit.
+_TAKE_TURNS = "UPDATE library SET name = name WHERE user_id = $1"
 _HAS_ROOM = (
     "UPDATE library SET name = name WHERE user_id = $1 AND name_key = $2 "
     f"AND (SELECT count(*) FROM library WHERE user_id = $1) <= {limits.LIBRARY}"
@@ -39,6 +40,8 @@ class LibraryWrite:
         for name in self.removed:
             sql = "DELETE FROM library WHERE user_id = $1 AND name_key = $2"
             yield Statement(sql, (self.user, name_key(name)), stale)
+        if self.kept:
+            yield Statement(_TAKE_TURNS, (self.user,))
         for character in self.kept:
             yield Statement(_KEEP, (self.user, name_key(character.name), character.name, to_text(character)))
         if self.kept:
