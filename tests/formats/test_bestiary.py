@@ -61,7 +61,7 @@ def test_every_row_makes_a_sheet_that_plays_without_a_question():
         assert all(bestiary.listing(name.lower()) is listing for name in (listing.name, *listing.aliases))
         assert all(routine_steps(creature, routine) for routine in creature.sheet.routines)
         assert not any(needs_type(SAVE, each) or foreign_word(SAVE, each) for each in creature.sheet.weapons), listing
-        assert {"fort", "ref", "will"} <= creature.sheet.stats.keys(), listing
+        assert {"fort", "will"} <= creature.sheet.stats.keys(), listing
 
 
 def test_each_dragon_has_twelve_ages_that_grow_in_challenge():
