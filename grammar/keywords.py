@@ -82,6 +82,7 @@ KEYWORDS: dict[str, tuple[str, ...]] = {
         "regeneration|regen|fast healing",
         "impervious|impervious toughness",
         "hero|hero points|hero point",
+        "conviction|conviction points|conviction point",
         "defensive roll",
         *(f"resist {energy}|{energy} resistance|resistance to {energy}" for energy in _ENERGIES),
     ),
@@ -105,7 +106,7 @@ KEYWORDS: dict[str, tuple[str, ...]] = {
     "GM_CHANGE": ("add", "remove", "clear"),
     "CLASH": ("replace", "copy", "skip"),
     "HIDDEN": ("hidden",),
-    "EXPORT_KIND": ("json", "csv", "log"),
+    "EXPORT_KIND": ("json", "csv", "log", "rules|rule file|system"),
     "FULL": ("full",),
 }
 

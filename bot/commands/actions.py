@@ -44,9 +44,8 @@ def _options(ruleset: Ruleset) -> list[str]:
 
 
 def _action_follows(context: Context, rest: Phrase, after_name: bool) -> bool:
-    known = [
-        name.split()[0] for name in (*_SPENDING, *_SYNONYMS, *(name for each in built_in() for name in each.actions))
-    ]
+    actions = (name for each in (context.ruleset, *built_in()) for name in each.actions)
+    known = [name.split()[0] for name in (*_SPENDING, *_SYNONYMS, *actions)]
     return rest.words[0].key in known or (after_name and rest.words[0].text.islower())
 
 
@@ -68,7 +67,7 @@ async def action(context: Context, line: NamesLine) -> Reply:
     if spending := re.fullmatch(rf"(?:.* )?(?:{'|'.join(_SPENDING)}) (.+)", words.key):
         return _shake_off(context, characters, spending[1].removeprefix("off "))
     said = re.sub("^(?:uses|takes|tries to) (?:the |an? )?| action$", "", words.key)
-    name = _SYNONYMS.get(said, said)
+    name = next((each for each in (words.key, said) if each in ruleset.actions), _SYNONYMS.get(said, said))
     if name not in ruleset.actions:
         elsewhere = f" It counts only in {listed(homes)}." if (homes := systems_with(name)) else ""
         raise Refusal(
@@ -90,6 +89,8 @@ def _whose(context: Context, words: Phrase) -> list[Character]:
 
 def _shake_off(context: Context, characters: Sequence[Character], name: str) -> Reply:
     ruleset, rule = context.ruleset, context.ruleset.rerolls
+    if rule and not rule.removes:
+        raise Refusal(f"Here a {rule.name} removes no condition. /reroll spends one.", example="")
     if rule is None or name not in rule.removes:
         raise Refusal(
             f"A {rule.name} can remove {listed(rule.removes, 'or')}."

@@ -42,6 +42,7 @@ def _level(ruleset: Ruleset, word: Word) -> str | None:
     forms = (
         spellings("TYPE").get(word.key),
         word.key,
+        word.key.removesuffix("s"),
         word.key.removesuffix("s") + "d",
         word.key.removesuffix("s") + "ed",
     )
@@ -54,7 +55,7 @@ def _damage_follows(context: Context, rest: Phrase, after_name: bool) -> bool:
     if level and not context.ruleset.levels[level].counted:  # in "Goblin 2 dead", the 2 is no count
         so_far = name_key(rest.line[: word.at.end])
         return not any(so_far.endswith(name_key(each.name)) for each in context.names.everyone())
-    is_level = any(_level(each, word) for each in built_in())
+    is_level = any(_level(each, word) for each in (context.ruleset, *built_in()))
     return word.is_number or is_level or word.key in _FILLERS or bool(near_misses(word.text, context.ruleset.levels))
 
 

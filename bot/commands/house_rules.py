@@ -1,25 +1,35 @@
 """A campaign's system, house rules and GM."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bot.game.catalog import Command, Group
 from bot.game.context import Context
 from bot.game.recording import record
+from bot.game.systems import change_system
 from bot.replies.campaigns import campaign_reply, gms_reply, rule_set_reply, rules_reply, system_reply
 from bot.replies.reply import Reply
-from bot.rules.options import read_option
-from bot.rulesets import SYSTEMS, built_in
+from bot.replies.systems import systems_reply
+from bot.rules.options import DEFAULT, chosen_values, read_option
+from bot.rules.ruleset import Ruleset
+from bot.rulesets import built_in, clashing_options, ruleset_for, systems_for
 from grammar.near_misses import did_you_mean
 from grammar.parser import Expectation
 from grammar.phrases import Phrase
 from grammar.prose import cited, listed
 from grammar.refusal import Refusal
 from grammar.syntax import GmLine, RuleLine
+from grammar.text import name_key
 
 GROUP = Group("campaign", "Campaigns, their rules and their GM", "show")
-_SYSTEM_SPELLINGS = {"mm3e": r"(m ?[&n]? ?m|mutants (and|&) masterminds) ?(3e?|3rd|third)?( edition)?", "save": "gars"}
+_SYSTEM_SPELLINGS = {
+    "save": r"g\.?a\.?r\.?s\.?|damage save|damage saving throw|saves",
+    "track": r"damage track|static toughness|baduin('?s)?",
+    "mm3e": r"(m ?(&|n|and|\+)? ?m|mutants (and|&|n) masterminds)[ ,]*(3e?|3rd|third)?( ed\.?| edition)?",
+    "true20": r"(true|t)[ -]?(20|twenty)",
+    "injury": r"(d20 |srd |ua )?injur(y|ies)",
+}
 
 
 @Command("campaign show", "Show this campaign, its rules and its GM")
@@ -34,37 +44,43 @@ async def show(context: Context, line: None) -> Reply:
     )
 
 
-def _system_called(text: str) -> str:
-    return next((name for name, spelling in _SYSTEM_SPELLINGS.items() if re.fullmatch(spelling, text)), text)
+def _system_called(typed: Phrase, systems: Sequence[Ruleset]) -> str:
+    names = [each.name for each in systems]
+    if typed.key in names:
+        return typed.key
+    text = re.sub("^the | (system|variant|rules)$", "", typed.key)
+    found = [each.name for each in systems if text in (each.name, name_key(each.title))]
+    found += [name for name, spelling in _SYSTEM_SPELLINGS.items() if re.fullmatch(spelling, text)]
+    if not found:
+        hint = did_you_mean(text, names) or f" Choose {listed(names, 'or')}."
+        raise Refusal(f"There is no system called {cited(typed.text)}.{hint}", at=typed.at)
+    return found[0]
 
 
 @Command(
     "campaign system",
-    "Choose the damage system",
+    "Choose the damage system, or list them",
     "titled",
-    ("track", "save", "mm3e"),
-    "The system's name",
-    suggest=lambda context, expected: () if expected.so_far else SYSTEMS,
+    ("track", "true20", "injury", "mm3e", "save", ""),
+    suggest=lambda context, expected: () if expected.so_far else systems_for(context.draft.charter.own_rules),
 )
 async def choose_system(context: Context, typed: Phrase) -> Reply:
+    draft, own_rules = context.draft, context.draft.charter.own_rules
+    systems = [ruleset_for(name, None, own_rules) for name in systems_for(own_rules)]
+    if not typed.key:
+        return systems_reply(systems, context.ruleset)
     context.permissions.require_gm("change the system")
-    draft, name = context.draft, _system_called(typed.key)
-    if name not in SYSTEMS:
-        hint = did_you_mean(name, SYSTEMS) or f" Choose {listed(SYSTEMS, 'or')}."
-        raise Refusal(f"There is no system called {cited(typed.text)}.{hint}", at=typed.at)
-    if name != draft.charter.system:
-        if draft.open_rolls.owed:
-            raise Refusal(
-                "Saves are still waiting. Roll them, or undo their attacks, before changing system.", example="/save"
-            )
-        draft.set_chances(())
-    draft.charter = replace(draft.charter, system=name)
+    change_system(draft, replace(draft.charter, system=_system_called(typed, systems)))
     return record(context, system_reply(draft.ruleset, list(draft.characters.values())))
 
 
 def _suggest_rules(context: Context, expected: Expectation) -> Iterable[str]:
     options = {} if expected.so_far else context.ruleset.options
-    return [f"{name} {value}" for name, option in options.items() for value in (option.example, option.default)]
+    return [
+        f"{name} {value}"
+        for name, option in options.items()
+        for value in dict.fromkeys((option.example, *(option.choices or [DEFAULT])))
+    ]
 
 
 @Command(
@@ -88,11 +104,16 @@ async def set_rule(context: Context, line: RuleLine) -> Reply:
         hint = did_you_mean(name, options) or f" There are {listed(options)}."
         raise Refusal(f"There is no rule called {cited(line.name.text)}.{hint}", at=line.name.at)
     option = options[name]
-    value = option.default if line.value.key == "default" else read_option(option, line.value.key)
+    value = DEFAULT if line.value.key == DEFAULT else read_option(option, line.value.key)
     if value is None:
         raise Refusal(f"{name} sets {option.help}.", at=line.value.at, example=f"{name} {option.example}")
-    draft.charter = replace(draft.charter, options=draft.charter.options | {name: value})
-    return record(context, rule_set_reply(ruleset, name, option, value))
+    chosen = {key: each for key, each in (draft.charter.options | {name: value}).items() if each != DEFAULT}
+    draft.charter = replace(draft.charter, options=chosen)
+    charter = draft.charter
+    if clash := clashing_options(charter.system, charter.options, charter.own_rules):
+        raise Refusal(f"In {ruleset.name}, that cannot stand with the other house rules. {clash[0]}", example="")
+    shown = chosen_values(draft.ruleset).get(name, value) if value == DEFAULT else value
+    return record(context, rule_set_reply(ruleset, name, option, shown))
 
 
 @Command(

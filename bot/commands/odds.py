@@ -25,7 +25,7 @@ from bot.rules.actions import foreign_word
 from bot.rules.characters import Character
 from bot.rules.rollers import NOTHING_ENTERED
 from bot.rules.standing import has_fallen, standing
-from bot.rulesets import SYSTEMS, ruleset_for
+from bot.rulesets import ruleset_for, systems_for
 from bot.workers.job import Job
 from grammar.attack_syntax import AttackLine, FightLine, Keyword
 from grammar.parser import split_at_versus
@@ -99,11 +99,13 @@ async def odds(context: Context, line: AttackLine | RollLine) -> SlowAnswer:
     damage = asked.actions[0].swings[0].attack.damage
     if damage is None:
         raise Refusal("Systems are compared by their damage, and that attack has none.")
-    rulesets = [ruleset_for(name, context.draft.charter.options) for name in SYSTEMS]
+    charter = context.draft.charter
+    names = systems_for(charter.own_rules)
+    rulesets = [ruleset_for(name, charter.options, charter.own_rules) for name in names]
     playing = [each for each in rulesets if not any(foreign_word(each, swing.attack) for swing in bound.swings)]
     contests = [Contest(each, bound.settled(each, damage.type or "lethal"), target) for each in playing]
-    job = Job(compared_odds, ([(each.ruleset, each.actions) for each in contests], target), _WORKING)
-    return SlowAnswer(job, partial(comparison_reply, context.ruleset, contests), private)
+    job = Job(compared_odds, ([(each.ruleset, each.actions) for each in contests], target, charter.system), _WORKING)
+    return SlowAnswer(job, partial(comparison_reply, context.ruleset, names, contests), private)
 
 
 def _count_and_seed(context: Context, settings: Mapping[str, Keyword], most: int) -> tuple[int | None, int]:

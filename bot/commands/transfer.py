@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from bot.commands.rule_files import export_rules, import_rules
 from bot.formats import campaign_file, spreadsheet
 from bot.formats.imported import Archive, Imported, check_size
 from bot.formats.reading import read_file
@@ -23,7 +24,7 @@ from grammar.syntax import ImportLine
 
 @Command(
     "import",
-    "Bring in a stat block, a spreadsheet or a campaign file",
+    "Bring in a stat block, a spreadsheet, a campaign or a rule file",
     "import_file",
     ("", "replace", "copy hidden"),
     "Paste a stat block",
@@ -36,6 +37,8 @@ async def import_file(context: Context, line: ImportLine) -> Reply:
         raise Refusal("Give /import one file.")
     check_size(len(upload.content))
     imported: Imported = context.result_of(Job(read_file, (upload.content, upload.name), "Reading that file"))
+    if imported.own_rules:
+        return import_rules(context, imported.own_rules)
     clashing = [each for character in imported.characters if (each := context.draft.named(character.name))]
     added, remarks = merge(context, imported, line)
     # The reply quotes the file, so it is secret if the file is, or if it is about someone here who is.
@@ -66,8 +69,10 @@ def _archive(context: Context) -> Archive:
     return Archive(replace(draft.charter, gms=()), encounter, tuple(cast.values()), macros, owed)
 
 
-@Command("export", "Download the campaign, its sheets or its log", "export", ("", "csv", "log"))
+@Command("export", "Download the campaign, its sheets, its log or its rules", "export", ("", "csv", "log", "rules"))
 async def export(context: Context, kind: str) -> Reply | SlowAnswer:
+    if kind == "rules":
+        return export_rules(context)
     campaign, archive = context.draft.before, _archive(context)
     finish = partial(export_reply, campaign.charter.name, kind, len(archive.characters) < len(context.names.everyone()))
     if kind == "log":

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -26,10 +26,12 @@ from bot.rules.attacks import Attack, Routine
 from bot.rules.characters import Character, Condition
 from bot.rules.damage import make_damage, with_added
 from bot.rules.options import read_option
+from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Sheet
 from bot.rules.state import Charter
 from bot.rules.tasks import Blow, Moment, Owed, OwedTask
-from bot.rulesets import built_in, ruleset_for
+from bot.rulesets import ruleset_for, systems_for
+from bot.rulesets.own import checked_rules
 from grammar.parser import checked_line, parse, parse_expression
 from grammar.prose import cited
 from grammar.refusal import Refusal
@@ -61,6 +63,7 @@ class _Waiting(FileModel):
 
 
 class _Campaign(FileCampaign):
+    rules: dict[str, Any] | None = None  # its own rule file
     characters: Annotated[list[_Character], Field(max_length=limits.CHARACTERS)]
     waiting: Annotated[list[_Waiting], Field(max_length=limits.OWED)] = []
 
@@ -74,6 +77,7 @@ def write(archive: Archive) -> bytes:
         name=charter.name,
         system=charter.system,
         options=charter.options,
+        rules=json.loads(charter.own_rules) if charter.own_rules else None,
         characters=[_from_character(character) for character in archive.characters],
         waiting=[
             _Waiting(
@@ -118,8 +122,8 @@ def _from_character(character: Character) -> _Character:
     )
 
 
-def _damages(document: Any) -> Iterator[dict[str, Any]]:
-    waiting = [document]
+def _damages(document: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    waiting: list[Any] = [document.get("characters"), document.get("waiting")]
     for value in waiting:
         if isinstance(value, dict) and value.get("kind") == "damage":
             yield value
@@ -129,7 +133,8 @@ def _damages(document: Any) -> Iterator[dict[str, Any]]:
 
 def read(text: str) -> Imported:
     campaign = validated(_Campaign, _current(parsed_json(text)))
-    _check_waiting(campaign)
+    charter = _charter(campaign)
+    _check_waiting(campaign, ruleset_for(charter.system, charter.options, charter.own_rules))
     characters = tuple(_to_character(place, each) for place, each in enumerate(campaign.characters, 1))
     ids = {name_key(character.name): character.id for character in characters}
 
@@ -149,9 +154,6 @@ def read(text: str) -> Imported:
             each.struck if campaign.initiative else None,
         )
         for place, each in enumerate(campaign.waiting)
-    )
-    charter = Charter(
-        campaign.name, campaign.system, {key: _option(key, value) for key, value in campaign.options.items()}
     )
     macros = tuple((int(macro.user), name_key(macro.name), _roll(macro)) for macro in campaign.macros)
     encounter = read_fight(campaign.initiative, id_of) if campaign.initiative else None
@@ -184,9 +186,18 @@ def _current(document: object) -> dict[str, Any]:
     return document
 
 
-def _check_waiting(campaign: _Campaign) -> None:
+def _charter(campaign: _Campaign) -> Charter:
+    own_rules = "" if campaign.rules is None else checked_rules(campaign.rules)
+    systems = {name: ruleset_for(name, None, own_rules) for name in systems_for(own_rules)}
+    if campaign.system not in systems:
+        raise Refusal(f"In that file, system holds {cited(campaign.system)}: There is no such system.")
+    options = {key: _option(key, value, systems.values()) for key, value in campaign.options.items()}
+    return Charter(campaign.name, campaign.system, options, own_rules=own_rules)
+
+
+def _check_waiting(campaign: _Campaign, ruleset: Ruleset) -> None:
     blows = [each.task for each in campaign.waiting if isinstance(each.task, Blow)]
-    if any(blow.damage and blow.damage.type for blow in blows) and not ruleset_for(campaign.system).typed_damage:
+    if any(blow.damage and blow.damage.type for blow in blows) and not ruleset.typed_damage:
         raise Refusal(f"A waiting save in that file is against stun or lethal damage, which {campaign.system} lacks.")
 
 
@@ -200,8 +211,8 @@ def _to_character(key: int, saved: _Character) -> Character:
     return Character(key, saved.name, sheet, owner, saved.hidden, saved.offstage, saved.conditions)
 
 
-def _option(key: str, value: str) -> str:
-    options = [each.options[key] for each in built_in() if key in each.options]
+def _option(key: str, value: str, systems: Iterable[Ruleset]) -> str:
+    options = [each.options[key] for each in systems if key in each.options]
     if not options:
         raise Refusal(f"The file has a rule called {cited(key)}, and there is no such option.")
     if allowed := next(filter(None, (read_option(option, value) for option in options)), None):

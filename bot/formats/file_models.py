@@ -75,7 +75,7 @@ class FileCampaign(FileModel):
     format: Literal["toughness-campaign"]
     version: int
     name: FileName
-    system: FileSystem
+    system: str
     options: dict[str, str]
     initiative: FileInitiative | None = None
     macros: Annotated[list[FileMacro], Field(max_length=limits.CAMPAIGN_MACROS)] = []

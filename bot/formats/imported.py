@@ -30,6 +30,7 @@ class Imported:
     remarks: list[str] = field(default_factory=list)
     archive: Archive | None = None
     games: tuple[Game, ...] = ()  # that its stat blocks were written for
+    own_rules: str = ""  # if it is a rule file
 
     def __post_init__(self) -> None:
         check_count(len(self.characters))

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import PurePath
 
-from bot.formats import campaign_file, spreadsheet, statblocks
+from bot.formats import campaign_file, rule_file, spreadsheet, statblocks
 from bot.formats.decoding import decode
 from bot.formats.imported import Imported, check_size
 from grammar.refusal import Refusal
@@ -33,6 +33,8 @@ def read_file(content: bytes, filename: str = "") -> Imported:
         raise Refusal("There is nothing in that to import.")
     if re.match(r'\s*(?:\{|\[\s*[\[\]{"\d])', text):
         return campaign_file.read(text)
+    if rule_file.is_rule_file(text, filename):
+        return Imported("a rule file", (), own_rules=rule_file.read(text))
     imported = spreadsheet.read_csv(text) or statblocks.read(text, PurePath(filename).stem)
     if guessed:
         return replace(imported, remarks=[*imported.remarks, "The file is not UTF-8, so I read it as Windows-1252."])

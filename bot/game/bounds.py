@@ -18,6 +18,7 @@ from bot.rules.sheets import Sheet
 from bot.rules.standing import is_counter
 from bot.rules.tasks import Blow, CalledCheck, OwedTask
 from bot.rulesets import SYSTEMS, ruleset_for
+from bot.rulesets.own import SYSTEM_NAME
 from bot.storage.records import Snapshot
 from grammar.parser import parse_expression
 from grammar.prose import cited
@@ -132,10 +133,13 @@ def _most_marks(level: Level | None) -> int:
 
 
 def _check_condition(name: str, condition: Condition, before: Sequence[Condition]) -> None:
-    if condition.system not in (None, *SYSTEMS):
-        raise Refusal(f"There is no system called {cited(condition.system or '')}.")
-    level = ruleset_for(condition.system).levels.get(condition.name) if condition.system else None
-    most = limits.MARKS if is_counter(condition) else _most_marks(level)
+    system = condition.system
+    if system is not None and not SYSTEM_NAME.fullmatch(system):
+        raise Refusal(f"There is no system called {cited(system)}.")
+    # A rule file can change, or be replaced, while its damage stays. So that is held only to the widest limit.
+    is_own = system not in (None, *SYSTEMS)
+    level = ruleset_for(system).levels.get(condition.name) if system and not is_own else None
+    most = limits.MARKS if is_own or is_counter(condition) else _most_marks(level)
     earlier = [each for each in before if (each.name, each.system) == (condition.name, condition.system)]
     if not earlier and not level:
         checked_name(condition.name)

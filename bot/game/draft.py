@@ -46,7 +46,7 @@ class Draft:
 
     @property
     def ruleset(self) -> Ruleset:
-        return ruleset_for(self.charter.system, self.charter.options)
+        return ruleset_for(self.charter.system, self.charter.options, self.charter.own_rules)
 
     @property
     def now(self) -> TurnPlace | None:

@@ -98,7 +98,8 @@ def _restore(context: Context, archive: Archive, placed: Mapping[int, Character]
     )
     draft.open_rolls = OpenRolls(tuple(owed))
     name = saved.name if draft.charter.name == Charter().name else draft.charter.name
-    draft.charter, draft.encounter = replace(saved, name=name, gms=draft.charter.gms), None
+    own_rules = saved.own_rules or draft.charter.own_rules
+    draft.charter, draft.encounter = replace(saved, name=name, gms=draft.charter.gms, own_rules=own_rules), None
     if fight := archive.encounter:
         draft.encounter = fight.renumbered(ids, new_id())
     return f"Its system ({saved.system}), house rules and initiative are restored."

@@ -56,6 +56,8 @@ class _Footprint:
         for part, kind in (("charter", Charter), ("open_rolls", OpenRolls)):
             patch = self.patch.get(part, {})  # one that was upgraded from format 1 replaces the whole part
             found |= {(part, key) for key in (patch if isinstance(patch, dict) else (f.name for f in fields(kind)))}
+        if ("charter", "own_rules") in found:  # a campaign's system may be the name in its rule file
+            found.add(("charter", "system"))
         return found | {
             ("macros", user, name) for user, names in self.patch.get("macros", {}).items() for name in names
         }

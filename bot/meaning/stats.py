@@ -20,7 +20,8 @@ from grammar.syntax import SheetFlag, Stat
 from grammar.text import fold, quoted
 
 KNOWN_STATS = tuple(keys("STAT"))
-_NEVER_NEGATIVE = ("hero", "impervious", "dr", "regeneration", "defensive roll")
+_POINTS = ("hero", "conviction")
+_NEVER_NEGATIVE = (*_POINTS, "impervious", "dr", "regeneration", "defensive roll")
 _RESISTANCE = re.compile(r"resist(?:ance)?(?: to)? (\w+)|(\w+) resistance")
 _FLAG_WORDS = (*keys("FLAG"), *keys("STAGING"), "mine", "owner")
 _MOST_WORDS = 4
@@ -106,7 +107,7 @@ def _set_or_change(entry: Stat, value: int) -> Refusal:
 
 
 def _new_value(sheet: Sheet, key: str, stat: Stat, value: int, ruleset: Ruleset | None) -> int:
-    if key == "hero" and stat.signed and not stat.relative and (value < 0 or stat.name != key) and key in sheet.stats:
+    if key in _POINTS and stat.signed and not stat.relative and (value < 0 or stat.name != key) and key in sheet.stats:
         raise _set_or_change(stat, value)
     if stat.relative:
         old = stat_value(sheet, key, ruleset)

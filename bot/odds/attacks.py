@@ -3,19 +3,29 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from bot.dice.mean import mean
 from bot.odds.results import AttackOdds
-from bot.odds.states import Round, TargetStates, expected_visits, hits_in
-from bot.rules.actions import Action
+from bot.odds.states import MOST_MOVES, Round, TargetStates, expected_visits, hits_in
+from bot.odds.ways import TooLarge
+from bot.rules.actions import Action, swings_of
+from bot.rules.attacks import Attack
 from bot.rules.blows import AFFECTED, RESISTED, Afflicted
 from bot.rules.characters import Character
+from bot.rules.damage import make_damage, with_type
 from bot.rules.ruleset import UNHARMED, Ruleset
+from bot.rules.sheets import Sheet
 from bot.rules.swings import MISS, Strike
+from grammar.parser import parse_expression
+from grammar.refusal import Refusal
 
 _CHART_STEPS, _CHART_SURE = 30, 0.99
+_COMPARED_MOVES, _TYPICAL_MOVES = 30_000, 5_000
+_TYPICAL_DICE, _TYPICAL_TOUGHNESS = "1d8+1", 5
+TYPICAL_ATTACK = f"{_TYPICAL_DICE} lethal against Toughness {_TYPICAL_TOUGHNESS}"
 
 
-def attack_odds(ruleset: Ruleset, actions: Sequence[Action], target: Character) -> AttackOdds:
-    states = TargetStates(ruleset, actions, target)
+def attack_odds(ruleset: Ruleset, actions: Sequence[Action], target: Character, most: int = MOST_MOVES) -> AttackOdds:
+    states = TargetStates(ruleset, actions, target, most)
     swings = [swing for action in actions for swing in action.swings]
     outcomes, conditions = _next_action(states)
     hits, taken, within = dict[str, float | None](), dict[str, float | None](), {}
@@ -30,8 +40,34 @@ def attack_odds(ruleset: Ruleset, actions: Sequence[Action], target: Character) 
     return AttackOdds(outcomes, conditions, hits, taken, within, "hit" if len(swings) == 1 else "action")
 
 
-def compared_odds(contests: list[tuple[Ruleset, list[Action]]], target: Character) -> list[AttackOdds]:
-    return [attack_odds(ruleset, actions, target) for ruleset, actions in contests]
+def compared_odds(
+    contests: list[tuple[Ruleset, list[Action]]], target: Character, current: str
+) -> dict[str, AttackOdds]:
+    """By system. One that the campaign does not play is left out if it would be slow."""
+    found = {}
+    for ruleset, actions in contests:
+        try:
+            most = MOST_MOVES if ruleset.name == current else _COMPARED_MOVES
+            found[ruleset.name] = attack_odds(ruleset, actions, target, most)
+        except Refusal:
+            if ruleset.name == current:
+                raise
+    return found
+
+
+def typical_odds(before: Ruleset, after: Ruleset) -> tuple[AttackOdds, AttackOdds]:
+    return _typical(before), _typical(after)
+
+
+def _typical(ruleset: Ruleset) -> AttackOdds:
+    """Of only the next attack, if the rest would be slow."""
+    attack = with_type(ruleset, Attack("", (make_damage(parse_expression(_TYPICAL_DICE), mean, "lethal"),)))
+    actions = [Action(None, tuple(swings_of(attack)))]
+    target = Character(0, "", Sheet({"toughness": _TYPICAL_TOUGHNESS}))
+    try:
+        return attack_odds(ruleset, actions, target, _TYPICAL_MOVES)
+    except TooLarge:
+        return AttackOdds(*_next_action(TargetStates(ruleset, actions, target)), {}, {}, {}, "hit")
 
 
 def _next_action(states: TargetStates) -> tuple[dict[str, float], dict[str, float]]:

@@ -13,6 +13,7 @@ from bot.rules.actions import Action
 from bot.rules.blows import Damaged
 from bot.rules.characters import Character
 from bot.rules.ruleset import Ruleset
+from bot.rules.standing import standing
 
 DEFAULT_BATTLES = 100_000
 _DEFAULT_ROLLS = 10_000_000  # long battles get fewer of them, unless a count was asked for
@@ -65,7 +66,7 @@ def _counted(states: TargetStates, state: int, move: Move) -> dict[Measure, int]
     resistance = move.strike.resistance
     if resistance is None:
         return {_ATTACKS: 1}
-    gained = states.standings[move.to].marks - states.standings[state].marks
+    gained = standing(states.ruleset, resistance.after).marks - states.standings[state].marks
     bands = [step.harm.band for step in resistance.steps if isinstance(step, Damaged) and step.harm]
     return (
         {_ATTACKS: 1, _HITS: 1}

@@ -1,21 +1,31 @@
 """Every state that a repeated action can leave its target in, found by playing the rules."""
 
+import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
-from graphlib import TopologicalSorter
+from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from bot.odds.ways import Ways
+from bot.odds.ways import TooLarge, Ways
 from bot.rules.actions import Action, after_swinging
-from bot.rules.characters import Character
+from bot.rules.blows import Damaged
+from bot.rules.characters import Character, Condition
+from bot.rules.damage import protection_terms
+from bot.rules.figures import hit_penalty, sum_of, toughness_terms
 from bot.rules.ruleset import Ruleset
 from bot.rules.standing import level_of, standing
 from bot.rules.swings import Strike, strike
 from bot.rules.tasks import Swing
-from grammar.refusal import Refusal
 
 _MOST_STATES = 20_000
+MOST_MOVES = 100_000
+_RESISTING = ("toughness", "saves", "fort", "natural", "con")  # the modifiers that can count against damage
+_BEST_DIE = 25  # a natural 20 that counts one degree more
+_TOO_LARGE = (
+    "That has too many possible courses to work out exactly. Try fewer swings, effects or boxes, or simulate a "
+    "whole fight."
+)
 Matchup = tuple[Character | None, Swing]
 
 
@@ -44,8 +54,10 @@ class Round(NamedTuple):
 class TargetStates:
     """State 0 is the target as it stands. What an action leaves for only a while is taken to lift before the next."""
 
-    def __init__(self, ruleset: Ruleset, actions: Sequence[Action], target: Character) -> None:
+    def __init__(self, ruleset: Ruleset, actions: Sequence[Action], target: Character, most: int = MOST_MOVES) -> None:
         self.ruleset = ruleset
+        self._moves_left = self._most = most
+        self._tallies = {name for name, level in ruleset.levels.items() if level.room is None}
         self.targets = [target]
         self.standings = [standing(ruleset, target)]
         self._ways = Ways()
@@ -60,8 +72,38 @@ class TargetStates:
         ]
         later = [(self._unaimed(action), swing) for action in actions for swing in action.swings]
         self._first, self._later = [self._matchup(each) for each in first], [self._matchup(each) for each in later]
+        self._hopeless = self._hopeless_penalty() if self._tallies else 0
         # An aim is spent on the first action, so then no later state is the same as the first.
-        self._index = {frozenset(target.conditions): 0} if self._first == self._later else {}
+        self._index = {self._key(target): 0} if self._first == self._later else {}
+
+    def _key(self, target: Character) -> Hashable:
+        """Marks that have no limit count only by being there, and by what they cost."""
+        if not self._tallies:
+            return frozenset(target.conditions)
+        ruleset = self.ruleset
+        conditions = frozenset(
+            each.name if each.name in self._tallies and each == Condition(each.name, each.count, ruleset.name) else each
+            for each in target.conditions
+        )
+        return conditions, *[max(hit_penalty(ruleset, target, kind), self._hopeless) for kind in ruleset.roll.results]
+
+    def _hopeless_penalty(self) -> int:
+        """A penalty past which no die matters, so that marks which never fell their bearer do not go on for ever.
+
+        It outweighs every number that could ever count on the target's side.
+        """
+        ruleset, target = self.ruleset, self.targets[0]
+        blows = [each.blow for matchup in range(len(self._matchups)) for _, each in self._strikes(0, matchup)]
+        own = [*toughness_terms(ruleset, target), *(term for each in target.conditions for term in each.modifiers)]
+        helping = (*_RESISTING, ruleset.roll.stat)
+        gained = [term for rule in ruleset.rules.values() for term in rule.modifiers.items() if term[0] in helping]
+        guards = max(sum_of(protection_terms(ruleset, blow, target.sheet)) + blow.save for blow in blows)
+        numbers = [*(value for _, value in own + gained), guards, min(blow.bonus for blow in blows)]
+        return -sum(map(abs, [*numbers, ruleset.roll.base, ruleset.roll.bands[-1], _BEST_DIE]))
+
+    def _strikes(self, state: int, matchup: int) -> list[tuple[float, Strike]]:
+        (attacker, swing), target = self._matchups[matchup], self.targets[state]
+        return self._ways.of(lambda dice: strike(self.ruleset, swing, attacker, target, dice))
 
     def _unaimed(self, action: Action) -> Character | None:
         return after_swinging(self.ruleset, action.attacker) if action.attacker else None
@@ -80,16 +122,18 @@ class TargetStates:
 
     def moves(self, state: int, matchup: int) -> list[Move]:
         if (state, matchup) not in self._moves:
-            (attacker, swing), target = self._matchups[matchup], self.targets[state]
-            ways = self._ways.of(lambda dice: strike(self.ruleset, swing, attacker, target, dice))
+            ways = self._strikes(state, matchup)
+            self._moves_left -= len(ways)
+            if self._moves_left < 0:
+                raise TooLarge(_TOO_LARGE)
             self._moves[state, matchup] = [Move(chance, each, self._find(each.after)) for chance, each in ways]
         return self._moves[state, matchup]
 
     def _find(self, target: Character) -> int:
-        index = self._index.setdefault(frozenset(target.conditions), len(self.targets))
+        index = self._index.setdefault(self._key(target), len(self.targets))
         if index == len(self.targets):
             if index > _MOST_STATES:
-                raise Refusal("That has too many possible courses to work out exactly. Try fewer swings or effects.")
+                raise TooLarge(_TOO_LARGE)
             self.targets.append(target)
             self.standings.append(standing(self.ruleset, target))
         return index
@@ -103,7 +147,7 @@ class TargetStates:
         return self._between[state]
 
     def has_reached(self, state: int, milestone: str) -> bool:
-        return self.standings[state].has_any(self.ruleset.milestones[milestone])
+        return self.standings[state].has_any(self.ruleset.milestones[milestone]) or bool(self.standings[state].dead)
 
     def action(self, start: int, milestone: str) -> Round:
         """It stops short where the milestone is reached, and `onward` leaves those courses out."""
@@ -128,9 +172,24 @@ class TargetStates:
             if state not in found:
                 found[state] = self.action(state, milestone)
                 waiting += found[state].onward
-        # Damage only grows, so the only loops are actions that change nothing.
-        order = TopologicalSorter({state: each.onward.keys() - {state} for state, each in found.items()}).static_order()
-        return {state: found[state] for state in reversed(list(order))}
+                if not state:
+                    self._check_size(found[state], milestone)
+        # Damage only grows, so the only loops should be actions that change nothing.
+        graph = TopologicalSorter({state: each.onward.keys() - {state} for state, each in found.items()})
+        try:
+            return {state: found[state] for state in reversed(list(graph.static_order()))}
+        except CycleError:
+            raise TooLarge("Under these rules harm can undo other harm, which I cannot work out exactly.") from None
+
+    def _check_size(self, first: Round, milestone: str) -> None:
+        """Refuse at once what is plainly too large: the boxes that one action can mark, in all their combinations."""
+        levels, start = self.ruleset.levels, self.standings[0].marks
+        steps = (step for use in first.uses if (hit := use.move.strike.resistance) for step in hit.steps)
+        marked = {step.harm.level for step in steps if isinstance(step, Damaged) and step.harm}
+        boxed = (name for name in marked - {*self.ruleset.milestones[milestone]} if levels[name].boxes)
+        states = math.prod(max((levels[name].boxes or 0) - start[name], 0) + 1 for name in boxed)
+        if states > _MOST_STATES or states * sum(len(self.moves(0, each)) for each in {*self._first}) > self._most:
+            raise TooLarge(_TOO_LARGE)
 
 
 def expected_visits(rounds: Mapping[int, Round]) -> dict[int, float] | None:

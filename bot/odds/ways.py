@@ -1,13 +1,25 @@
 """Every way that the rules' dice can fall. Faces that the rules cannot tell apart are tried once."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
+from itertools import product
 from typing import TypeVar
 
-from bot.rules.checks import Check, Rolled, Roller
+from bot.dice.rolling import Outcome
+from bot.rules.checks import Check, Rolled, Roller, Throw
 from bot.rules.tasks import Die
+from grammar.dice_nodes import Expression
+from grammar.refusal import Refusal
 
 T = TypeVar("T")
 Way = tuple[float, Rolled]
+_MOST_PATHS = 10_000
+
+
+class TooLarge(Refusal):
+    def __init__(self, message: str = "That has too many possible courses to work out exactly.") -> None:
+        super().__init__(message, example="")
 
 
 class Ways:
@@ -27,21 +39,52 @@ class Ways:
             self._path, self._depth, self._chance = self._open.pop(), 0, 1.0
             result = play(self)
             results.append((self._chance, result))
+            if len(results) + len(self._open) > _MOST_PATHS:
+                raise TooLarge("Those dice can fall in too many ways to work out exactly. Try fewer dice or effects.")
         return results
 
     def roll(self, check: Check) -> Rolled:
-        ways = self._known.get(check) or self._known.setdefault(check, _ways_of(check))
+        return self._follow(self._known.get(check) or self._known.setdefault(check, _ways_of(check)))
+
+    def throw(self, throw: Throw) -> Sequence[Outcome]:
+        return self._follow(_falls_of(throw))
+
+    def _follow(self, ways: Sequence[tuple[float, T]]) -> T:
         if self._depth == len(self._path):
             self._open += [[*self._path, index] for index in range(1, len(ways))]
             self._path.append(0)
-        chance, rolled = ways[self._path[self._depth]]
+        chance, fallen = ways[self._path[self._depth]]
         self._depth += 1
         self._chance *= chance
-        return rolled
+        return fallen
 
     def total(self, dice: str) -> int:
-        """Dice other than checks only say how long a condition lasts, which no figure here depends on."""
+        """These dice only say how long a condition lasts, which no figure here depends on."""
         return 1
+
+
+@lru_cache(maxsize=64)
+def _falls_of(throw: Throw) -> list[tuple[float, Sequence[Outcome]]]:
+    parts = [_totals_of(dice) for dice in throw.parts]
+    if math.prod(map(len, parts)) > _MOST_PATHS:
+        raise TooLarge("Those dice have too many possible totals to work out exactly. Try fewer or smaller dice.")
+    groups: dict[Hashable, tuple[float, Sequence[Outcome]]] = {}
+    for fall in product(*parts):
+        outcomes = [Outcome(total, []) for total, _ in fall]
+        so_far, first = groups.get(effect := throw.effect(outcomes), (0.0, outcomes))
+        groups[effect] = so_far + math.prod(chance for _, chance in fall), first
+    return list(groups.values())
+
+
+def _totals_of(dice: Expression) -> list[tuple[int, float]]:
+    """No more than it takes to show that there are too many."""
+    # Imported late, so that only a worker process pays for NumPy.
+    from bot.dice.budget import Budget
+    from bot.dice.pools import distribution
+
+    spread = distribution(dice, Budget())
+    totals, chances = spread.totals[: _MOST_PATHS + 1], spread.chances[: _MOST_PATHS + 1] / spread.chances.sum()
+    return list(zip(totals.tolist(), chances.tolist(), strict=True))
 
 
 def _ways_of(check: Check) -> list[Way]:

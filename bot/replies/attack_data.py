@@ -5,6 +5,7 @@ from typing import Any
 
 from bot.rules.blows import reduced_bonus
 from bot.rules.characters import Character
+from bot.rules.damage import divided
 from bot.rules.ruleset import Ruleset
 from bot.rules.swings import Strike, blow_of
 from bot.rules.tasks import Swing
@@ -13,7 +14,7 @@ from bot.rules.tasks import Swing
 def declared_data(ruleset: Ruleset, swing: Swing, attacker: Character | None) -> dict[str, Any]:
     damage = swing.attack.damage
     bonus = blow_of(ruleset, swing, attacker).bonus + ruleset.attacks.critical * swing.critical
-    return {"bonus": bonus if damage else None, "type": damage.type if damage else None}
+    return {"bonus": divided(ruleset, bonus) if damage else None, "type": damage.type if damage else None}
 
 
 def strike_data(ruleset: Ruleset, strike: Strike) -> dict[str, Any]:
@@ -41,6 +42,6 @@ def attack_data(ruleset: Ruleset, strikes: Sequence[Strike], *, declared: bool) 
     """Unless the swing was `declared` in this command, its blow is all that is known of it."""
     first = strikes[0]
     data = declared_data(ruleset, first.swing, first.attacker)
-    if not declared and first.blow.damage:
-        data["bonus"] = first.blow.bonus + ruleset.attacks.critical * first.blow.critical
+    if (first.thrown or not declared) and first.blow.damage:
+        data["bonus"] = divided(ruleset, first.blow.bonus + ruleset.attacks.critical * first.blow.critical)
     return data | {"results": [strike_data(ruleset, each) for each in strikes]}

@@ -13,6 +13,7 @@ from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Reach
 from bot.rules.swings import damage_terms, hit_figures, maneuver_terms, reach_of, weapon_bonus
 from bot.rules.tasks import Swing
+from bot.rules.throws import is_rolled
 
 
 def attack_figures(ruleset: Ruleset, swing: Swing, attacker: Character | None) -> list[Line]:
@@ -29,12 +30,18 @@ def _damage_line(ruleset: Ruleset, swing: Swing, damage: Damage, attacker: Chara
     base, written = weapon_bonus(ruleset, swing.attack, attacker), damage.dice + damage.added
     extras = damage_terms(ruleset, swing, attacker) + (("critical", ruleset.attacks.critical),) * swing.critical
     line: Line = ["Damage: "]
+    changes = ", ".join(f"{value:+} {name}" for name, value in extras)
+    if is_rolled(ruleset, damage):
+        return [*line, code(written), f", {changes}" * bool(extras), " ", bold(damage.type or "rolled")]
     if written.lstrip("+") != str(base):
         line += [code(written), " → "]
     if extras:
-        line.append(f"{base:+}, " + ", ".join(f"{value:+} {name}" for name, value in extras) + " → ")
+        line.append(f"{base:+}, {changes} → ")
     total = base + sum_of(extras)
-    line.append(bold(f"{total:+} {damage.type}" if damage.type else f"rank {total}"))
+    if ruleset.roll.divide_by > 1:  # it is not yet a bonus
+        line.append(bold(f"{total} {damage.type or 'points'}"))
+    else:
+        line.append(bold(f"{total:+} {damage.type}" if damage.type else f"rank {total}"))
     if damage.penetrating and "penetrating" in ruleset.attacks.features:
         line.append(f", penetrating {damage.penetrating}")
     return line

@@ -7,6 +7,7 @@ from bot.replies.sheets import foreign_stats, known_stats
 from bot.replies.text import Line, bold, code, counted, joined, mention, small
 from bot.replies.viewer import TABLE
 from bot.rules.characters import Character
+from bot.rules.options import chosen_values
 from bot.rules.ruleset import Option, Ruleset
 from bot.rules.state import Charter
 from grammar.prose import listed
@@ -19,7 +20,8 @@ def _gm_line(gms: Sequence[int]) -> Line:
 
 
 def _rule_lines(ruleset: Ruleset) -> list[Line]:
-    return [[code(f"{name} {ruleset.chosen[name]}"), f" {option.help}"] for name, option in ruleset.options.items()]
+    chosen = chosen_values(ruleset)
+    return [[code(f"{name} {chosen[name]}"), f" {option.help}"] for name, option in ruleset.options.items()]
 
 
 def campaign_reply(ruleset: Ruleset, charter: Charter, characters: int, others: list[str]) -> Reply:
@@ -29,7 +31,7 @@ def campaign_reply(ruleset: Ruleset, charter: Charter, characters: int, others: 
     return Reply(
         charter.name,
         lines,
-        data={"name": charter.name, "system": ruleset.name, "options": ruleset.chosen, "others": others},
+        data={"name": charter.name, "system": ruleset.name, "options": chosen_values(ruleset), "others": others},
     )
 
 

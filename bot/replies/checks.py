@@ -17,6 +17,7 @@ from bot.rules.ruleset import Rerolls, Ruleset
 from bot.rules.second_chances import Rerolled
 from bot.rules.standing import standing
 from bot.rules.tasks import Blow
+from grammar.prose import listed
 
 _NAMES_IN_A_LINE = 20
 
@@ -137,7 +138,8 @@ def recovery_words(ruleset: Ruleset, check: RecoveryCheck) -> str:
         return f"is {after.dead}"
     level = ruleset.levels.get(check.condition)
     if level and level.check and not after.marks[check.condition]:
-        return f"stabilises, and is still {level.brings}"
+        left = listed(dict.fromkeys(name for name in (level.brings, *level.check.leaves) if after.marks[name]))
+        return f"stabilises, and is {'still ' * (not level.check.leaves)}{left}" if left else "recovers"
     if not check.roll.succeeds or (level and level.check):
         return f"is still {check.condition}"
     from_another = any(each.name == check.condition for each in check.after.conditions)
@@ -151,8 +153,8 @@ def recovery_working(ruleset: Ruleset, check: RecoveryCheck, viewer: Viewer) -> 
     )
     if level and level.check and standing(ruleset, check.after).marks[check.condition]:
         failure = level.check.failure
-        fatal = (ruleset.levels[failure].boxes or 0) + 1
-        working += f"; {standing(ruleset, check.after).marks[failure]} of {fatal} degrees of failure"
+        if (boxes := ruleset.levels[failure].boxes) and ruleset.levels[failure].overflow:
+            working += f"; {standing(ruleset, check.after).marks[failure]} of {boxes + 1} degrees of failure"
     return working
 
 

@@ -1,8 +1,10 @@
 """A character's damage as rows, words and JSON, all worked out from the ruleset's levels."""
 
+from collections import Counter
 from typing import Any, NamedTuple
 
 from bot.replies.text import counted
+from bot.rules import limits
 from bot.rules.characters import Character
 from bot.rules.figures import hit_penalty, sum_of, thresholds, toughness_terms
 from bot.rules.ruleset import UNTYPED, Ruleset
@@ -19,7 +21,9 @@ class Gauge(NamedTuple):
 
     @property
     def drawn(self) -> str:
-        return "■" * self.filled + "□" * ((self.boxes or 0) - self.filled)
+        if self.boxes is None:
+            return f"×{self.filled}"
+        return "■" * min(self.filled, self.boxes) + "□" * (self.boxes - self.filled)
 
 
 class Readout(NamedTuple):
@@ -30,50 +34,80 @@ class Readout(NamedTuple):
 
 
 def readout(ruleset: Ruleset, character: Character) -> Readout:
-    if ruleset.attacker_rolls:
-        return _boxes(ruleset, character)
-    found = _hits(ruleset, character) if ruleset.typed_damage else _penalty(ruleset, character)
     marks = standing(ruleset, character).marks
-    # The last failure overflows, so it has no box of its own in the rules. It is drawn, to show how near the end is.
-    clocks = [
-        Gauge("Failed checks", marks[name], level.boxes + 1)
-        for name, level in ruleset.levels.items()
-        if level.needs and level.boxes and marks[level.needs]
-    ]
-    return found._replace(gauges=(*found.gauges, *clocks))
-
-
-def _hits(ruleset: Ruleset, character: Character) -> Readout:
-    marks = standing(ruleset, character).marks
-    hits = {name: marks[name] for name, level in ruleset.levels.items() if level.penalty}
     penalty = {kind: hit_penalty(ruleset, character, kind) for kind in ruleset.roll.results}
-    taken = ", ".join(counted(count, f"{name} hit") for name, count in hits.items() if count)
+    kept = {name: level for name, level in ruleset.levels.items() if level.counted and not level.needs}
+    # A hit is a mark that has no limit, and is no condition.
+    hits = {name: marks[name] for name, level in kept.items() if not level.listed and not level.boxes}
+    boxes = {name: marks[name] for name in kept if name not in hits}
+    data: dict[str, Any] = {"hits": hits} if hits and ruleset.typed_damage else {}
+    if any(level.penalty for level in ruleset.levels.values()):
+        data["penalty"] = penalty.get(UNTYPED, penalty)
+    if ruleset.attacker_rolls:
+        figures, gauges = _track(ruleset, character)
+        data["thresholds"] = list(figures)
+        boxes = {name: marks[name] for row in ruleset.roll.results.values() for name in row} | boxes
+        drawn = {gauge.label.lower() for gauge in gauges}
+        gauges += [_gauge(ruleset, name, marks[name]) for name in kept if marks[name] and name not in drawn]
+    else:
+        gauges = [_gauge(ruleset, name, marks[name], _cost_of(ruleset, name, marks[name])) for name in kept]
+    data |= {"boxes": boxes} if boxes else {}
+    return Readout(*_words(ruleset, hits, penalty), (*gauges, *_clocks(ruleset, marks)), data)
+
+
+def _words(ruleset: Ruleset, hits: dict[str, int], penalty: dict[str, int]) -> tuple[str, str]:
     costs = ", ".join(f"{value} vs {kind}" for kind, value in penalty.items() if value)
-    if len(set(penalty.values())) == 1:
-        costs = f"{min(penalty.values())} on saves"
-    gauges = tuple(
-        Gauge(f"{name.title()} hits", count, figure=f"{penalty[name]} vs {name}" if penalty.get(name) else "")
-        for name, count in hits.items()
-    )
-    summary = ", ".join(f"{count} {name}" for name, count in hits.items() if count)
-    return Readout(summary, f"{taken} ({costs})" if taken else "", gauges, {"hits": hits, "penalty": penalty})
+    if costs and len(set(penalty.values())) == 1:
+        costs = f"{min(penalty.values())} {'on thresholds' if ruleset.attacker_rolls else 'on saves'}"
+    taken = {name: count for name, count in hits.items() if count}
+    if not taken or (costs and not ruleset.typed_damage and len(hits) == 1):  # then the cost says it all
+        return costs, costs
+    detail = ", ".join(counted(count, _hit_noun(ruleset, name)) for name, count in taken.items())
+    return ", ".join(f"{count} {name}" for name, count in taken.items()), detail + f" ({costs})" * bool(costs)
 
 
-def _penalty(ruleset: Ruleset, character: Character) -> Readout:
-    penalty = hit_penalty(ruleset, character, UNTYPED)
-    cost = f"{penalty} on saves" if penalty else ""
-    return Readout(cost, cost, (Gauge("Bruises", -penalty, figure=cost),), {"penalty": penalty})
+def _hit_noun(ruleset: Ruleset, name: str) -> str:
+    return f"{name} hit" if name in ruleset.roll.results else name if name == "hit" else f"{name} mark"
 
 
-def _boxes(ruleset: Ruleset, character: Character) -> Readout:
-    marks = standing(ruleset, character).marks
-    figures = thresholds(ruleset, sum_of(toughness_terms(ruleset, character)))
-    main, *others = (list(dict.fromkeys(ladder)) for ladder in ruleset.roll.results.values())
-    rows = [main, *(row for row in others if any(marks[level] for level in row))]
-    gauges = tuple(
-        Gauge(level.title(), marks[level], max(ruleset.levels[level].room or 0, marks[level]), f"{threshold}+")
-        for row in rows
-        for level, threshold in zip(row, figures, strict=False)
-    )
-    boxes = {level: marks[level] for row in (main, *others) for level in row}
-    return Readout("", "", gauges, {"thresholds": list(figures), "boxes": boxes})
+def _cost_of(ruleset: Ruleset, name: str, count: int) -> str:
+    """What a tally costs by itself. Boxes leave no room for it on a card."""
+    costs = {kind: each * count for kind, each in ruleset.levels[name].penalty.items() if each * count}
+    if not costs or ruleset.levels[name].boxes:
+        return ""
+    on_all = len(costs) == len(ruleset.roll.results) and len(set(costs.values())) == 1
+    kind, cost = min(costs.items(), key=lambda pair: pair[1])
+    return f"{cost} on saves" if on_all else f"{cost} vs {kind}"
+
+
+def _gauge(ruleset: Ruleset, name: str, count: int, figure: str = "") -> Gauge:
+    """A lowered limit leaves a level overfull, and then it is drawn so."""
+    room = ruleset.levels[name].room
+    label = name.title() + " hits" * (name in ruleset.roll.results and not room)
+    return Gauge(label, count, room and max(room, min(count, limits.BOXES)), figure)
+
+
+def _track(ruleset: Ruleset, character: Character) -> tuple[tuple[int, ...], list[Gauge]]:
+    """The thresholds of the first damage type, and a row for it and for any other that has marks."""
+    marks, toughness = standing(ruleset, character).marks, sum_of(toughness_terms(ruleset, character))
+    figures = {
+        kind: thresholds(ruleset, toughness + hit_penalty(ruleset, character, kind)) for kind in ruleset.roll.results
+    }
+    gauges: dict[str, Gauge] = {}
+    for kind, row in ruleset.roll.results.items():
+        if not gauges or any(marks[name] for name in row):
+            for name, threshold in zip(row, figures[kind], strict=True):
+                gauges.setdefault(name, _gauge(ruleset, name, marks[name], f"{threshold}+"))
+    return next(iter(figures.values())), list(gauges.values())
+
+
+def _clocks(ruleset: Ruleset, marks: Counter[str]) -> list[Gauge]:
+    """The last failure overflows, so the rules give it no box. It is drawn, to show how near the end is."""
+    failures = {level.check.failure for level in ruleset.levels.values() if level.check}
+    return [
+        Gauge("Failed checks", marks[name], level.boxes + 1)
+        if name in failures and level.boxes and level.overflow
+        else _gauge(ruleset, name, marks[name])
+        for name, level in ruleset.levels.items()
+        if level.needs and level.counted and marks[level.needs]
+    ]

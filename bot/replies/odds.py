@@ -20,7 +20,6 @@ from bot.rules.figures import sum_of
 from bot.rules.ruleset import Ruleset
 from bot.rules.swings import hit_figures, reach_of
 from bot.rules.tasks import Swing
-from bot.rulesets import SYSTEMS
 from grammar.dice_nodes import Roll
 from grammar.prose import listed
 
@@ -106,19 +105,29 @@ def attack_odds_reply(contest: Contest, odds: AttackOdds) -> Reply:
     return Reply(f"Odds against {contest.target.name}", lines, data=_odds_data(contest, odds), picture=picture)
 
 
-def comparison_reply(current: Ruleset, contests: Sequence[Contest], results: Sequence[AttackOdds]) -> Reply:
+def until_words(odds: AttackOdds) -> str:
+    return ", ".join(f"{milestone}: {_expected(odds, milestone)}" for milestone in odds.within)
+
+
+def comparison_reply(
+    current: Ruleset, names: Sequence[str], contests: Sequence[Contest], results: Mapping[str, AttackOdds]
+) -> Reply:
+    """Of the systems in `names`, those that can play the attack have a contest."""
     target, curves, systems = contests[0].target, {}, {}
     lines: list[Line] = [[figures(current, target.sheet)]]
-    for contest, odds in zip(contests, results, strict=True):
-        name, (attacker, swing), first = contest.ruleset.name, contest.swings[0], next(iter(odds.within))
-        until = ", ".join(f"{milestone}: {_expected(odds, milestone)}" for milestone in odds.within)
+    playing = {each.ruleset.name: each for each in contests}
+    for name, odds in results.items():
+        contest = playing[name]
+        (attacker, swing), first, until = contest.swings[0], next(iter(odds.within)), until_words(odds)
         lines.append([bold(name), " ", *attack_figures(contest.ruleset, swing, attacker)[0][1:], f" · {until}"])
         curves[f"{name} ({first})"] = odds.within[first]
         systems[name] = _odds_data(contest, odds)
     lines.append([italic("These are averages. Each system starts from the damage that the target has in it.")])
-    if others := [name for name in SYSTEMS if name not in systems]:
+    if others := [name for name in names if name not in playing]:
         lines.append([italic(f"That attack cannot be played in {listed(others, 'or')}.")])
-    picture = _curves(f"Chance of being down within N {results[0].unit}s", curves)
+    if too_large := [name for name in playing if name not in results]:
+        lines.append([italic(f"It has too many possible courses to compare in {listed(too_large, 'or')}.")])
+    picture = _curves(f"Chance of being down within N {results[current.name].unit}s", curves)
     return Reply(
         f"{target.name}, under each system", lines, data=systems[current.name] | {"systems": systems}, picture=picture
     )

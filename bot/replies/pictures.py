@@ -17,7 +17,15 @@ from bot.replies.text import percent
 WIDTH, MARGIN = 720, 32
 GROUND, INK, FAINT, GRID = "#23262d", "#f4f5f7", "#b4bac6", "#454b57"
 FILLED = "#ff6b5e"
-SERIES = ("#56b4e9", "#ffb020", "#e879c9", "#3ecf9a")  # told apart with the common colour blindnesses
+# The first four are told apart with the common colour blindnesses, and each has its own marker too.
+SERIES = (
+    "#56b4e9",
+    "#ffb020",
+    "#e879c9",
+    "#3ecf9a",
+    "#f4f5f7",
+    "#ff6b5e",
+)
 _ROW, _BOX = 62, 40
 # What the font has of Latin, Greek and Cyrillic, with their accents and punctuation.
 _DRAWABLE = re.compile("[ -~\u00a0-\u03e1\u03f0-\u052f\u1e00-\u1ffe\u2010-\u205f]*")
@@ -77,9 +85,9 @@ def _card(card: Card) -> Image.Image:
 
 def _gauge(pen: ImageDraw.ImageDraw, gauge: Gauge, middle: int) -> None:
     colour = INK if gauge.filled else FAINT
-    pen.text((MARGIN, middle), gauge.label, colour, _font(34), "lm")
+    left, label = 270, gauge.label if _drawable(gauge.label) else "(see the text)"
+    pen.text((MARGIN, middle), _fitted(label, 34, left - MARGIN - 6), colour, _font(34), "lm")
     pen.text((WIDTH - MARGIN, middle), gauge.figure, INK, _font(34), "rm")
-    left = 270
     if gauge.boxes is None:
         pen.text((left, middle), str(gauge.filled), FILLED if gauge.filled else FAINT, _font(46), "lm")
         return
@@ -120,7 +128,7 @@ def _chart(chart: Chart) -> Image.Image:
             points = [point(index, value) for index, value in enumerate(series.values)]
             pen.line(points, colour, 5, "curve")
             for spot in (*points, legend):
-                pen.regular_polygon((spot, 9), (24, 4, 3, 5)[place % 4], fill=colour)
+                pen.regular_polygon((spot, 9), (24, 4, 3, 5)[place % 4], 45 * (place // 4), fill=colour)
             pen.text((legend[0] + 24, legend[1]), series.name, colour, _font(28), "lm")
     else:
         for index, value in enumerate(chart.series[0].values):

@@ -132,7 +132,7 @@ def secret_roll_stub(roller: int) -> Reply:
 
 
 def _sum(roll: Roll, outcome: Outcome, shown: int) -> Line:
-    line: Line = [*_working(roll.expression, iter(outcome.pools), shown), " = "] if shown else []
+    line: Line = [*dice_working(roll.expression, iter(outcome.pools), shown), " = "] if shown else []
     return [*line, bold(outcome.total)]
 
 
@@ -153,7 +153,7 @@ def _comments(roll: Roll, outcome: Outcome, ruleset: Ruleset) -> list[str]:
     return comments + ([f"natural {d20s[0]}"] if d20s in ([1], [20]) else [])
 
 
-def _working(node: Expression, pools: Iterator[RolledDice], shown: int) -> Line:
+def dice_working(node: Expression, pools: Iterator[RolledDice], shown: int) -> Line:
     match node:
         case Dice():
             pool = next(pools)
@@ -163,13 +163,13 @@ def _working(node: Expression, pools: Iterator[RolledDice], shown: int) -> Line:
         case Wrapped():
             return [
                 node.before,
-                *_working(node.inner, pools, shown),
+                *dice_working(node.inner, pools, shown),
                 f" {node.after}" if "[" in node.after else node.after,
             ]
         case Operations():
-            line = _working(node.first, pools, shown)
+            line = dice_working(node.first, pools, shown)
             for operator, operand in node.rest:
-                line += [" × " if operator == "*" else f" {operator} ", *_working(operand, pools, shown)]
+                line += [" × " if operator == "*" else f" {operator} ", *dice_working(operand, pools, shown)]
             return line
     return [str(node)]
 

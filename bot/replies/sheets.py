@@ -9,13 +9,21 @@ from bot.replies.text import Line, bold, code, joined, mention, small
 from bot.replies.viewer import Viewer
 from bot.rules.attacks import Affliction, Attack, Avoidance, Damage, Effect, Infliction, Routine, Weaken
 from bot.rules.characters import Character
-from bot.rules.conversion import converts_toughness, toughness_in, toughness_parts
+from bot.rules.conversion import (
+    converts_toughness,
+    defense_in,
+    natural_toughens,
+    resisting_stat,
+    toughness_in,
+    toughness_parts,
+)
 from bot.rules.damage import damage_bonus, damage_type
 from bot.rules.figures import stat_title
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import SIZES, Sheet
+from bot.rules.throws import is_rolled
 from bot.rules.weapon_words import ENERGIES
-from bot.rulesets import systems_with
+from bot.rulesets import plays, systems_with
 from grammar.prose import listed
 from grammar.syntax import SheetFlag, Stat
 
@@ -28,20 +36,22 @@ _WEAPON_FIGURES = ("attack", "hit", "to hit", "damage", "atk", "dmg")
 
 
 def figures(ruleset: Ruleset, sheet: Sheet) -> str:
-    defense = f" · Defense {sheet.defense}" if sheet.defense is not None else ""
-    return f"Toughness {toughness_in(ruleset, sheet)}{defense}"
+    stat, defense = stat_title(resisting_stat(ruleset, sheet)), defense_in(ruleset, sheet)
+    return f"{stat} {toughness_in(ruleset, sheet)}" + f" · Defense {defense}" * (defense is not None)
 
 
 def all_figures(ruleset: Ruleset, sheet: Sheet) -> str:
     stats, parts = sheet.stats, figures(ruleset, sheet).split(" · ")
+    resisting, armored = resisting_stat(ruleset, sheet), stats.get("natural") and natural_toughens(ruleset)
+    figured = {*_FIGURED, resisting} - {"toughness" * (resisting != "toughness")}
     if converts_toughness(ruleset, sheet):
-        working = ", ".join(f"{name} {value:+}" for name, value in toughness_parts(sheet) if value)
+        working = ", ".join(f"{name} {value:+}" for name, value in toughness_parts(ruleset, sheet) if value)
         parts[0] += f" ({working})" * bool(working)
-    elif stats.get("natural") and "toughness" not in stats:
+    elif armored and resisting not in stats:
         parts[0] += f" (Fort {stats['fort']:+}, natural {stats['natural']:+})"
-    if stats.get("natural") and "ac" in stats and "defense" not in stats:
+    if armored and "ac" in stats and "defense" not in stats:
         parts[1] += f" (AC {stats['ac']} less natural)"
-    shown = [key for key in stats if key not in _FIGURED and not (key == "fort" and "(Fort" in parts[0])]
+    shown = [key for key in stats if key not in figured and not (key == "fort" and "(Fort" in parts[0])]
     shown.sort(key=lambda key: (_ORDER.index(key) if key in _ORDER else len(_ORDER), key not in KNOWN_STATS, key))
     return " · ".join([*parts, *(f"{_label(key)} {_value(ruleset, sheet, key)}" for key in shown), *sheet.flags])
 
@@ -51,7 +61,7 @@ def _label(stat: str) -> str:
 
 
 def _value(ruleset: Ruleset, sheet: Sheet, stat: str) -> str:
-    value = toughness_in(ruleset, sheet) if stat == "toughness" else sheet.stats.get(stat)
+    value = sheet.stats.get(stat, toughness_in(ruleset, sheet) if stat == "toughness" else None)
     if value is None:
         return "none"
     if stat == "size" and value in SIZES and "toughness" not in sheet.stats:  # other games count size otherwise
@@ -70,11 +80,11 @@ def changes(ruleset: Ruleset, old: Sheet, new: Sheet) -> str:
 
 def foreign_stats(ruleset: Ruleset, names: Iterable[str]) -> list[Line]:
     """A sentence for each stat that is kept, but plays no part in this system."""
-    homes = {name: systems_with(name.split()[0] if name.startswith(("resist ", "immune ")) else name) for name in names}
+    words = {name: name.split()[0] if name.startswith(("resist ", "immune ")) else name for name in names}
     return [
         small(f"“{name}” is kept, but it counts only in {listed(systems)}, not in {ruleset.name}.")
-        for name, systems in homes.items()
-        if systems and ruleset.name not in systems
+        for name, word in words.items()
+        if not plays(ruleset, word) and (systems := systems_with(word))
     ]
 
 
@@ -143,9 +153,13 @@ def saved_line(ruleset: Ruleset, saved: Attack | Routine, holder: Sheet) -> Line
     if damage := saved.damage:
         kind = damage_type(ruleset, saved) or ("(type asked each time)" if ruleset.typed_damage else "")
         bonus = damage_bonus(ruleset, damage, holder)
-        line += [code(damage.dice), " → "] if kind or damage.dice.lstrip("+") != str(bonus) else ["→ "]
+        figure = f"{bonus:+} {kind}" if kind else f"Damage {bonus}"
+        if is_rolled(ruleset, damage) or ruleset.roll.divide_by > 1:  # it has no one bonus
+            line, figure = [*line, code(damage.dice), " "], kind
+        else:
+            line += [code(damage.dice), " → "] if kind or damage.dice.lstrip("+") != str(bonus) else ["→ "]
         details += [
-            f"{bonus:+} {kind}" if kind else f"Damage {bonus}",
+            figure,
             f"penetrating {damage.penetrating}" * bool(damage.penetrating),
         ]
     details += [f"hit {'/'.join(f'{bonus:+}' for bonus in saved.hit)}"] if saved.hit else []

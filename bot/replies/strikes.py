@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from bot.replies.rolls import dice_working
 from bot.replies.text import Line, bold
 from bot.replies.working import margin_words, rolled_line, terms_text, threshold_words
-from bot.rules.blows import Afflicted, Avoided, Damaged, Impervious, Reduced, Step
+from bot.rules.blows import Afflicted, Avoided, Damaged, Divided, Impervious, Reduced, Step
 from bot.rules.checks import Rolled
 from bot.rules.figures import stat_title
 from bot.rules.marks import Harm
@@ -12,6 +13,7 @@ from bot.rules.ruleset import Ruleset
 from bot.rules.swings import Aim, Strike
 from grammar.prose import listed
 
+_DICE_SHOWN = 20
 _AVOIDED = {"full": "", "half": ", for half", "none": ", and takes no harm", "evaded": ", and evades it all"}
 
 
@@ -28,7 +30,10 @@ class StrikeWorking:
         return self.open_attack and self.open_target
 
     def lines(self) -> list[Line]:
-        lines = self._to_hit()
+        lines, thrown = self._to_hit(), self.strike.thrown
+        if thrown and self.open_attack:
+            pools = (pool for each in thrown.outcomes for pool in each.pools)
+            lines.append(["Rolled: ", *dice_working(thrown.dice, pools, _DICE_SHOWN), " = ", bold(thrown.total)])
         for step in self.strike.resistance.steps if self.strike.resistance else ():
             lines += self._step(step)
         return lines
@@ -98,6 +103,8 @@ class StrikeWorking:
             return self._save(step.roll, self._affliction_words(step))
         if not self._both:
             return []
+        if isinstance(step, Divided):
+            return [[f"{step.damage} damage ÷ {self.ruleset.roll.divide_by}, rounded up, is {step.bonus:+}."]]
         if isinstance(step, Reduced):
             taken = listed(f"{name} takes off {amount}" if amount else name for name, amount in step.reductions)
             return [
@@ -147,8 +154,8 @@ class StrikeWorking:
         if not attacker_rolls:
             line += [" vs ", bold(f"DC {roll.check.dc}"), f": {margin_words(self.ruleset, roll)}"]
             return [line, *_shift_lines(step.harm)]
-        changes = step.toughness[1:]
-        note: list[Line] = [[f"Toughness counts as {step.toughness[0][1]}{terms_text(changes)}."]] if changes else []
+        (stat, value), *changes = step.toughness
+        note: list[Line] = [[f"{stat} counts as {value}{terms_text(tuple(changes))}."]] if changes else []
         return [[*line, f": {threshold_words(roll)}"], *note, *_shift_lines(step.harm)]
 
     def brief(self) -> str:
@@ -159,7 +166,10 @@ class StrikeWorking:
         if strike.concealment and not strike.concealment.succeeds:
             parts.append(strike.concealment.check.stat)
         parts += ["critical"] if strike.blow.critical and strike.resistance else []
+        parts += [f"dice {strike.thrown.total}"] if strike.thrown and self.open_attack else []
         for step in strike.resistance.steps if strike.resistance else ():
+            if isinstance(step, Divided):
+                continue
             if isinstance(step, Reduced | Impervious):
                 parts += [
                     " and ".join(each.name for each in step.reductions) if isinstance(step, Reduced) else "impervious"
@@ -193,12 +203,12 @@ class StrikeWorking:
 
 def _shift_lines(harm: Harm | None) -> list[Line]:
     sentences = {
-        "converted": "Stun damage to the {level} is lethal.",
+        "converted": "Damage to the {level} is {kind}.",
         "worsened": "It was already {level}.",
         "minion": "A minion falls to any failed save.",
         "full": "{Level} is full, so the mark moves up.",
     }
-    shifts = harm.shifts if harm else ()
-    return (
-        [[" ".join(sentences[why].format(level=level, Level=level.title()) for why, level in shifts)]] if shifts else []
-    )
+    if not harm or not harm.shifts:
+        return []
+    told = (sentences[why].format(level=level, Level=level.title(), kind=harm.kind) for why, level in harm.shifts)
+    return [[" ".join(told)]]

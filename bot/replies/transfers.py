@@ -13,7 +13,7 @@ from bot.rules.characters import Character
 from bot.rules.ruleset import Ruleset
 
 _SHEETS_SHOWN, _LINES_SHOWN = 2, 15
-EXPORT_ENDINGS = {"json": "json", "csv": "csv", "log": "txt"}
+EXPORT_ENDINGS = {"json": "json", "csv": "csv", "log": "txt", "rules": "toml"}
 _EXPORTED = {
     "json": "The whole campaign. /import restores it.",
     "csv": "The sheets, without damage. /import reads them.",

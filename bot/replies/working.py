@@ -32,6 +32,8 @@ def margin_words(ruleset: Ruleset, roll: Rolled, verb: str = "saves") -> str:
         natural = (
             "is one degree better" if roll.check.naturals == "improve" else f"always {verb if face == 20 else 'fails'}"
         )
+        if face == 1 and roll.check.naturals == "extremes" and roll.check.cuts[1:]:
+            natural = f"fails by {(roll.check.dc or 0) - roll.check.cuts[0] + 1}"
         return f"{words}, but a natural {face} {natural}"
     return words
 

@@ -41,15 +41,17 @@ def resolve(
     for action in actions:
         key = action.attacker.id if action.attacker else None
         for swing in action.swings:
-            attacker = None if key is None else cast[key]
+            attacker, thrown = None if key is None else cast[key], None
             for target in [cast[each.id] for each in targets]:
                 if standing(ruleset, target).dead:
                     spared += 1
                     continue
-                strikes.append(
-                    strike(ruleset, spread(swing, len(targets)), attacker, target, roller, now, wait=waits(target))
-                )
-                cast[target.id] = strikes[-1].after
+                aimed = spread(swing, len(targets))
+                made = strike(ruleset, aimed, attacker, target, roller, now, wait=waits(target), thrown=thrown)
+                strikes.append(made)
+                cast[target.id] = made.after
+                if swing.hit is None:  # one fireball is one roll of its dice
+                    thrown = thrown or made.thrown
             if key is not None:
                 cast[key] = after_swinging(ruleset, cast[key])
         if key is not None:

@@ -8,7 +8,7 @@ from bot.rules import limits
 from bot.rules.attacks import Affliction, Area, Avoidance, Damage, Effect, Infliction, Weaken
 from bot.rules.characters import Character, Condition, Hold, Terms, TurnPlace
 from bot.rules.checks import DEGREE, Check, Rolled, Roller, stat_check
-from bot.rules.damage import Reduction, impervious_to, reductions
+from bot.rules.damage import Reduction, divided, impervious_to, protection_terms, reductions
 from bot.rules.figures import hit_penalty, sum_of, thresholds, toughness_terms
 from bot.rules.marks import Harm, gaining, harmed, is_minion, with_consequences
 from bot.rules.ruleset import UNHARMED, UNTYPED, Ruleset
@@ -32,6 +32,11 @@ class Reduced(NamedTuple):
     bonus: int  # what is left; at 0, the blow is stopped
 
 
+class Divided(NamedTuple):
+    damage: int
+    bonus: int
+
+
 class Impervious(NamedTuple):
     rank: int
     against: int
@@ -53,7 +58,7 @@ class Afflicted(NamedTuple):
     worse: bool = True
 
 
-Step = Avoided | Reduced | Impervious | Damaged | Afflicted
+Step = Avoided | Reduced | Divided | Impervious | Damaged | Afflicted
 
 
 class Resistance(NamedTuple):
@@ -82,7 +87,7 @@ def reduced_bonus(ruleset: Ruleset, blow: Blow, target: Character) -> int | None
     if blow.damage is None:
         return None
     bonus = blow.bonus + ruleset.attacks.critical * blow.critical
-    return bonus - sum(each.amount for each in reductions(ruleset, blow, target.sheet, bonus))
+    return divided(ruleset, bonus - sum(each.amount for each in reductions(ruleset, blow, target.sheet, bonus)))
 
 
 class _Resisting:
@@ -95,7 +100,7 @@ class _Resisting:
         self.outcome = UNHARMED if self.damage else RESISTED
         self.halved = False
         self.steps: list[Step] = []
-        self.gets_no_check = blow.critical and is_minion(ruleset, target)
+        self.gets_no_check = blow.critical and ruleset.attacks.criticals_fell_minions and is_minion(ruleset, target)
 
     def through(self, wait: bool) -> Resistance:
         effects, waiting = self.blow.effects, None
@@ -123,8 +128,9 @@ class _Resisting:
             return not self.gets_no_check
         ruleset, sheet = self.ruleset, self.target.sheet
         taken = reductions(ruleset, self.blow, sheet, self.bonus)
-        reduced = bool(taken) and self.bonus <= sum(each.amount for each in taken)
-        stopped = reduced or (impervious_to(ruleset, sheet, self.bonus) and not effect.penetrating)
+        left = self.bonus - sum(each.amount for each in taken)
+        is_impervious = impervious_to(ruleset, sheet, divided(ruleset, left)) and not effect.penetrating
+        stopped = (taken and left <= 0) or is_impervious
         return not (ruleset.attacker_rolls or self.gets_no_check or stopped)
 
     def _goes_on_after(self, effect: Effect) -> bool:
@@ -145,12 +151,17 @@ class _Resisting:
 
     def _save(self, stat: str, dc: int, extras: Terms = ()) -> Check:
         maneuvers = self.ruleset.maneuvers
-        cover = [(name, maneuvers[name].saves.get(stat, 0)) for name, _ in self.blow.maneuvers if name in maneuvers]
-        return stat_check(self.ruleset, self.target, stat, dc, (*extras, *(term for term in cover if term[1])))
+        used = [(name, number, maneuvers[name].saves) for name, number in self.blow.maneuvers if name in maneuvers]
+        cover = [(name, by * number) for name, number, saves in used for save, by in saves.items() if save == stat]
+        return stat_check(self.ruleset, self.target, stat, dc, (*extras, *cover))
+
+    @property
+    def _has_evasion(self) -> bool:
+        return "evasion" in self.target.sheet.flags and "evasion" in self.ruleset.traits
 
     def _avoid(self, effect: Avoidance) -> bool:
         roll = self.roller.roll(self._save(effect.stat, effect.dc))
-        evades = effect.stat == "ref" and "evasion" in self.target.sheet.flags
+        evades = effect.stat == "ref" and self._has_evasion
         if not roll.succeeds:
             self.steps.append(Avoided(roll, "full"))
         elif effect.negates or evades:
@@ -165,7 +176,7 @@ class _Resisting:
     def _dodge(self) -> None:
         ranks = [each.rank + self.blow.ranks for each in self.blow.effects if isinstance(each, Affliction | Weaken)]
         rank = max([*ranks, self.blow.bonus] if self.damage else ranks)
-        evasion = (("Evasion", _EVASION),) if "evasion" in self.target.sheet.flags else ()
+        evasion = (("Evasion", _EVASION),) if self._has_evasion else ()
         roll = self.roller.roll(self._save("dodge", self.ruleset.attacks.effect_base + rank, evasion))
         self.steps.append(Avoided(roll, "half" if roll.succeeds else "full"))
         self.halved = roll.succeeds
@@ -181,6 +192,9 @@ class _Resisting:
             self.steps.append(Reduced(taken, self.bonus))
             if not self.bonus:
                 return False
+        if ruleset.roll.divide_by > 1:
+            self.steps.append(step := Divided(self.bonus, divided(ruleset, self.bonus)))
+            self.bonus = step.bonus
         if impervious := impervious_to(ruleset, sheet, self.bonus):
             self.steps.append(Impervious(impervious, self.bonus, min(self.bonus, damage.penetrating)))
             if not damage.penetrating:
@@ -188,13 +202,16 @@ class _Resisting:
             self.bonus = min(self.bonus, damage.penetrating)
         else:
             self.bonus += self.blow.volley
-        self._suffer(damage.type or (UNTYPED if not ruleset.typed_damage else "lethal"))
+        self._suffer((damage.type or "lethal") if ruleset.typed_damage else UNTYPED)
         return True
 
     def _suffer(self, kind: str) -> None:
         ruleset, roll, toughness = self.ruleset, None, toughness_terms(self.ruleset, self.target)
         if self.blow.save:
             toughness += (("modifier", self.blow.save),)
+        toughness += protection_terms(ruleset, self.blow, self.target.sheet)
+        if penalty := hit_penalty(ruleset, self.target, kind):
+            toughness += ((ruleset.roll.penalty_name, penalty),)
         if self.gets_no_check:
             band = len(ruleset.roll.bands)
         elif ruleset.attacker_rolls:
@@ -202,8 +219,6 @@ class _Resisting:
             roll = self.roller.roll(Check("damage", (("damage", self.bonus),), None, cuts, role="deciding"))
             band = roll.grade
         else:
-            if penalty := hit_penalty(ruleset, self.target, kind):
-                toughness += ((ruleset.roll.penalty_name, penalty),)
             dc = ruleset.roll.base + self.bonus
             cuts = tuple([dc - start + 1 for start in reversed(ruleset.roll.bands)])
             roll = self.roller.roll(Check("toughness", toughness, dc, cuts, ruleset.roll.naturals, "deciding"))

@@ -1,13 +1,16 @@
 """Every d20 in the game is a `Check`: named terms, and the totals at which its result changes."""
 
 from bisect import bisect_right
+from collections.abc import Hashable, Sequence
 from typing import Literal, NamedTuple, Protocol
 
+from bot.dice.rolling import Outcome
 from bot.rules.characters import Character, Terms
 from bot.rules.figures import stat_terms, stat_value
 from bot.rules.ruleset import Naturals, Ruleset
 from bot.rules.standing import standing
 from bot.rules.tasks import CalledCheck, Die
+from grammar.dice_nodes import Expression
 
 DEGREE = 5
 # Which die it is, so that one rolled at the table can stand in for it.
@@ -40,8 +43,10 @@ class Check(NamedTuple):
         face = None if face == 1 and die.boost else face  # a hero point's 1 is an 11, and no natural 1
         counted = total + DEGREE if face == 20 and self.naturals == "improve" else total
         grade, best = bisect_right(self.cuts, counted), len(self.cuts)
-        if self.naturals == "decide" and face == 20:
+        if self.naturals in ("decide", "extremes") and face == 20:
             grade = best
+        elif self.naturals == "extremes" and face == 1:
+            grade = 0
         elif self.naturals == "decide" and face == 1:
             grade = min(grade, max(best - 1, 0))
         elif self.naturals == "attack" and face in (1, 20):
@@ -70,12 +75,24 @@ class Rolled(NamedTuple):
         return (self.die.face or 0) >= self.check.threat
 
 
+class Throw(Hashable, Protocol):
+    """Dice other than a check's, whose totals matter."""
+
+    @property
+    def parts(self) -> tuple[Expression, ...]: ...
+
+    def effect(self, outcomes: Sequence[Outcome]) -> Hashable:
+        """Equal for two falls of the parts that the rules cannot tell apart."""
+
+
 class Roller(Protocol):
     """Where the rules get their dice. Play rolls them, and the odds try every way that they can fall."""
 
     def roll(self, check: Check) -> Rolled: ...
 
     def total(self, dice: str) -> int: ...
+
+    def throw(self, throw: Throw) -> Sequence[Outcome]: ...
 
 
 def degrees(margin: int) -> int:
@@ -94,7 +111,8 @@ def roll_called(ruleset: Ruleset, character: Character, task: CalledCheck, rolle
 
 def stat_check(ruleset: Ruleset, character: Character, stat: str, dc: int | None, extras: Terms = ()) -> Check:
     saving = is_save(ruleset, stat)
-    general = standing(ruleset, character).terms("saves" if saving else "checks")
+    kinds = ["checks"] if not saving else ["saves"] if stat == "toughness" else ["saves", "other saves"]
+    general = standing(ruleset, character).terms(*kinds)
     naturals = ruleset.checks.save_naturals if saving else ruleset.checks.naturals
     return Check(
         stat,

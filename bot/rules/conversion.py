@@ -1,4 +1,4 @@
-"""A d20 game's figures on True20's scale, where dice count for less and size for more."""
+"""A d20 game's figures as a ruleset plays them. On True20's scale, dice count for less and size for more."""
 
 import operator
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from fractions import Fraction
 from bot.dice.shapes import kept_ranks
 from bot.rules.characters import Terms
 from bot.rules.ruleset import Ruleset
-from bot.rules.sheets import Sheet
+from bot.rules.sheets import Reach, Sheet
 from grammar.dice_nodes import Dice, Expression, Number, Wrapped, swapped
 
 _OPERATORS: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
@@ -20,19 +20,40 @@ _OPERATORS: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
 
 def converts_toughness(ruleset: Ruleset, sheet: Sheet) -> bool:
     """A sheet with neither Constitution nor a size has only its Fortitude to go by."""
-    stats = sheet.stats
-    return ruleset.roll.damage_dice == "true20" and "toughness" not in stats and ("con" in stats or "size" in stats)
+    stats, is_given = sheet.stats, resisting_stat(ruleset, sheet) in sheet.stats
+    return ruleset.roll.damage_dice == "true20" and not is_given and ("con" in stats or "size" in stats)
 
 
-def toughness_parts(sheet: Sheet) -> Terms:
+def toughness_parts(ruleset: Ruleset, sheet: Sheet) -> Terms:
     """What a converted Toughness is the sum of."""
     con, natural, size = (sheet.stats.get(stat, 0) for stat in ("con", "natural", "size"))
     for_size = 2 * size if size >= 0 else -(2 ** min(-size - 1, 3))
-    return ("Con", con), ("half natural", natural // 2), ("size", for_size)
+    return ("Con", con), ("half natural", natural // 2 * natural_toughens(ruleset)), ("size", for_size)
+
+
+def resisting_stat(ruleset: Ruleset, sheet: Sheet) -> str:
+    """The stat that stands for Toughness."""
+    return ruleset.roll.stat if ruleset.roll.stat in sheet.stats else "toughness"
 
 
 def toughness_in(ruleset: Ruleset, sheet: Sheet) -> int:
-    return sum(value for _, value in toughness_parts(sheet)) if converts_toughness(ruleset, sheet) else sheet.toughness
+    if (stat := resisting_stat(ruleset, sheet)) in sheet.stats:
+        return sheet.stats[stat]
+    if converts_toughness(ruleset, sheet):
+        return sum(value for _, value in toughness_parts(ruleset, sheet))
+    return sheet.toughness if natural_toughens(ruleset) else sheet.stats.get("fort", 0)
+
+
+def natural_toughens(ruleset: Ruleset) -> bool:
+    return ruleset.roll.natural_armor == "toughness"
+
+
+def guard_in(ruleset: Ruleset, sheet: Sheet, reach: Reach) -> tuple[int | None, str]:
+    return sheet.guard(reach, parry_wins=ruleset.attacks.parry_wins, whole_ac=not natural_toughens(ruleset))
+
+
+def defense_in(ruleset: Ruleset, sheet: Sheet) -> int | None:
+    return guard_in(ruleset, sheet, "ranged")[0]
 
 
 def worth(dice: Expression) -> Fraction:

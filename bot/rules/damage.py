@@ -23,6 +23,7 @@ from grammar.text import name_key
 
 _D20_MEAN = Fraction(21, 2)
 _PRECISION = 10**30
+_IMMUNE = 100 * limits.STAT  # more than any damage
 Mean = Callable[[Expression], Fraction]
 _parsed = lru_cache(maxsize=512)(parse_expression)
 
@@ -53,9 +54,11 @@ def _within_limit(damage: Damage) -> Damage:
 
 def _energies(dice: Expression, mean: Mean) -> Terms:
     """The terms that are tagged, as in `1d8+1d6[fire]`."""
-    tagged = [term for term in added_terms(dice) if isinstance(term, Wrapped)]
-    found = ((ENERGIES.get(name_key(term.after.strip(")[]"))), term) for term in tagged)
-    return tuple((energy, math.floor(mean(term))) for energy, term in found if energy)
+    return tuple((energy, math.floor(mean(term))) for term in added_terms(dice) if (energy := energy_of(term)))
+
+
+def energy_of(term: Expression) -> str | None:
+    return ENERGIES.get(name_key(term.after.strip(")[]"))) if isinstance(term, Wrapped) else None
 
 
 @lru_cache(maxsize=512)
@@ -129,29 +132,50 @@ def with_type(ruleset: Ruleset, attack: Attack, fallback: DamageType | None = No
     return attack if damage is None or damage.type == kind else attack.with_damage(replace(damage, type=kind))
 
 
+def divided(ruleset: Ruleset, damage: int) -> int:
+    """The damage bonus that so much damage makes."""
+    return -(-damage // ruleset.roll.divide_by)
+
+
 def reductions(ruleset: Ruleset, blow: Blow, sheet: Sheet, bonus: int, *, halved: bool = False) -> list[Reduction]:
-    """What damage reduction, resistance and immunity take off a bonus. Each part of mixed damage meets its own."""
+    """What damage reduction, resistance and immunity take off a bonus."""
+    return [
+        Reduction(guard.name, min(guard.amount, amount))
+        for guard, amount in _guarded_parts(ruleset, blow, sheet, bonus, halved)
+        if ruleset.roll.reduction == "off the damage" or guard.amount == _IMMUNE
+    ]
+
+
+def protection_terms(ruleset: Ruleset, blow: Blow, sheet: Sheet) -> Terms:
+    """What reduction and resistance add to the target's stat, where that is how they count."""
+    if ruleset.roll.reduction != "on the roll":
+        return ()
+    guards = dict(guard for guard, _ in _guarded_parts(ruleset, blow, sheet, blow.bonus, halved=False))
+    return tuple((name, divided(ruleset, amount)) for name, amount in guards.items() if amount != _IMMUNE)
+
+
+def _guarded_parts(ruleset: Ruleset, blow: Blow, sheet: Sheet, bonus: int, halved: bool) -> list[tuple[Reduction, int]]:
+    """Each part of mixed damage meets its own protection."""
     damage = blow.damage
-    if "dr" not in ruleset.traits or damage is None:
+    if damage is None:
         return []
     parts = [
         (frozenset([energy]), amount // 2 if halved else amount) for energy, amount in _energy_parts(ruleset, damage)
     ]
     parts.append((implied_by(blow.words).energies, bonus - sum(amount for _, amount in parts)))
-    found = [(_protection(sheet, energies, blow.words), max(amount, 0)) for energies, amount in parts]
-    return [
-        Reduction(guard.name, min(guard.amount, amount)) for guard, amount in found if guard and (amount or bonus <= 0)
-    ]
+    found = [(_protection(ruleset, sheet, energies, blow.words), max(amount, 0)) for energies, amount in parts]
+    return [(guard, amount) for guard, amount in found if guard and (amount or bonus <= 0)]
 
 
-def _protection(sheet: Sheet, energies: frozenset[str], words: str) -> Reduction | None:
+def _protection(ruleset: Ruleset, sheet: Sheet, energies: frozenset[str], words: str) -> Reduction | None:
+    traits = ruleset.traits
     if not energies:
-        amount = sheet.stats.get("dr", 0)
+        amount = sheet.stats.get("dr", 0) * ("dr" in traits)
         return Reduction("DR", amount) if amount and not bypasses(words, sheet.bypass) else None
     guards = [
-        Reduction(f"immunity to {energy}", limits.MARKS)
-        if f"immune {energy}" in sheet.flags
-        else Reduction(f"resistance to {energy}", sheet.stats.get(f"resist {energy}", 0))
+        Reduction(f"immunity to {energy}", _IMMUNE)
+        if f"immune {energy}" in sheet.flags and "immune" in traits
+        else Reduction(f"resistance to {energy}", sheet.stats.get(f"resist {energy}", 0) * ("resist" in traits))
         for energy in sorted(energies)
     ]
     weakest = min(guards, key=lambda guard: guard.amount)

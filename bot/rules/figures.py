@@ -3,7 +3,14 @@
 from typing import get_args
 
 from bot.rules.characters import Character, Terms
-from bot.rules.conversion import converts_toughness, toughness_in
+from bot.rules.conversion import (
+    converts_toughness,
+    defense_in,
+    guard_in,
+    natural_toughens,
+    resisting_stat,
+    toughness_in,
+)
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Reach, Sheet
 from bot.rules.standing import Standing, standing
@@ -20,7 +27,9 @@ def stat_value(sheet: Sheet, stat: str, ruleset: Ruleset | None = None) -> int |
     """With a ruleset, a Toughness that is worked out follows its house rules."""
     if stat == "toughness":
         return toughness_in(ruleset, sheet) if ruleset else sheet.toughness
-    return sheet.defense if stat == "defense" else sheet.stats.get(stat)
+    if stat == "defense":
+        return defense_in(ruleset, sheet) if ruleset else sheet.defense
+    return sheet.stats.get(stat)
 
 
 def sum_of(terms: Terms) -> int:
@@ -30,6 +39,8 @@ def sum_of(terms: Terms) -> int:
 def stat_terms(ruleset: Ruleset, character: Character, stat: str) -> Terms:
     """The stat, and what modifies it by name."""
     sheet, state = character.sheet, standing(ruleset, character)
+    if stat == "toughness" and (stand_in := resisting_stat(ruleset, sheet)) != stat:
+        return stat_terms(ruleset, character, stand_in) + state.terms(stat)
     terms = ((stat_title(stat), stat_value(sheet, stat, ruleset) or 0), *state.terms(stat))
     if stat in ("dodge", "parry"):
         return terms + _lost_defenses(state, sum_of(terms))
@@ -38,12 +49,13 @@ def stat_terms(ruleset: Ruleset, character: Character, stat: str) -> Terms:
     if "toughness" not in sheet.stats:
         # Toughness is worked out from these, and so follows them. A Weaken takes only the stat that it names.
         weakened = {each.name for each in character.conditions if each.until == "it fades"}
-        followed = state.terms("fort", "natural")
+        armor = state.terms("natural") if natural_toughens(ruleset) else ()
+        followed = state.terms("fort") + armor
         if converts_toughness(ruleset, sheet):
-            followed = (*state.terms("con"), *((name, value // 2) for name, value in state.terms("natural")))
+            followed = (*state.terms("con"), *((name, value // 2) for name, value in armor))
         terms += tuple(term for term in followed if term[0] not in weakened)
     exposed = state.flags.get("no defenses") or state.flags.get("half defenses")
-    if exposed and (rolling := sheet.stats.get("defensive roll")):
+    if exposed and "defensive roll" in ruleset.traits and (rolling := sheet.stats.get("defensive roll")):
         terms += ((f"Defensive Roll ({exposed})", -rolling),)
     return terms
 
@@ -59,16 +71,17 @@ def _lost_defenses(state: Standing, rank: int) -> Terms:
 def defense_terms(ruleset: Ruleset, character: Character, reach: Reach, denied_by: str = "") -> Terms | None:
     """The Defense, named if the sheet has two, and then what changes it. None if it has none, and so is always hit."""
     sheet, state = character.sheet, standing(ruleset, character)
-    base, stat = sheet.guard(reach, parry_wins=ruleset.attacks.parry_wins)
+    base, stat = guard_in(ruleset, sheet, reach)
     if base is None:
         return None
     active = state.terms(stat)
-    has_two = len({sheet.guard(each, parry_wins=ruleset.attacks.parry_wins)[0] for each in get_args(Reach)}) > 1
+    has_two = len({guard_in(ruleset, sheet, each)[0] for each in get_args(Reach)}) > 1
     terms = ((stat_title(stat) if has_two else "", base), *active, *_lost_defenses(state, base - 10 + sum_of(active)))
     dodge = sheet.stats.get(stat, 0) + sum_of(active)
     if dodge > 0 and (source := state.flags.get("no dodge") or denied_by):
         terms += ((f"{stat} ({source})", -dodge),)
-    return terms + state.terms("defense", "ac", f"{reach} defense")
+    armor = () if natural_toughens(ruleset) else state.terms("natural")
+    return terms + armor + state.terms("defense", "ac", f"{reach} defense")
 
 
 def opening_terms(state: Standing, reach: Reach) -> Terms:

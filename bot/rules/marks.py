@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from bot.rules.characters import Character, Condition, TurnPlace
 from bot.rules.ruleset import Ruleset
-from bot.rules.standing import in_force, level_of, standing
+from bot.rules.standing import CHECKS_MADE, in_force, level_of, standing
 
 
 class Shift(NamedTuple):
@@ -23,6 +23,7 @@ class Harm(NamedTuple):
     band: str  # the level that the band names
     shifts: tuple[Shift, ...]
     after: Character
+    kind: str  # the type that it counted as
 
 
 def is_minion(ruleset: Ruleset, character: Character) -> bool:
@@ -50,18 +51,27 @@ def harmed(ruleset: Ruleset, character: Character, band: int, kind: str, now: Tu
     after = _with_mark(ruleset, character, landing, 1, now)
     if beside := levels[landing].also_marks.get(kind):
         after = marked(ruleset, after, beside, 1, now)
-    return Harm(landing, band, ladder[band - 1], tuple(shifts), after)
+    return Harm(landing, band, ladder[band - 1], tuple(shifts), after, kind)
 
 
 def marked(ruleset: Ruleset, character: Character, level: str, count: int, now: TurnPlace | None) -> Character:
     if ruleset.levels[level].room is None or not ruleset.levels[level].counted:
         return _with_mark(ruleset, character, level, count, now)
-    for _ in range(count):
-        before = character
-        character = _with_mark(ruleset, before, _with_room(ruleset, standing(ruleset, before).marks, level), 1, now)
-        if character.conditions == before.conditions:
-            break
+    while count:
+        marks = standing(ruleset, character).marks
+        name = _with_room(ruleset, marks, level)
+        landing = ruleset.levels[name]
+        is_last = landing.room is None or not landing.overflow or "dead" in landing.flags
+        fitting = count if landing.room is None else min(count, max(landing.room - marks[name], 1))
+        before, character = character, _with_mark(ruleset, character, name, fitting, now)
+        count = 0 if is_last or character.conditions == before.conditions else count - fitting
     return character
+
+
+def having(ruleset: Ruleset, character: Character, level: str, now: TurnPlace | None) -> Character:
+    """With at least one mark of a level."""
+    has_enough = ruleset.levels[level].counted and standing(ruleset, character).marks[level]
+    return character if has_enough else _with_mark(ruleset, character, level, 1, now)
 
 
 def _with_room(ruleset: Ruleset, marks: Counter[str], name: str) -> str:
@@ -91,7 +101,7 @@ def with_consequences(ruleset: Ruleset, character: Character, name: str, now: Tu
     """What follows from having just gained a level, by whatever means."""
     level = ruleset.levels[name]
     if level.brings:
-        character = _with_mark(ruleset, character, level.brings, 1, now)
+        character = having(ruleset, character, level.brings, now)
     if level.gives:
         character = gaining(ruleset, character, by_the_rules(ruleset, level.gives, now))
     if level.clears:
@@ -146,7 +156,10 @@ def lifted(ruleset: Ruleset, character: Character, gone: Callable[[Condition], o
 def _supported(ruleset: Ruleset, character: Character) -> Character:
     marks = standing(ruleset, character).marks
     stranded = [name for name in marks if (needs := ruleset.levels[name].needs) and not marks[needs]]
-    return character.without(lambda each: level_of(ruleset, each) in stranded)
+    ended = [
+        (CHECKS_MADE + name, ruleset.name) for name, each in ruleset.levels.items() if each.check and not marks[name]
+    ]
+    return character.without(lambda each: level_of(ruleset, each) in stranded or (each.name, each.system) in ended)
 
 
 def exerted(ruleset: Ruleset, character: Character, now: TurnPlace | None) -> Character:

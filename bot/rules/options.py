@@ -1,19 +1,23 @@
-"""House rules: reading a value, and working it into a ruleset's data."""
+"""House rules, and the other changes that are laid over a ruleset's data."""
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
-from bot.rules.ruleset import Option
+from pydantic_core import to_jsonable_python
+
+from bot.rules.ruleset import Option, Ruleset
 
 Data = dict[str, Any]
+DEFAULT = "default"  # whatever the ruleset's file says
 _SYNONYMS = {"yes": "on", "true": "on", "no": "off", "false": "off", "players": "player", "auto": "bot"}
 
 
 def read_option(option: Option, text: str) -> str | None:
     """The stored spelling of a value, or None if the option does not allow it."""
     if option.choices:
-        choice = _SYNONYMS.get(text, text)
-        return choice if choice in option.choices else None
+        return next((each for each in (text, _SYNONYMS.get(text)) if each in option.choices), None)
     if not re.fullmatch(r"\+?[0-9]{1,4}(?:[\s/,]+[0-9]{1,4})*", text):
         return None
     numbers = [int(digits) for digits in re.findall("[0-9]+", text)]
@@ -23,22 +27,64 @@ def read_option(option: Option, text: str) -> str | None:
     return "/".join(map(str, numbers)) if fits else None
 
 
-def with_option(data: Data, option: Option, value: str) -> Data:
+def changes_for(option: Option, value: str) -> Data:
     if option.choices:
-        return merged(data, option.choices[value])
+        return option.choices[value]
+    changes: Data = {}
     for keys, number in zip(option.sets, value.split("/"), strict=True):
         for key in keys:
             change: Any = int(number)
             for step in reversed(key.split(".")):
                 change = {step: change}
-            data = merged(data, change)
-    return data
+            changes = _merged(changes, change)
+    return changes
 
 
-def merged(base: Data, changes: Data) -> Data:
+@lru_cache(maxsize=32)
+def chosen_values(ruleset: Ruleset) -> dict[str, str]:
+    """Each option's value, read back from the ruleset, since a file can set the same keys itself."""
+    data = to_jsonable_python(ruleset)
+    return {name: _value_in(data, option) for name, option in ruleset.options.items()}
+
+
+def _value_in(data: Data, option: Option) -> str:
+    if not option.choices:
+        return "/".join(str(value_at(data, keys[0])) for keys in option.sets)
+    matching = [value for value, changes in option.choices.items() if changed(data, changes) == data]
+    # A choice that changes nothing always matches, so any other comes first.
+    return max(matching, key=lambda value: bool(option.choices[value]), default=DEFAULT)
+
+
+def changed(base: Data, changes: Data) -> Data:
+    """Without the dotted keys under `remove`, and then with the other changes merged in."""
+    for key in changes.get("remove", ()):
+        base = _without(base, key)
+    return _merged(base, {key: value for key, value in changes.items() if key != "remove"})
+
+
+def _merged(base: Data, changes: Data) -> Data:
     """Tables are merged key by key. Anything else is replaced."""
     result = dict(base)
     for key, value in changes.items():
         both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
-        result[key] = merged(base[key], value) if both_tables else value
+        result[key] = _merged(base[key], value) if both_tables else value
     return result
+
+
+def _without(data: Data, dotted: str) -> Data:
+    key, _, rest = dotted.partition(".")
+    if not rest:
+        return {each: value for each, value in data.items() if each != key}
+    return data | {key: _without(data[key], rest)} if isinstance(data.get(key), dict) else data
+
+
+def value_at(data: Any, dotted: str) -> Any:
+    """None if there is no such key."""
+    for key in dotted.split("."):
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
+
+
+def dotted_keys(data: Data) -> Iterator[str]:
+    for key, value in data.items():
+        yield from (f"{key}.{inner}" for inner in dotted_keys(value)) if isinstance(value, dict) else [key]

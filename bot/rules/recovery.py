@@ -7,9 +7,10 @@ from typing import NamedTuple
 from bot.rules import limits
 from bot.rules.characters import Character, Condition, TurnPlace
 from bot.rules.checks import Rolled, Roller, degrees, stat_check
-from bot.rules.marks import healed, lifted, marked
-from bot.rules.ruleset import Ruleset
-from bot.rules.standing import REGENERATING, in_force, is_counter, level_of, standing
+from bot.rules.figures import hit_penalty, stat_value
+from bot.rules.marks import having, healed, lifted, marked
+from bot.rules.ruleset import Ruleset, TurnCheck
+from bot.rules.standing import CHECKS_MADE, REGENERATING, counter, in_force, is_counter, level_of, standing
 from bot.rules.tasks import Recovery
 
 
@@ -42,7 +43,7 @@ def _can_recover(ruleset: Ruleset, character: Character) -> bool:
 def rested(ruleset: Ruleset, character: Character, minutes: int) -> Character:
     if _can_recover(ruleset, character):
         for rule in ruleset.rest:
-            spans = minutes // rule.minutes
+            spans = max(0, 1 + (minutes - rule.minutes) // (rule.again_every or rule.minutes))
             character = without_marks(
                 ruleset, character, rule.levels, limits.MARKS if rule.all_marks and spans else spans
             )
@@ -52,12 +53,15 @@ def rested(ruleset: Ruleset, character: Character, minutes: int) -> Character:
 def regenerated(ruleset: Ruleset, character: Character) -> Character:
     """The character after one turn's regeneration."""
     rule, rate = ruleset.regeneration, character.sheet.stats.get("regeneration", 0)
-    if rate < 1 or not character.conditions or not _can_recover(ruleset, character):
+    if (
+        rate < 1
+        or "regeneration" not in ruleset.traits
+        or not character.conditions
+        or not _can_recover(ruleset, character)
+    ):
         return character
     # Removals that are spread over several rounds need a count of the turns for which it has been hurt.
-    turns = sum(
-        each.count for each in character.conditions if each.name == REGENERATING and each.system == ruleset.name
-    )
+    turns = counter(ruleset, character, REGENERATING)
     character = lifted(ruleset, character, lambda each: is_counter(each) and each.name == REGENERATING)
     removals = max(1, rate // rule.points)
     due = removals * (turns + 1) // rule.rounds - removals * turns // rule.rounds
@@ -89,11 +93,25 @@ def recovery_check(
             after = character.bearing(each for each in character.conditions if each is not condition)
             return RecoveryCheck(character, after if roll.succeeds else character, task, roll, hold.secret)
     rule = ruleset.levels[name].check if standing(ruleset, character).marks[name] else None
-    if rule is None:
-        return None
-    check = stat_check(ruleset, character, rule.stat, rule.dc)
-    roll = roller.roll(check)
-    if roll.margin >= rule.recovers_by:
-        return RecoveryCheck(character, healed(ruleset, character, name, 1), task, roll)
-    after = character if roll.succeeds else marked(ruleset, character, rule.failure, -degrees(roll.margin), now)
+    return _level_check(ruleset, character, task, rule, roller, now) if rule else None
+
+
+def _level_check(
+    ruleset: Ruleset, character: Character, task: Recovery, rule: TurnCheck, roller: Roller, now: TurnPlace | None
+) -> RecoveryCheck:
+    tally = CHECKS_MADE + task.condition
+    made, after = counter(ruleset, character, tally), character
+    stat = rule.else_stat if rule.else_stat and stat_value(character.sheet, rule.stat) is None else rule.stat
+    penalty = hit_penalty(ruleset, character, rule.penalty)
+    extras = ((ruleset.roll.penalty_name, penalty),) if penalty else ()
+    roll = roller.roll(stat_check(ruleset, character, stat, rule.dc + rule.dc_rises * made, extras))
+    if rule.dc_rises:
+        after = lifted(ruleset, after, lambda each: each.name == tally)
+        after = after.bearing((*after.conditions, Condition(tally, min(made + 1, limits.MARKS), ruleset.name)))
+    if not roll.succeeds:
+        after = marked(ruleset, after, rule.failure, max(1, -degrees(roll.margin)), now)
+    elif roll.margin >= rule.recovers_by:
+        after = healed(ruleset, after, task.condition, 1)
+        for level in rule.leaves:
+            after = having(ruleset, after, level, now)
     return RecoveryCheck(character, after, task, roll)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.dice.rolling import roll
+from bot.dice.rolling import Outcome, roll
 from bot.dice.source import Source
-from bot.rules.checks import Check, Role, Rolled
+from bot.rules.checks import Check, Role, Rolled, Throw
 from bot.rules.tasks import Die
 from grammar.dice_nodes import Roll
 from grammar.parser import parse_expression
@@ -42,6 +42,9 @@ class TableRoller:
 
     def total(self, dice: str) -> int:
         return roll(Roll(parse_expression(dice)), self._source)[0].total
+
+    def throw(self, throw: Throw) -> Sequence[Outcome]:
+        return [roll(Roll(dice), self._source)[0] for dice in throw.parts]
 
     def _entered(self, role: Role) -> Die | None:
         left = self.unused

@@ -1,15 +1,19 @@
-"""A game system as a value. These classes are the format of the files in bot/rulesets/."""
+"""A game system as a value. These classes are the format of a rule file, and so of the files in bot/rulesets/.
+
+A key's name, type and default are promised to users. The sentence beside it is its comment in an exported file.
+"""
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
+from bot.rules import limits, ruleset_limits
 from bot.rules.attacks import DamageType
-from bot.rules.characters import Until
 from grammar.text import name_key
 
+FORMAT, VERSION = "toughness-rules", 1
 UNHARMED = "none"
 UNTYPED = "any"  # the one kind of damage in a system that has no types
 
@@ -23,8 +27,27 @@ Flag = Literal[
     "hits are critical",  # those rolled against it
     "opposes attacks",  # it rolls its Defense
 ]
-# What a natural die does. "decide": a 20 succeeds and a 1 fails. "improve": a 20 is one degree better.
-Naturals = Literal["none", "decide", "improve"]
+Naturals = Literal["none", "decide", "extremes", "improve"]
+Lasting = Literal["a round", "turn starts", "next turn ends", "it attacks", "fight ends"]
+Save = Literal["fort", "ref", "will", "dodge", "parry"]
+Trait = Literal["dr", "resist", "immune", "evasion", "regeneration", "impervious", "minion", "defensive roll"]
+Feature = Literal[
+    "avoidance", "infliction", "confirm", "affliction", "weaken", "area", "perception", "multiattack", "penetrating",
+    "routine",
+]  # fmt: skip
+
+Number = Annotated[int, Field(ge=-ruleset_limits.NUMBER, le=ruleset_limits.NUMBER)]
+Amount = Annotated[int, Field(ge=0, le=ruleset_limits.NUMBER)]
+Count = Annotated[int, Field(ge=1, le=ruleset_limits.NUMBER)]
+Penalty = Annotated[int, Field(ge=-ruleset_limits.NUMBER, le=0)]
+Percent = Annotated[int, Field(ge=0, le=99)]
+Minutes = Annotated[int, Field(ge=1, le=365 * 1440)]
+Boxes = Annotated[int, Field(ge=1, le=limits.BOXES)]
+Label = Annotated[str, Field(min_length=1, max_length=ruleset_limits.WORD)]
+Sentence = Annotated[str, Field(max_length=ruleset_limits.SENTENCE)]
+Names = Annotated[tuple[str, ...], Field(max_length=ruleset_limits.LEVELS)]
+SomeNames = Annotated[Names, Field(min_length=1)]
+Modifiers = Annotated[dict[str, Number], Field(max_length=limits.MODIFIERS)]
 
 
 class _Strict:
@@ -33,176 +56,234 @@ class _Strict:
 
 @dataclass(frozen=True)
 class ConditionRule(_Strict):
-    meaning: str = ""
-    spellings: tuple[str, ...] = ()
-    # By a stat, or by damage, saves or checks; or by attack, defense or attackers, which may start "close" or "ranged".
-    modifiers: dict[str, int] = field(default_factory=dict)
-    flags: tuple[Flag, ...] = ()
-    miss_percent: int = 0  # the percentage of its hits
-    concealed_percent: int = 0  # the percentage of the hits on it that miss
-    includes: tuple[str, ...] = ()
-    superseded_by: tuple[str, ...] = ()
-    lasts: Until | Literal["a round"] | None = None  # when the rules give it; the GM's lasts as long as the GM says
-    becomes: tuple[str, ...] = ()  # as it ends, its bearer goes one step further along these
-    listed: bool = True  # among the character's conditions
+    meaning: Annotated[Sentence, "what players are told; words alone change no number"] = ""
+    spellings: Annotated[Names, "other names that can be typed for it"] = ()
+    modifiers: Annotated[
+        Modifiers,
+        "to a stat, damage, saves, checks or 'other saves' (all but the damage save); or to attack, defense or "
+        "attackers, each of which may start with close or ranged",
+    ] = field(default_factory=dict)
+    flags: Annotated[tuple[Flag, ...], "what else it does"] = ()
+    miss_percent: Annotated[Percent, "the percentage of its own hits that miss"] = 0
+    concealed_percent: Annotated[Percent, "the percentage of the hits on it that miss"] = 0
+    includes: Annotated[Names, "conditions whose effects it has too"] = ()
+    superseded_by: Annotated[Names, "conditions that count in its place"] = ()
+    lasts: Annotated[Lasting | None, "how long, or until when, if the rules gave it"] = None
+    becomes: Annotated[Names, "as it ends, its bearer gains the next of these"] = ()
+    listed: Annotated[bool, "whether it is shown among a character's conditions"] = True
 
 
 @dataclass(frozen=True)
 class TurnCheck(_Strict):
-    stat: str
-    dc: int
-    recovers_by: int  # the margin of success that lifts the level
-    failure: str  # the level that each degree of failure marks
+    stat: Annotated[str, "what is rolled"]
+    dc: Annotated[Amount, "what it must reach"]
+    recovers_by: Annotated[Amount, "the margin of success that lifts the level"]
+    failure: Annotated[str, "the level that a failure marks, once for each 5 points or part of 5"]
+    else_stat: Annotated[str, "what is rolled if the sheet lacks that stat"] = ""
+    dc_rises: Annotated[Amount, "added to the DC for each check already made"] = 0
+    penalty: Annotated[str, "the damage type whose penalty counts on it"] = ""
+    leaves: Annotated[Names, "the levels that it has once it recovers"] = ()
 
 
 @dataclass(frozen=True)
 class Level(ConditionRule):
-    """A condition that damage causes. The tables in it are by damage type."""
+    """A condition that damage causes."""
 
-    outcome: str = ""  # what a roll that ends here is called, if not by the level's name
-    outcome_meaning: str = ""  # what such a roll means, if more than the level does
-    counted: bool = False  # there can be several
-    boxes: int | None = None  # how many, if there is a limit
-    overflow: str = ""  # where a mark goes when this level is full
-    also_marks: dict[str, str] = field(default_factory=dict)  # marked beside it by a blow
-    penalty: dict[str, int] = field(default_factory=dict)  # on the damage save, for each mark
-    worsens_to: dict[str, str] = field(default_factory=dict)  # where any further harm leads
-    converts_to: dict[str, str] = field(default_factory=dict)  # the type that further damage counts as
-    brings: str = ""  # a level that comes with it, however it is gained
-    clears: str = ""
-    needs: str = ""  # a level without which it cannot stand
-    gives: str = ""  # a condition that each new mark gives
-    exertion_marks: str = ""  # the level that a strenuous action adds
-    check: TurnCheck | None = None
-    halts_recovery: bool = False
-    reminder_unless: str = ""  # the option without which its meaning is only a reminder
+    outcome: Annotated[str, "what a roll that ends here is called, if not by the level's name"] = ""
+    outcome_meaning: Annotated[Sentence, "what players are told of such a roll, if more than its meaning"] = ""
+    counted: Annotated[bool, "whether it can be marked more than once"] = False
+    boxes: Annotated[Boxes | None, "how many marks a counted level holds, if there is a limit"] = None
+    overflow: Annotated[str, "the level that is marked when this one is full"] = ""
+    penalty: Annotated[dict[str, Penalty], "by damage type, what each mark costs against it"] = field(
+        default_factory=dict
+    )
+    also_marks: Annotated[dict[str, str], "by damage type, a level that the same blow marks too"] = field(
+        default_factory=dict
+    )
+    worsens_to: Annotated[dict[str, str], "by damage type, the level that any further harm marks"] = field(
+        default_factory=dict
+    )
+    converts_to: Annotated[dict[str, str], "by damage type, the type that further damage counts as"] = field(
+        default_factory=dict
+    )
+    brings: Annotated[str, "a level that comes with it, however it is gained"] = ""
+    gives: Annotated[str, "a condition that each new mark gives"] = ""
+    exertion_marks: Annotated[str, "the level that an attack, or another strenuous action, then marks"] = ""
+    needs: Annotated[str, "a level without which it cannot stand"] = ""
+    clears: Annotated[str, "a level that death removes"] = ""
+    halts_recovery: Annotated[bool, "whether it stops rest and regeneration"] = False
+    reminder_unless: Annotated[str, "the option without which its meaning is left to the table"] = ""
+    check: Annotated[TurnCheck | None, "a roll as each of its turns starts"] = None
 
     @property
     def room(self) -> int | None:
         return self.boxes if self.counted else 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class DamageRoll(_Strict):
-    # "save": the target rolls against base + damage. "thresholds": the attacker rolls against base + Toughness.
-    rolled_by: Literal["target", "attacker"]
-    base: int
-    bands: tuple[int, ...]  # where each starts: a margin of failure, or a height above the base
-    results: dict[str, tuple[str, ...]]  # by damage type, the level of each band
-    default_type: DamageType | None = None  # with none, the weapon's words decide
-    naturals: Naturals = "none"
-    penalty_name: str = "penalty"
-    warn_of_averages: bool = False
-    damage_dice: Literal["average", "true20"] = "average"  # of a d20 game's damage dice and creatures
+    rolled_by: Annotated[
+        Literal["target", "attacker"],
+        "who rolls the d20: the target against base + damage bonus, or the attacker against base + the target's stat",
+    ] = "target"
+    base: Annotated[Number, "where the DC, or the thresholds, start"]
+    bands: Annotated[
+        tuple[Number, ...],
+        Field(min_length=1, max_length=ruleset_limits.BANDS),
+        "where each band starts: how much the target fails by, or how far above base + stat the attacker rolls",
+    ]
+    results: Annotated[dict[str, Names], "the level that each band marks: a list for stun and lethal, or one for any"]
+    stat: Annotated[str, "what resists damage; a sheet without it uses its Toughness"] = "toughness"
+    natural_armor: Annotated[Literal["toughness", "defense"], "what natural armor adds to"] = "toughness"
+    damage_dice: Annotated[
+        Literal["average", "true20", "rolled"], "how dice become damage; true20 scales d20 creatures down as well"
+    ] = "average"
+    divide_by: Annotated[Count, "the damage bonus is the damage divided by this, rounded up"] = 1
+    reduction: Annotated[
+        Literal["off the damage", "on the roll"],
+        "how DR and resistance count; on the roll, they are divided as damage is, and added to the target's stat",
+    ] = "off the damage"
+    naturals: Annotated[
+        Naturals,
+        "on the target's save. With decide, a 20 saves and a 1 fails; with extremes, that 1 is the worst band too; "
+        "with improve, a 20 counts 5 more",
+    ] = "none"
+    default_type: Annotated[DamageType | None, "of damage that states none; if left out, the weapon decides"] = None
+    penalty_name: Annotated[Label, "what a roll's working calls the levels' penalty"] = "penalty"
+    warn_of_averages: Annotated[bool, "whether a reply says that averaged d20 dice run high here"] = False
 
 
 @dataclass(frozen=True)
 class CheckRules(_Strict):
-    saves: tuple[str, ...]
-    save_naturals: Naturals = "none"
-    naturals: Naturals = "none"
-    degrees: bool = False
-    players_roll: bool = False
+    saves: Annotated[tuple[Save, ...], Field(min_length=1), "the stats that are saves"] = ("fort", "ref", "will")
+    save_naturals: Annotated[Naturals, "what a natural 1 and 20 do on those"] = "none"
+    naturals: Annotated[Naturals, "what they do on other checks"] = "none"
+    degrees: Annotated[bool, "whether a check shows its degrees of success"] = False
+    players_roll: Annotated[bool, "whether an owned character's rolls wait for its player"] = False
 
 
 @dataclass(frozen=True)
 class AttackRules(_Strict):
-    features: tuple[str, ...]  # the kinds of effect, and the other words of an attack, that act here
-    critical: int = 5
-    # When a threat is a critical: "declared", never; "confirmed", on a second hit; "natural", if it reaches Defense.
-    threats: Literal["declared", "confirmed", "natural"] = "declared"
-    parry_wins: bool = False  # over a stated Defense, against close attacks
-    effect_base: int = 10  # the DC of a ranked effect is this + its rank
-    multiattack: tuple[int, ...] = ()  # what a Multiattack adds for two degrees of success, and for three
-    affliction: tuple[str, ...] = ()  # the conditions of one that names none
-    resisted_by: tuple[str, ...] = ()  # the saves that a ranked effect may call for
-    # The system's own words that the bot cannot play. They are refused, rather than taken as description.
-    unplayed_effects: tuple[str, ...] = ()
-    unplayed_modifiers: tuple[str, ...] = ()
+    features: Annotated[tuple[Feature, ...], "what an attack can have besides damage"] = ()
+    critical: Annotated[Amount, "what a critical adds to the damage"] = 5
+    threats: Annotated[
+        Literal["declared", "confirmed", "natural"],
+        "when a threat is a critical: if the table declares it, if a second roll hits, or if it reaches Defense",
+    ] = "declared"
+    criticals_fell_minions: Annotated[bool, "whether a minion gets no roll against a critical"] = False
+    parry_wins: Annotated[bool, "whether Parry counts against close attacks even on a sheet with a Defense"] = False
+    effect_base: Annotated[Amount, "the DC of an Affliction, a Weaken or an area is this + its rank"] = 10
+    multiattack: Annotated[
+        tuple[Amount, ...], Field(max_length=4), "what a Multiattack adds for two degrees of success, and for more"
+    ] = ()
+    affliction: Annotated[Names, "the three conditions of an Affliction that names none"] = ()
+    resisted_by: Annotated[tuple[Save, ...], "the saves that an Affliction or a Weaken may call for"] = ()
+    unplayed_effects: Annotated[tuple[Label, ...], "powers that are refused, rather than taken as description"] = ()
+    unplayed_modifiers: Annotated[tuple[Label, ...], "extras and flaws that are refused likewise"] = ()
 
 
 @dataclass(frozen=True)
 class Maneuver(_Strict):
-    """Its numbers are multiplied by the one that the player gives, if it takes one."""
-
-    most: int | None = None
-    attack: int = 0
-    damage: int = 0
-    defense: int = 0  # the target's
-    saves: dict[str, int] = field(default_factory=dict)  # the target's
-    miss_percent: int = 0
-    stance: str = ""  # a condition that the attacker has until its next turn
-    stance_modifiers: dict[str, int] = field(default_factory=dict)
+    most: Annotated[Count | None, "the highest number that it takes, which multiplies its own"] = None
+    attack: Annotated[Number, "added to the roll to hit"] = 0
+    damage: Annotated[Number, "added to the damage"] = 0
+    defense: Annotated[Number, "added to the target's Defense"] = 0
+    saves: Annotated[dict[Save, Number], "added to the target's saves"] = field(default_factory=dict)
+    miss_percent: Annotated[Percent, "the percentage of hits that miss"] = 0
+    stance: Annotated[str, "what the attacker is called until its next turn"] = ""
+    stance_modifiers: Annotated[Modifiers, "the attacker's until then"] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class ActionRule(_Strict):
-    """Something that `/action` does."""
-
-    gives: str
-    heals: tuple[str, ...] = ()  # the first of these that the character has
-    once_a_fight: bool = False
+    gives: Annotated[str, "the condition that it gives"]
+    heals: Annotated[Names, "it removes a mark from the first of these levels that has any"] = ()
+    once_a_fight: Annotated[bool, "whether it can be taken only once a fight"] = False
 
 
 @dataclass(frozen=True)
 class RestRule(_Strict):
-    minutes: int
-    levels: tuple[str, ...]  # each full span removes one mark, of the first of these that has any
-    all_marks: bool = False  # all of its marks
+    minutes: Annotated[Minutes, "how long it takes"]
+    levels: Annotated[SomeNames, "it removes a mark from the first of these that has any"]
+    again_every: Annotated[Minutes | None, "the minutes until it does so again, if not as many as at first"] = None
+    all_marks: Annotated[bool, "whether it removes all their marks at once"] = False
 
 
 @dataclass(frozen=True)
 class Regeneration(_Strict):
-    rows: tuple[tuple[str, ...], ...]  # each removal takes a mark from each row, of the first level that has any
-    points: int = 1  # for each removal
-    rounds: int = 1  # that the removals are spread over
+    rows: Annotated[
+        tuple[Names, ...],
+        Field(max_length=4),
+        "each healing takes a mark from each row, from the first level that has any",
+    ] = ()
+    points: Annotated[Count, "of a sheet's regeneration, for each healing"] = 1
+    rounds: Annotated[Count, "that the healings are spread over"] = 1
 
 
 @dataclass(frozen=True)
 class Rerolls(_Strict):
-    stat: str
-    name: str
-    lift: int = 0  # added to a rerolled die of this or less
-    removes: tuple[str, ...] = ()  # conditions that a point can be spent on
+    stat: Annotated[str, "where a sheet keeps the points"]
+    name: Annotated[Label, "what one is called"]
+    lift: Annotated[int, Field(ge=0, le=10), "added to a rerolled die of this or less"] = 0
+    removes: Annotated[Names, "conditions that a point can be spent to remove"] = ()
 
 
 @dataclass(frozen=True)
 class Option(_Strict):
     """A house rule. It either chooses among changes to the ruleset, or sets numbers in it."""
 
-    default: str
-    help: str
-    example: str
-    choices: dict[str, dict[str, Any]] = field(default_factory=dict)
-    sets: tuple[tuple[str, ...], ...] = ()  # for each number, the dotted keys that it goes to
-    low: int = 0
-    high: int = 0
+    help: Annotated[Sentence, "what it sets"]
+    example: Annotated[str, "a value that it allows"]
+    choices: Annotated[dict[str, dict[str, Any]], Field(max_length=6), "for each value, the keys that it changes"] = (
+        field(default_factory=dict)
+    )
+    sets: Annotated[
+        tuple[SomeNames, ...], Field(max_length=ruleset_limits.BANDS), "for each number, the keys it goes to"
+    ] = ()
+    low: Annotated[Amount, "the least that a number can be"] = 0
+    high: Annotated[Amount, "the most"] = 0
 
 
-@dataclass(frozen=True, eq=False)  # compared by identity, so that it can key a cache
+@dataclass(frozen=True, eq=False, kw_only=True)  # compared by identity, so that it can key a cache
 class Ruleset(_Strict):
     format: Literal["toughness-rules"]
     version: Literal[1]
-    name: str
-    title: str
-    summary: str
-    traits: tuple[str, ...]  # those, beyond every system's, that count here
-    roll: DamageRoll
-    checks: CheckRules
-    attacks: AttackRules
-    levels: dict[str, Level]  # from mildest to worst
-    milestones: dict[str, tuple[str, ...]]  # the levels that reach each; the odds count hits until them
-    fallen: tuple[str, ...]  # the levels that take a character out of a fight
-    regeneration: Regeneration
-    rest: tuple[RestRule, ...] = ()
-    conditions: dict[str, ConditionRule] = field(default_factory=dict)
-    maneuvers: dict[str, Maneuver] = field(default_factory=dict)
-    actions: dict[str, ActionRule] = field(default_factory=dict)
-    rerolls: Rerolls | None = None
-    options: dict[str, Option] = field(default_factory=dict)
-    chosen: dict[str, str] = field(default_factory=dict)  # the value of each option
-    guide: dict[str, str] = field(default_factory=dict)  # what /help says of each topic
-    left_to_the_gm: str = ""
+    name: Annotated[str, "one word, which /campaign system and /status use"]
+    title: Annotated[str, Field(max_length=limits.NAME), "its name in full"] = ""
+    summary: Annotated[Sentence, "one sentence on it; if left out, one is made from [roll]"] = ""
+    suits: Annotated[Sentence, "who it is for, in the list of systems"] = ""
+    left_to_the_gm: Annotated[Sentence, "what /help rules says that the bot does not play"] = ""
+    traits: Annotated[tuple[Trait, ...], "the special entries of a sheet that count"] = ()
+    fallen: Annotated[SomeNames, "the levels that take a character out of a fight"]
+    roll: Annotated[DamageRoll, "The roll that decides what damage does"]
+    levels: Annotated[
+        dict[str, Level], Field(max_length=ruleset_limits.LEVELS), "What damage marks, from mildest to worst"
+    ]
+    milestones: Annotated[
+        dict[str, SomeNames],
+        Field(max_length=3),
+        "What /odds counts hits until, each with the levels that reach it. With none, it is the fallen",
+    ] = field(default_factory=dict)
+    rest: Annotated[tuple[RestRule, ...], Field(max_length=ruleset_limits.LEVELS), "What /rest removes"] = ()
+    regeneration: Annotated[Regeneration, "What regeneration removes as a turn starts"] = Regeneration()
+    rerolls: Annotated[Rerolls | None, "Points that /reroll spends"] = None
+    checks: Annotated[CheckRules, "Saves and checks, other than against damage"] = CheckRules()
+    attacks: Annotated[AttackRules, "Criticals and effects"] = AttackRules()
+    conditions: Annotated[
+        dict[str, ConditionRule], Field(max_length=ruleset_limits.CONDITIONS), "Conditions other than damage"
+    ] = field(default_factory=dict)
+    maneuvers: Annotated[dict[str, Maneuver], "What words such as flanking do in an attack"] = field(
+        default_factory=dict
+    )
+    actions: Annotated[dict[str, ActionRule], Field(max_length=12), "What /action does"] = field(default_factory=dict)
+    options: Annotated[
+        dict[str, Option], Field(max_length=ruleset_limits.OPTIONS), "What /campaign rule can change"
+    ] = field(default_factory=dict)
+    guide: Annotated[
+        dict[str, Annotated[str, Field(max_length=2 * ruleset_limits.SENTENCE)]],
+        Field(max_length=16),
+        "What /help rules says, by topic. These are only words",
+    ] = field(default_factory=dict)
 
     @property
     def attacker_rolls(self) -> bool:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.rules.characters import Character
+from bot.rules.characters import Character, Condition
 from bot.rules.checks import Rolled
 from bot.rules.ruleset import Rerolls, Ruleset
-from bot.rules.standing import level_of
+from bot.rules.standing import CHECKS_MADE, level_of
 from bot.rules.swings import Strike
 from bot.rules.tasks import Blow, Die, Recovery, SecondChance, Task
 
@@ -73,10 +73,13 @@ def rewound(ruleset: Ruleset, character: Character, chance: SecondChance) -> Cha
     if not isinstance(chance.task, Recovery):
         return character
     # The rest of that turn has happened all the same, so only the damage is taken back.
-    damage = [each for each in chance.before if level_of(ruleset, each) and not each.ends_by_itself]
-    return character.bearing(
-        [*damage, *(each for each in character.conditions if not level_of(ruleset, each) or each.ends_by_itself)]
-    )
+    damage = [each for each in chance.before if _is_damage(ruleset, each)]
+    return character.bearing([*damage, *(each for each in character.conditions if not _is_damage(ruleset, each))])
+
+
+def _is_damage(ruleset: Ruleset, condition: Condition) -> bool:
+    is_mark = level_of(ruleset, condition) and not condition.ends_by_itself
+    return bool(is_mark) or condition.name.startswith(CHECKS_MADE)
 
 
 class Rerolled(NamedTuple):

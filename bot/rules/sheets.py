@@ -46,9 +46,10 @@ class Sheet:
     def defense(self) -> int | None:
         return self.guard("ranged")[0]
 
-    def guard(self, reach: Reach, *, parry_wins: bool = False) -> tuple[int | None, str]:
+    def guard(self, reach: Reach, *, parry_wins: bool = False, whole_ac: bool = False) -> tuple[int | None, str]:
         """The Defense against such an attack, and the stat that is its active part."""
-        stats, stated = self.stats, self.stated_defense
+        stats = self.stats
+        stated = stats.get("defense", stats.get("ac")) if whole_ac else self.stated_defense
         parrying = reach == "close" and "parry" in stats
         if stated is not None and not (parrying and parry_wins):
             return stated, "dodge"

@@ -41,7 +41,7 @@ class Standing:
 
 _ONLY_SHOWN = ConditionRule()
 # The engine's own counters, which are no part of any ruleset.
-REGENERATING, SPENT = "#regenerating", "#spent "
+REGENERATING, SPENT, CHECKS_MADE = "#regenerating", "#spent ", "#checks "
 
 
 def standing(ruleset: Ruleset, character: Character) -> Standing:
@@ -49,7 +49,14 @@ def standing(ruleset: Ruleset, character: Character) -> Standing:
 
 
 def in_force(ruleset: Ruleset, condition: Condition) -> bool:
-    return condition.system is None or condition.system == ruleset.name
+    """Damage waits while the campaign plays another system, or while a changed rule file has no level for it."""
+    if condition.system != ruleset.name:
+        return condition.system is None
+    return condition.name in ruleset.rules or condition.ends_by_itself or is_counter(condition)
+
+
+def counter(ruleset: Ruleset, character: Character, name: str) -> int:
+    return sum(each.count for each in character.conditions if (each.name, each.system) == (name, ruleset.name))
 
 
 def is_counter(condition: Condition) -> bool:

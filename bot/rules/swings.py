@@ -14,6 +14,7 @@ from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Reach
 from bot.rules.standing import standing
 from bot.rules.tasks import Blow, Die, Swing
+from bot.rules.throws import DamageThrow, Thrown, is_rolled
 from bot.rules.weapon_words import implied_by
 
 MISS = "miss"
@@ -42,6 +43,7 @@ class Strike(NamedTuple):
     aim: Aim | None = None
     concealment: Rolled | None = None
     resistance: Resistance | None = None  # None is a miss
+    thrown: Thrown | None = None
 
     @property
     def outcome(self) -> str:
@@ -118,7 +120,9 @@ def strike(
     now: TurnPlace | None = None,
     *,
     wait: bool = False,
+    thrown: Thrown | None = None,
 ) -> Strike:
+    """`thrown` is damage that has been rolled already, for another target of the same blast."""
     blow, aim = blow_of(ruleset, swing, attacker), _aim(ruleset, swing, attacker, target, roller)
     if aim and not aim.hits:
         return Strike(swing, attacker, target, blow, aim)
@@ -131,9 +135,13 @@ def strike(
         critical, volley = _is_critical(ruleset, swing, attacker, target, aim), _volley(ruleset, aim)
         if critical or volley:
             blow = replace(blow, critical=critical or swing.critical, volley=volley)
-    return Strike(
-        swing, attacker, target, blow, aim, concealment, resist(ruleset, blow, target, roller, now, wait=wait)
-    )
+    if (damage := swing.attack.damage) and is_rolled(ruleset, damage):
+        added = sum_of(damage_terms(ruleset, swing, attacker))
+        throw = DamageThrow(ruleset, replace(blow, bonus=added), damage, target.sheet)
+        thrown = thrown or throw.thrown(roller)
+        blow = throw.fallen(thrown.outcomes)
+    resistance = resist(ruleset, blow, target, roller, now, wait=wait)
+    return Strike(swing, attacker, target, blow, aim, concealment, resistance, thrown)
 
 
 def _aim(ruleset: Ruleset, swing: Swing, attacker: Character | None, target: Character, roller: Roller) -> Aim | None:

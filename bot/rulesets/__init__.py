@@ -1,48 +1,73 @@
-"""The built-in systems. To add one, write its file in this folder and list it here."""
+"""The systems that a campaign can play. To add a built-in one, write its file in this folder and list it here."""
 
-import tomllib
 from collections.abc import Mapping
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
+from typing import NamedTuple
 
-from pydantic import TypeAdapter
-
-from bot.rules.options import Data, merged, read_option, with_option
+from bot.rules.options import changed, changes_for, read_option
 from bot.rules.ruleset import Ruleset
+from bot.rulesets.building import built, built_in_data, own_data
+from grammar.refusal import Refusal
 
-SYSTEMS = ("save", "track", "mm3e")
-_VALIDATOR = TypeAdapter(Ruleset)
+SYSTEMS = ("save", "track", "mm3e", "true20", "injury")
+_CACHED = 1_024  # rulesets, of about 50 kB each
 
 
-def ruleset_for(system: str, options: Mapping[str, str] | None = None) -> Ruleset:
-    """Each system takes only its own options, and only values that it allows."""
-    return _configured(system, tuple(options.items()) if options else ())
+class _Configuration(NamedTuple):
+    ruleset: Ruleset
+    faults: list[str]
+
+
+def ruleset_for(system: str, options: Mapping[str, str] | None = None, own_rules: str = "") -> Ruleset:
+    """`own_rules` is a campaign's rule file. It comes first, in case a later release takes its name."""
+    return _configuration(system, options or {}, own_rules).ruleset
+
+
+def clashing_options(system: str, options: Mapping[str, str], own_rules: str) -> list[str]:
+    """A file's options are each sound alone. These are the faults of any that were left out, beside the others."""
+    return _configuration(system, options, own_rules).faults
+
+
+def _configuration(system: str, options: Mapping[str, str], own_rules: str) -> _Configuration:
+    is_own = own_rules and own_name(own_rules) == system
+    return _configured(system, tuple(options.items()), own_rules if is_own else "")
+
+
+@lru_cache(maxsize=_CACHED)
+def own_name(own_rules: str) -> str:
+    return str(own_data(own_rules)["name"]) if own_rules else ""
+
+
+def systems_for(own_rules: str) -> list[str]:
+    """Those that a campaign with this rule file, or with none, can choose."""
+    return list(dict.fromkeys(filter(None, (*SYSTEMS, own_name(own_rules)))))
 
 
 def built_in() -> list[Ruleset]:
     return [ruleset_for(system) for system in SYSTEMS]
 
 
+def plays(ruleset: Ruleset, word: str) -> bool:
+    """Whether a stat, an option or a word of an attack counts in a system."""
+    points = [ruleset.rerolls.stat] if ruleset.rerolls else []
+    known = (ruleset.traits, points, ruleset.options, ruleset.attacks.features, ruleset.maneuvers, ruleset.actions)
+    return any(word in each for each in known)
+
+
 def systems_with(word: str) -> list[str]:
-    """The systems in which a stat, an option or a word of an attack counts."""
-    return [
-        each.name
-        for each in built_in()
-        if word in (*each.traits, *each.options, *each.attacks.features, *each.maneuvers, *each.actions)
-    ]
+    return [each.name for each in built_in() if plays(each, word)]
 
 
-@cache
-def _data(name: str) -> Data:
-    data = tomllib.loads(files(__name__).joinpath(f"{name}.toml").read_text("utf-8"))
-    parent = data.pop("extends", None)
-    return merged(_data(parent), data) if parent else data
-
-
-@lru_cache(maxsize=128)
-def _configured(system: str, options: tuple[tuple[str, str], ...]) -> Ruleset:
-    data, given, chosen = _data(system), dict(options), {}
-    for name, option in _VALIDATOR.validate_python(data).options.items():
-        chosen[name] = read_option(option, given.get(name, "")) or option.default
-        data = with_option(data, option, chosen[name])
-    return _VALIDATOR.validate_python(data | {"chosen": chosen})
+@lru_cache(maxsize=_CACHED)
+def _configured(system: str, options: tuple[tuple[str, str], ...], own_rules: str) -> _Configuration:
+    """A system takes only its own options, and only values that it allows."""
+    data, given = own_data(own_rules) if own_rules else built_in_data(system), dict(options)
+    ruleset, faults = built(data), []
+    for name, option in list(ruleset.options.items()):
+        if value := read_option(option, given.get(name, "")):
+            attempt = changed(data, changes_for(option, value))
+            try:
+                ruleset, data = built(attempt), attempt
+            except Refusal as refusal:
+                faults.append(refusal.message)
+    return _Configuration(ruleset, faults)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from bot.rules.attacks import Damage
 from bot.rules.blows import resist
 from bot.rules.checks import degrees
+from bot.rules.options import chosen_values
 from bot.rules.recovery import recovery_check, rested
 from bot.rules.rollers import Entered, TableRoller
 from bot.rules.standing import standing
@@ -231,7 +232,7 @@ def test_every_system_keeps_to_its_own_words(name, totals, kind):
 
 def test_an_option_belongs_to_its_own_system():
     options = {"boxes": "many", "crit": "7", "naturals": "on"}
-    assert ruleset_for("track", options).chosen.items() >= {"boxes": "3/3/1/1", "crit": "7"}.items()
+    assert chosen_values(ruleset_for("track", options)).items() >= {"boxes": "3/3/1/1", "crit": "7"}.items()
     assert (ruleset_for("mm3e", options).roll.naturals, ruleset_for("save").attacks.critical) == ("improve", 5)
 
 

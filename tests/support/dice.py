@@ -8,6 +8,9 @@ class LoadedDice:
         self.faces = list(faces)
         self._rest = seeded(1)
 
+    def reseed(self):
+        self._rest = seeded(1)
+
     def load(self, *faces):
         self.faces = list(faces)
 

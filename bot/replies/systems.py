@@ -1,0 +1,88 @@
+"""The systems to choose from, and a table's own."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from bot.odds.attacks import TYPICAL_ATTACK
+from bot.odds.results import AttackOdds
+from bot.replies.attack_result import outcome_label
+from bot.replies.odds import until_words
+from bot.replies.reply import File, Reply, Tone
+from bot.replies.text import Line, block, bold, code, percent, small
+from bot.rules.characters import Character
+from bot.rules.ruleset import UNHARMED, Ruleset
+from bot.rules.standing import standing
+from bot.rulesets.building import roll_summary
+from grammar.prose import listed
+
+_COLUMN = 7
+
+
+def systems_reply(systems: Sequence[Ruleset], current: Ruleset) -> Reply:
+    lines: list[Line] = [
+        ["▶ " * (each.name == current.name), code(each.name), " ", each.suits or f"Your own. {each.summary}"]
+        for each in systems
+    ]
+    lines.append(small(code("/campaign system NAME"), " chooses one. ", code("/export rules"), " lets you change it."))
+    data = {"system": current.name, "systems": [each.name for each in systems]}
+    return Reply(f"This campaign plays {current.name}", lines, data=data)
+
+
+def band_lines(ruleset: Ruleset) -> list[Line]:
+    """From the ruleset's own numbers, so that they cannot go stale as its words can."""
+    roll, lines = ruleset.roll, list[Line]()
+    for kind, row in roll.results.items():
+        starts: dict[str, int] = {}
+        for start, name in zip(roll.bands, row, strict=True):
+            starts.setdefault(ruleset.levels[name].outcome or name, start)
+        steps = ", ".join(f"{start} is {outcome}" for outcome, start in starts.items())
+        heading = f"{kind.title()} damage." if ruleset.typed_damage else "Damage."
+        lines.append([bold(heading), f" {'Beating that' if ruleset.attacker_rolls else 'Failing'} by {steps}."])
+    return lines
+
+
+class NewRules(NamedTuple):
+    before: Ruleset
+    after: Ruleset
+    odds: tuple[AttackOdds, AttackOdds]  # of a typical attack, under each
+    cast: Sequence[tuple[Character, Character]]  # those whom the table sees, as they were and as they are
+    replaced: str
+    options: Mapping[str, str]
+    dropped: Mapping[str, str]
+
+
+def new_rules_reply(change: NewRules) -> Reply:
+    ruleset, (old, new) = change.after, change.odds
+    lines: list[Line] = [[roll_summary(ruleset)], *band_lines(ruleset), [bold(TYPICAL_ATTACK)], _table(old, new)]
+    lines += [[f"{when} {words}"] for when, each in (("Was", old), ("Now", new)) if (words := until_words(each))]
+    lines += [small(remark) for remark in _remarks(change)]
+    data = {"names": [], "left_out": [], "system": ruleset.name, "outcomes": new.outcomes}
+    return Reply(f"System: {ruleset.title}", lines, Tone.GOOD, data, summary=f"Imported the rules {ruleset.name}")
+
+
+def _table(old: AttackOdds, new: AttackOdds) -> Line:
+    outcomes = dict.fromkeys((UNHARMED, *new.outcomes, *old.outcomes))
+    width = max(len(outcome_label(name)) for name in outcomes)
+    rows: list[tuple[str, ...]] = [("", "was", "now")]
+    rows += [(outcome_label(name), *(percent(each.outcomes.get(name, 0)) for each in (old, new))) for name in outcomes]
+    return block(f"{name:<{width}}{was:>{_COLUMN}}{now:>{_COLUMN}}" for name, was, now in rows)
+
+
+def _remarks(change: NewRules) -> list[str]:
+    marks = [(standing(change.before, was).marks, standing(change.after, now).marks) for was, now in change.cast]
+    waiting = dict.fromkeys(name for old, new in marks for name in old if name not in new)
+    in_force = [f"{name} {value}" for name, value in change.options.items() if name in change.after.options]
+    remarks = [
+        "Damage is carried over, where these rules have the same level." * any(old & new for old, new in marks),
+        f"Marks of {listed(waiting)} do not count under these rules, and are kept." * bool(waiting),
+        f"House rules still in force: {listed(in_force)}." * bool(in_force),
+        f"No longer set, as the file says otherwise: {listed(map(' '.join, change.dropped.items()))}."
+        * bool(change.dropped),
+        f"It replaces {change.replaced}, which /undo brings back." * bool(change.replaced),
+    ]
+    return [each for each in remarks if each]
+
+
+def rule_file_reply(ruleset: Ruleset, content: bytes) -> Reply:
+    lines: list[Line] = [["With its house rules worked in. Change it in any text editor, and give it to /import."]]
+    return Reply(f"The rules of {ruleset.name}", lines, file=File(f"{ruleset.name}-rules.toml", content), private=True)

@@ -1,0 +1,100 @@
+"""Damage dice that are really rolled, in a system that does not average them."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import lru_cache, reduce
+from typing import NamedTuple
+
+from bot.dice.rolling import Outcome
+from bot.rules import limits
+from bot.rules.attacks import Damage
+from bot.rules.checks import Roller
+from bot.rules.damage import divided, energy_of, is_damage_roll, protection_terms, reductions
+from bot.rules.figures import sum_of
+from bot.rules.ruleset import Ruleset
+from bot.rules.sheets import Sheet
+from bot.rules.tasks import Blow
+from grammar.dice_nodes import Expression, Number, added, dice_in, extended, terms_of, with_sign
+from grammar.parser import parse_expression
+from grammar.refusal import Refusal
+
+_MOST_DICE = 100
+_Part = tuple[str, Expression]  # its energy, or "" for all that has none
+
+
+class Thrown(NamedTuple):
+    dice: Expression
+    outcomes: Sequence[Outcome]  # of its parts
+
+    @property
+    def total(self) -> int:
+        return max(-limits.STAT, min(sum([each.total for each in self.outcomes]), limits.STAT))
+
+
+@dataclass(frozen=True)
+class DamageThrow:
+    """A blow whose dice are still to fall. Its bonus is only what the attacker adds to them."""
+
+    ruleset: Ruleset
+    blow: Blow
+    damage: Damage
+    sheet: Sheet = field(hash=False)  # the target's
+
+    @property
+    def parts(self) -> tuple[Expression, ...]:
+        return tuple(dice for _, dice in _parts(self.damage.dice, self.damage.added)[1])
+
+    def thrown(self, roller: Roller) -> Thrown:
+        whole = _parts(self.damage.dice, self.damage.added)[0]
+        if sum(dice.count for dice in dice_in(whole)) > _MOST_DICE:
+            message = f"Damage is rolled here, and can have at most {_MOST_DICE} dice. Roll it, and give the total."
+            raise Refusal(message, example="")
+        return Thrown(whole, roller.throw(self))
+
+    def fallen(self, outcomes: Sequence[Outcome]) -> Blow:
+        """With plain numbers in the place of its dice, so that a waiting save or a reroll keeps them."""
+        whole, parts = _parts(self.damage.dice, self.damage.added)
+        total = Thrown(whole, outcomes).total
+        tagged = ((energy, each.total) for (energy, _), each in zip(parts, outcomes, strict=True) if energy)
+        energies = tuple((energy, max(0, min(amount, limits.STAT))) for energy, amount in tagged)
+        text = str(total - sum_of(energies)) + "".join(f"+{amount}[{energy}]" for energy, amount in energies)
+        damage = replace(self.damage, dice=text, added="", mean=Fraction(total), energies=energies)
+        effects = tuple(damage if isinstance(each, Damage) else each for each in self.blow.effects)
+        return replace(self.blow, effects=effects, bonus=self.blow.bonus + total)
+
+    def effect(self, outcomes: Sequence[Outcome]) -> Hashable:
+        ruleset, blow, sheet = self.ruleset, self.fallen(outcomes), self.sheet
+        kinds = {each.kind for each in blow.effects}
+        if "area" in kinds:  # its Dodge DC rests on the very number
+            return blow
+        full = blow.bonus + ruleset.attacks.critical * blow.critical
+        found: list[Hashable] = [protection_terms(ruleset, blow, sheet)]
+        for halved in {False, "avoidance" in kinds}:
+            damage = min(full, full // 2) if halved else full
+            taken = reductions(ruleset, blow, sheet, damage, halved=halved)
+            found.append((bool(taken), divided(ruleset, damage - sum(each.amount for each in taken))))
+        return tuple(found)
+
+
+def is_rolled(ruleset: Ruleset, damage: Damage) -> bool:
+    if ruleset.roll.damage_dice != "rolled" or is_damage_roll(ruleset, damage):
+        return False
+    return any(dice_in(_parts(damage.dice, damage.added)[0]))
+
+
+@lru_cache(maxsize=512)
+def _parts(dice: str, more: str) -> tuple[Expression, tuple[_Part, ...]]:
+    """The damage in the order in which it is rolled. Each energy is rolled apart, as a target may be immune to it."""
+    plain, tagged = list[tuple[str, Expression]](), list[_Part]()
+    for text in filter(None, (dice, more.removeprefix("+"))):
+        first, rest = terms_of(parse_expression(text))
+        for sign, term in (("+", first), *rest):
+            if sign == "+" and (energy := energy_of(term)):
+                tagged.append((energy, term))
+            else:
+                plain.append((sign, term))
+    sign, first = plain[0] if plain else ("+", Number(0))
+    untagged = extended(first if sign == "+" else with_sign(sign, first), tuple(plain[1:]))
+    parts = [("", untagged)] * bool(plain) + tagged
+    return reduce(added, (part for _, part in parts)), tuple(parts)

@@ -1,0 +1,57 @@
+"""From a rule file's data to a `Ruleset`, with what it extends and what it leaves unsaid filled in."""
+
+import json
+import tomllib
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+
+from bot.rules.figures import stat_title
+from bot.rules.options import Data, changed
+from bot.rules.ruleset import Ruleset
+from bot.rulesets.ordering import levels_in_order
+from bot.rulesets.shapes import shaped
+from bot.rulesets.soundness import check_soundness
+
+ROOT = "common"  # what a file extends if it names nothing
+_NOT_INHERITED = ("name", "title", "summary", "suits")
+
+
+def built_in_data(name: str) -> Data:
+    return _with_parent(_file(name)) if name != ROOT else _file(ROOT)
+
+
+def own_data(own_rules: str) -> Data:
+    return _with_parent(json.loads(own_rules))
+
+
+@cache
+def _file(name: str) -> Data:
+    return tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text("utf-8"))
+
+
+def _with_parent(data: Data) -> Data:
+    parent = built_in_data(data.get("extends", ROOT))
+    inherited = {key: value for key, value in parent.items() if key not in _NOT_INHERITED}
+    return changed(inherited, {key: value for key, value in data.items() if key != "extends"})
+
+
+def built(data: Data) -> Ruleset:
+    """Refuses data that could not be played, and names the key."""
+    ruleset = shaped(data)
+    check_soundness(ruleset)
+    return replace(
+        ruleset,
+        title=ruleset.title or ruleset.name,
+        summary=ruleset.summary or roll_summary(ruleset),
+        levels=levels_in_order(ruleset),
+        milestones=ruleset.milestones or {"out": ruleset.fallen},
+    )
+
+
+def roll_summary(ruleset: Ruleset) -> str:
+    roll, stat = ruleset.roll, stat_title(ruleset.roll.stat)
+    damage = "rolled " * (roll.damage_dice == "rolled") + "damage" + f" ÷ {roll.divide_by}" * (roll.divide_by > 1)
+    if ruleset.attacker_rolls:
+        return f"The attacker rolls d20 + {damage} against {stat}{f' {roll.base:+}' * bool(roll.base)}."
+    return f"The target rolls d20 + {stat} against DC {roll.base} + {damage}."

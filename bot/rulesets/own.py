@@ -1,0 +1,137 @@
+"""A table's own rule file: all that is checked once, as it comes in, so that no command has to."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from bot.rules import ruleset_limits
+from bot.rules.options import DEFAULT, Data, changed, changes_for, dotted_keys, read_option, value_at
+from bot.rules.ruleset import FORMAT, VERSION, Option, Ruleset
+from bot.rulesets import SYSTEMS, built_in, own_name, ruleset_for
+from bot.rulesets.building import ROOT, built, built_in_data, own_data
+from bot.rulesets.shapes import fault, plain_data
+from grammar.near_misses import did_you_mean
+from grammar.prose import cited, listed
+from grammar.refusal import Refusal
+from grammar.text import UNPRINTABLE, printable, tidy
+
+SYSTEM_NAME = re.compile(rf"[a-z][a-z0-9-]{{0,{ruleset_limits.WORD - 1}}}")
+_PARENTS = (*SYSTEMS, "d20", ROOT)
+_FIXED = ("format", "version", "name", "extends", "options")  # that no option may change
+_DEEPEST, _LONGEST_KEY = 10, 40
+
+
+def checked_rules(document: Data) -> str:
+    """The file as a campaign keeps it, which is JSON text."""
+    _check_version(document)
+    document = _cleaned(document, "", 0)
+    _check_heading(document)
+    own_rules = json.dumps(document, ensure_ascii=False, separators=(",", ":"))
+    data = own_data(own_rules)
+    if len(json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode()) > ruleset_limits.DATA_BYTES:
+        raise Refusal(
+            f"Those rules come to over {ruleset_limits.DATA_BYTES // 1024} KiB with what they extend, not counting "
+            "comments. Shorten their words, or leave some out.",
+            example="",
+        )
+    ruleset = built(data)
+    for name, option in ruleset.options.items():
+        _check_option(f"options.{name}", option, data, ruleset)
+    return own_rules
+
+
+def _check_version(document: Data) -> None:
+    if document.get("format") != FORMAT:
+        raise Refusal(f'A rule file starts with format = "{FORMAT}", before any [heading].', example="/export rules")
+    version = document.get("version")
+    if isinstance(version, int | float) and version > VERSION:
+        raise fault("version", f"is that of a newer Toughness. This one reads up to version = {VERSION}")
+    if type(version) is not int or version != VERSION:
+        raise fault("version", f"must be given at the top, as version = {VERSION}")
+
+
+def _cleaned(value: Any, key: str, depth: int) -> Any:
+    """Its text is cleaned as a typed line is."""
+    if depth > _DEEPEST:
+        raise fault(key, "is nested too deeply")
+    if isinstance(value, dict):
+        for name in value:
+            if not name or name != printable(name) or "." in name or len(name) > _LONGEST_KEY:
+                problem = (
+                    f"has the key {cited(name)}. A key is up to {_LONGEST_KEY} plain characters, with no full stop"
+                )
+                raise fault(key or "the top", problem)
+        return {name: _cleaned(each, f"{key}.{name}".lstrip("."), depth + 1) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_cleaned(each, key, depth + 1) for each in value]
+    if isinstance(value, str):
+        if UNPRINTABLE.search(text := tidy(value)):
+            raise fault(key, "holds a character that cannot be shown")
+        return text
+    if not isinstance(value, int) or abs(value) > 10**9:
+        raise fault(key, "must be text or a whole number, and not a date, a fraction or a huge number")
+    return value
+
+
+def _check_heading(document: Data) -> None:
+    name, parent = document.get("name"), document.get("extends", ROOT)
+    if not isinstance(name, str) or not SYSTEM_NAME.fullmatch(name):
+        problem = (
+            f"must be given at the top, as one word of up to {ruleset_limits.WORD} small letters, digits and hyphens"
+        )
+        raise fault("name", f'{problem}, as in name = "gritty"')
+    if name in _PARENTS:
+        raise fault("name", f'is that of a built-in system. Choose another, as in name = "my-{name}"')
+    if parent not in _PARENTS:
+        hint = did_you_mean(str(parent), _PARENTS) or f" It can be {listed(_PARENTS[:-1], 'or')}."
+        raise fault("extends", f"must name a built-in system.{hint}")
+    for key in _removals("remove", document):
+        if value_at(built_in_data(parent), key) is None:
+            raise fault(
+                "remove", f'has {cited(key)}, which {parent} does not have. A key is written as "levels.stunned"'
+            )
+
+
+def _removals(key: str, changes: Data) -> list[str]:
+    removed = changes.get("remove", [])
+    if not isinstance(removed, list) or not all(isinstance(each, str) for each in removed):
+        raise fault(key, 'must be a list of keys, as in ["levels.stunned"]')
+    return removed
+
+
+def _check_option(key: str, option: Option, data: Data, ruleset: Ruleset) -> None:
+    way_out = f'To do without an option that is inherited, put remove = ["{key}"] at the top.'
+    if bool(option.choices) == bool(option.sets):
+        raise fault(key, "needs either choices or sets")
+    touched = [each for keys in option.sets for each in keys]
+    whole = plain_data(ruleset, defaults=True)
+    if stray := [each for each in touched if type(value_at(whole, each)) is not int]:
+        raise fault(f"{key}.sets", f"has {cited(stray[0])}, which is not a number in these rules. {way_out}")
+    for value, changes in option.choices.items():
+        if not SYSTEM_NAME.fullmatch(value) or value == DEFAULT:
+            raise fault(f"{key}.choices", f"has {cited(value)}. A choice is one word in lower case, other than default")
+        touched += [*changes, *_removals(f"{key}.choices.{value}.remove", changes)]
+    if fixed := [each for each in touched if each.partition(".")[0] in _FIXED]:
+        raise fault(key, f"cannot change {cited(fixed[0])}")
+    if read_option(option, option.example) is None:
+        raise fault(f"{key}.example", "must be one of its choices, or numbers from its low to its high")
+    for value in option.choices or ["/".join([str(end)] * len(option.sets)) for end in (option.low, option.high)]:
+        try:
+            built(changed(data, changes_for(option, value)))
+        except Refusal as refusal:
+            raise Refusal(f"{refusal.message} That is with {key} set to {value}. {way_out}", example="") from None
+
+
+def options_kept(options: Mapping[str, str], own_rules: str) -> dict[str, str]:
+    """The house rules that outlast an import. One that would overrule what the file itself says does not."""
+    document, own = json.loads(own_rules), ruleset_for(own_name(own_rules), None, own_rules)
+
+    def stays(name: str, value: str) -> bool:
+        option = own.options.get(name)
+        if option is None or read_option(option, value) != value:
+            return any(name in each.options and read_option(each.options[name], value) for each in built_in())
+        overruled = changed(document, changes_for(option, value))
+        return all(value_at(overruled, key) == value_at(document, key) for key in dotted_keys(document))
+
+    return {name: value for name, value in options.items() if stays(name, value)}

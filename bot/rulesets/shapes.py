@@ -1,0 +1,108 @@
+"""The keys of a rule file, read from the classes of `Ruleset`, and what is said when one has the wrong shape."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import is_dataclass
+from functools import cache
+from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
+
+from bot.rules.options import Data
+from bot.rules.ruleset import Ruleset
+from grammar.near_misses import did_you_mean
+from grammar.prose import cited, listed
+from grammar.refusal import Refusal
+
+_VALIDATOR = TypeAdapter(Ruleset)
+_PROBLEMS = {
+    "int_type": "must be a whole number, with no quotes",
+    "string_type": "must be text, in quotes",
+    "bool_type": "must be true or false, with no quotes",
+    "tuple_type": "must be a list, in square brackets",
+    "dict_type": "must be a table of keys",
+    "dataclass_type": "must be a table of keys",
+    "greater_than_equal": "must be at least {ge:,}",
+    "less_than_equal": "can be at most {le:,}",
+    "too_long": "can hold at most {max_length}",
+    "too_short": "cannot be empty",
+    "string_too_long": "can be at most {max_length} characters long",
+    "string_too_short": "cannot be empty",
+    "literal_error": "must be {expected}",
+    "missing": "is missing",
+}
+
+
+class Key(NamedTuple):
+    about: str
+    choices: tuple[str, ...]  # if it takes only these words
+    table: type | None  # the class of the table, or tables, that it holds
+    is_named: bool  # it holds entries under names that the file chooses
+
+
+def fault(key: str, problem: str) -> Refusal:
+    return Refusal(f"In the rule file, {key} {problem}{'.' * (problem[-1] not in '.?')}", example="")
+
+
+@cache
+def keys_of(table: type) -> dict[str, Key]:
+    found = {}
+    for name, hint in get_type_hints(table, include_extras=True).items():
+        parts = [hint]
+        for part in parts:
+            parts += get_args(part) if get_origin(part) is not Literal else ()
+        found[name] = Key(
+            next((part for part in parts if isinstance(part, str)), ""),
+            tuple(str(word) for part in parts if get_origin(part) is Literal for word in get_args(part)),
+            next((part for part in parts if isinstance(part, type) and is_dataclass(part)), None),
+            any(get_origin(part) is dict for part in parts),
+        )
+    return found
+
+
+def shaped(data: Data) -> Ruleset:
+    try:
+        return _VALIDATOR.validate_json(json.dumps(data), strict=True)
+    except ValidationError as error:
+        # A misspelt key is also a missing one, and the slip is the more useful to hear of.
+        raise _explained(min(error.errors(), key=lambda each: each["type"] == "missing")) from None
+
+
+def plain_data(table: object, *, defaults: bool) -> Data:
+    data: Data = TypeAdapter(type(table)).dump_python(table, mode="json", exclude_defaults=not defaults)
+    return data
+
+
+def _explained(error: ErrorDetails) -> Refusal:
+    steps = [step for step in error["loc"] if step != "[key]"]
+    place = "".join(f" (entry {step + 1})" if isinstance(step, int) else f".{step}" for step in steps)[1:]
+    siblings, name = _nearest_key(steps)
+    if name not in siblings:
+        known = [*siblings, *("extends", "remove") * (len(steps) == 1)]
+        hint = did_you_mean(name, known) or _home_of(name) or f" The keys there are {listed(known, most=30)}."
+        return fault(place, f"is not a key.{hint}")
+    problem = _PROBLEMS.get(error["type"], "cannot be read").format(**error.get("ctx", {}))
+    given = error["input"]
+    if not isinstance(given, dict | list) and not error["type"].startswith("string_too"):
+        problem += f", and is {cited(given) if isinstance(given, str) else json.dumps(given)}"
+    return fault(place, problem + f" ({siblings[name].about})" * (error["type"] == "missing"))
+
+
+def _nearest_key(steps: Sequence[Any]) -> tuple[dict[str, Key], str]:
+    """The last of the format's own keys on a path, with the keys that may stand where it does."""
+    siblings, (name, *rest) = keys_of(Ruleset), [step for step in steps if isinstance(step, str)]
+    while (key := siblings.get(name)) and key.table and rest[key.is_named :]:
+        siblings, (name, *rest) = keys_of(key.table), rest[key.is_named :]
+    return siblings, name
+
+
+def _home_of(name: str) -> str:
+    """In TOML a key belongs to the last [heading] above it, so one is easily put under the wrong one."""
+    top = keys_of(Ruleset)
+    if name in (*top, "extends", "remove"):
+        return " It belongs at the top, before any [heading]."
+    homes = [
+        f"[{each}{'.NAME' * key.is_named}]" for each, key in top.items() if key.table and name in keys_of(key.table)
+    ]
+    return f" It belongs under {listed(homes, 'or')}." if homes else ""
