@@ -1,4 +1,4 @@
-"""The built-in creatures. srd.csv is Open Game Content, under the licence in OGL.txt, and extras.csv is our own.
+"""The built-in creatures. srd.csv has the 3.5 SRD's figures (see docs/bestiary.md), and extras.csv is our own.
 
 A row stays a line of text until its creature is asked for, so that the bestiary is quick to load and small.
 """
