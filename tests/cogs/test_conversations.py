@@ -74,7 +74,7 @@ async def test_autocomplete_keeps_to_25_whole_lines(server):
     await server.say(server.gm, "character add", f"G{'r' * 60} toughness 1")
     assert len(await server.gm.autocomplete(server.channel, "attack", "text", "+1 stun vs g")) == 25
     lead = "1+" * 20 + "1 stun vs "
-    assert await offered(server, "attack", lead + "gr") == [lead + "gr"]
+    assert await offered(server, "attack", lead + "grr") == [lead + "grr"]
 
 
 async def offered(server, command, text):
