@@ -74,7 +74,8 @@ def state_parts(ruleset: Ruleset, character: Character, viewer: Viewer, *, brief
     found = readout(ruleset, character)
     for gauge in found.gauges:
         name = gauge.label.lower()
-        if gauge.filled and gauge.boxes and (gauge.boxes > 1 or name not in parts):
+        has_boxes = gauge.filled and gauge.boxes and (gauge.boxes > 1 or name not in parts)
+        if has_boxes or (gauge.filled > 1 and not gauge.boxes and name in parts):
             parts[name] = f"{name} {gauge.drawn}"
     tallies = found.summary if brief else found.detail
     return {"": tallies} | parts if tallies else parts
