@@ -11,9 +11,9 @@ from bot.replies.sheets import figures, role_line, sheet_lines
 from bot.replies.text import Line, bold, code, counted, name_list, small
 from bot.replies.viewer import Viewer
 from bot.rules.characters import Character, Condition
-from bot.rules.conversion import toughness_in
+from bot.rules.conversion import defense_in, resisting_stat, toughness_in
 from bot.rules.damage import damage_bonus, damage_type
-from bot.rules.figures import defense_terms, sum_of, toughness_terms
+from bot.rules.figures import defense_terms, stat_title, sum_of, toughness_terms
 from bot.rules.ruleset import ConditionRule, Level, Ruleset
 from bot.rules.sheets import Reach
 from bot.rules.standing import has_fallen, in_force, standing
@@ -185,7 +185,7 @@ def character_data(ruleset: Ruleset, character: Character, viewer: Viewer) -> di
     return {
         **data,
         "toughness": toughness_in(ruleset, sheet),
-        "defense": sheet.defense,
+        "defense": defense_in(ruleset, sheet),
         "dodge": sheet.stats.get("dodge", 0),
         "initiative": sheet.stats.get("initiative", 0),
         "hidden": character.hidden,
@@ -218,7 +218,8 @@ def _figures_in_play(ruleset: Ruleset, character: Character) -> list[Line]:
     if now != figures_now(ruleset, character.bearing(())):
         close, ranged = now["close"], now["ranged"]
         defense = f" · Defense {close}" if close == ranged else f" · Defense {close} close, {ranged} ranged"
-        lines.append([f"With its conditions: Toughness {now['toughness']}" + defense * (close is not None)])
+        stat = stat_title(resisting_stat(ruleset, character.sheet))
+        lines.append([f"With its conditions: {stat} {now['toughness']}" + defense * (close is not None)])
     if thresholds := readout(ruleset, character).data.get("thresholds"):
         lines.append(small(f"Thresholds {', '.join(map(str, thresholds))}"))
     return lines
@@ -250,9 +251,8 @@ def fight_table(ruleset: Ruleset, campaign: Snapshot, cast: Sequence[Character],
         line += [code(seat.score if viewer.sees(character) else "?"), " "] if seat else []
         line.append(bold(character.name))
         if viewer.sees(character):
-            line.append(
-                f" T{toughness_in(ruleset, sheet)}" + (f" D{sheet.defense}" if sheet.defense is not None else "")
-            )
+            defense = defense_in(ruleset, sheet)
+            line.append(f" T{toughness_in(ruleset, sheet)}" + f" D{defense}" * (defense is not None))
         flags = (
             ("hidden", character.hidden),
             ("offstage", character.offstage),
@@ -264,5 +264,6 @@ def fight_table(ruleset: Ruleset, campaign: Snapshot, cast: Sequence[Character],
     if not cast:
         lines = [["Nobody is here yet. Try ", code("/character add Knight toughness 6 mine"), "."]]
     else:
-        lines.append(small("T is Toughness, and D is Defense."))
+        stats = dict.fromkeys(map(stat_title, (ruleset.roll.stat, "toughness")))
+        lines.append(small(f"T is {' or else '.join(stats)}, and D is Defense."))
     return Reply(f"{campaign.charter.name} · " + (f"round {encounter.round}" if encounter else ruleset.title), lines)

@@ -120,3 +120,11 @@ async def test_too_many_dice_are_refused_here_and_left_out_of_a_comparison_elsew
     assert "at most 100 dice" in await table.refusal("attack 101d2 lethal vs Monk")
     await table.play("campaign system save")
     assert "injury" not in (await table.play("odds 101d2 lethal vs Monk compare")).data["systems"]
+
+
+async def test_status_gives_the_figures_that_an_attack_meets(table):
+    assert (await table.sheet("Monk"))["defense"] == 16
+    text = (await table.play("status")).text
+    assert ("T3 D16" in text, "T is Fortitude" in text) == (True, True)
+    await table.play("condition add Monk: shaken")
+    assert "With its conditions: Fortitude 1" in (await table.play("status Monk")).text
