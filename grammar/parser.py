@@ -2,6 +2,7 @@
 
 from functools import cache, lru_cache
 from importlib.resources import files
+from threading import Lock
 from typing import Any, NamedTuple, cast
 
 from lark import Lark, Token
@@ -44,6 +45,7 @@ _FAMILIES = (
     ),
 )
 _FAMILY_OF = {rule: family for family in _FAMILIES for rule in family.rules.split()}
+_BUILDING = Lock()  # a builder holds the line that it is working on
 
 
 class Expectation(NamedTuple):
@@ -87,7 +89,7 @@ def checked_line(text: str, *, allowance: int = 0) -> str:
 
 
 def parse(rule: str, line: str, names: NameFinder | None = None) -> Any:
-    """The syntax of a checked line. This is not for use from several threads."""
+    """The syntax of a checked line."""
     if _FAMILY_OF[rule].builder is RollBuilder:
         return _parse_without_names(rule, line)
     if names and rule in ("attack", "supposed"):
@@ -118,12 +120,13 @@ def _tokens(rule: str, line: str, names: NameFinder | None) -> tuple[Token, ...]
 
 def _syntax(rule: str, line: str, tokens: tuple[Token, ...]) -> Any:
     lark, builder = _built(_FAMILY_OF[rule])
-    builder.line, parser = line, lark.parse_interactive("", start=rule)
-    builder.fed = fed = list[Token]()
-    for token in tokens:
-        parser.feed_token(token)
-        fed.append(token)
-    return parser.feed_eof()
+    with _BUILDING:
+        builder.line, parser = line, lark.parse_interactive("", start=rule)
+        builder.fed = fed = list[Token]()
+        for token in tokens:
+            parser.feed_token(token)
+            fed.append(token)
+        return parser.feed_eof()
 
 
 def expectation(rule: str, line: str, names: NameFinder | None) -> Expectation | None:

@@ -76,13 +76,13 @@ def _state(lark: Lark, rule: str, parser: InteractiveParser) -> State:
     if len(stack) > _DEEPEST:
         raise Refusal(f"Brackets can be nested at most {limits.BRACKETS} deep.")
     key = (rule, *stack)
-    if key not in _STATES:
+    if (state := _STATES.get(key)) is None:
         if len(_STATES) >= _MOST_STATES:  # only brackets make new states without end
             _STATES.clear()
             first_state.cache_clear()
         parser.parser_state.value_stack = [None] * len(parser.parser_state.value_stack)
-        _STATES[key] = State(lark, rule, parser)
-    return _STATES[key]
+        state = _STATES[key] = State(lark, rule, parser)
+    return state
 
 
 @cache

@@ -94,6 +94,7 @@ async def add(context: Context, line: SheetLine) -> Reply:
     name, line = _name_and_copies(context, line)
     if line.copies is not None and not 1 <= line.copies <= limits.CHARACTERS:
         raise Refusal(f"A group has from 1 to {limits.CHARACTERS} members.")
+    context.weigh(line.copies or 1)
     if not line.copies and (existing := context.names.exactly(name)):
         raise Refusal(
             f"{existing.name} is already here.",

@@ -37,6 +37,7 @@ async def import_file(context: Context, line: ImportLine) -> Reply:
         raise Refusal("Give /import one file.")
     check_size(len(upload.content))
     imported: Imported = context.result_of(Job(read_file, (upload.content, upload.name), "Reading that file"))
+    context.need_thread()
     if imported.own_rules:
         return import_rules(context, imported.own_rules)
     clashing = [each for character in imported.characters if (each := context.draft.named(character.name))]
@@ -76,6 +77,7 @@ async def export(context: Context, kind: str) -> Reply | SlowAnswer:
     campaign, archive = context.draft.before, _archive(context)
     finish = partial(export_reply, campaign.charter.name, kind, len(archive.characters) < len(context.names.everyone()))
     if kind == "log":
+        context.need_thread()
         entries = await context.store.entries(campaign.id, up_to=campaign.last_entry, count=2 * LOG_LIMIT)
         return finish(log_text(campaign, entries, context.viewer))
     job = (

@@ -10,7 +10,7 @@ from bot.game.context import Context
 from bot.game.obstacles import Obstacle, obstacles
 from bot.game.open_rolls import roll_buttons
 from bot.game.recording import log_entry
-from bot.game.undoing import apply_patch
+from bot.game.undoing import Patcher
 from bot.replies.history import UndoResult, count_note, moves_notes, redo_reply, undo_reply
 from bot.replies.reply import Button, ButtonKind, Reply
 from bot.replies.text import Line, clipped, counted
@@ -32,6 +32,7 @@ _QUOTED_SIZE = 120
     more="3 takes back the last three changes. #26 takes back that entry of /log alone.",
 )
 async def undo(context: Context, line: UndoLine) -> Reply:
+    context.need_thread()  # one change can hold 500 whole characters
     if line.entry is not None:
         entry = await context.store.entry(context.draft.id, line.entry)
         if entry is None:
@@ -57,6 +58,7 @@ async def _bad_count(context: Context, count: int, message: str, instead: int) -
 
 @Control(ButtonKind.UNDO)
 async def undo_clicked(context: Context, number: int, stamp: int = 0) -> Reply:
+    context.need_thread()
     entry = await context.store.entry(context.draft.id, number)
     if entry is None or entry.account.stamp != stamp:
         raise Refusal("That command is no longer in the log, so I left everything alone.", example="/log")
@@ -105,11 +107,11 @@ def _require_own(context: Context, entries: Sequence[Entry]) -> None:
         )
 
 
-def _turn_over(context: Context, entry: Entry, *, was_gm: bool) -> None:
+def _turn_over(context: Context, patcher: Patcher, entry: Entry, *, was_gm: bool) -> None:
     """Undo the entry, or redo it if it is undone. Either way, it keeps the patch that leads back."""
     assert entry.undo
     draft, gms = context.draft, context.draft.charter.gms
-    opposite = apply_patch(draft, entry.undo.patch)
+    opposite = patcher.apply(entry.undo.patch)
     if draft.charter.gms != gms and not (was_gm or context.caller.manages_channels):
         raise Refusal("Only the GM can change who the GM is.", example="")
     way_back = None if entry.undo.reaches_outside else Undo(opposite)
@@ -119,14 +121,16 @@ def _turn_over(context: Context, entry: Entry, *, was_gm: bool) -> None:
 async def _undo(context: Context, entries: Sequence[Entry]) -> Reply:
     _require_own(context, entries)
     draft, was_gm, notes = context.draft, context.permissions.is_gm, list[Line]()
+    patcher = Patcher(draft)
     for entry in entries:
         assert entry.undo
-        _turn_over(context, entry, was_gm=was_gm)
+        _turn_over(context, patcher, entry, was_gm=was_gm)
         draft.undone.append(entry.number)
         moved_here, left = await reverse_moves(context, entry.undo)
         notes += moves_notes(moved_here=moved_here, left=left)
         if moved_here:
             break  # what came earlier belongs to another stretch of play
+    patcher.finish()
     logged = log_entry(context, Account(f"Undid {_numbers(draft.rewritten)}", took=tuple(draft.undone)), None)
     reply = undo_reply(context.ruleset, _result(context, notes), context.caller.id, context.audience)
     if all(entry.undo for entry in draft.rewritten):
@@ -152,6 +156,7 @@ async def redo_clicked(context: Context, number: int, stamp: int) -> Reply:
 
 
 async def _redo(context: Context, step: Entry) -> Reply:
+    context.need_thread()
     draft, was_gm = context.draft, context.permissions.is_gm
     entries = await context.store.whole_entries(draft.id, step.account.took)
     if not was_gm and any(entry.user != context.caller.id for entry in (step, *entries)):
@@ -160,8 +165,10 @@ async def _redo(context: Context, step: Entry) -> Reply:
         raise Refusal("That is too old: it has left the log.", example="")
     if not all(entry.undo for entry in entries):
         raise Refusal("That undo took back a change of campaign, which cannot be redone.", example="/campaign show")
+    patcher = Patcher(draft)
     for entry in entries:
-        _turn_over(context, entry, was_gm=was_gm)
+        _turn_over(context, patcher, entry, was_gm=was_gm)
+    patcher.finish()
     draft.undone.append(step.number)
     log_entry(context, Account(f"Redid {_numbers(entries)}"), None)
     reply = redo_reply(context.ruleset, _result(context, []), context.caller.id, context.audience)

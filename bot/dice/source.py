@@ -4,6 +4,7 @@ import os
 import random
 from collections.abc import Callable
 from functools import cache
+from threading import Lock
 from typing import Protocol
 
 _BLOCK = 4096
@@ -25,6 +26,7 @@ class ByteSource:
         self._read = read
         self._buffer = b""
         self._used = 0
+        self._taking = Lock()  # or two threads could be given the same bytes
 
     def roll(self, count: int, sides: int) -> list[int]:
         faces: list[int] = []
@@ -40,10 +42,11 @@ class ByteSource:
         return faces
 
     def _take(self, size: int) -> bytes:
-        if self._used + size > len(self._buffer):
-            self._buffer, self._used = self._buffer[self._used :] + self._read(max(size, _BLOCK)), 0
-        self._used += size
-        return self._buffer[self._used - size : self._used]
+        with self._taking:
+            if self._used + size > len(self._buffer):
+                self._buffer, self._used = self._buffer[self._used :] + self._read(max(size, _BLOCK)), 0
+            self._used += size
+            return self._buffer[self._used - size : self._used]
 
 
 @cache

@@ -26,6 +26,12 @@ from bot.storage.store import Store
 from bot.workers.job import Job
 from grammar.dice_nodes import Expression
 
+_LIGHT = 32  # characters or swings; that many at their limits take about 25 ms
+
+
+class NeedsThread(Exception):
+    """The command is too heavy for the event loop. It is played again from the start, in a thread."""
+
 
 class NeedsWork(Exception):
     """The command must wait for a job. It is then played again from the start, with the result to hand."""
@@ -43,6 +49,8 @@ class Context:
         source: Source,
         done: dict[Job, Any],
         library: Library | None = None,
+        *,
+        has_thread: bool = False,
     ) -> None:
         self.request = request
         self.caller = request.caller
@@ -61,6 +69,7 @@ class Context:
         self.stamp = new_id()
         self.reply_campaign = snapshot.id
         self._done = done
+        self._has_thread = has_thread
         self._saving: dict[int, Draft] = {}
         if snapshot.guild is None:  # a campaign begun outside Discord learns its server on first use there
             self.draft.guild = request.place.guild
@@ -87,6 +96,16 @@ class Context:
 
     def waits_for_player(self, character: Character) -> bool:
         return character.owner is not None and self.ruleset.checks.players_roll
+
+    def weigh(self, pieces: int) -> None:
+        """Say, before any die is rolled, how many characters or swings the command is about to work through."""
+        if pieces > _LIGHT:
+            self.need_thread()
+
+    def need_thread(self) -> None:
+        """For a command that cannot tell its cost until it has paid it."""
+        if not self._has_thread:
+            raise NeedsThread
 
     def result_of(self, job: Job) -> Any:
         if job not in self._done:

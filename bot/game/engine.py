@@ -3,19 +3,21 @@
 import asyncio
 import logging
 import random
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from bot.dice.source import ByteSource, Source
 from bot.game import jobs
 from bot.game.cache import CampaignCache
 from bot.game.catalog import Catalog
 from bot.game.completion import complete
-from bot.game.context import Context, NeedsWork
+from bot.game.context import Context, NeedsThread, NeedsWork
 from bot.game.creatures import NeedsLibrary
 from bot.game.dispatching import ask, dispatch
 from bot.game.request import Caller, Request, SlowAnswer, Watcher
+from bot.game.threads import Threads
 from bot.replies.refusals import failure_reply, refusal_reply
 from bot.replies.reply import Picture, Reply
 from bot.storage.changes import Change
@@ -31,7 +33,10 @@ from grammar.refusal import Refusal
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+Fresh = Callable[[], Context]  # makes a context whose draft is untouched
 _ATTEMPTS = 40
+_LETTERS_A_PIECE, _MACROS_A_PIECE = 5, 10  # that cost about as much as one character does
 _COMMAND_ROOM = 24
 _UNWATCHED = Watcher()
 _APOLOGY = "Sorry, that went wrong on my side, and it has been logged. /log shows whether anything was saved."
@@ -41,6 +46,12 @@ _UNCONFIRMED = "I lost my database just as I was saving that. Check /log before 
 
 async def _run(pool: WorkerPool, request: Request, progress: Progress | None, job: Job) -> Any:
     return await pool.run(job, request.caller.id, progress, server=request.place.guild)
+
+
+def _weight(request: Request, snapshot: Snapshot) -> int:
+    """What is known of a command's cost before it is read: any command may pass over the whole campaign."""
+    line, macros = len(request.text) // _LETTERS_A_PIECE, len(snapshot.macros) // _MACROS_A_PIECE
+    return max(len(snapshot.characters), len(snapshot.open_rolls.owed), line, macros)
 
 
 class Game:
@@ -59,8 +70,10 @@ class Game:
         self.source = source or ByteSource()
         self.workers = workers or Workers()
         self._cache = CampaignCache()
+        self._threads = Threads()
 
     async def close(self) -> None:
+        await self._threads.close()
         await self.workers.close()
         await self.store.database.close()
 
@@ -111,10 +124,7 @@ class Game:
             if snapshot is None or await self.store.commit(Change(request.place, snapshot)):
                 snapshot = await self._load(request.place)
             command = self.catalog.commands[request.command]
-            with suppress(NeedsLibrary):
-                return await complete(command, Context(request, snapshot, self.store, self.source, {}))
-            library = await self.store.library(request.caller.id)
-            return await complete(command, Context(request, snapshot, self.store, self.source, {}, library))
+            return await self._attempt(lambda fresh: complete(command, fresh()), request, snapshot, {})
         return []
 
     async def _settle(self, request: Request, watcher: Watcher) -> Reply | SlowAnswer | None:
@@ -130,7 +140,8 @@ class Game:
     async def _transact(self, request: Request, done: dict[Job, Any], watcher: Watcher) -> Reply | SlowAnswer | None:
         snapshot = self._cache.get(request.place)
         for attempt in range(_ATTEMPTS):
-            answer, change = await self._decide(request, snapshot or await self._load(request.place), done)
+            snapshot = snapshot or await self._load(request.place)
+            answer, change = await self._attempt(self._decide, request, snapshot, done)
             conflict = await self.store.commit(change)
             if conflict is None:
                 self._cache.keep_written(change)
@@ -145,19 +156,44 @@ class Game:
                 await asyncio.sleep(random.uniform(0, 0.005 * attempt))
         raise StorageError("The campaign kept changing under a command.")
 
-    async def _decide(
-        self, request: Request, snapshot: Snapshot, done: dict[Job, Any], library: Library | None = None
-    ) -> tuple[Reply | SlowAnswer, Change]:
-        context = Context(request, snapshot, self.store, self.source, done, library)
+    async def _attempt(
+        self,
+        work: Callable[[Fresh], Coroutine[Any, Any, T]],
+        request: Request,
+        snapshot: Snapshot,
+        done: dict[Job, Any],
+    ) -> T:
+        """Do the work, starting over whenever it turns out to need the caller's library, or a thread."""
+        library: Library | None = None
+        has_thread = False
+
+        def fresh(store: Store) -> Context:
+            context = Context(request, snapshot, store, self.source, done, library, has_thread=has_thread)
+            context.weigh(_weight(request, snapshot))
+            return context
+
+        def start(store: Store) -> Coroutine[Any, Any, T]:
+            return work(partial(fresh, store))
+
+        while True:
+            try:
+                if has_thread:
+                    return await self._threads.run(start, self.store, request.caller.id)
+                return await start(self.store)
+            except NeedsLibrary:
+                library = await self.store.library(request.caller.id)
+            except NeedsThread:
+                has_thread = True
+
+    async def _decide(self, fresh: Fresh) -> tuple[Reply | SlowAnswer, Change]:
+        context = fresh()
         try:
             answer = await dispatch(self.catalog, context)
             change = context.change()
-        except NeedsLibrary:
-            return await self._decide(request, snapshot, done, await self.store.library(request.caller.id))
         except Refusal as refusal:
-            refused, context = context.request, Context(request, snapshot, self.store, self.source, {})
+            refused, context = context.request, fresh()
             answer = self._refused(refusal, refused)
-            if refusal.choices and request.has_buttons:
+            if refusal.choices and refused.has_buttons:
                 answer.buttons = ask(context, refused, refusal.choices)
             change = context.change()
         if isinstance(answer, Reply):

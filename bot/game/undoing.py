@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.game.draft import Draft
 from bot.rules.characters import Character
+from bot.rules.sheets import Sheet
 from bot.rules.state import Charter, Encounter, OpenRolls
 from bot.storage.codec import from_json, to_json
 from bot.storage.patches import difference, patched
@@ -13,16 +14,12 @@ from bot.storage.records import MacroKey, Snapshot
 from bot.upgrades import format1
 
 _PARTS: dict[str, type[Any]] = {"charter": Charter, "encounter": Encounter, "open_rolls": OpenRolls}
+_NO_SHEET = Sheet()
 
 
-def _document(
-    campaign: Draft | Snapshot, parts: Iterable[str], characters: Iterable[int], macros: Iterable[MacroKey]
-) -> dict[str, Any]:
+def _document(campaign: Draft | Snapshot, parts: Iterable[str], macros: Iterable[MacroKey]) -> dict[str, Any]:
     """Just those pieces of the campaign, as JSON."""
     document = {part: to_json(value) for part in parts if (value := getattr(campaign, part)) is not None}
-    document["characters"] = {
-        str(key): to_json(campaign.characters[key]) for key in characters if key in campaign.characters
-    }
     by_user = document["macros"] = {}
     for user, name in macros:
         by_user.setdefault(str(user), {}).update(
@@ -31,38 +28,73 @@ def _document(
     return document
 
 
+def _comparable(character: Character, other: Character | None) -> Any:
+    """As JSON, without a sheet that the two share. The sheet is most of a character, and seldom changes."""
+    return to_json(replace(character, sheet=_NO_SHEET) if other and other.sheet is character.sheet else character)
+
+
 def patch_back(draft: Draft) -> dict[str, Any]:
     before = draft.before
     parts = [part for part in _PARTS if getattr(draft, part) is not getattr(before, part)]
     macros = (
         {key for key, _ in draft.macros.items() ^ before.macros.items()} if draft.macros is not before.macros else ()
     )
-    patch: dict[str, Any] = difference(*(_document(each, parts, draft.touched, macros) for each in (draft, before)))
+
+    def document(campaign: Draft | Snapshot, other: Draft | Snapshot) -> dict[str, Any]:
+        touched = (campaign.characters[key] for key in draft.touched if key in campaign.characters)
+        cast = {str(each.id): _comparable(each, other.characters.get(each.id)) for each in touched}
+        return _document(campaign, parts, macros) | {"characters": cast}
+
+    patch: dict[str, Any] = difference(document(draft, before), document(before, draft))
     return patch
 
 
-def apply_patch(draft: Draft, patch: dict[str, Any]) -> dict[str, Any]:
-    """Returns the patch that leads the other way."""
-    keys = [int(key) for key in patch.get("characters", ())]
-    macros = [(int(user), name) for user, names in patch.get("macros", {}).items() for name in names]
-    parts = [part for part in _PARTS if part in patch]
-    start = _document(draft, parts, keys, macros)
-    document = patched(start, patch)
-    for part in parts:
-        setattr(draft, part, from_json(_PARTS[part], document[part]) if part in document else None)
-    restored = [from_json(Character, each) for each in document["characters"].values()]
-    kept_names = {each.id: each.name for each in restored}
-    for key in keys:
-        if key in draft.characters and kept_names.get(key) != draft.characters[key].name:
-            draft.remove(key)
-    for character in restored:
-        if character.id not in draft.characters:
-            character = replace(character, name=format1.distinct_name(character.name, draft.names))
-        draft.put_back(character)
-    if macros:
-        draft.set_macros({(user, name): document["macros"][str(user)].get(name) for user, name in macros})
-    opposite: dict[str, Any] = difference(_document(draft, parts, keys, macros), start)
-    return opposite
+class Patcher:
+    """Applies patches to a draft, one after another.
+
+    Characters stay JSON from one patch to the next, and reach the draft at `finish`. So fifty steps cost little
+    more than one.
+    """
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._cast: dict[str, Any] = {}  # None for a character who is not in the campaign
+
+    def apply(self, patch: dict[str, Any]) -> dict[str, Any]:
+        """Returns the patch that leads the other way."""
+        draft, keys = self._draft, patch.get("characters", ())
+        macros = [(int(user), name) for user, names in patch.get("macros", {}).items() for name in names]
+        parts = [part for part in _PARTS if part in patch]
+        cast = {key: character for key in keys if (character := self._character(key))}
+        start = _document(draft, parts, macros) | {"characters": cast}
+        end = patched(start, patch)
+        for part in parts:
+            setattr(draft, part, from_json(_PARTS[part], end[part]) if part in end else None)
+        if macros:
+            draft.set_macros({(user, name): end["macros"][str(user)].get(name) for user, name in macros})
+        self._cast |= {key: end["characters"].get(key) for key in keys}
+        opposite: dict[str, Any] = difference(
+            _document(draft, parts, macros) | {"characters": end["characters"]}, start
+        )
+        return opposite
+
+    def _character(self, key: str) -> Any:
+        if key in self._cast:
+            return self._cast[key]
+        character = self._draft.characters.get(int(key))
+        return to_json(character) if character else None
+
+    def finish(self) -> None:
+        draft = self._draft
+        restored = {int(key): from_json(Character, each) for key, each in self._cast.items() if each}
+        # Those who go or change their names go first, so that a name can pass from one to another.
+        for key in map(int, self._cast):
+            if key in draft.characters and (key not in restored or restored[key].name != draft.characters[key].name):
+                draft.remove(key)
+        for character in restored.values():
+            if character.id not in draft.characters:
+                character = replace(character, name=format1.distinct_name(character.name, draft.names))
+            draft.put_back(character)
 
 
 def without_user(patch: dict[str, Any], user: int) -> dict[str, Any]:

@@ -55,6 +55,12 @@ async def serve(config: Config) -> int:
     return 0
 
 
+def tune_collector() -> None:
+    """A collection stops every thread, so keep each one small, and the full ones rare."""
+    gc.freeze()  # what start-up built lives for good
+    gc.set_threshold(10_000, 2, 100)
+
+
 async def _run(bot: ToughnessBot, config: Config, stack: AsyncExitStack) -> str | None:
     """Runs until the connection ends. Returns a sentence if that was a failure."""
     assert config.discord_token
@@ -69,8 +75,7 @@ async def _run(bot: ToughnessBot, config: Config, stack: AsyncExitStack) -> str 
             log.warning(warning)
         stack.push_async_callback((await start_health_server(bot, config)).cleanup)
         await _wait_before_identifying(bot, config)
-        gc.freeze()  # what start-up built lives for good, so collections need not walk it
-        gc.set_threshold(20_000)
+        tune_collector()
         await bot.connect()
     except discord.LoginFailure:
         return _REJECTED

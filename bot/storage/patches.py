@@ -41,4 +41,5 @@ def patched(value: Any, patch: Any) -> Any:
     if len(patch) < 2:
         return patch[0] if patch else ABSENT
     start, stop, items = patch
-    return [*value[:start], *items, *value[stop:]]
+    listed = [] if value is ABSENT else value  # an empty list is a default, and so is left out
+    return [*listed[:start], *items, *listed[stop:]]

@@ -123,8 +123,10 @@ def bind_attack(context: Context, line: AttackLine, *, supposed: bool = False) -
     attackers, typed = reading.read(attackers, targets)
     actions = [Action(attacker, _swings(context, typed, attacker)) for attacker in attackers]
     actions = actions or [Action(None, _swings(context, typed, None))]
-    if sum(len(action.swings) for action in actions) * len(targets) > limits.RESULTS:
+    results = sum(len(action.swings) for action in actions) * len(targets)
+    if results > limits.RESULTS:
         raise Refusal(f"One command can resolve at most {limits.RESULTS} swings at targets.")
+    context.weigh(results)
     total = settings.pop("total").value if "total" in settings else None
     entered = Entered(next((each.face for each in typed if each.face), None), typed[0].number("confirm"), faces, total)
     return BoundAttack(line, actions, targets, entered, settings, left_out, _remarks(context, typed, actions))
