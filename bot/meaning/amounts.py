@@ -21,6 +21,8 @@ _SURE_COUNT = 4  # more than this before a weapon's name is a count only if the 
 _LIKELY_DC = 10
 _ABOUT_AIM = ("range", "distance", "penalty", "aim", "aiming", "off-hand", "offhand", "darkness")
 _SNEAK = ("sneak attack", "sneak")
+_BLOWS = ("swings", "attacks", "strikes", "blows", "shots")
+_MEASURES = ("points", "ranks", "bonus")
 
 
 def count_at(ruleset: Ruleset, items: Sequence[Item], index: int) -> int | None:
@@ -31,12 +33,28 @@ def count_at(ruleset: Ruleset, items: Sequence[Item], index: int) -> int | None:
     number = _whole_number(item)
     if number is not None and isinstance(following, Saved):
         return _sure_count(number, item.at, following)
-    if number is None or not (
-        isinstance(following, Word) and following.key.endswith("s") and weapon_word(following.key)
-    ):
+    if number is None or not isinstance(following, Word) or not re.search("[^s]s$", following.key):
         return None
-    has_damage = any(isinstance(each, Amount) and not each.bonuses and each is not item for each in items)
-    return number if has_damage or (ruleset.typed_damage and number <= _SURE_COUNT) else None
+    has_damage = any(_is_plainly_damage(items, place) for place in range(len(items)) if place != index)
+    if following.key in _BLOWS:
+        return number if has_damage else None
+    if weapon_word(following.key):
+        return number if has_damage or (ruleset.typed_damage and number <= _SURE_COUNT) else None
+    if has_damage and isinstance(item_at(items, index + 2), Amount) and following.key not in _MEASURES:
+        choices = [
+            Choice(f"{number} swings", item.at.replaced(f"{number} swings")),
+            Choice(f"Damage {number}", item.at.replaced(f"+{number}")),
+        ]
+        raise Refusal(f"Is {number} a count of swings, or damage?", at=item.at, choices=choices)
+    return None
+
+
+def _is_plainly_damage(items: Sequence[Item], index: int) -> bool:
+    """Dice, or a bonus such as the one in `+3 stun`, which no word says is to hit."""
+    amount, before, following = items[index], item_at(items, index - 1), item_at(items, index + 1)
+    if not isinstance(amount, Amount):
+        return False
+    return not amount.bonuses or (is_keyword(following, "TYPE") and isinstance(before, Word))
 
 
 def _times(item: Item) -> int | None:
@@ -89,8 +107,15 @@ def is_bonus_to_hit(ruleset: Ruleset, items: Sequence[Item], index: int, *, othe
 
 
 def check_multiplier(amount: Amount) -> None:
-    """After dice, stat blocks write `x3` for a critical's multiplier."""
+    """After dice, stat blocks write `x3` for a critical's multiplier. Before them, `3x` repeats a `/roll`."""
     at = amount.at
+    if found := re.match(r"([0-9]{1,2})x +(?=[0-9]*d[0-9])", fold(at.text)):
+        dice, times = at.text[found.end() :], found[1]
+        choices = [
+            Choice(f"{times} swings", at.replaced(f"{times} swings {dice}")),
+            Choice(f"{times} times the damage", at.replaced(f"{times}*{dice}")),
+        ]
+        raise Refusal(f"Is {times}× a count of swings, or does it multiply this damage?", at=at, choices=choices)
     found = re.fullmatch(r"(.*d[0-9].*?) +[x*]([2-4])", fold(at.text))
     if found and "*" not in at.text:
         dice, times = at.text[: found.end(1)], found[2]

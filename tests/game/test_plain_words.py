@@ -54,10 +54,17 @@ async def test_a_new_name_may_say_how_many(table, words, names):
         ("attack rapier -2 range vs Troll", "-2 to hit"),
         ("attack 2 claws +1 bite vs Zel", "+1 and bite"),
         ("attack rapier vs Goblin 1 -2", "What is it"),
+        ("attack 3x 2d6 stun vs Troll", "3 swings 2d6"),
+        ("attack 3 zaps +2 stun vs Troll", "count of swings"),
     ],
 )
 async def test_a_doubt_is_put_to_the_gm(table, party, line, question):
     assert question in await table.refusal(line)
+
+
+@pytest.mark.parametrize("words", ["6 punches +1 stun", "6 attacks 1d3 stun", "6 swings zaps +1 stun"])
+async def test_a_count_of_blows_is_never_added_to_their_damage(table, party, words):
+    assert (await table.play(f"attack {words} vs Troll", dice=[20] * 6)).text.startswith("Troll: 6 no harm")
 
 
 @pytest.mark.parametrize(
