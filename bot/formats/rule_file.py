@@ -52,6 +52,8 @@ def _unreadable(text: str, error: str) -> Refusal:
         advice = "Use straight quotes, a plain minus and plain spaces, which a word processor may have changed."
     elif "twice" in reason or "overwrite" in reason:
         advice = "Each key, and each [heading], can be given only once."
+    elif re.search(r"=\s*(?:True|TRUE|False|FALSE|[Yy]es|[Nn]o)\b", line):
+        advice = "Write true and false in lower case."
     else:
         advice = 'A line is key = value, with words in "quotes" and a list in [square, brackets].'
     where = f"Line {found[1]}" if found else "The end"
@@ -77,6 +79,8 @@ def write(ruleset: Ruleset) -> bytes:
 def _stated(ruleset: Ruleset) -> dict[str, Any]:
     """What follows from other keys is left out, so that it goes on following them."""
     data = plain_data(ruleset, defaults=False)
+    if "conditions" in data:  # a level comes before a condition of its name, so editing that would do nothing
+        data["conditions"] = {name: each for name, each in data["conditions"].items() if name not in ruleset.levels}
     if ruleset.name in SYSTEMS:
         data["name"] = f"my-{ruleset.name}"
     derived = {"title": ruleset.name, "summary": roll_summary(ruleset), "milestones": {"out": list(ruleset.fallen)}}

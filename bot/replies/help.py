@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from bot.replies.attack_result import outcome_label
 from bot.replies.reply import Reply
+from bot.replies.systems import band_lines
 from bot.replies.text import Line, bold, code, joined
 from bot.rules.ruleset import Ruleset
 from bot.rulesets import SYSTEMS
@@ -43,12 +44,11 @@ def command_lines(name: str, summary: str, more: str, examples: Iterable[str]) -
 
 
 def rules_page(ruleset: Ruleset) -> Reply:
-    lines: list[Line] = [[ruleset.summary]]
-    lines += [
-        [bold(f"{outcome_label(name).capitalize()}."), f" {meaning}"] for name, meaning in ruleset.outcomes.items()
-    ]
+    lines: list[Line] = [[ruleset.summary], *band_lines(ruleset)]
+    meanings = [(outcome_label(name), meaning) for name, meaning in ruleset.outcomes.items() if meaning]
+    lines += [[bold(f"{label.capitalize()}."), f" {meaning}"] for label, meaning in meanings]
     lines += [[bold(f"{name}."), f" {text}"] for name, text in ruleset.guide.items()]
-    lines.append([bold("Left to the GM:"), f" {ruleset.left_to_the_gm}."])
+    lines += [[bold("Left to the GM:"), f" {ruleset.left_to_the_gm}."]] if ruleset.left_to_the_gm else []
     lines.append(
         [
             code("/help conditions"),
@@ -59,7 +59,7 @@ def rules_page(ruleset: Ruleset) -> Reply:
             " lists the options.",
         ]
     )
-    return Reply(f"{ruleset.title} ({ruleset.name})", lines)
+    return Reply(ruleset.title + f" ({ruleset.name})" * (ruleset.title != ruleset.name), lines)
 
 
 def conditions_page(ruleset: Ruleset) -> Reply:

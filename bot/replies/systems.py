@@ -1,6 +1,7 @@
 """The systems to choose from, and a table's own."""
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from bot.odds.attacks import TYPICAL_ATTACK
@@ -10,9 +11,11 @@ from bot.replies.odds import until_words
 from bot.replies.reply import File, Reply, Tone
 from bot.replies.text import Line, block, bold, code, percent, small
 from bot.rules.characters import Character
+from bot.rules.figures import stat_title
 from bot.rules.ruleset import UNHARMED, Ruleset
 from bot.rules.standing import standing
 from bot.rulesets.building import roll_summary
+from bot.rulesets.doubts import doubts
 from grammar.prose import listed
 
 _COLUMN = 7
@@ -31,13 +34,16 @@ def systems_reply(systems: Sequence[Ruleset], current: Ruleset) -> Reply:
 def band_lines(ruleset: Ruleset) -> list[Line]:
     """From the ruleset's own numbers, so that they cannot go stale as its words can."""
     roll, lines = ruleset.roll, list[Line]()
+    mark = stat_title(roll.stat) + f" {roll.base:+}" * bool(roll.base)
+    verb = f"Beating {mark}" if ruleset.attacker_rolls else "Failing"
     for kind, row in roll.results.items():
-        starts: dict[str, int] = {}
-        for start, name in zip(roll.bands, row, strict=True):
-            starts.setdefault(ruleset.levels[name].outcome or name, start)
-        steps = ", ".join(f"{start} is {outcome}" for outcome, start in starts.items())
+        bands = zip(roll.bands, (ruleset.levels[name].outcome or name for name in row), strict=True)
+        starts, outcomes = zip(*(next(alike) for _, alike in groupby(bands, key=lambda band: band[1])), strict=True)
+        spans = [*(f"{low} to {high - 1}" if high - low > 1 else str(low) for low, high in pairwise(starts))]
+        spans.append(f"{starts[-1]} or more")
+        steps = ", ".join(f"{span} is {outcome}" for span, outcome in zip(spans, outcomes, strict=True))
         heading = f"{kind.title()} damage." if ruleset.typed_damage else "Damage."
-        lines.append([bold(heading), f" {'Beating that' if ruleset.attacker_rolls else 'Failing'} by {steps}."])
+        lines.append([bold(heading), f" {verb} by {steps}."])
     return lines
 
 
@@ -54,10 +60,14 @@ class NewRules(NamedTuple):
 def new_rules_reply(change: NewRules) -> Reply:
     ruleset, (old, new) = change.after, change.odds
     lines: list[Line] = [[roll_summary(ruleset)], *band_lines(ruleset), [bold(TYPICAL_ATTACK)], _table(old, new)]
-    lines += [[f"{when} {words}"] for when, each in (("Was", old), ("Now", new)) if (words := until_words(each))]
+    lines += [[f"{when}, {_until(each)}"] for when, each in (("Before", old), ("Now", new))]
     lines += [small(remark) for remark in _remarks(change)]
     data = {"names": [], "left_out": [], "system": ruleset.name, "outcomes": new.outcomes}
     return Reply(f"System: {ruleset.title}", lines, Tone.GOOD, data, summary=f"Imported the rules {ruleset.name}")
+
+
+def _until(odds: AttackOdds) -> str:
+    return f"until {until_words(odds)}" if odds.within else "a whole fight has too many courses to count here."
 
 
 def _table(old: AttackOdds, new: AttackOdds) -> Line:
@@ -80,7 +90,7 @@ def _remarks(change: NewRules) -> list[str]:
         * bool(change.dropped),
         f"It replaces {change.replaced}, which /undo brings back." * bool(change.replaced),
     ]
-    return [each for each in remarks if each]
+    return [*filter(None, remarks), *doubts(change.after, change.before)]
 
 
 def rule_file_reply(ruleset: Ruleset, content: bytes) -> Reply:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from bot.rules import ruleset_limits
@@ -10,6 +10,7 @@ from bot.rules.options import DEFAULT, Data, changed, changes_for, dotted_keys, 
 from bot.rules.ruleset import FORMAT, VERSION, Option, Ruleset
 from bot.rulesets import SYSTEMS, built_in, own_name, ruleset_for
 from bot.rulesets.building import ROOT, built, built_in_data, own_data
+from bot.rulesets.doubts import unmarked_levels
 from bot.rulesets.shapes import fault, plain_data
 from grammar.near_misses import did_you_mean
 from grammar.prose import cited, listed
@@ -36,6 +37,7 @@ def checked_rules(document: Data) -> str:
             example="",
         )
     ruleset = built(data)
+    _check_changes_count(document, ruleset)
     for name, option in ruleset.options.items():
         _check_option(f"options.{name}", option, data, ruleset)
     return own_rules
@@ -91,6 +93,27 @@ def _check_heading(document: Data) -> None:
             raise fault(
                 "remove", f'has {cited(key)}, which {parent} does not have. A key is written as "levels.stunned"'
             )
+
+
+def _check_changes_count(document: Data, ruleset: Ruleset) -> None:
+    """A file can name levels and conditions of its own, so these slips would otherwise pass, and change nothing."""
+    inherited = changed(built_in_data(document.get("extends", ROOT)), {"remove": document.get("remove", [])})
+    levels = inherited.get("levels", {})
+    for name in unmarked_levels(ruleset):
+        if name not in levels and (hint := did_you_mean(name, levels)):
+            raise fault(f"levels.{name}", f"is a new level, and nothing marks it.{hint}")
+    for name in document.get("conditions", {}):
+        if name in ruleset.levels:
+            raise fault(f"conditions.{name}", f"does nothing, as a level has that name. Change levels.{name}")
+    for key in _empty_tables(document):
+        if key.count(".") > 1 and value_at(inherited, key):
+            raise fault(key, f'is empty, so keeps what it inherits. To clear it, put remove = ["{key}"] at the top')
+
+
+def _empty_tables(data: Data) -> Iterator[str]:
+    for key, value in data.items():
+        if isinstance(value, dict):
+            yield from (f"{key}.{inner}" for inner in _empty_tables(value)) if value else [key]
 
 
 def _removals(key: str, changes: Data) -> list[str]:

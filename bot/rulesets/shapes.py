@@ -21,7 +21,7 @@ _PROBLEMS = {
     "string_type": "must be text, in quotes",
     "bool_type": "must be true or false, with no quotes",
     "tuple_type": "must be a list, in square brackets",
-    "dict_type": "must be a table of keys",
+    "dict_type": "must be a table, as in {{ name = value }}",
     "dataclass_type": "must be a table of keys",
     "greater_than_equal": "must be at least {ge:,}",
     "less_than_equal": "can be at most {le:,}",
@@ -86,7 +86,9 @@ def _explained(error: ErrorDetails) -> Refusal:
     given = error["input"]
     if not isinstance(given, dict | list) and not error["type"].startswith("string_too"):
         problem += f", and is {cited(given) if isinstance(given, str) else json.dumps(given)}"
-    return fault(place, problem + f" ({siblings[name].about})" * (error["type"] == "missing"))
+    if error["type"] == "tuple_type" and siblings[name].table:
+        problem += f". As a heading, it takes two of them: [[{name}]]"
+    return fault(place, problem + f" ({siblings[name].about})" * (error["type"] in ("missing", "dict_type")))
 
 
 def _nearest_key(steps: Sequence[Any]) -> tuple[dict[str, Key], str]:

@@ -7,7 +7,7 @@ from bot.rules import ruleset_limits
 from bot.rules.ruleset import UNHARMED, UNTYPED, ConditionRule, Level, Ruleset, TurnCheck
 from bot.rulesets.shapes import fault
 from grammar.keywords import COMMON_STATS, keys, spellings
-from grammar.near_misses import did_you_mean
+from grammar.near_misses import did_you_mean, near_misses
 from grammar.prose import cited, listed
 from grammar.text import name_key
 
@@ -66,6 +66,10 @@ def _check_stat(key: str, stat: str, known: Collection[str] = _ROLLED_STATS) -> 
         meant = spellings("STAT")[stat]
         advice = f"Write {meant}" if meant in known else f"It can be {listed(known, 'or')}, or a stat of your own"
         raise fault(key, f"cannot be {cited(stat)}. {advice}")
+    # No sheet would have a misspelt stat, and Toughness would quietly stand in for it.
+    spelt = {word: meant for word, meant in spellings("STAT").items() if meant in known and len(word) > 3}
+    if stat not in (*known, *COMMON_STATS) and (close := near_misses(stat, spelt, slips=1)):
+        raise fault(key, f"has {cited(stat)}, which is not a stat. Did you mean {spelt[close[0]]}?")
 
 
 def _check_names(ruleset: Ruleset) -> None:

@@ -8,6 +8,7 @@ import pytest
 from bot.cli import main
 from bot.formats import rule_file
 from bot.rulesets import SYSTEMS, building, own_name, ruleset_for
+from bot.rulesets.doubts import doubts
 from bot.rulesets.shapes import plain_data
 from bot.storage.records import Place
 from tests.support.rule_files import GRITTY, extending
@@ -38,6 +39,7 @@ def test_a_built_in_system_survives_its_own_export(name):
     own_rules = rule_file.read(rule_file.write(original).decode())
     copy = ruleset_for(own_name(own_rules), None, own_rules)
     before, after = (plain_data(each, defaults=True) for each in (original, copy))
+    before["conditions"] = {key: each for key, each in before["conditions"].items() if key not in before["levels"]}
     assert {key for key in before if json.dumps(before[key]) != json.dumps(after[key])} == {
         "name", "title", "summary", "suits"
     }  # fmt: skip
@@ -47,6 +49,35 @@ async def test_the_reply_shows_a_typical_attack_before_and_after(table):
     text = (await table.play("import", file=GRITTY)).text
     assert "DC 10 + damage" in text
     assert [row.split()[-2:] for row in text.split("\n") if row.startswith("no harm")] == [["30%", "55%"]]
+
+
+@pytest.mark.parametrize(
+    ("body", "said"),
+    [
+        ("", "Failing by 1 to 5 is hit, 6 to 10 is stunned, 11 or more is disabled."),
+        ("levels.weary.counted = true", "No blow marks weary"),
+        ("levels.weary.counted = true", "Rest never removes weary"),
+        ("conditions.prnoe.modifiers.attack = -1", "prnoe is a new condition, and changes nothing in prone"),
+        ("levels.stun.penalty.stun = -2", "words have not: levels.stun.outcome_meaning."),
+        ("conditions.shaken.modifiers.attack = -4", "words have not: conditions.shaken.meaning."),
+        ('rest = [{ minutes = 5, levels = ["stun"] }]', "words have not: guide.Rest."),
+    ],
+)
+async def test_the_reply_points_out_what_may_not_be_meant(table, body, said):
+    assert said in (await table.play("import", file=extending("save", body))).text
+
+
+@pytest.mark.parametrize("name", SYSTEMS)
+def test_a_built_in_system_draws_no_doubts(name):
+    assert doubts(ruleset_for(name, {"injuries": "on", "boxes": "4/3/2/1"}), ruleset_for("save")) == []
+
+
+async def test_help_gives_the_files_own_numbers_and_no_empty_sentences(table):
+    body = 'fallen = ["down"]\n[roll]\nbase = 9\nbands = [2]\nresults.any = ["down"]\n[levels.down]'
+    await table.play("import", file=extending("common", body))
+    text = (await table.play("help rules")).text
+    assert "Failing by 2 or more is down." in text
+    assert not any(each in text for each in ("Left to the GM", "Down. \n", "gritty (gritty)"))
 
 
 async def test_one_number_changed_in_an_export(table):
