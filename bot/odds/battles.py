@@ -40,7 +40,8 @@ def simulate(
     visits = expected_visits(rounds)
     if not visits:
         return None
-    final = dict.fromkeys(level for levels in ruleset.milestones.values() for level in levels)
+    banded = {level for row in ruleset.roll.results.values() for level in row}
+    final = dict.fromkeys(level for levels in ruleset.milestones.values() for level in levels if level in banded)
     measures = [_ATTACKS, _HITS, *(("marks", level) for level in ruleset.levels), *(("band", level) for level in final)]
     exact = dict.fromkeys(measures, 0.0)
     for start, stays in visits.items():

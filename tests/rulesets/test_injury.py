@@ -128,3 +128,8 @@ async def test_status_gives_the_figures_that_an_attack_meets(table):
     assert ("T3 D16" in text, "T is Fortitude" in text) == (True, True)
     await table.play("condition add Monk: shaken")
     assert "With its conditions: Fortitude 1" in (await table.play("status Monk")).text
+
+
+async def test_a_simulation_leaves_out_results_that_no_roll_gives_outright(table):
+    reply = await table.play("simulate 2d6 lethal vs Monk battles 10")
+    assert list(reply.data["outright"]) == ["staggered", "disabled"]
