@@ -17,8 +17,8 @@ def doubts(ruleset: Ruleset, before: Ruleset) -> list[str]:
     """`before` is what the campaign played, from which the file may have been exported."""
     models = [before, *built_in()]
     found = {
-        "No blow marks {}, so only /mark does.": unmarked_levels(ruleset),
-        "Rest never removes {}, so only /heal does.": _unrested_levels(ruleset),
+        "No blow marks {}.": unmarked_levels(ruleset),
+        "Rest never removes {}.": _unrested_levels(ruleset),
         "These rules have changed, and their words have not: {}.": list(_stale_words(ruleset, models)),
     }
     told = [sentence.format(listed(names, most=_LISTED)) for sentence, names in found.items() if names]
