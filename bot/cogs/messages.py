@@ -14,6 +14,7 @@ Message = dict[str, Any]  # the keyword arguments of discord.py's ways to send
 
 _MOST_MESSAGES = 4  # an interaction may get only five follow-ups, and an announcement needs one
 _MOST_BUTTONS, _ROW = 25, 5
+_MOST_MENTIONS = 25
 _OPTION = 50  # of 100 UTF-16 units
 _PICTURE = "picture.png"
 _LABEL, _ALT_TEXT = 38, 1_000
@@ -54,7 +55,7 @@ def messages(reply: Reply, image: bytes | None = None) -> list[Message]:
 
     Text that outgrows the content runs on in the embed, then in further messages, and then in a file.
     """
-    called = list(dict.fromkeys(filter(None, [reply.ping, *reply.owing])))
+    called = list(dict.fromkeys([*reply.pings, *reply.owing]))[:_MOST_MENTIONS]
     heading = [_SIGNS.get(reply.tone), markdown.title(reply.title), *(f"<@{user}>" for user in called)]
     content, *pages = markdown.pages(reply.lines, reply.working, " ".join(filter(None, heading)))
     embeds = [discord.Embed(description=page, colour=reply.tone.value) for page in pages[:_MOST_MESSAGES]]

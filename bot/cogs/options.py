@@ -5,6 +5,9 @@ What is picked becomes words of the command's line, so the game reads one langua
 
 from typing import NamedTuple
 
+from discord import AppCommandOptionType, ChannelType, Interaction, app_commands
+from discord.abc import Snowflake
+
 from grammar.phrases import phrase_in
 from grammar.spans import whole
 
@@ -22,6 +25,25 @@ PICKERS = {
     "campaign gm": Picker("user", "Who to make a GM, or to remove", "<@{}>", is_enough=True),
     "campaign use": Picker("channel", "The channel whose campaign to share", "<#{}>", is_enough=True),
 }
+
+
+class _PlayableChannel(app_commands.Transformer):
+    """As Discord sends it, with no need of a cache. Categories and forums are left out: nobody can type in one."""
+
+    @property
+    def type(self) -> AppCommandOptionType:
+        return AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[ChannelType]:
+        kinds = ("text", "news", "voice", "stage_voice", "public_thread", "private_thread", "news_thread")
+        return [ChannelType[kind] for kind in kinds]
+
+    async def transform(self, interaction: Interaction, value: Snowflake) -> Snowflake:
+        return value
+
+
+Channel = app_commands.Transform[Snowflake, _PlayableChannel]
 
 
 def with_words(text: str, words: str) -> str:

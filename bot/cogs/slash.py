@@ -11,7 +11,7 @@ from discord.ext import commands
 from bot.cogs.forms import Form
 from bot.cogs.importing import Importer
 from bot.cogs.interactions import InteractionHandler, request_of
-from bot.cogs.options import PICKERS, with_words
+from bot.cogs.options import PICKERS, Channel, with_words
 from bot.commands import CATALOG
 from bot.game.catalog import Command
 from bot.game.engine import Game
@@ -21,7 +21,6 @@ from bot.replies.text import clipped
 from grammar.text import name_key
 
 _CHOICES, _CHOICE_SIZE = 25, 100
-Channel = app_commands.AppCommandChannel | app_commands.AppCommandThread  # as sent, with no need of a cache
 Slash = app_commands.Command[Any, ..., None]
 
 

@@ -11,7 +11,7 @@ from aiohttp import ClientError
 from cachetools import LRUCache
 
 from bot.cogs.messages import Message, messages
-from bot.game.draft import Draft
+from bot.game.draft import ruleset_of
 from bot.replies.reply import Reply
 from bot.replies.tracker import CANNOT_EDIT, closed_tracker, tracker_reply
 from bot.rules.state import Encounter
@@ -101,7 +101,7 @@ class Trackers:
             self._news.pop(key, None)
 
     async def _update(self, tracker: _Tracker, news: _News) -> None:
-        campaign, ruleset = news.campaign, Draft(news.campaign).ruleset
+        campaign, ruleset = news.campaign, ruleset_of(news.campaign.charter)
         fight = None if campaign.deleted else campaign.encounter
         if tracker.post and (fight is None or fight.id != tracker.post.fight):
             await self._close(tracker, news, closed_tracker(ruleset, campaign, news.ended.get(tracker.post.fight)))

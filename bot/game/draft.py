@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.game.bounds import check_campaign, check_character, check_room
 from bot.rules.characters import Character, TurnPlace
 from bot.rules.ruleset import Ruleset
+from bot.rules.state import Charter
 from bot.rules.tasks import Owed, SecondChance
 from bot.rulesets import ruleset_for
 from bot.storage.changes import CampaignWrite
@@ -16,6 +17,10 @@ from grammar.refusal import Refusal
 from grammar.text import name_key
 
 _IDS_A_COMMAND = 1_000
+
+
+def ruleset_of(charter: Charter) -> Ruleset:
+    return ruleset_for(charter.system, charter.options, charter.own_rules)
 
 
 class Draft:
@@ -46,7 +51,7 @@ class Draft:
 
     @property
     def ruleset(self) -> Ruleset:
-        return ruleset_for(self.charter.system, self.charter.options, self.charter.own_rules)
+        return ruleset_of(self.charter)
 
     @property
     def now(self) -> TurnPlace | None:

@@ -14,7 +14,6 @@ from bot.rules.characters import Character
 from bot.storage.entries import Account, Entry, Undo
 
 _SUMMARY_SIZE, _DETAILS_SIZE = 400, 16_000
-_MOST_MENTIONS = 25
 Render = Callable[[Viewer], Reply]
 
 
@@ -88,7 +87,7 @@ def record(
     if all(map(TABLE.sees, exposes)) and not context.names.named_the_unseen and (known or not about):
         return public
     told = public if announce and (known or not about) else None
-    return replace(full if context.viewer.is_gm else public, private=True, ping=None, owing=(), announcement=told)
+    return replace(full if context.viewer.is_gm else public, private=True, pings=(), owing=(), announcement=told)
 
 
 def _turns_ended(draft: Draft) -> tuple[int, ...]:
@@ -108,4 +107,4 @@ def _newly_owing(context: Context) -> tuple[int, ...]:
     earlier = {each.id for each in draft.before.open_rolls.owed}
     targets = (draft.characters[each.target] for each in draft.open_rolls.owed if each.id not in earlier)
     owners = dict.fromkeys(each.owner for each in TABLE.known(targets))
-    return tuple(user for user in owners if user and user != context.caller.id)[:_MOST_MENTIONS]
+    return tuple(user for user in owners if user and user != context.caller.id)

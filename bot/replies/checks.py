@@ -66,7 +66,7 @@ def checks_reply(
     reply = Reply(f"{title}: {told}", lines, _tone({_verdict(each, viewer) for each in known}), data, working)
     reply.summary = f"{stat} check by {viewer.names(each.character for each in known)}" + f": {told}" * has_dc
     owners = {each.character.owner for each in known if each.roll is None} - {caller}
-    reply.ping = owners.pop() if len(owners) == 1 else None
+    reply.pings = tuple(filter(None, owners)) if len(owners) == 1 else ()
     return reply
 
 

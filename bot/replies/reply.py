@@ -113,7 +113,7 @@ class Reply:
     file: File | None = None
     status: Literal["ok", "refused", "failed"] = "ok"
     private: bool = False
-    ping: int | None = None  # the one user who may be notified
+    pings: tuple[int, ...] = ()  # the users who are notified: those whose turn or roll it is
     owing: tuple[int, ...] = ()  # users who are notified as well, because it leaves them a roll to make
     turns_page: bool = False  # replaces the message whose button was clicked
     revives_tracker: bool = False  # asks for the table's tracker to be posted again, if it has been deleted

@@ -121,7 +121,7 @@ def turn_reply(ruleset: Ruleset, result: TurnResult, viewer: Viewer) -> Reply:
         reply.title = f"Round {encounter.round}: nobody can act"
     elif result.new_turn:
         reply.lines += _who_is_up(ruleset, result, able, viewer) + _who_follows(ruleset, encounter, result.cast, viewer)
-        reply.ping = next((each.owner for each in able if each.owner), None)
+        reply.pings = tuple(each.owner for each in able if each.owner)
     return reply
 
 

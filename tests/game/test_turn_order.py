@@ -197,3 +197,9 @@ async def test_starting_over_a_running_fight_says_so_and_offers_it_back(table, t
     assert "replaces the fight that was in round 2, with Ann, Bo and Cy" in reply.text
     await table.click(reply, "Put the old fight back", GM)
     assert await up(table) == "Bo/2"
+
+
+async def test_a_shared_turn_calls_each_of_its_owners(table):
+    for name, owner in (("Wren", 700_000_011), ("Yew", 700_000_012)):
+        await table.play(f"character add {name} toughness 4 owner {owner}")
+    assert (await table.play("initiative start Wren, Yew 12 together")).pings == (700_000_011, 700_000_012)

@@ -41,7 +41,7 @@ def test_text_cannot_start_a_heading_or_small_print_of_its_own(start):
 
 def test_the_result_is_the_content_and_the_working_is_small_print_in_the_colour():
     working = [["Save: ", bold(9)], block(["a", "b"])]
-    [message] = messages(Reply("Ogre: *", [[bold("Now: "), "prone"]], Tone.GRAVE, working=working, ping=7))
+    [message] = messages(Reply("Ogre: *", [[bold("Now: "), "prone"]], Tone.GRAVE, working=working, pings=(7,)))
     assert message["content"] == "🛑 **Ogre: \\*** <@7>\n**Now:** prone"
     assert message["embed"].description == "-# Save: **9**\n```\na\nb\n```"
     assert message["embed"].colour.value == Tone.GRAVE.value
