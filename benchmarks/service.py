@@ -23,11 +23,11 @@ async def compare_latency(what, first, second, **goal):
     report(what, f"{slow:.2f} ms against {quick:.2f} ms", slow / quick, **goal)
 
 
-async def beside_idle(name, ours, idle):
+async def beside_idle(name, ours, idle, goal):
     for subject in (ours, idle):
         await subject.rate(800)
     mine, peer = medians([(await ours.rate(3_200), await idle.rate(3_200)) for _ in range(ROUNDS)])
-    report(f"{name}: rate, 16 channels at once", f"{mine:,.0f}/s against {peer:,.0f}/s", mine / peer, at_least=0.4)
+    report(f"{name}: rate, 16 channels at once", f"{mine:,.0f}/s against {peer:,.0f}/s", mine / peer, at_least=goal)
     await compare_latency(f"{name}: median latency, one at a time", ours.latency, idle.latency, at_most=3)
 
 
@@ -117,14 +117,14 @@ async def run():
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         idle = await Subject().start(stack, program=[Path(__file__).with_name("idle_bot.py")])
         ours = await Subject().start(stack, database_url=folder / "game.db")
-        await beside_idle("SQLite", ours, idle)
+        await beside_idle("SQLite", ours, idle, 0.5)
         await memory(ours, idle)
         print(f"database: {bytes_per_entry(folder / 'game.db'):.0f} bytes for each logged attack")
         await campaign_size(ours)
         await while_simulating(ours)
         await many_campaigns(stack, folder)
         if url := os.environ.get("BENCH_POSTGRES_URL"):
-            await beside_idle("PostgreSQL", await Subject().start(stack, database_url=url), idle)
+            await beside_idle("PostgreSQL", await Subject().start(stack, database_url=url), idle, 0.4)
 
 
 def main():

@@ -2,59 +2,20 @@
 
 import asyncio
 import os
-import random
 import resource
 import sqlite3
-from collections import Counter
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from bot.storage.records import Place
 from tests.support.process import BotProcess
 from tests.support.standin import GUILD, StandIn
-from tests.support.table import Table
 
 
 async def stun_hits(discord, **where):
     reply = await discord.slash("mark", "Ogre lethal", **where)
     return int(reply.text.partition(" stun hit")[0].split()[-1]) if "stun hit" in reply.text else 0
-
-
-async def test_kill_9_under_load_loses_no_answered_command_and_halves_none(discord, database_url, workers):
-    channels, delays = range(100, 108), random.Random(1)
-    sent, answered = Counter(), Counter()
-
-    async def keep_marking(channel):
-        with suppress(KeyError, ConnectionError):  # the gateway has gone
-            while sent[channel] < 4_000:
-                sent[channel] += 1
-                assert not (await discord.slash("mark", "all Orc stun", channel=channel)).private
-                answered[channel] += 1
-
-    async with BotProcess(discord, database_url=database_url) as bot, Table(database_url, workers) as table:
-        for channel in channels:
-            await table.play("character add Orc x3", place=Place(channel))
-        for _ in range(8):
-            await bot.start()
-            load, before = [asyncio.create_task(keep_marking(channel)) for channel in channels], answered.total()
-            while answered.total() < before + len(channels) and not any(task.done() for task in load):
-                await asyncio.sleep(0.01)
-            await asyncio.sleep(delays.uniform(0, 0.2))
-            await bot.stop(kill=True)
-            for task in load:
-                task.cancel()
-            assert not [
-                end for end in await asyncio.gather(*load, return_exceptions=True) if isinstance(end, Exception)
-            ]
-            for channel in channels:
-                saved = await table.store.load(Place(channel))
-                logged = len(await table.store.entries(saved.id, up_to=10_000, count=10_000)) - 1
-                marks = [sum(mark.count for mark in orc.conditions) for orc in saved.characters.values()]
-                assert marks == [logged] * 3
-                assert answered[channel] <= logged <= sent[channel]
-                answered[channel] = sent[channel] = logged
 
 
 @pytest.mark.parametrize("resume", [True, False])

@@ -21,10 +21,17 @@ MESSAGE, DEFERRED, UPDATE = 4, 5, 7
 VIEW_CHANNEL, SEND_MESSAGES, EMBED_LINKS, PIN_MESSAGES = 1 << 10, 1 << 11, 1 << 14, 1 << 51
 _EDITABLE = ("content", "embeds", "components")
 _PLACEHOLDERS = ("", "Done.", "That did not work.")  # what a deferral reads until the reply arrives
+SEND_IN_THREADS = 1 << 38
 
 
 def _user(key):
     return {"id": str(key), "username": f"user{key}", "discriminator": "0", "avatar": None}
+
+
+def _thread(parent):
+    metadata = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": "2026-01-01T00:00:00+00:00"}
+    counts = {"message_count": 1, "member_count": 1}
+    return {"type": 11, "parent_id": str(parent), "owner_id": str(USER), "thread_metadata": metadata, **counts}
 
 
 def _json(body, status=200, **headers):
@@ -141,12 +148,13 @@ class StandIn:
     async def deliver(self, exchange):
         await self.dispatch("INTERACTION_CREATE", exchange.event, int(exchange.event["guild_id"]))
 
-    async def start(self, command, text=None, *, user=USER, channel=CHANNEL, guild=GUILD):
-        """Send a slash command, and do not wait for its answer."""
+    async def start(self, command, text=None, *, user=USER, channel=CHANNEL, guild=GUILD, parent=None):
+        """Send a slash command, and do not wait for its answer. With a `parent`, the channel is a thread of it."""
         options = [] if text is None else [{"name": "text", "type": 3, "value": text}]
         name, *subcommand = command.split()
         options = [{"name": subcommand[0], "type": 1, "options": options}] if subcommand else options
-        return await self._interact(2, {"id": "1", "name": name, "type": 1, "options": options}, user, channel, guild)
+        data = {"id": "1", "name": name, "type": 1, "options": options}
+        return await self._interact(2, data, user, channel, guild, parent)
 
     async def slash(self, command, text=None, **where):
         return await (await self.start(command, text, **where)).answered()
@@ -166,7 +174,7 @@ class StandIn:
         data = {"custom_id": form.data["custom_id"], "components": [field]}
         return await (await self._interact(5, data, USER, CHANNEL, GUILD)).answered()
 
-    async def _interact(self, kind, data, user, channel, guild, **extra):
+    async def _interact(self, kind, data, user, channel, guild, parent=None, **extra):
         key = str(next(self._ids))
         event = {
             "id": key,
@@ -180,7 +188,8 @@ class StandIn:
             "app_permissions": str(self.permissions),
             "attachment_size_limit": 10 << 20,
             **extra,
-            "channel": {"id": str(channel), "type": 0, "name": "table", "position": 0},
+            "channel": {"id": str(channel), "name": "table"}
+            | (_thread(parent) if parent else {"type": 0, "position": 0}),
             "member": {"user": _user(user), "roles": [], "flags": 0, "permissions": "0"},
         }
         exchange = self.exchanges[key] = Exchange(event)
