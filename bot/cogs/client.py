@@ -11,7 +11,6 @@ from bot.cogs.components import Components
 from bot.cogs.housekeeping import Housekeeping
 from bot.cogs.interactions import InteractionHandler
 from bot.cogs.metrics import Metrics
-from bot.cogs.rate_limit import RateLimit
 from bot.cogs.server_cache import keep_only_ids
 from bot.cogs.slash import SlashCommands
 from bot.cogs.syncing import differing_commands
@@ -51,7 +50,7 @@ class ToughnessBot(commands.AutoShardedBot):
         )
         keep_only_ids(self)
         self.metrics = Metrics()
-        self.interactions = InteractionHandler(game, RateLimit(config.rate_limit), self.metrics)
+        self.interactions = InteractionHandler(game, config.rate_limit, self.metrics)
         self.connected: set[int] = set()  # shards
 
     async def setup_hook(self) -> None:

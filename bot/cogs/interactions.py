@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 Fetch = Callable[[], Awaitable[File]]
 _REMEMBERED = 4_096
 _DOWNLOAD_SECONDS = 20
+_KEYSTROKES_A_COMMAND = 2  # autocomplete has an allowance of its own, so that typing never costs a command
 PICTURE_SECONDS = 0.8  # then the text goes alone, and the picture is added to it when it is ready
 
 
@@ -43,10 +44,11 @@ def request_of(
 
 
 class InteractionHandler:
-    def __init__(self, game: Game, rate_limit: RateLimit, metrics: Metrics) -> None:
+    def __init__(self, game: Game, per_minute: int, metrics: Metrics) -> None:
         self.game = game
         self.closing = False
-        self._rate_limit = rate_limit
+        self.keystrokes = RateLimit(_KEYSTROKES_A_COMMAND * per_minute)
+        self._rate_limit = RateLimit(per_minute)
         self._metrics = metrics
         self._trackers = Trackers(game.store.database)
         self._in_flight = 0

@@ -99,7 +99,7 @@ class SlashCommands(commands.Cog):
     def _autocomplete(self, command: Command) -> Callable[[discord.Interaction, str], Any]:
         async def suggest(interaction: discord.Interaction, text: str) -> list[app_commands.Choice[str]]:
             # A line that does not fit is left out. Cut short, it could be sent as a different command.
-            if len(text) >= _CHOICE_SIZE:
+            if len(text) >= _CHOICE_SIZE or not self._interactions.keystrokes.allows(interaction.user.id):
                 return []
             lines = await _choices(self._interactions.game, request_of(interaction, command.name, text))
             fitting = [line for line in lines if markdown.size(line) <= _CHOICE_SIZE]

@@ -25,7 +25,8 @@ def _rule_lines(ruleset: Ruleset) -> list[Line]:
 
 
 def campaign_reply(ruleset: Ruleset, charter: Charter, characters: int, others: list[str]) -> Reply:
-    lines: list[Line] = [[bold(ruleset.title), f" ({ruleset.name}). {ruleset.summary}"], *_rule_lines(ruleset)]
+    name = f" ({ruleset.name})" * (ruleset.name != ruleset.title)
+    lines: list[Line] = [[bold(ruleset.title), f"{name}. {ruleset.summary}"], *_rule_lines(ruleset)]
     lines += [_gm_line(charter.gms), [counted(characters, "character")]]
     lines += [[f"Also in this channel: {listed(others, most=25)}"]] if others else []
     return Reply(

@@ -35,9 +35,13 @@ _PLAIN = ("hp", "speed", "pl", "power level")
 _WEAPON_FIGURES = ("attack", "hit", "to hit", "damage", "atk", "dmg")
 
 
+def resistance(ruleset: Ruleset, sheet: Sheet) -> str:
+    return f"{stat_title(resisting_stat(ruleset, sheet))} {toughness_in(ruleset, sheet)}"
+
+
 def figures(ruleset: Ruleset, sheet: Sheet) -> str:
-    stat, defense = stat_title(resisting_stat(ruleset, sheet)), defense_in(ruleset, sheet)
-    return f"{stat} {toughness_in(ruleset, sheet)}" + f" · Defense {defense}" * (defense is not None)
+    defense = defense_in(ruleset, sheet)
+    return resistance(ruleset, sheet) + f" · Defense {defense}" * (defense is not None)
 
 
 def all_figures(ruleset: Ruleset, sheet: Sheet) -> str:

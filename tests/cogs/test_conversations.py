@@ -3,6 +3,7 @@ from pathlib import Path
 
 import discord
 
+from bot.cogs.rate_limit import RateLimit
 from bot.commands import CATALOG, rolls
 
 LURKER = Path(__file__).parents[1].joinpath("formats/samples/d20-3.5.txt").read_text("utf-8")
@@ -79,6 +80,12 @@ async def test_autocomplete_keeps_to_25_whole_lines(server):
 
 async def offered(server, command, text):
     return [choice["value"] for choice in await server.gm.autocomplete(server.channel, command, "text", text)]
+
+
+async def test_a_flood_of_keystrokes_goes_unanswered_and_costs_no_command(server):
+    server.bot.interactions.keystrokes = RateLimit(2, lambda: 0)
+    assert [bool(await offered(server, "attack", "+1 stun vs Og")) for _ in range(3)] == [True, True, False]
+    assert "Ogre" in server.text(await server.say(server.gm, "attack", "+1 stun vs Ogre"))
 
 
 async def test_autocomplete_leads_with_what_was_typed_and_needs_no_trailing_space(server):

@@ -7,9 +7,9 @@ from bot import bestiary
 from bot.game.bounds import check_character
 from bot.game.context import Context
 from bot.meaning.stats import new_name, with_entries
+from bot.replies.sheets import resistance
 from bot.rules import limits
 from bot.rules.characters import Character
-from bot.rules.conversion import toughness_in
 from bot.rules.figures import SAVES
 from bot.rules.sheets import Sheet
 from grammar.attack_syntax import Keyword, OrCondition, Part, Pause
@@ -108,7 +108,7 @@ def supposed_targets(context: Context, names: Names, entries: Sequence[SheetEntr
     """For a question, stats stand in for the target's own, or for a target."""
     if not names:
         sheet = with_entries(Sheet(), entries)
-        targets = [Character(0, f"Toughness {toughness_in(context.ruleset, sheet)}", sheet)]
+        targets = [Character(0, resistance(context.ruleset, sheet), sheet)]
     elif entries and is_newcomer(context, names):
         targets = [_described(context, names[0], entries)]
     else:
