@@ -3,8 +3,10 @@
 import json
 import os
 import pty
+import re
 import select
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -33,6 +35,13 @@ def test_json_gives_one_line_for_each_line(run):
     replies = run(b"\xef\xbb\xbf/attack 4d6+2 lethal vs Ogre\r\n\nnonsense\nroll 1 \xff\nSTATUS", "play", "--json")
     assert [reply["ok"] for reply in replies] == [True, False, False, False, True]
     assert (replies[0]["data"]["bonus"], replies[4]["data"]["characters"][0]["name"]) == (16, "Ogre")
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/first-fight.md"])
+def test_the_replies_in_the_manual_are_real(run, page):
+    shown = re.findall(r"^> (.*\n)((?:[^`\n].*\n)+)", (Path(__file__).parents[2] / page).read_text("utf-8"), re.M)
+    lines, replies = zip(*shown, strict=True)
+    assert run("".join(lines), "play", "--seed", 7).stdout.decode().strip() == "\n".join(replies).strip()
 
 
 def test_a_seed_repeats_and_no_seed_does_not(run):
