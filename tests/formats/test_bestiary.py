@@ -82,7 +82,7 @@ def test_creatures_have_what_true20s_scale_needs(name, toughness, bonus):
 @pytest.mark.parametrize("ruleset", built_in(), ids=lambda ruleset: ruleset.name)
 def test_the_extras_need_no_converting_in_any_system(ruleset):
     for sheet in (bestiary.creature_of(each).sheet for each in bestiary.extras()):
-        assert toughness_in(ruleset, sheet) == sheet.stats["toughness"]
+        assert toughness_in(ruleset, sheet) == sheet.stats[ruleset.roll.stat]  # Injury resists with Fortitude
         for weapon in sheet.weapons:
             assert not foreign_word(ruleset, weapon)
             assert damage_bonus(ruleset, weapon.damage, sheet) == int(weapon.damage.dice)
