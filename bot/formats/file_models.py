@@ -88,6 +88,8 @@ def parsed_json(text: str) -> Any:
     except RecursionError:
         raise Refusal("That JSON is nested too deeply to be a campaign file.") from None
     except json.JSONDecodeError as error:
+        if text.startswith(("//", "/*"), error.pos):
+            raise Refusal(f"JSON allows no comments. Remove the comment at line {error.lineno}.") from None
         raise Refusal(f"That JSON is broken at line {error.lineno}, column {error.colno}: {error.msg}.") from None
     except ValueError:
         raise Refusal("That JSON holds a number that is far too long.") from None

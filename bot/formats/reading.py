@@ -17,6 +17,8 @@ _UNREADABLE = {
     (b"\xd0\xcf\x11\xe0",): "That is an old or password-protected Office file. Save it as .xlsx or CSV.",
 }
 
+_JSON = re.compile(r'(?s)(?:\s+|//[^\n]*|/\*.*?\*/)*+(?:\{|\[\s*[\[\]{"\d])')  # even under a comment
+
 
 def read_file(content: bytes, filename: str = "") -> Imported:
     check_size(len(content))
@@ -31,7 +33,7 @@ def read_file(content: bytes, filename: str = "") -> Imported:
     text = re.sub(r"\A\s*```\w*\n|```\s*\Z", "", text)  # a block posted in Discord often comes fenced
     if not text.strip():
         raise Refusal("There is nothing in that to import.")
-    if re.match(r'\s*(?:\{|\[\s*[\[\]{"\d])', text):
+    if _JSON.match(text):
         return campaign_file.read(text)
     if rule_file.is_rule_file(text, filename):
         return Imported("a rule file", (), own_rules=rule_file.read(text))
