@@ -1,5 +1,6 @@
 """Stat blocks. The text is cleaned and cut into creatures, and each goes to the reader for its layout."""
 
+import re
 from collections.abc import Iterator
 
 from bot.formats.imported import Imported, check_count
@@ -49,7 +50,8 @@ def _creatures(text: str, fallback_name: str) -> Iterator[Creature]:
     for colour, tables in by_age:
         yield from dragons.read(colour, tables)
     for column in split_columns(text):
-        for block in split_blocks(column.text, fallback_name):
+        single_spaced = re.sub(" {2,}", " ", column.text)  # only now, since wide gaps may part columns
+        for block in split_blocks(single_spaced, fallback_name):
             creature = _read_block(block)
             creature.leave_out(*column.unread)
             yield creature

@@ -14,7 +14,8 @@ from bot.formats.statblocks.scanning import (
 )
 
 _PART = re.compile(r"[+-] ?\d{1,4}\b")
-_NATURAL = re.compile(r"(?i)([+-]? ?\d+) ?nat(?:ural|\.)?(?: armou?r)?(?: bonus)?|natural(?: armou?r)? ([+-]\d+)")
+_NATURAL = re.compile(r"(?i)([+-]? ?\d+) ?na(?:t|tural)?\.?(?: armou?r)?(?: bonus)?|natural(?: armou?r)? ([+-]\d+)")
+_NAMES_NATURAL = re.compile(r"(?i)\bnat|\dnat|ural\b|\d ?na$")
 _FLAT_FOOTED = re.compile(rf"(?i:flat[- ]{{0,2}}footed|\bff\b)(?: AC)?:? ?({FIGURE})?")
 _CONDITIONAL = re.compile(r"(?i)\b(?:with|without|vs|against|when|while|if)\b")
 
@@ -40,11 +41,11 @@ def _parts(field: str) -> list[str]:
     lists = (each.partition(";")[0] for each in brackets(field))
     listed = (each for each in lists if _PART.search(each) or "nat" in each.lower())
     found = next((each for each in listed if not _CONDITIONAL.search(each.partition(",")[0])), "")
-    return split_outside(found, r",|(?<=[a-z]) (?=[+-]\d+ (?i:nat|dex|size))")
+    return split_outside(found, r",|^10 |(?<=[a-z]) (?=[+-]\d+ (?i:nat|dex|size|armou?r|shield|dodge|deflect))")
 
 
 def _natural(creature: Creature, parts: list[str], plain: str) -> int:
-    stated = [part for part in parts if re.search(r"(?i)\bnat|\dnat|ural\b", part) and "amulet" not in part.lower()]
+    stated = [part for part in parts if _NAMES_NATURAL.search(part) and "amulet" not in part.lower()]
     if not parts and re.search(r"(?i)\bnatural\b", plain[:120]):  # its bracket is broken, or it has none
         stated = [part for part in re.split(r"[,;()]", plain[:120]) if "natural" in part.lower()]
     total = 0

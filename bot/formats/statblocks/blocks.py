@@ -14,8 +14,8 @@ from grammar.refusal import Refusal
 
 SIZE_AND_TYPE = re.compile(
     r"(?i)\b(?:(?-i:[LNC][GNE]|N) )?(Fine|Diminutive|Tiny|Small|Medium|Large|Huge|Gargantuan|Colossal)(?:-sized?)?\s+"
-    r"(?:aberration|animal|beast|construct|dragon|elemental|fey|giant|humanoid|magical|monstrous|ooze|outsider|plant"
-    r"|shapechanger|undead|vermin)\b"
+    r"(?:aberration|animal|beast|construct|dragon|elemental|fey|giant|human(?:oid)?|magical|monstrous|ooze|outsider"
+    r"|plant|shapechanger|undead|vermin)\b"
 )
 _CHALLENGE = re.compile(r"\(?\bCR:? ?[\d-]")
 _EXPERIENCE = re.compile(r"(?<!\d )\bXP [\d-]")

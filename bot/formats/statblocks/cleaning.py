@@ -23,6 +23,7 @@ def cleaned(text: str) -> str:
     text = re.sub(r"(?i)(?<=\d[a-z]{2}-level)\n(?=[a-z]+\n)", " ", text)  # a name that wraps before its class
     text = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", text)  # a word broken across lines
     text = re.sub(r"(?<=[\d (][+-])\n(?=\d)|(?<=\d)\n(?=/)|(?<=/)\n", "", text)
+    text = re.sub(r"(?:(?<=[A-Za-z:,)] )|(?<=[(/]))\+ (?=\d)", "+", text)  # a sign that has drifted from its figure
     text = re.sub(r"\b(CR|PL)\n(?=\d)", r"\1 ", text)
     return _HEADS_OVER_FIGURES.sub(_side_by_side, _OTHER_STATISTICS.sub("", text))
 

@@ -12,7 +12,7 @@ from grammar.refusal import Refusal
 
 _ARMOR = r"(?im)^(?:armou?r class|ac|defense) ?:?"
 _TABBED = re.compile(rf"{_ARMOR} *\t *\d[^\t]*\t *(?:AC )?\d")
-_SPACED = re.compile(rf"{_ARMOR}[ \t]{{2,}}\d.*?\S {{2,}}\d+\b")
+_SPACED = re.compile(rf"{_ARMOR}[ \t]{{2,}}\d.*?\S(?<!touch)(?<!footed) {{2,}}\d+\b")
 _ROW = re.compile(r"([A-Z][A-Za-z /]{1,30}?) ?(?::[ ]*\t?|\t)")
 _OPENING = re.compile(r"(?i)size|type|hit dice|init")
 _VITAL = re.compile(r"(?i)init|armou?r c|ac\b|defense|(?:full )?attack|damage|saves")

@@ -7,9 +7,9 @@ from bot.formats.statblocks.armor import read_armor
 from bot.formats.statblocks.blocks import SIZE_AND_TYPE, Block
 from bot.formats.statblocks.creature import Creature
 from bot.formats.statblocks.d20_arsenal import arm, read_special_attacks
-from bot.formats.statblocks.d20_attacks import Listed, listed_attacks, with_damage_line
+from bot.formats.statblocks.d20_attacks import Listed, listed_attacks, with_brackets, with_damage_line
 from bot.formats.statblocks.labels import D20_LABELS
-from bot.formats.statblocks.qualities import read_qualities
+from bot.formats.statblocks.qualities import name_unread, read_qualities
 from bot.formats.statblocks.saves import SEVERAL, read_saves
 from bot.formats.statblocks.scanning import FIGURE, Fields, doubtful, flat, masked, number, read_initiative
 from bot.formats.statblocks.skills import read_skills
@@ -18,6 +18,8 @@ from grammar.refusal import Refusal
 
 _DAMAGE_LINE = r"[^.(]{0,80}?\d"
 _AN_ATTACK = re.compile(r"(?i)[^.]{0,80}?[+-] ?\d+(?:\s(?:melee|ranged|touch|each))*\s?\(\d")
+
+_RUN_IN_OR = re.compile(r"(?<=\) )or(?!c\b|cish|b\b|bs\b|din|[nig])([a-z]{3,})")
 
 
 def fits(block: Block) -> bool:
@@ -37,9 +39,11 @@ def read(block: Block) -> Creature:
     read_armor(creature, fields.first("armor", FIGURE) or fields.first("defense", FIGURE))
     read_initiative(creature, fields.first("initiative", FIGURE))
     _read_build(creature, block.text)
-    arm(creature, *_attacks(creature.game, fields))
+    arm(creature, *_attacks(creature, fields))
     read_special_attacks(creature, fields.first("special"))
-    read_qualities(creature, "; ".join(map(flat, [*fields.every("hp", "saves")[:2], *fields.every("qualities")[:2]])))
+    defenses = [body for body in fields.every("hp", "saves") if body][:2]
+    read_qualities(creature, "; ".join(map(flat, [*defenses, *fields.every("qualities")[:2]])))
+    name_unread(creature, block.text)
     read_skills(creature, fields.first("skills"))
     read_skills(creature, ", ".join(re.findall(r"(?:Perception|Listen|Spot) [+-]\w+", fields.first("senses"))))
     return creature
@@ -55,19 +59,27 @@ def _layout(fields: Fields) -> games.Game:
     return games.D20_35
 
 
-def _attacks(game: games.Game, fields: Fields) -> tuple[list[Listed], list[Listed]]:
+def _attacks(creature: Creature, fields: Fields) -> tuple[list[Listed], list[Listed]]:
     """Those that are made alone, and those of the full attack."""
-    single, full, melee = (_listed(fields, key) for key in ("attack", "full", "melee"))
-    ranged = [each._replace(ranged=True, joined=False) for each in _listed(fields, "ranged")]
+    single, full, melee = (_listed(creature, fields, key) for key in ("attack", "full", "melee"))
+    ranged = [each._replace(ranged=True, joined=False) for each in _listed(creature, fields, "ranged")]
     if damage := fields.first("damage", _DAMAGE_LINE):
         single, full = with_damage_line(single, damage), with_damage_line(full, damage)
     return (single, full + melee + ranged) if full else ([], single + melee + ranged)
 
 
-def _listed(fields: Fields, key: str) -> list[Listed]:
+def _listed(creature: Creature, fields: Fields, key: str) -> list[Listed]:
     """A later field with the same label counts only if it reads as an attack, and not as prose."""
-    bodies = [flat(body) for place, body in enumerate(fields.every(key)) if not place or _AN_ATTACK.match(body)]
-    return [attack for body in bodies for attack in listed_attacks(body)]
+    bodies = [with_brackets(flat(body)) for body in fields.every(key)]
+    lines = [body for place, body in enumerate(bodies) if not place or _AN_ATTACK.match(body)]
+    return [attack for line in lines for attack in listed_attacks(_with_or_parted(creature, line))]
+
+
+def _with_or_parted(creature: Creature, line: str) -> str:
+    """Web pages often lose the space after an italic "or". It is a guess, so the reply says so."""
+    for rest in _RUN_IN_OR.findall(line)[:1]:
+        creature.remarks.append(f"I read “or{rest[:40]}” as “or {rest[:40]}”.")
+    return _RUN_IN_OR.sub(r"or \1", line)
 
 
 def _rating(block: Block, fields: Fields) -> str:

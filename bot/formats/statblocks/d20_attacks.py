@@ -19,7 +19,11 @@ _ATTACK = re.compile(
     rf"(?i)(?<![\d/])([+-] ?\d{{1,3}}(?: ?/ ?[+-]?\d{{1,3}})*+)(?= ?(?:{_RANGE}\b|[(,;.]|$|or |and ))"
     rf"((?: ?{_RANGE}\b(?: attack)?|,? ?\(_*\)|/x?\d\b| ?\(\d[^(),;]*$)*+)"
 )
-_LEAD = re.compile(r"(?i)[\s,;.)]*(?:(?:and|plus)\b|(or)(?:\b|(?!c\b|b\b|bs\b|n|i|g)))?[\s,]*")
+_LEAD = re.compile(r"(?i)[\s,;.)]*(?:(?:and|plus|(or))\b)?[\s,]*")
+_BARE_DAMAGE = re.compile(
+    rf"(?i)(?<![\dd])([+-]\d{{1,3}}(?: {_RANGE})?)(?: to hit[,:]?|[,:]) (?:damage:? )?"
+    r"(\d+d\d+(?: ?[+-] ?\d+)?(?:/[\dx/-]+)?)(?: damage)?( \(_*\))?(?=[,;.]|$| or | and )"
+)
 _ADORNMENT = re.compile(
     r"(?i)\b(?:mwk|masterwork|tiny|medium-size|large|huge|gargantuan|colossal)\b\.?|^(?:small|medium) |\+\d+\b"
 )
@@ -36,6 +40,14 @@ class Listed(NamedTuple):
     damage: str
     joined: bool  # it is made together with the one before, and not instead of it
     is_touch: bool = False
+
+
+def with_brackets(line: str) -> str:
+    """`axe +7 to hit, 1d12+4 damage`, as people type it, in the books' form."""
+    for found in reversed(list(_BARE_DAMAGE.finditer(masked(line)))):
+        note = line[found.start(3) : found.end()] if found[3] else ""
+        line = f"{line[: found.start()]}{found[1]} ({found[2]}{note}){line[found.end() :]}"
+    return line
 
 
 def listed_attacks(line: str) -> Iterator[Listed]:

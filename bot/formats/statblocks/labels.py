@@ -18,7 +18,7 @@ _D20 = label_groups(
     melee="Melee",
     ranged="Ranged",
     damage=r"Damage(?!\s[Rr]educ)",
-    saves="Saving Throws|Saves|SV",
+    saves=r"Saving Throws|Saves|SV|Fort(?:itude)?(?=:?\s?[+-]?\d)",
     skills="Skills(?: and Feats)?",
     feats="(?:Epic )?Feats",
     senses="Senses",
@@ -61,6 +61,6 @@ _COMBAT = label_groups(
     damage="Damage|Dmg",
     defense="(?:Defen[cs]e:? )?Dodge/Parry|Defen[cs]e|Def|AC",
     initiative="Initiative|Init",
-    saves="Toughness|Fortitude|Fort",
+    saves="Toughness|Tough|Tou|Fortitude|Fort|Reflex|Ref|Will|Dodge|Parry",
 )
 COMBAT_LABELS = re.compile(rf"(?i)\b{_NOT_A_FEAT}(?:{_COMBAT})(?=\s*:|\s*[+-]|\s+\d)|\b(?P<other>SV|SQ)\b")

@@ -45,6 +45,7 @@ class _Copier(HTMLParser):
 
 
 def without_markup(text: str) -> str:
+    text = re.sub(r"(?s)\A\s*\|\|([^|]*)\|\|\s*\Z", r"\1", text)  # Discord's spoiler
     text = _PIPE_ROW.sub(_tabbed, _PIPE_RULE.sub("", text))
     if _HTML.search(text):
         copier = _Copier()

@@ -13,7 +13,7 @@ from bot.formats.statblocks.scanning import FIGURE, Fields, masked, read_initiat
 from bot.formats.statblocks.skills import read_skills
 
 _INITIATIVE = re.compile(
-    rf"(?i)(?<!improved\s)(?<!seize\s)\binit(?:iative)?[:\s]+({FIGURE})(?:\s\(_*\)| with seize initiative)?"
+    rf"(?i)(?<!improved\s)(?<!seize\s)\binit(?:iative)?[:\s]+({FIGURE})(?:\s\(_*\)|\swith\sseize\sinitiative)?"
 )
 
 

@@ -9,7 +9,7 @@ import re
 from itertools import pairwise
 
 from bot.formats.statblocks.creature import Creature
-from bot.formats.statblocks.mm3e_effects import Unplayable, read_effects
+from bot.formats.statblocks.mm3e_effects import Unplayable, condition_names, read_effects
 from bot.formats.statblocks.scanning import BRACKET, FIGURE, doubtful, flat, masked, number
 from bot.formats.statblocks.weapons import stated_reach, threat_in
 from bot.rules import limits
@@ -21,11 +21,12 @@ _DETAIL = (
     r"(?:close|ranged?|perception|damage|affliction|weaken|crit(?:ical)?|multiattack|penetrating|resisted|cumulative"
     r"|linked|selective|burst|cone|line|cloud|cylinder|area|reach|dc|strength-based|plus|or)\b"
 )
-_HIT = re.compile(rf"(?<![\w/])(?<![Dd]amage )((?=[+-]){FIGURE})(?! (?i:damage|dmg))")
+_HIT = re.compile(rf"(?<![\w/])(?<![Dd]amage )((?=[+-]){FIGURE}(?:/[+-]?\d+)*)(?! (?i:damage|dmg)(?!:? \+?\d))")
 _BREAK = re.compile(
-    r"[,;\n]|(?<!\bft)(?<![Cc]rit)\.(?=\s|$)"
+    r"[,;\n•]|(?<!\bft)(?<![Cc]rit)\.(?=\s|$)|(?<=\)) (?=[A-Z][A-Za-z' -]{1,40}: )"
     r"|(?<=[\d)])[ \t](?!(?i:[a-z ]{0,40}damage):? \+)(?=[A-Z][A-Za-z' -]{1,40}[ ,:] ?[+-]\d)"
 )
+_PUNCTUATION = ",;.• \t\n"
 _NAME_END = re.compile(
     r"(?i)[:,]| [+-]\w| -+(?: |$)| area dc| ?\((?=[^()]*(?:\d|close|ranged|perception))| damage \+?\d"
 )
@@ -63,14 +64,16 @@ def _entries(offense: str) -> list[str]:
         if entries and not _starts_an_attack(entries[-1], shape, following):
             entries[-1] += piece
         else:
-            entries.append(piece.lstrip(",;. \t\n"))
+            entries.append(piece.lstrip(_PUNCTUATION))
     return [flat(entry) for entry in entries]
 
 
 def _starts_an_attack(before: str, shape: str, following: str) -> bool:
-    text = shape.lstrip(",;. \t\n")
-    if not re.search(r"[\d(]| -", before) or re.match(r"[+\d-]|\(_*\)\s*$", text):
+    text = shape.lstrip(_PUNCTUATION)
+    if re.match(r"[+\d-]|\(_*\)\s*$", text) or _goes_on(before, shape):
         return False
+    if not re.search(r"[\d(]| -", before):  # a name may wrap, but not at a comma
+        return shape[0] in ",;•" and bool(re.match(rf"(?i)(?!{_DETAIL})[a-z' -]+ [+-]\d", text))
     if re.search(r"\w:|[a-z)] ?[+-]\d| --?\s*$", text) and not re.match(r"(?i)(?:damage|crit\w*|dc)\W+\d", text):
         return True
     if before.rstrip().endswith(")") and re.search(r"\([^()]*\d[^()]*\)\s*$", before):
@@ -79,6 +82,18 @@ def _starts_an_attack(before: str, shape: str, following: str) -> bool:
         return False
     is_a_name = re.match(r",\s*[+-]\d", following) and not re.search(r"\d", text)
     return bool(is_a_name) or shape[0] != "," or "(" in text
+
+
+def _goes_on(before: str, shape: str) -> bool:
+    """Whether a piece with no bonus ends a phrase that a line break has cut, or is one more detail in a list."""
+    text = shape.lstrip(_PUNCTUATION)
+    if re.search(r"[+:]", text):
+        return False
+    if re.search(r"\b(?:by|with|and|to)$", before) or text.startswith("by "):
+        return True
+    if re.search(r"\bDC \d+$", before) and re.match(r"(?i)dodge|parry|fort|will|tough", text):
+        return True
+    return shape[0] == "," and bool(re.fullmatch(rf"(?i)(?:{_DETAIL}|{condition_names()})\W*", text))
 
 
 def _power_called(name: str, powers: str) -> str:
@@ -105,11 +120,14 @@ def _read_attack(creature: Creature, name: str, details: str, power: str) -> Non
     is_sure = re.search(r"(?i)\bperception\b(?! area)", played)
     reach = re.search(r"(?i)\b(?:ranged?|close)\b", played) or re.search(r"(?i)\branged\b", power)
     is_ranged = reach[0].lower() != "close" if reach else None
+    needs_no_roll = is_sure or effects[0].kind == "area"
+    if not hits and not needs_no_roll:
+        creature.leave_out(f"bonus to hit on {name} (none found)")
     creature.arm(
         Attack(
             free,
             effects,
-            () if is_sure or effects[0].kind == "area" else tuple(hit for hit in hits if hit is not None),
+            () if needs_no_roll else tuple(hit for hit in hits if hit is not None),
             "perception" if is_sure else stated_reach(name, is_ranged),
             threat_in(played),
             multiattack="multiattack" in f"{played} {power}".lower(),

@@ -18,6 +18,8 @@ _AREA = re.compile(r"(?i)\b(?:area|burst|cone|cloud|cylinder)\b")
 _RESISTED = re.compile(
     r"(?i)\b(?:resisted by:?|resisted and overcome by|dc|vs\.?) (fort|will|dodge|parry)|\b(fort|will)"
 )
+_DODGED = re.compile(r"(?i)\bdc \d+ (dodge|parry)")
+_TWO_RANKS = re.compile(r"(?i)\bdamage \d+(?:/\+?|\+| \+ )\d")
 _OTHER_EFFECT = re.compile(r"(?i)\b(?:dazzle|snare|nullify|move object|mind reading|transform) \d+")
 _DAMAGE_DC = 15
 _USUAL_STEPS = ("dazed", "stunned", "incapacitated")
@@ -66,7 +68,12 @@ def _damage(name: str, details: str, power: str, *, has_other: bool) -> Damage |
     if not ranks:
         return None
     rank = ranks[0]
-    if rank is None or ranks[1:] or (by_dc not in (None, rank) and not _AREA.search(details)):
+    if (
+        rank is None
+        or ranks[1:]
+        or _TWO_RANKS.search(details)
+        or (by_dc not in (None, rank) and not _AREA.search(details))
+    ):
         raise Refusal(details)
     if not has_other and re.search(r"(?i)\b(?:will|fort|fortitude)\b", details):
         raise Unplayable("whose damage is not resisted by Toughness")
@@ -76,14 +83,21 @@ def _damage(name: str, details: str, power: str, *, has_other: bool) -> Damage |
 
 def _resisted_by(creature: Creature, name: str, details: str, power: str) -> str:
     found = _RESISTED.search(details) or _RESISTED.search(power)
+    if found is None and not _AREA.search(details):  # an area's Dodge only halves it
+        found = _DODGED.search(details)
     if found is None:
         creature.remarks.append(f"The block does not say what resists {name}, so I took Fortitude.")
     return (found[1] or found[2]).lower() if found else "fort"
 
 
+def condition_names() -> str:
+    """As a pattern."""
+    return "|".join([*map(re.escape, ruleset_for("mm3e").conditions), "dazed", "staggered", "incapacitated"])
+
+
 def _steps(text: str) -> tuple[str, ...]:
     """The conditions of each degree, as in `Hindered and Vulnerable, Defenseless and Immobile`."""
-    known = "|".join([*map(re.escape, ruleset_for("mm3e").conditions), "dazed", "staggered", "incapacitated"])
+    known = condition_names()
     text = text.lower().replace("immobilized", "immobile").replace(" & ", " and ")
     degrees = re.split(r"\b(?:1st|2nd|3rd) degree:", text)[1:]
     if degrees:

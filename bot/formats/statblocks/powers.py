@@ -19,12 +19,19 @@ def read_protections(creature: Creature, block: Block, sections: Fields) -> None
     _read_defensive_roll(creature, block, f"{feats} {powers}")
     if regeneration := re.search(r"(?i)\bregeneration (\d{1,2})\b", powers):
         creature.set_bonus("regeneration", int(regeneration[1]))
+    elif elsewhere := re.search(r"(?i)\bregeneration\s\d{1,2}\b", block.text):
+        creature.leave_out(f"{flat(elsewhere[0])}, which is not under Powers")
     if points := re.search(r"(?i)\bhero(?: points?)?: ?(\d{1,2})\b|\bhero points? (\d{1,2})\b", block.text):
         creature.set_bonus("hero", int(points[1] or points[2]))
     if re.search(r"(?i)\bevasion\b", feats):
         creature.flags.add("evasion")
-    if re.search(r"(?i)\bminions?\b(?! \d)|\bMR ?\d", block.heading + "\n".join(block.text.split("\n")[:2])[:80]):
+    if re.search(r"(?i)\bminions?\b(?! \d)|\bMR ?\d", block.heading + _opening(block.text)):
         creature.flags.add("minion")
+
+
+def _opening(text: str) -> str:
+    """The rest of the name's line, and the next that is not blank."""
+    return "\n".join(re.split(r"\n+", text[:200])[:2])[:80]
 
 
 def _read_impervious(creature: Creature, block: Block, powers: str) -> None:
@@ -37,13 +44,13 @@ def _read_impervious(creature: Creature, block: Block, powers: str) -> None:
         ranks = {int("".join(found)) for found in _IMPERVIOUS.findall(powers)}
     if len(ranks) == 1:
         creature.set_bonus("impervious", max(ranks.pop(), 0))
-    elif ranks or re.search(r"(?i)\bimpervious\b", powers):
+    elif ranks or re.search(r"(?i)\bimpervious\b", block.text):
         creature.leave_out("Impervious, whose rank I could not tell")
 
 
 def _read_defensive_roll(creature: Creature, block: Block, feats: str) -> None:
     save = block.saves["toughness"]
-    lower = re.match(r"/([+-]?\d{1,3})", save.others) or re.search(r"(?i)([+-]?\d{1,3}) (?:without|flat)", save.note)
+    lower = re.match(r"/([+-]?\d{1,3})", save.others) or re.search(r"(?i)([+-]?\d{1,3}) (?:with|flat)", save.note)
     lost = creature.stats["toughness"] - int(lower[1]) if lower else 0
     feat = re.search(r"(?i)\bdefensive roll\b(?: \(?(\d{1,2})\b)?", feats)
     if lost > 0 and "defensive roll" in flat(save.note).lower():

@@ -40,6 +40,15 @@ def read_qualities(creature: Creature, text: str) -> None:
         creature.flags.add("evasion")
 
 
+def name_unread(creature: Creature, text: str) -> None:
+    """One that stands elsewhere in the block may come from a spell or be someone else's, so it is only named."""
+    plain = unbracketed(text)
+    for stat, pattern in (("dr", _REDUCTION), ("regeneration", _HEALING)):
+        found = pattern.search(plain)
+        if found and found[1].isdigit() and stat not in creature.stats:
+            creature.leave_out(f"{plain[found.start() : found.end(1)]}, which is not among its defenses")
+
+
 def _set(creature: Creature, stat: str, figure: str) -> None:
     value = number(figure)
     if value is None or value < 0:

@@ -16,12 +16,14 @@ SEVERAL = (
     "Keep tabs between columns or a blank line between blocks, or paste one at a time."
 )
 _KEYS = {"tou": "toughness", "for": "fort", "ref": "ref", "wil": "will", "dod": "dodge", "par": "parry"}
+_KEYS |= {"dmg": "toughness", "dam": "toughness"}
+_DAMAGE_SAVE = r"(?<=SV\s)dmg|(?<=saves:\s)(?:dmg|damage)"  # Toughness, in Mutants & Masterminds' first edition
 _NOT_ITS_OWN = "".join(
     rf"(?<!{word}\s)"
     for word in ("impervious", "weaken", "enhanced", "drain", "great", "iron", "by", r"vs\.", "uncanny")
 )
 _SAVE = re.compile(
-    rf"(?i)(?<![\w/]){_NOT_ITS_OWN}(toughness|tough|tou|fortitude|fort|reflex|ref|will|dodge|parry)"
+    rf"(?i)(?<![\w/]){_NOT_ITS_OWN}(toughness|tough|tou|fortitude|fort|reflex|ref|will|dodge|parry|{_DAMAGE_SAVE})"
     rf"(?:\ssave)?\.?[:\s]{{0,8}}(?:(-?\w{{1,3}}(?:[+-]\w{{1,3}}){{1,5}}) ?= ?)?({FIGURE}|-+|immune|n/a|∞)"
     rf"(?! ?(?:hp|hit points))((?:/[+-]?\d+)*)"
 )
@@ -91,6 +93,8 @@ def read_saves(creature: Creature, saves: dict[str, Save], vital: str) -> None:
     for key, save in saves.items():
         if save.value is not None:
             creature.stats[key] = save.value
+            if save.others and key != "toughness":  # Defensive Roll may account for that one
+                creature.leave_out(f"second {key.title()}, {save.others[1:]}")
         elif not save.is_absent:
             creature.leave_out(doubtful(key.title(), save.text))
         elif save.figure.lower() == "immune":

@@ -1,4 +1,4 @@
-"""True20, and the second edition of Mutants & Masterminds, which has the same line of combat figures."""
+"""True20, and the first two editions of Mutants & Masterminds, which have the same line of combat figures."""
 
 import re
 from collections.abc import Iterator
@@ -32,12 +32,13 @@ from bot.rules.weapon_words import implied_by
 
 _SECOND_EDITION = re.compile(r"\bPL ?\d|(?i:power level|knockback|impervious)")
 _ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
+_FIRST_EDITION_ATTACK = re.compile(r"([+-]\d{1,3}) (melee|ranged) \(([+-]\d{1,3})([SL]), ([^(),]+)\)")
 _PART = r"(?i:base|str|dex|size)"
 
 
 def read(block: Block) -> Creature:
     sections = Fields(block.text, SECTIONS)
-    creature = Creature(block.name, games.MM2E if _SECOND_EDITION.search(block.text) else games.TRUE20)
+    creature = Creature(block.name, _game(block))
     read_saves(creature, {key: save for key, save in block.saves.items() if key not in ("dodge", "parry")}, "toughness")
     combat = Fields(_combat_text(block.text), COMBAT_LABELS)
     _read_defense(creature, block, combat)
@@ -49,6 +50,12 @@ def read(block: Block) -> Creature:
         _read_constitution(creature, block.text)
     read_skills(creature, sections.first("skills"))
     return creature
+
+
+def _game(block: Block) -> games.Game:
+    if "toughness" in block.saves and block.saves["toughness"].text.lower().startswith("d"):  # a Damage save
+        return games.MM1E
+    return games.MM2E if _SECOND_EDITION.search(block.text) else games.TRUE20
 
 
 def _read_constitution(creature: Creature, text: str) -> None:
@@ -76,6 +83,8 @@ def _read_defense(creature: Creature, block: Block, combat: Fields) -> None:
     pair = next((line.saves for line in save_lines(block.text) if {"dodge", "parry"} <= line.saves.keys()), None)
     if not field and pair:
         field = f"{pair['dodge'].figure}/{pair['parry'].figure}"
+    elif both := re.search(r"(?i)\(dodge ([+-]?\d+), parry ([+-]?\d+)\)", field):
+        field = f"{both[1]}/{both[2]}"
     found = re.match(rf"({FIGURE})(?: ?/ ?({FIGURE}))?", field)
     defense = _defense(found[1]) if found else None
     if not found or defense is None:
@@ -106,6 +115,9 @@ def _defense(figure: str) -> int | None:
 def _read_attacks(creature: Creature, combat: Fields) -> None:
     """`Attack +4, Damage +7 (claws)`, `Attack +7 [Unarmed 6 dmg]`, or a list as in the third edition."""
     bonuses = combat.first("attack", FIGURE)
+    if _FIRST_EDITION_ATTACK.match(bonuses):
+        _read_first_edition(creature, bonuses)
+        return
     entries = [entry for field in combat.every("damage") for entry in _damage_entries(flat(field))]
     for listing in brackets(bonuses):
         entries += [
@@ -118,6 +130,18 @@ def _read_attacks(creature: Creature, combat: Fields) -> None:
             read_offense(creature, field, "")
     if bonuses and not entries and not creature.arsenal:
         creature.leave_out(f"attack {bonuses[:40].rstrip(',;. ')}, which has no damage given")
+
+
+def _read_first_edition(creature: Creature, field: str) -> None:
+    """`+3 melee (+2S, punch), +2 ranged (+5L, pistol)`, where the letter is stun or lethal."""
+    for entry in split_outside(field, r"[,;]|\bor\b"):
+        found = _FIRST_EDITION_ATTACK.match(entry)
+        name = found and creature.free_name(found[5].lower())
+        if found and name:
+            damage = damage_of(found[3], name, "stun" if found[4] == "S" else "lethal")
+            creature.arm(Attack(name, (damage,), (int(found[1]),), stated_reach(name, found[2] == "ranged")))
+        else:
+            creature.leave_out(doubtful("attack", entry))
 
 
 def _damage_entries(field: str) -> Iterator[str]:
@@ -139,7 +163,8 @@ def _read_weapon(creature: Creature, entry: str, bonuses: str) -> None:
         notes, rest = [*notes, rest], ""
     names = [note for note in notes if not re.match(r"(?:and|plus|crit)\b|\d\d-20", note)]
     name = rest or re.sub(r"^[+-]\w+ ", "", names[0] if names else "attack")
-    rank, hit = number(found[2]) if found else None, _bonus_with(name, bonuses)
+    name += " attack" * (name in ("melee", "ranged"))  # alone, each is a keyword of /attack
+    rank, hit = number(found[2]) if found else None, _bonus_with(creature, name, bonuses)
     free = creature.free_name(name) if re.search("[a-z]", name) else None
     if rank is None or free is None or (hit is not None and number(hit) is None):
         creature.leave_out(doubtful(name[:40], entry if rank is None else hit or entry))
@@ -152,13 +177,18 @@ def _read_weapon(creature: Creature, entry: str, bonuses: str) -> None:
     creature.leave_out(*(f"{re.sub('^(?:and|plus) ', '', note)[:40]} on {name}" for note in extras))
 
 
-def _bonus_with(name: str, bonuses: str) -> str | None:
+def _bonus_with(creature: Creature, name: str, bonuses: str) -> str | None:
     """The weapon's own bonus to hit, or that of its reach, or the general one."""
-    reach = "ranged" if implied_by(name).reach == "ranged" else "melee"
-    for word in (re.escape(singular(name[: limits.NAME])), reach):
-        before = re.search(rf"(?i:\b{word}s?(?: [a-z]+)?):? ((?=[+-]){FIGURE})", bonuses)
-        after = re.search(rf"((?=[+-]){FIGURE}) \(?(?i:(?:with )?{word}s?\b)", bonuses)
-        if found := after or before:
-            return found[1]
-    general = re.match(FIGURE, bonuses)
-    return general[0] if general else None
+    if own := _bonus_for(singular(name[: limits.NAME]), bonuses):
+        return own
+    general, reach = re.match(FIGURE, bonuses), implied_by(name).reach
+    melee, ranged = (_bonus_for(word, bonuses) or (general[0] if general else None) for word in ("melee", "ranged"))
+    if reach is None and melee != ranged and "melee" not in name:
+        creature.remarks.append(f"I could not tell whether {name[:40]} is ranged, so it has {melee} to hit.")
+    return ranged if reach == "ranged" else melee
+
+
+def _bonus_for(word: str, bonuses: str) -> str | None:
+    before = re.search(rf"(?i:\b{re.escape(word)}s?(?: [a-z]+)?):? ((?=[+-]){FIGURE})", bonuses)
+    after = re.search(rf"((?=[+-]){FIGURE}) \(?(?i:(?:with )?{re.escape(word)}s?\b)", bonuses)
+    return found[1] if (found := after or before) else None

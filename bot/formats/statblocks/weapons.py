@@ -37,7 +37,7 @@ def _settled_type(description: str) -> DamageType | None:
     """Where the words disagree, the noun decides: a `tail spike` is a spike, and a `mace of frost` a mace."""
     if implied_by(description).type:
         return None
-    for word in reversed(re.findall(r"[a-z]+", description.partition(" of ")[0])):
+    for word in reversed(re.findall(r"[a-z]+", description.partition(" of ")[0].replace("cold iron", ""))):
         known = weapon_word(word)
         if kind := known[0] if known else _BOOK_TYPES.get(singular(word)):
             return kind
