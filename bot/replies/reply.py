@@ -42,6 +42,7 @@ class ButtonKind(StrEnum):
     REPEAT = "repeat"  # log entry, its stamp
     TRACKER = "tracker"  # fight, how it is shown
     CREATURE = "creature"  # a checksum of its name in the bestiary
+    SYSTEM = "system"  # a checksum of a built-in system's name
 
 
 class Button(NamedTuple):

@@ -2,17 +2,20 @@
 
 import re
 from typing import NamedTuple
+from zlib import crc32
 
+from bot.formats.games import Game
 from bot.formats.imported import Imported
-from bot.replies.reply import File, Reply, Tone
+from bot.replies.reply import Button, ButtonKind, File, Reply, Tone
 from bot.replies.sheets import figures, foreign_stats, known_stats, sheet_lines
-from bot.replies.text import Line, bold, counted, italic
+from bot.replies.text import Line, bold, code, counted, italic
 from bot.replies.viewer import Viewer
 from bot.rules import limits
 from bot.rules.characters import Character
 from bot.rules.ruleset import Ruleset
+from bot.rulesets import SYSTEMS
 
-_SHEETS_SHOWN, _LINES_SHOWN = 2, 15
+_SHEETS_SHOWN, _LINES_SHOWN, _REMARKS_SHOWN = 2, 15, 5
 EXPORT_ENDINGS = {"json": "json", "csv": "csv", "log": "txt", "rules": "toml"}
 _EXPORTED = {
     "json": "The whole campaign. /import restores it.",
@@ -31,6 +34,12 @@ class ImportResult(NamedTuple):
 def import_reply(ruleset: Ruleset, result: ImportResult, viewer: Viewer) -> Reply:
     imported, added, is_open = result.imported, viewer.known(result.added), viewer.is_gm or not result.secret
     lines: list[Line] = [[remark] for remark in (f"Read as {imported.kind}.", *(result.remarks if is_open else ()))]
+    misfit = _misfit(ruleset, imported) if is_open else None
+    if misfit:
+        switch = code(f"/campaign system {misfit.systems[0]}")
+        lines.append(
+            [f"{misfit.title} figures do not suit {ruleset.name}, which this campaign plays. To switch: ", switch]
+        )
     for character in added[:_LINES_SHOWN]:
         if viewer.sees(character) and len(added) <= _SHEETS_SHOWN:
             lines += [[bold(character.name)], *sheet_lines(ruleset, character)]
@@ -38,13 +47,35 @@ def import_reply(ruleset: Ruleset, result: ImportResult, viewer: Viewer) -> Repl
             lines.append([bold(character.name), f" {figures(ruleset, character.sheet)}" * viewer.sees(character)])
     lines += [[f"{len(added) - _LINES_SHOWN} more are in /status."]] if added[_LINES_SHOWN:] else []
     if is_open:
-        left_out = f"Left out: {'; '.join(imported.left_out[:12])}{'; and more' * bool(imported.left_out[12:])}."
-        lines += [[italic(remark)] for remark in [left_out] * bool(imported.left_out) + imported.remarks[:5]]
+        lines += [[italic(note)] for note in _notes(imported)]
         lines += foreign_stats(ruleset, known_stats(each.sheet for each in added))
     title = f"Imported {added[0].name if len(added) == 1 else counted(len(added), 'character')}"
-    return Reply(
-        title, lines, Tone.GOOD, {"names": [each.name for each in added], "left_out": imported.left_out * is_open}
-    )
+    data = {"names": [each.name for each in added], "left_out": imported.left_out * is_open}
+    return Reply(title, lines, Tone.GOOD, data, buttons=[_switch_button(misfit.systems[0])] if misfit else [])
+
+
+def _notes(imported: Imported) -> list[str]:
+    left_out = f"Left out: {'; '.join(imported.left_out[:12])}{'; and more' * bool(imported.left_out[12:])}."
+    notes = [left_out] * bool(imported.left_out) + imported.remarks[:_REMARKS_SHOWN]
+    if unseen := len(imported.remarks[_REMARKS_SHOWN:]):
+        notes.append(f"And {counted(unseen, 'more remark')}. Import fewer at a time to see them all.")
+    return notes
+
+
+def _misfit(ruleset: Ruleset, imported: Imported) -> Game | None:
+    """A game in the file that is not on this system's scale. A table's own rules may be on any."""
+    if ruleset.name not in SYSTEMS:
+        return None
+    return next((game for game in imported.games if ruleset.name not in game.systems), None)
+
+
+def system_number(system: str) -> int:
+    """It follows the name, so that an old button never comes to mean another system."""
+    return crc32(system.encode())
+
+
+def _switch_button(system: str) -> Button:
+    return Button(f"Switch to {system}", ButtonKind.SYSTEM, (system_number(system),))
 
 
 def export_reply(name: str, kind: str, withheld: bool, content: bytes) -> Reply:

@@ -5,6 +5,7 @@ import pytest
 from bot.formats import spreadsheet
 from bot.formats.reading import read_file
 from tests.formats.blocks import sample
+from tests.support.table import GM, HERE, STRANGER
 
 SAMPLES = ("d20-3.5", "pathfinder", "dragon", "true20", "mm3e")
 
@@ -45,3 +46,29 @@ async def test_a_blunt_weapon_gets_past_a_reduction_that_names_bludgeoning(table
 
 async def test_a_file_of_900000_columns_is_refused(table):
     assert "16,384 columns" in await table.refusal("import", file="name,toughness" + ",x" * 900_000 + "\nAnn,1")
+
+
+@pytest.mark.parametrize("line", ["import", "import hidden"])
+async def test_a_block_of_another_game_says_so_and_the_gm_can_switch(table, line):
+    await table.play("campaign gm me", GM)
+    reply = await table.play(line, GM, file=sample("mm3e"))
+    assert "Mutants & Masterminds 3e figures do not suit save" in reply.text
+    assert "/campaign system mm3e" in reply.text
+    assert [button.label for button in reply.buttons] == ["Switch to mm3e", "Undo"]
+    assert (await table.click(reply, "Switch to mm3e", STRANGER)).status == "refused"
+    assert (await table.click(reply, "Switch to mm3e", GM)).status == "ok"
+    assert (await table.store.load(HERE)).charter.system == "mm3e"
+
+
+@pytest.mark.parametrize(("system", "name"), [("save", "d20-3.5"), ("injury", "pathfinder"), ("track", "true20")])
+async def test_a_block_that_suits_the_system_offers_no_switch(table, system, name):
+    await table.play(f"campaign system {system}")
+    reply = await table.play("import", GM, file=sample(name))
+    assert [button.label for button in reply.buttons] == ["Undo"]
+
+
+async def test_a_doubt_is_not_lost_among_many(table):
+    block = "Thing {}\nInit +0\nAC 15 (+2 natural)\nFort +1, Ref +1, Will +1\n"
+    reply = await table.play("import", file="\n".join(map(block.format, "ABCDEFG")))
+    assert "Thing E: AC 15 is not the sum" in reply.text
+    assert "2 more remarks" in reply.text
