@@ -147,3 +147,36 @@ def test_powers_under_another_heading_are_named():
 
 def test_a_minion_with_blank_lines_between_its_lines():
     assert "minion" in creature(changed(sample("mm3e"), " PL9", "\n\nPL9 / Minion Rank 4")).flags
+
+
+@pytest.mark.parametrize("gap", ["\n", " "])
+@pytest.mark.parametrize(("attacks", "first"), [("Gust, whirlwind", "Scent"), ("Gust", "Aura of calm")])
+def test_qualities_beside_words_that_look_like_a_feat_or_a_label(attacks, first, gap):
+    found = brute(f"Special Attacks: {attacks}{gap}Special Qualities: {first}, damage reduction 5/-, immunity to acid")
+    assert (found.stats["dr"], found.flags) == (5, {"immune acid"})
+
+
+def test_a_description_with_no_full_stop_is_not_the_name():
+    assert (
+        creature(changed(sample("true20"), "Type:", "It is seldom seen on land by day\nType:")).name == "Reef Strider"
+    )
+
+
+def test_a_description_does_not_make_a_true20_creature_a_superhero():
+    found = creature(changed(sample("true20"), "Type:", "Its shell is all but impervious.\nType:"))
+    assert (found.game.title, found.stats["dr"], found.left_out) == ("True20", 2, ["poison on beak"])
+
+
+@pytest.mark.parametrize(
+    ("offense", "saved"),
+    [
+        ("Jab +6 (Damage 4), Ranged\nBlast +7 (Damage 5)", ["jab +4, hit +6", "ranged blast +5, hit +7"]),
+        (
+            "Hex: Affliction 5, +4 (DC 15 Will), Dazed,\nCompelled\nJab: +6, Damage 4",
+            ["hex affliction 5 will dazed/compelled, hit +4", "jab +4, hit +6"],
+        ),
+        ("Knife +5 (Damage 3 +\n2 Str)", []),
+    ],
+)
+def test_a_line_that_wraps_beside_a_comma_or_a_sign(offense, saved):
+    assert arsenal(hero(offense)) == saved

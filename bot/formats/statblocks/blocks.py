@@ -22,6 +22,7 @@ _EXPERIENCE = re.compile(r"(?<!\d )\bXP [\d-]")
 _LEVEL = re.compile(r"(?m)\(?\b(?:[PM][LR]|(?i:power level|minion rank)):? ?\d|^Type:")
 _FIRST_FIGURES = re.compile(r"(?i)\binit(?:iative)?[:\s]+[+\-\d]")
 _FIGURES = re.compile(r"(?i:\b(?:toughness|fort(?:itude)?|str(?:ength)?|dodge)[:\s]*[+-]?\d)")
+_MOST_SMALL_WORDS = 5  # in a name
 _HEADER_REACH = 600  # characters from a creature's name to its initiative
 
 
@@ -106,7 +107,9 @@ def _is_field(line: str) -> bool:
 
 
 def _is_prose(line: str) -> bool:
-    return len(line.partition(":")[0]) > limits.NAME or bool(re.search(r"[a-z]{2}\)?[.!?][\"”)]?$", line))
+    opening = line.partition(":")[0]
+    is_long = len(opening) > limits.NAME or len(re.findall(r" [a-z]", opening)) > _MOST_SMALL_WORDS
+    return is_long or bool(re.search(r"[a-z]{2}\)?[.!?][\"”)]?$", line))
 
 
 def _is_title(line: str) -> bool:

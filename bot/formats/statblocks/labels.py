@@ -26,8 +26,8 @@ _D20 = label_groups(
     other="Speed|Spd|Grapple|Grap|Grp|(?:Fighting )?Space/Reach|Face/Reach|Space|Reach|Face|FS|AL|Special Actions|"
     "Special Abilities|SPECIAL ABILITIES|Spell-Like Abilities|Abilities|Environment|Climate/Terrain|Organization|"
     "Treasure|Alignment|Advancement|Level Adjustment|Spells Known|Spells Prepared|Statistics|STATISTICS|Tactics|"
-    "TACTICS|Offense|OFFENSE|Ecology|ECOLOGY|Combat Gear|Languages|Possessions|Weaknesses|Aura|Action Points|"
-    r"Massive Damage Threshold|Racial Modifiers",
+    "TACTICS|Offense|OFFENSE|Ecology|ECOLOGY|Combat Gear|Languages|Possessions|Weaknesses|Action Points|"
+    r"Aura(?! of)|Massive Damage Threshold|Racial Modifiers",
 )
 _NOT_A_FEAT = "".join(
     rf"(?<!{word}\s)" for word in ("Power", "Sneak", "Spring", "Flyby", "Natural", "Whirlwind", "Improved", "Superior")
@@ -35,7 +35,8 @@ _NOT_A_FEAT = "".join(
 # With a colon a label can be in any case. Without one it must be capitalised, or "melee" would be a label.
 _COLON_OR_CAPITAL = r"(?=[A-Za-z/\s]{2,30}:|(?-i:[A-Z]|hp))"
 _NOT_A_RANGE = r"(?!(?:Melee|Ranged)(?:\stouch)?\s?\()(?!(?<=\d\s)(?:Melee|Ranged)\s*(?:[,;]|or\b|and\b|touch))"
-D20_LABELS = re.compile(rf"(?i)\b{_COLON_OR_CAPITAL}{_NOT_A_FEAT}{_NOT_A_RANGE}(?:{_D20})\b(?!,)")
+_ITS_OWN = rf"(?:(?=Special\s)|(?<=\n)(?=[\w /]{{2,30}}:)|{_NOT_A_FEAT})"  # the field before may end in "whirlwind"
+D20_LABELS = re.compile(rf"(?i)\b{_COLON_OR_CAPITAL}{_ITS_OWN}{_NOT_A_RANGE}(?:{_D20})\b(?!,)")
 
 # In the games that state Toughness, powers are named like stats. A heading stands alone or has a colon.
 _SECTIONS = label_groups(

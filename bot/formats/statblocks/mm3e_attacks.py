@@ -54,6 +54,7 @@ def read_offense(creature: Creature, offense: str, powers: str) -> None:
 
 def _entries(offense: str) -> list[str]:
     """Commas and line breaks part the attacks, but also an attack's details, and a line may wrap anywhere."""
+    offense = re.sub(r",\s*\n", ", ", offense)
     mask = masked(offense)
     cuts = [0, *(found.start() for found in _BREAK.finditer(mask)), len(offense)]
     pieces = [
@@ -70,7 +71,7 @@ def _entries(offense: str) -> list[str]:
 
 def _starts_an_attack(before: str, shape: str, following: str) -> bool:
     text = shape.lstrip(_PUNCTUATION)
-    if re.match(r"[+\d-]|\(_*\)\s*$", text) or _goes_on(before, shape):
+    if re.match(r"[+\d-]|\(_*\)\s*$", text) or _goes_on(before, shape, following):
         return False
     if not re.search(r"[\d(]| -", before):  # a name may wrap, but not at a comma
         return shape[0] in ",;•" and bool(re.match(rf"(?i)(?!{_DETAIL})[a-z' -]+ [+-]\d", text))
@@ -84,7 +85,7 @@ def _starts_an_attack(before: str, shape: str, following: str) -> bool:
     return bool(is_a_name) or shape[0] != "," or "(" in text
 
 
-def _goes_on(before: str, shape: str) -> bool:
+def _goes_on(before: str, shape: str, following: str) -> bool:
     """Whether a piece with no bonus ends a phrase that a line break has cut, or is one more detail in a list."""
     text = shape.lstrip(_PUNCTUATION)
     if re.search(r"[+:]", text):
@@ -93,6 +94,8 @@ def _goes_on(before: str, shape: str) -> bool:
         return True
     if re.search(r"\bDC \d+$", before) and re.match(r"(?i)dodge|parry|fort|will|tough", text):
         return True
+    if following.startswith("\n") and re.match(r"(?i)close|ranged", text):  # it may start a name, as in Ranged Blast
+        return False
     return shape[0] == "," and bool(re.fullmatch(rf"(?i)(?:{_DETAIL}|{condition_names()})\W*", text))
 
 

@@ -19,7 +19,7 @@ _RESISTED = re.compile(
     r"(?i)\b(?:resisted by:?|resisted and overcome by|dc|vs\.?) (fort|will|dodge|parry)|\b(fort|will)"
 )
 _DODGED = re.compile(r"(?i)\bdc \d+ (dodge|parry)")
-_TWO_RANKS = re.compile(r"(?i)\bdamage \d+(?:/\+?|\+| \+ )\d")
+_TWO_RANKS = re.compile(r"(?i)\bdamage \d+(?:(?:/\+?|\+| \+ )\d| \+\d+ str)")
 _OTHER_EFFECT = re.compile(r"(?i)\b(?:dazzle|snare|nullify|move object|mind reading|transform) \d+")
 _DAMAGE_DC = 15
 _USUAL_STEPS = ("dazed", "stunned", "incapacitated")

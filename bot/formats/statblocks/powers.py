@@ -44,7 +44,7 @@ def _read_impervious(creature: Creature, block: Block, powers: str) -> None:
         ranks = {int("".join(found)) for found in _IMPERVIOUS.findall(powers)}
     if len(ranks) == 1:
         creature.set_bonus("impervious", max(ranks.pop(), 0))
-    elif ranks or re.search(r"(?i)\bimpervious\b", block.text):
+    elif ranks or re.search(r"\bImpervious\b|(?i:[,;(\d]\s?impervious|impervious\s(?:\+?\d|tough|prot))", block.text):
         creature.leave_out("Impervious, whose rank I could not tell")
 
 

@@ -30,7 +30,7 @@ from bot.rules.attacks import Attack
 from bot.rules.sheets import defense_from
 from bot.rules.weapon_words import implied_by
 
-_SECOND_EDITION = re.compile(r"\bPL ?\d|(?i:power level|knockback|impervious)")
+_SECOND_EDITION = re.compile(r"\bPL ?\d|(?i:power level|knockback|impervious \+?\d|\d impervious)|Impervious")
 _ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 _FIRST_EDITION_ATTACK = re.compile(r"([+-]\d{1,3}) (melee|ranged) \(([+-]\d{1,3})([SL]), ([^(),]+)\)")
 _PART = r"(?i:base|str|dex|size)"
