@@ -180,3 +180,8 @@ def test_a_description_does_not_make_a_true20_creature_a_superhero():
 )
 def test_a_line_that_wraps_beside_a_comma_or_a_sign(offense, saved):
     assert arsenal(hero(offense)) == saved
+
+
+def test_a_resistance_that_has_lost_its_first_words_is_named():
+    found = brute("Special Qualities: Resistance to cold 5, scent, fire 10")
+    assert (found.stats["resist cold"], found.left_out) == (5, ["fire 10, which may be a resistance"])

@@ -31,6 +31,9 @@ def read_qualities(creature: Creature, text: str) -> None:
         for energies, amount in re.findall(rf"(?i)({_ENERGIES})(?: resistance)? ({FIGURE})", listed[0]):
             for energy in re.findall(_ENERGY, energies.lower()):
                 _set(creature, f"resist {energy}", amount)
+    for energy, amount in re.findall(rf"\b({_ENERGY}) (\d+)\b(?![/-]| ?ft)", plain.lower()):
+        if f"resist {energy}" not in creature.stats:
+            creature.leave_out(f"{energy} {amount}, which may be a resistance")
     immune = [item for found in _IMMUNITIES.findall(plain) for item in re.split(r",|\band\b", found.lower())]
     immune += re.findall(rf"({_ENERGY}) (?:immunity|subtype)", plain.lower())
     creature.flags |= {f"immune {item.strip()}" for item in immune if re.fullmatch(_ENERGY, item.strip())}
