@@ -15,6 +15,7 @@ from bot.formats.reading import read_file
 from bot.rules.state import Charter
 
 BLOCK = Path("tests/formats/samples/d20-3.5.txt").read_text("utf-8")
+HERO = Path("tests/formats/samples/mm3e.txt").read_text("utf-8")
 
 
 def files(count):
@@ -26,6 +27,7 @@ def files(count):
     book.save(workbook)
     return {
         "stat blocks": blocks,
+        "M&M blocks": "\n".join(HERO.replace("Warden", f"Warden {number}") for number in range(count)).encode(),
         "CSV": rows,
         "xlsx": workbook.getvalue(),
         "JSON": campaign_file.write(Archive(Charter(), None, cast, ())),
