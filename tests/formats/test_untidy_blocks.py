@@ -185,3 +185,20 @@ def test_a_line_that_wraps_beside_a_comma_or_a_sign(offense, saved):
 def test_a_resistance_that_has_lost_its_first_words_is_named():
     found = brute("Special Qualities: Resistance to cold 5, scent, fire 10")
     assert (found.stats["resist cold"], found.left_out) == (5, ["fire 10, which may be a resistance"])
+
+
+def test_the_last_word_of_a_line_of_attacks_is_not_a_label():
+    found = brute("Attacks: Dagger +2 melee; or dagger +4 ranged", "Damage: Dagger 1d4/crit 19-20")
+    assert arsenal(found) == ["dagger 1d4, hit +2, crit 19-20", "ranged dagger 1d4, hit +4, crit 19-20, ranged"]
+    assert found.left_out == []
+
+
+def test_a_power_listed_as_damage_that_does_none_is_named():
+    found = fighter("Attack +6, Damage +9 (blast), +7 (snare), +5 (stun baton), Defense +6, Knockback -2")
+    assert arsenal(found) == ["blast +9, hit +6", "stun baton +5, hit +6"]
+    assert found.left_out == ["+7 (snare), which does no damage"]
+
+
+def test_the_bonus_for_other_attacks_goes_to_those_not_named():
+    found = fighter("Attack +9 (unarmed), +5 (other), Damage +3 (unarmed), +4 (staff), Defense +6")
+    assert arsenal(found) == ["unarmed +3, hit +9", "staff +4, hit +5"]

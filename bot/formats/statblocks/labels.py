@@ -34,7 +34,7 @@ _NOT_A_FEAT = "".join(
 )
 # With a colon a label can be in any case. Without one it must be capitalised, or "melee" would be a label.
 _COLON_OR_CAPITAL = r"(?=[A-Za-z/\s]{2,30}:|(?-i:[A-Z]|hp))"
-_NOT_A_RANGE = r"(?!(?:Melee|Ranged)(?:\stouch)?\s?\()(?!(?<=\d\s)(?:Melee|Ranged)\s*(?:[,;]|or\b|and\b|touch))"
+_NOT_A_RANGE = r"(?!(?:Melee|Ranged)(?:\stouch)?\s?\()(?!(?<=\d\s)(?:Melee|Ranged)\s*(?:[,;]|or\b|and\b|touch|Damage:))"
 _ITS_OWN = rf"(?:(?=Special\s)|(?<=\n)(?=[\w /]{{2,30}}:)|{_NOT_A_FEAT})"  # the field before may end in "whirlwind"
 D20_LABELS = re.compile(rf"(?i)\b{_COLON_OR_CAPITAL}{_ITS_OWN}{_NOT_A_RANGE}(?:{_D20})\b(?!,)")
 

@@ -32,6 +32,8 @@ from bot.rules.weapon_words import implied_by
 
 _SECOND_EDITION = re.compile(r"\bPL ?\d|(?i:power level|knockback|impervious \+?\d|\d impervious)|Impervious")
 _ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
+# Powers that the second edition lists under Damage, for their rank.
+_HARMLESS = re.compile(r"snare|dazzle|paralyze|stun|nauseate|fatigue|trip|confuse|mind control|nullify|drain(?: \w+)?")
 _FIRST_EDITION_ATTACK = re.compile(r"([+-]\d{1,3}) (melee|ranged) \(([+-]\d{1,3})([SL]), ([^(),]+)\)")
 _PART = r"(?i:base|str|dex|size)"
 
@@ -163,6 +165,9 @@ def _read_weapon(creature: Creature, entry: str, bonuses: str) -> None:
         notes, rest = [*notes, rest], ""
     names = [note for note in notes if not re.match(r"(?:and|plus|crit)\b|\d\d-20", note)]
     name = rest or re.sub(r"^[+-]\w+ ", "", names[0] if names else "attack")
+    if _HARMLESS.fullmatch(name):
+        creature.leave_out(f"{entry[:40]}, which does no damage")
+        return
     name += " attack" * (name in ("melee", "ranged"))  # alone, each is a keyword of /attack
     rank, hit = number(found[2]) if found else None, _bonus_with(creature, name, bonuses)
     free = creature.free_name(name) if re.search("[a-z]", name) else None
@@ -181,8 +186,9 @@ def _bonus_with(creature: Creature, name: str, bonuses: str) -> str | None:
     """The weapon's own bonus to hit, or that of its reach, or the general one."""
     if own := _bonus_for(singular(name[: limits.NAME]), bonuses):
         return own
-    general, reach = re.match(FIGURE, bonuses), implied_by(name).reach
-    melee, ranged = (_bonus_for(word, bonuses) or (general[0] if general else None) for word in ("melee", "ranged"))
+    first, reach = re.match(FIGURE, bonuses), implied_by(name).reach
+    general = _bonus_for("other", bonuses) or (first[0] if first else None)
+    melee, ranged = (_bonus_for(word, bonuses) or general for word in ("melee", "ranged"))
     if reach is None and melee != ranged and "melee" not in name:
         creature.remarks.append(f"I could not tell whether {name[:40]} is ranged, so it has {melee} to hit.")
     return ranged if reach == "ranged" else melee
