@@ -93,6 +93,7 @@ LINES = [
     ("forget confirm", ANYONE),
     ("help", ANYONE),
 ]
+UPLOADS = {"import": "Hero\nPL 1\nDodge 1, Parry 1, Fort 1, Toughness 1, Will 1"}
 BUTTONS = [
     ("Undo", "mark Knight stun", GM, GMS),
     ("Undo", "mark Knight stun", OWNER, THEIRS),
@@ -111,6 +112,7 @@ BUTTONS = [
     ("Mark", "initiative show", GM, THEIRS),
     ("End fight", "initiative show", GM, GMS),
     ("Attack again", "attack sword vs Ogre", OWNER, THEIRS),
+    ("Switch to mm3e", "import", OWNER, GMS),
     ("Roll save", WAITING, GM, THEIRS),
     ("Hero point: Knight", FAILED, GM, THEIRS),
     ("Add", "bestiary Wolf", GM, ANYONE),
@@ -140,7 +142,7 @@ async def test_the_tables_cover_every_command_and_button(table):
     actions = set()
     for label, lines, user, _ in BUTTONS:
         for line in lines.split("\n"):
-            reply = await table.send(line, user)
+            reply = await table.send(line, user, file=UPLOADS.get(line))
         actions |= {button.kind for button in reply.buttons if button.label == label}
         await table.send("save", GM)
     assert actions == set(ButtonKind)
@@ -159,7 +161,7 @@ async def test_commands(table, case, user):
 @pytest.mark.parametrize(("label", "lines", "sender", "allowed"), BUTTONS, ids=[case[0] for case in BUTTONS])
 async def test_buttons(table, label, lines, sender, allowed, user):
     for line in lines.split("\n"):
-        reply = await table.send(line, sender)
+        reply = await table.send(line, sender, file=UPLOADS.get(line))
     assert (await table.click(reply, label, user)).status == ("ok" if user in allowed else "refused")
 
 
