@@ -53,7 +53,7 @@ async def _take_answer(context: Context, key: int, choice: int) -> None:
     line = question.lines[choice]
     if any(name in name_key(line) and draft.names.get(name, was) != was for name, was in question.names.items()):
         raise Refusal("A name in that question has since passed to another character. Please type the line again.")
-    upload = None if question.upload is None else File("", question.upload)
+    upload = None if question.upload is None else File(question.upload_name, question.upload)
     context.request = replace(context.request, command=question.command, text=line, upload=upload)
     draft.answered = key
     context.save(draft)
@@ -64,9 +64,8 @@ def ask(context: Context, request: Request, choices: Sequence[Choice]) -> list[B
     draft, lines = context.draft, tuple(choice.line for choice in choices)
     text = name_key(" ".join(lines))
     names = {name: key for name, key in draft.names.items() if name in text}
-    draft.asked = Question(
-        new_id(), context.caller.id, request.command, lines, request.upload.content if request.upload else None, names
-    )
+    filename, content = request.upload or ("", None)
+    draft.asked = Question(new_id(), context.caller.id, request.command, lines, content, names, filename)
     draft.note_user(context.caller.id)
     context.save(draft)
     return [Button(choice.label, ButtonKind.ANSWER, (draft.asked.id, index)) for index, choice in enumerate(choices)]

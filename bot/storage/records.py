@@ -73,3 +73,4 @@ class Question:
     lines: tuple[str, ...]
     upload: bytes | None = None
     names: dict[str, int] = field(default_factory=dict)  # who the names in its lines were when it was asked
+    upload_name: str = ""  # a block with no name of its own takes it

@@ -147,7 +147,8 @@ class Store:
         sql = "SELECT user_id, body, upload FROM questions WHERE campaign_id = $1 AND id = $2 AND expires_at > $3"
         for user, body, upload in await self._rows(sql, campaign, key, self.now()):
             asked = json.loads(body)
-            return Question(key, user, asked["command"], tuple(asked["lines"]), upload, asked.get("names", {}))
+            names, filename = asked.get("names", {}), asked.get("file", "")
+            return Question(key, user, asked["command"], tuple(asked["lines"]), upload, names, filename)
         return None
 
     async def _rows(self, sql: str, *parameters: Any) -> list[Row]:

@@ -176,7 +176,9 @@ def _questions(write: CampaignWrite, now: int) -> Iterator[Statement]:
             f"WHERE campaign_id = $1 AND user_id = $2 ORDER BY expires_at DESC LIMIT {_QUESTIONS_EACH - 1})",
             (write.after.id, asked.user),
         )
-        body = json.dumps({"command": asked.command, "lines": asked.lines, "names": asked.names})
+        body = json.dumps(
+            {"command": asked.command, "lines": asked.lines, "names": asked.names, "file": asked.upload_name}
+        )
         yield Statement(
             "INSERT INTO questions VALUES ($1, $2, $3, $4, $5, $6)",
             (asked.id, write.after.id, asked.user, now + _QUESTION_SECONDS, body, asked.upload),

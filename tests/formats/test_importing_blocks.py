@@ -4,6 +4,8 @@ import pytest
 
 from bot.formats import spreadsheet
 from bot.formats.reading import read_file
+from bot.game.request import Caller, Request
+from bot.replies.reply import File
 from tests.formats.blocks import sample
 from tests.support.table import GM, HERE, STRANGER
 
@@ -72,3 +74,12 @@ async def test_a_doubt_is_not_lost_among_many(table):
     reply = await table.play("import", file="\n".join(map(block.format, "ABCDEFG")))
     assert "Thing E: AC 15 is not the sum" in reply.text
     assert "2 more remarks" in reply.text
+
+
+async def test_the_replace_button_keeps_the_name_of_the_file(table):
+    await table.play("character add Fen Ox toughness 1")
+    upload = File("fen-ox.txt", b"Initiative: +0\nArmor Class: 10\nSaves: Fort +6, Ref +1, Will +0")
+    question = await table.game.play(Request(HERE, Caller(GM), "import", upload=upload, has_buttons=True))
+    await table.restart()
+    assert "Imported Fen Ox" in (await table.click(question, "Replace", GM)).text
+    assert (await table.sheet("Fen Ox"))["toughness"] == 6
