@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_args
 from bot.meaning.conditions import meant_condition
 from bot.replies.gauges import Gauge, readout
 from bot.replies.reply import Card, Picture, Reply, Tone
-from bot.replies.sheets import figures, role_line, sheet_lines
+from bot.replies.sheets import figures, role_line, saved_line, sheet_lines
 from bot.replies.text import Line, bold, code, counted, name_list, small
 from bot.replies.viewer import Viewer
 from bot.rules.characters import Character, Condition
@@ -261,6 +261,10 @@ def fight_table(ruleset: Ruleset, campaign: Snapshot, cast: Sequence[Character],
         lines.append(
             [*line, " · ".join(["", brief_state(ruleset, character, viewer), *(word for word, on in flags if on)])]
         )
+    if (
+        cast and not viewer.known(campaign.characters.values())[1:] and viewer.sees(only := cast[0])
+    ):  # there is room for more
+        lines += [saved_line(ruleset, each, only.sheet) for each in only.sheet.arsenal]
     if not cast:
         lines = [["Nobody is here yet. Try ", code("/character add Knight toughness 6 mine"), "."]]
     else:

@@ -98,3 +98,12 @@ async def test_rolls_and_checks_carry_their_verdicts(table):
 )
 def test_only_an_unbroken_run_of_names_is_a_range(names, told):
     assert name_list(names.split(",")) == told
+
+
+async def test_a_table_of_one_lists_its_weapons_unless_they_are_secret(table):
+    await table.play("campaign gm me\ncharacter add Ogre\ncharacter add Troll hidden offstage", GM)
+    assert "greatclub" in (await table.play("status", GM)).text
+    await table.play("character edit Ogre hidden", GM)
+    assert "greatclub" not in (await table.play("status", GM)).text
+    await table.play("character edit Ogre visible\ncharacter add Wolf", GM)
+    assert "greatclub" not in (await table.play("status", GM)).text
