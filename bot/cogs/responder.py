@@ -6,6 +6,7 @@ import logging
 import discord
 from aiohttp import ClientError
 
+from bot.cogs.callback import respond
 from bot.cogs.messages import Message, messages
 from bot.game.request import Watcher
 from bot.replies.reply import Reply
@@ -72,7 +73,7 @@ class Responder(Watcher):
                 content=first["content"], embed=first.get("embed"), view=first.get("view")
             )
         elif self._deferring is None:
-            await interaction.response.send_message(**first, ephemeral=reply.private)
+            await respond(interaction, first, private=reply.private)
         elif self._private == reply.private:
             await interaction.edit_original_response(**_as_edit(first))
         else:

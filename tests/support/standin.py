@@ -323,6 +323,8 @@ class StandIn:
         elif kind == DEFERRED:
             self._write(exchange, None, {"flags": data.get("flags", 0) | THINKING})
         exchange.changed.set()
+        if "with_response" not in request.query:
+            return web.Response(status=204)
         return _json(
             {"interaction": {"id": exchange.event["id"], "type": exchange.event["type"]}, "resource": resource}
         )
