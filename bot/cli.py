@@ -71,9 +71,9 @@ def _run(arguments: argparse.Namespace, config: Config) -> int:
     if command == "serve" or (command is None and config.discord_token):
         if not config.discord_token:
             raise ConfigError(_NO_TOKEN)
-        from bot.service.serving import serve
+        from bot.service.serving import run_loop, serve
 
-        return asyncio.run(serve(config))
+        return run_loop(serve(config))
     if command == "doctor":
         from bot.service.doctor import doctor
 

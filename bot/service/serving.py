@@ -24,6 +24,13 @@ from bot.storage.postgres_address import security_warning
 from bot.storage.store import Store
 from bot.workers.pool import Workers
 
+if sys.platform == "win32":
+    from asyncio import run as run_loop
+else:
+    from uvloop import run as run_loop
+
+__all__ = ["run_loop", "serve", "tune_collector"]
+
 log = logging.getLogger(__name__)
 
 _DRAIN_SECONDS = 27.0  # a job may wait 15 seconds and then run for 10
