@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from lark import Token
@@ -73,6 +74,34 @@ class _Reading(NamedTuple):
     cursor: Cursor
 
 
+def _skip(folded: str, position: int) -> int:
+    while folded[position : position + 1] == " ":
+        position += 1
+    return position
+
+
+def _slot(folded: str, state: State, position: int) -> tuple[str, int] | None:
+    """The kind of name that could come next, and where it would start."""
+    if state.accepts.isdisjoint(NAME_SLOTS):
+        return None
+    if "ANOTHER" in state.accepts and (separator := _SEPARATOR.match(folded, position)):
+        return "ANOTHER", separator.end()
+    return next(((slot, position) for slot in ("NAME", "NEW_NAME", "ACTOR") if slot in state.accepts), None)
+
+
+@lru_cache(maxsize=1_024)  # what stands between names is the same in every campaign, and tables repeat their lines
+def _stretch(folded: str, state: State, position: int, step: bool) -> tuple[Cursor, bool]:
+    """The tokens up to where a name could start or the line ends, and whether it got stuck before that."""
+    position, tokens = _skip(folded, position), list[Token]()
+    while position < len(folded) and (step or not _slot(folded, state, position)):
+        token = state.scanner.token_at(folded, position)
+        if token is None:
+            return Cursor(state, position, tuple(tokens)), True
+        tokens.append(token)
+        state, position, step = state.after(token.type), _skip(folded, token.end_pos or 0), False
+    return Cursor(state, position, tuple(tokens)), False
+
+
 class Reader:
     """With `unfinished`, the line may stop anywhere, as one that is being typed does."""
 
@@ -88,38 +117,19 @@ class Reader:
             cursor = self._past_name(cursor)
         return cursor
 
-    def _skip(self, position: int) -> int:
-        while position < self._end and self._folded[position] == " ":
-            position += 1
-        return position
-
     def _to_next_name(self, cursor: Cursor, *, step: bool = False) -> Cursor:
         """Read on, until a name could start or the line ends. With `step`, read at least one token."""
-        state, position, tokens = cursor.state, self._skip(cursor.position), list(cursor.tokens)
-        while position < self._end and (step or not self._slot(state, position)):
-            token = state.scanner.token_at(self._folded, position)
-            if token is None:
-                raise Stuck(Cursor(state, position, tuple(tokens)))
-            tokens.append(token)
-            state, position, step = state.after(token.type), self._skip(token.end_pos or 0), False
-        reached = Cursor(state, position, tuple(tokens), cursor.guessed)
-        if position >= self._end and END not in state.accepts and not self._unfinished:
+        read, is_stuck = _stretch(self._folded, cursor.state, cursor.position, step)
+        reached = Cursor(read.state, read.position, cursor.tokens + read.tokens, cursor.guessed and not is_stuck)
+        if is_stuck or (read.position >= self._end and END not in read.state.accepts and not self._unfinished):
             raise Stuck(reached)
         return reached
-
-    def _slot(self, state: State, position: int) -> tuple[str, int] | None:
-        """The kind of name that could come next, and where it would start."""
-        if state.accepts.isdisjoint(NAME_SLOTS):
-            return None
-        if "ANOTHER" in state.accepts and (separator := _SEPARATOR.match(self._folded, position)):
-            return "ANOTHER", separator.end()
-        return next(((slot, position) for slot in ("NAME", "NEW_NAME", "ACTOR") if slot in state.accepts), None)
 
     def _words(self, start: int) -> Phrase:
         return phrase_in(Span(self._line, start, self._end), _LONGEST_NAME)
 
     def _past_name(self, cursor: Cursor) -> Cursor:
-        slot, start = self._slot(cursor.state, cursor.position) or ("", 0)
+        slot, start = _slot(self._folded, cursor.state, cursor.position) or ("", 0)
         words = self._words(start)
         if self._unfinished and slot == "ANOTHER" and not words:
             return Cursor(cursor.state, self._end, cursor.tokens, cursor.guessed, awaits_name=True)
@@ -186,7 +196,7 @@ class Reader:
         found = []
         for size in sizes:
             name, following = words[:size], cursor.state.after(slot)
-            position = self._skip(name.at.end)
+            position = _skip(self._folded, name.at.end)
             listed_on = "ANOTHER" in following.accepts and _SEPARATOR.match(self._folded, position)
             closed = (
                 name.quoted or slot == "ACTOR" or listed_on or self._folded[position : position + 1] in ("", ":", ",")
@@ -202,7 +212,7 @@ class Reader:
         assert self._names
         token = state.scanner.token_at(self._folded, position)
         while token and token.type in ("COMMA", "AND"):
-            state, position = state.after(token.type), self._skip(token.end_pos or 0)
+            state, position = state.after(token.type), _skip(self._folded, token.end_pos or 0)
             token = state.scanner.token_at(self._folded, position)
         rest = self._words(position)
         if not rest:

@@ -46,12 +46,15 @@ class Draft:
         self.answered: int | None = None
         self.touched: dict[int, None] = {}
         self._added = 0
+        self._ruleset: tuple[Charter, Ruleset] | None = None
         self._own_characters: dict[int, Character] | None = None
         self._own_names: dict[str, int] | None = None
 
     @property
     def ruleset(self) -> Ruleset:
-        return ruleset_of(self.charter)
+        if self._ruleset is None or self._ruleset[0] is not self.charter:  # a command asks a dozen times
+            self._ruleset = self.charter, ruleset_of(self.charter)
+        return self._ruleset[1]
 
     @property
     def now(self) -> TurnPlace | None:

@@ -1,8 +1,10 @@
 """From a swing as it was typed, and any saved weapon, to what the rules play."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from threading import Lock
 from typing import Any
+
+from cachetools import LRUCache, cached
 
 from bot.meaning.swings import TypedSwing
 from bot.rules import limits
@@ -94,15 +96,18 @@ def _check_consistent(typed: TypedSwing, attack: Attack) -> None:
         )
 
 
-def swings_from(ruleset: Ruleset, typed: TypedSwing, holder: Character | None, mean: Mean) -> list[Swing]:
+def swings_from(typed: TypedSwing, holder: Character | None, mean: Mean) -> tuple[Swing, ...]:
     saved = holder.sheet.saved(typed.saved.name) if holder and typed.saved else None
-    steps: Sequence[tuple[Attack | None, int, bool]]
     if isinstance(saved, Routine):
         assert holder
-        steps = routine_steps(holder, saved)
-    else:
-        steps = [(saved, 1, "full" in typed.keywords)]
-    swings = []
+        return _swings(typed, tuple(routine_steps(holder, saved)), mean)
+    return _swings(typed, ((saved, 1, "full" in typed.keywords),), mean)
+
+
+# Twelve thugs with one weapon, and a line that is typed again, are worked out once. Any `mean` gives the same.
+@cached(LRUCache(256), key=lambda typed, steps, mean: (typed, steps), lock=Lock())
+def _swings(typed: TypedSwing, steps: tuple[tuple[Attack | None, int, bool], ...], mean: Mean) -> tuple[Swing, ...]:
+    swings = list[Swing]()
     for base, count, full in steps:
         attack, adjustments = attack_of(typed, base, mean), list(typed.adjustments)
         if adjustments and not attack.hit:
@@ -122,7 +127,7 @@ def swings_from(ruleset: Ruleset, typed: TypedSwing, holder: Character | None, m
         ] * count
         if not 1 <= len(swings) * typed.count <= limits.SWINGS:
             raise Refusal(f"An attacker makes from 1 to {limits.SWINGS} swings in one action.")
-    return swings * typed.count
+    return tuple(swings) * typed.count
 
 
 def check_acts(ruleset: Ruleset, typed: TypedSwing, swing: Swing) -> None:

@@ -43,7 +43,7 @@ _EXCLUSIVE = {
 }
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)  # compared by identity, so that it can key a cache
 class TypedSwing:
     """What the words say. A saved weapon supplies whatever they leave out."""
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import reduce
 from itertools import dropwhile, takewhile
 
@@ -127,10 +127,8 @@ def _read_routine(ruleset: Ruleset, name: str, parts: Sequence[Part], arsenal: S
     steps = []
     for items in split_swings(with_saved(parts, weapons)):
         typed = read_swing(ruleset, items, weapons.values())
-        plain = replace(
-            TypedSwing(), saved=typed.saved, count=typed.count, keywords=typed.keywords, places=typed.places
-        )
-        if typed.saved is None or typed != plain or typed.keywords.keys() - {"full"}:
+        given = {each.name for each in fields(typed) if getattr(typed, each.name)}
+        if typed.saved is None or given - {"saved", "count", "keywords", "places"} or typed.keywords.keys() - {"full"}:
             has = f" There is {listed(weapons.values())}." if weapons else ""
             at = items[0].at.through(items[-1].at) if items else None
             raise Refusal(

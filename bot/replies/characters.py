@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, get_args
 
 from bot.meaning.conditions import meant_condition
@@ -15,7 +16,7 @@ from bot.rules.conversion import defense_in, resisting_stat, toughness_in
 from bot.rules.damage import damage_bonus, damage_type
 from bot.rules.figures import defense_terms, stat_title, sum_of, toughness_terms
 from bot.rules.ruleset import ConditionRule, Level, Ruleset
-from bot.rules.sheets import Reach
+from bot.rules.sheets import Reach, Sheet
 from bot.rules.standing import has_fallen, in_force, standing
 from bot.rulesets import built_in
 from bot.storage.records import Snapshot
@@ -27,9 +28,9 @@ _UNTIL = {"turn starts": "until its turn", "it attacks": "until it attacks", "fi
 _TRAITS = ("impervious", "hero")
 
 
-def _condition_name(ruleset: Ruleset, character: Character, name: str, viewer: Viewer) -> str:
+def _condition_name(ruleset: Ruleset, character: Character, name: str, *, is_seen: bool) -> str:
     borne = [each for each in character.conditions if name in each.names and in_force(ruleset, each)]
-    notes = [f"{stat} {value:+}" for each in borne for stat, value in each.modifiers] if viewer.sees(character) else []
+    notes = [f"{stat} {value:+}" for each in borne for stat, value in each.modifiers] if is_seen else []
     if notes:
         notes = [note.removeprefix(name.removeprefix("weakened ") + " ") for note in notes if note != name]
     if len(borne) == 1 and (lasting := _lasting(ruleset.rules.get(name), borne[0])):
@@ -60,16 +61,23 @@ def listed_conditions(ruleset: Ruleset, character: Character) -> list[str]:
 
 
 def condition_names(ruleset: Ruleset, character: Character, viewer: Viewer, but: Collection[str] = ()) -> list[str]:
-    return [_condition_name(ruleset, character, name, viewer) for name in _shown(ruleset, character) if name not in but]
+    names = (name for name in _shown(ruleset, character) if name not in but)
+    return [_condition_name(ruleset, character, name, is_seen=viewer.sees(character)) for name in names]
 
 
 def state_parts(ruleset: Ruleset, character: Character, viewer: Viewer, *, brief: bool = False) -> dict[str, str]:
     """All that there is to say of how it stands, by the name of each condition. Tallies of hits have no name."""
-    parts = {name: _condition_name(ruleset, character, name, viewer) for name in _shown(ruleset, character)}
+    return dict(_state_parts(ruleset, character.conditions, viewer.sees(character), brief))
+
+
+@lru_cache(maxsize=1_024)  # a tracker asks about everyone after each command, and most have not changed
+def _state_parts(ruleset: Ruleset, conditions: tuple[Condition, ...], is_seen: bool, brief: bool) -> dict[str, str]:
+    character = Character(0, "", Sheet(), conditions=conditions)
+    parts = {name: _condition_name(ruleset, character, name, is_seen=is_seen) for name in _shown(ruleset, character)}
     marks = standing(ruleset, character).marks
     if not marks:
         return parts
-    if not viewer.sees(character):
+    if not is_seen:
         return {"": HAS_BEEN_HIT} | parts if marks.keys().isdisjoint(parts) else parts
     found = readout(ruleset, character)
     for gauge in found.gauges:
@@ -261,9 +269,8 @@ def fight_table(ruleset: Ruleset, campaign: Snapshot, cast: Sequence[Character],
         lines.append(
             [*line, " · ".join(["", brief_state(ruleset, character, viewer), *(word for word, on in flags if on)])]
         )
-    if (
-        cast and not viewer.known(campaign.characters.values())[1:] and viewer.sees(only := cast[0])
-    ):  # there is room for more
+    is_alone = len(viewer.known(campaign.characters.values())) == len(cast) == 1
+    if is_alone and viewer.sees(only := cast[0]):  # a table of one has room for more
         lines += [saved_line(ruleset, each, only.sheet) for each in only.sheet.arsenal]
     if not cast:
         lines = [["Nobody is here yet. Try ", code("/character add Knight toughness 6 mine"), "."]]

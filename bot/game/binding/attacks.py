@@ -227,11 +227,11 @@ class _SwingsReader:
 
 
 def _swings(context: Context, typed: Sequence[TypedSwing], attacker: Character | None) -> tuple[Swing, ...]:
-    swings = []
+    swings = list[Swing]()
     for each in typed:
         if attacker and each.saved and not attacker.sheet.saved(each.saved.name):
             raise Refusal(f"{attacker.name} has no saved weapon called {cited(each.saved.name)}.", example="")
-        made = swings_from(context.ruleset, each, attacker, context.mean)
+        made = swings_from(each, attacker, context.mean)
         for swing in dict.fromkeys(made):
             check_attack(swing.attack)
             check_acts(context.ruleset, each, swing)
