@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
-PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
+# More than two cores can keep busy, because the tests of the service spend much of their time waiting.
+PARALLEL := --numprocesses 4 --dist worksteal
 
 .PHONY: run test test-lowest lint bench
 
@@ -9,6 +10,7 @@ run: .venv/installed
 	@$(BIN)/toughness
 
 test: .venv/installed-dev
+	@$(BIN)/python -m compileall -q bot grammar  # once, for the many processes that the tests start
 	$(BIN)/pytest $(PARALLEL) $(ONLY)
 
 test-lowest: .venv-lowest/installed

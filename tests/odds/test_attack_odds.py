@@ -1,4 +1,4 @@
-from collections import defaultdict
+from collections import Counter, defaultdict
 from fractions import Fraction
 from functools import cache
 
@@ -17,8 +17,8 @@ from tests.support.figures import one_swing, target
 CASES = [
     ("save", {}, one_swing(8, "lethal"), {}, {}),
     ("save", {"naturals": "on"}, one_swing(-9, "stun", save=2, hit=3), {"stun": 1}, {}),
-    ("track", {}, one_swing(4, "lethal"), {}, {}),
-    ("track", {"boxes": "2/1/1/1"}, one_swing(6, "stun", hit=0), {"hurt": 1}, {}),
+    ("track", {}, one_swing(4, "lethal", hit=0), {}, {}),
+    ("track", {"boxes": "2/1/1/1"}, one_swing(6, "stun"), {"hurt": 1}, {}),
     ("mm3e", {}, one_swing(3, hit=2), {"bruised": 1}, {}),
     ("mm3e", {}, one_swing(2, hit=8), {}, {"stats": {"impervious": 6}}),
     ("mm3e", {}, one_swing(1), {}, {"flags": ("minion",)}),
@@ -51,7 +51,7 @@ def test_exact_odds_match_brute_force_over_real_attacks(case):
     @cache
     def successors(marks):
         landed = [each.after for each in every_strike(system, actions, victim.bearing(marks)) if each.resistance]
-        return [frozenset(each for each in after.conditions if not each.ends_by_itself) for after in landed]
+        return Counter(frozenset(each for each in after.conditions if not each.ends_by_itself) for after in landed)
 
     for milestone, levels in system.milestones.items():
 
@@ -62,14 +62,16 @@ def test_exact_odds_match_brute_force_over_real_attacks(case):
         def expected(marks, reached=reached):
             if reached(marks):
                 return 0
-            moved = [after for after in successors(marks) if after != marks]
-            return Fraction(len(successors(marks)) + sum(map(expected, moved)), len(moved))
+            ways = successors(marks)
+            later = sum(count * expected(after) for after, count in ways.items() if after != marks)
+            return Fraction(ways.total() + later, ways.total() - ways[marks])
 
         @cache
         def within(marks, hits, reached=reached):
             if reached(marks) or not hits:
                 return reached(marks)
-            return sum(within(after, hits - 1) for after in successors(marks)) / len(successors(marks))
+            ways = successors(marks)
+            return sum(count * within(after, hits - 1) for after, count in ways.items()) / ways.total()
 
         start = frozenset(victim.conditions)
         assert odds.expected_hits[milestone] == pytest.approx(float(expected(start)))
