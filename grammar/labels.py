@@ -27,6 +27,13 @@ ROLL_PIECE = re.compile(
 )
 # What other rollers use for targets, failures, explosions and sorting. Capitals, as in M16, are left to be names.
 _FOREIGN_MODIFIER = re.compile(r"[a-z]{1,3}[0-9]+|(?i:(?:t|f|ie|ir|cf)[0-9]+)")
+# A label that ends in one of these was meant to do something. Each has the way to say it.
+_INSTRUCTIONS = {
+    r"twice|thrice|(?:[0-9]+|two|three|four|five|six|seven|eight|nine|ten) times": "To repeat it, start as in 2x 1d20.",
+    "halved|doubled|tripled": "Write the arithmetic, as in (8d6)/2 or (2d6)*2.",
+    "at least [0-9]+|[0-9]+ or (?:more|better|higher)": "For a target, write vs and the number.",
+    "at most [0-9]+|[0-9]+ or (?:less|lower)": "A target is a total to reach, as in vs 15, not one to stay under.",
+}
 _PUNCTUATION = "()[]{},.:;!?-\"'*"
 _NEGATIONS = (
     "no", "not", "non", "without", "w/o", "never", "lose", "loses", "lost", "losing", "cancel", "cancels", "cancelled",
@@ -53,6 +60,7 @@ def read_label(phrase: Phrase) -> Label:
     secret = bool(words) and words[-1].key == "secret"
     words = words[:-1] if secret else words
     _check_words(words)
+    _check_instructions(words)
     after_by = [index + 1 for index, word in enumerate(words[:-1]) if word.key in spellings("BY")]
     by = phrase_in(words[after_by[-1]].at.through(words[-1].at)) if after_by else None
     return Label(" ".join(word.text for word in words).strip(" ,:"), edges, secret, by)
@@ -84,6 +92,15 @@ def _check_edge(before: Sequence[Word], word: Word, after: Sequence[Word]) -> No
             Choice("Only a label", f"{label.line[: label.start]}# {label.line[label.start :]}"),
         ]
         raise Refusal(f"{cited(word.text)} is in the middle of a phrase. Does it count?", at=word.at, choices=choices)
+
+
+def _check_instructions(words: list[Word]) -> None:
+    label = " ".join(map(_bare, words))
+    for ending, advice in _INSTRUCTIONS.items():
+        if found := re.search(rf"(?<!\S)(?:{ending})$", label):
+            at = words[label.count(" ", 0, found.start())].at.through(words[-1].at)
+            message = f"{cited(at.text)} would only be a label, and change nothing. {advice} A note goes after #."
+            raise Refusal(message, at=at, example="")
 
 
 def _check_words(words: list[Word]) -> None:
