@@ -27,7 +27,7 @@ from grammar.parser import Expectation
 from grammar.phrases import Phrase
 from grammar.refusal import Choice, Refusal
 from grammar.spans import Span
-from grammar.syntax import NamesLine, SheetLine
+from grammar.syntax import NamesLine, SheetLine, Stat
 from grammar.text import name_key, typeable
 
 GROUP = Group("character", "Add, edit and remove characters")
@@ -107,6 +107,8 @@ async def add(context: Context, line: SheetLine) -> Reply:
             [italic(f"Copied from {template.name if template.id else context.creatures.home_of(template)}.")]
         )
         name = template.name if not template.id and name_key(template.name) == name_key(name) else name
+    elif len(line.entries) == 1 and (namesake := bestiary.creature(name_key(name))):
+        remarks.append([italic(f"That is its whole sheet. To start from the bestiary's, add from {namesake.name}.")])
     sheet = with_entries(template.sheet if template else Sheet(), line.entries, context.ruleset)
     owner = None if context.permissions.is_gm else context.caller.id
     blank = _with_role(context, Character(0, name, sheet, owner, bool(template and template.hidden)), line)
@@ -230,12 +232,24 @@ async def edit(context: Context, line: SheetLine) -> Reply:
         replace(each, sheet=with_entries((source or each).sheet, line.entries, context.ruleset)) for each in roles
     ]
     remarks = stat_hints(context.ruleset, edited[0].sheet, line.entries)
+    remarks += _change_hints(characters[0].sheet, line)
     if line.rename:
         remarks.append([italic(f"Renamed from {edited[0].name}.")])
         edited = [_renamed(context, edited, line.rename)]
     for character in edited:
         context.draft.put(character)
     return record_sheets(context, SheetChange("Edited", edited, remarks, characters), source)
+
+
+def _change_hints(old: Sheet, line: SheetLine) -> list[Line]:
+    """`toughness +2` sets it, as a sheet is written. Where that is a steep drop, it was probably meant to add."""
+    signed = (each for each in line.entries if isinstance(each, Stat) and each.signed and "=" not in each.at.text)
+    return [
+        [italic(f"That set {each.name} to {value}. To change it by that much, write {f'{value:+}'[0]}={abs(value)}.")]
+        for each in signed
+        if (value := each.value) and (key := stat_key(each.name)) != "defense"  # whose sign makes it a bonus on 10
+        if old.stats.get(key, 0) > 2 * abs(value)
+    ]
 
 
 def _renamed(context: Context, characters: Sequence[Character], typed: Phrase) -> Character:

@@ -1,5 +1,6 @@
 """`/condition`."""
 
+import re
 from collections.abc import Iterable
 
 from bot.commands.damage import record_states
@@ -55,6 +56,7 @@ async def add(context: Context, line: ConditionLine) -> Reply:
     ruleset, now, characters = context.ruleset, context.draft.now, context.names.find_list(line.names)
     context.permissions.require_control(characters, "give it a condition")
     line, until = in_plain_words(ruleset, line)
+    _check_not_lifting(ruleset, line)
     stats = {stat for each in characters if context.viewer.sees(each) for stat in each.sheet.stats}
     wanted: list[tuple[str, Terms]] = [(name, ()) for name in listed_names(ruleset, line)] or [
         read_condition(line, stats)
@@ -72,6 +74,14 @@ async def add(context: Context, line: ConditionLine) -> Reply:
     remark = " ".join(condition_remark(ruleset, each) for each in conditions)
     change = StateChange("{}: " + title, characters, Tone.HARM, working, remark)
     return record_states(context, change, exposes=bool(conditions[0].modifiers))
+
+
+def _check_not_lifting(ruleset: Ruleset, line: ConditionLine) -> None:
+    found = re.fullmatch("(?:is )?(?:not|no longer) (.+)", line.at.text.lower())
+    if found and ruleset.condition_key(found[1]) in ruleset.rules:
+        names = line.names[0].at.through(line.names[-1].at).text
+        message = f"To lift {found[1]}, use /condition remove."
+        raise Refusal(message, at=line.at, example=f"/condition remove {names}: {found[1]}")
 
 
 def _suggest_borne(context: Context, expected: Expectation) -> Iterable[str]:

@@ -26,6 +26,7 @@ from grammar.syntax import Mark, MarksLine, RestLine
 from grammar.text import name_key
 
 _FILLERS = ("hit", "hits", "box", "boxes", "mark", "marks", "damage", "and")
+_LEADS = {"mark": ("takes", "take", "is", "has"), "heal": ("fully", "completely")}
 
 
 def record_states(context: Context, change: StateChange, *, exposes: bool = False) -> Reply:
@@ -55,6 +56,8 @@ def _damage_follows(context: Context, rest: Phrase, after_name: bool) -> bool:
     if level and not context.ruleset.levels[level].counted:  # in "Goblin 2 dead", the 2 is no count
         so_far = name_key(rest.line[: word.at.end])
         return not any(so_far.endswith(name_key(each.name)) for each in context.names.everyone())
+    if word.text in _LEADS[context.request.command]:
+        return True
     is_level = any(_level(each, word) for each in (context.ruleset, *built_in()))
     return word.is_number or is_level or word.key in _FILLERS or bool(near_misses(word.text, context.ruleset.levels))
 
@@ -69,9 +72,10 @@ def _suggest_levels(context: Context, expected: Expectation) -> Iterable[str]:
     )
 
 
-def _marks(ruleset: Ruleset, marks: Sequence[Mark]) -> list[tuple[str, int]]:
-    """Levels with their counts, such as `2 stun, 1 lethal`."""
+def _marks(ruleset: Ruleset, marks: Sequence[Mark], leads: Sequence[str]) -> list[tuple[str, int]]:
+    """Levels with their counts, such as `2 stun, 1 lethal`. One of the `leads` may come first, and says nothing."""
     found = []
+    marks = marks[1:] if marks and marks[0].count is None and marks[0].word.key in leads else marks
     for each in marks:
         level, word = _level(ruleset, each.word), each.word
         if level and (each.count or 1) > 1 and not ruleset.levels[level].counted:
@@ -101,7 +105,7 @@ def _described(ruleset: Ruleset, marks: Sequence[tuple[str, int]]) -> str:
 )
 async def mark(context: Context, line: MarksLine) -> Reply:
     ruleset, characters = context.ruleset, context.names.find_list(line.names)
-    wanted = _marks(ruleset, line.marks)
+    wanted = _marks(ruleset, line.marks, _LEADS["mark"])
     if not wanted:
         raise Refusal(
             f"Say what to mark: {listed((name for name, level in ruleset.levels.items() if not level.needs), 'or')}."
@@ -128,7 +132,7 @@ async def mark(context: Context, line: MarksLine) -> Reply:
 )
 async def heal(context: Context, line: MarksLine) -> Reply:
     ruleset, characters = context.ruleset, context.names.find_list(line.names)
-    wanted = _marks(ruleset, line.marks)
+    wanted = _marks(ruleset, line.marks, () if line.marks[1:] else _LEADS["heal"])
     context.permissions.require_control(characters, "heal it")
     context.permissions.require_sight(characters)
     if not wanted:

@@ -30,7 +30,7 @@ def count_at(ruleset: Ruleset, items: Sequence[Item], index: int) -> int | None:
     item, following = items[index], item_at(items, index + 1)
     if isinstance(item_at(items, index - 1), Saved) and (times := _times(item)) is not None:
         return times
-    number = _whole_number(item)
+    number = whole_number(item)
     if number is not None and isinstance(following, Saved):
         return _sure_count(number, item.at, following)
     if number is None or not isinstance(following, Word) or not re.search("[^s]s$", following.key):
@@ -62,7 +62,7 @@ def _times(item: Item) -> int | None:
     return (int(found[1]) if found[1] else NUMBER_WORDS[found[0]]) if found else None
 
 
-def _whole_number(item: Item) -> int | None:
+def whole_number(item: Item) -> int | None:
     if isinstance(item, Word) and not item.quoted:
         return NUMBER_WORDS.get(item.key)
     return item.flat if isinstance(item, Amount) and not item.signed else None
@@ -107,8 +107,11 @@ def is_bonus_to_hit(ruleset: Ruleset, items: Sequence[Item], index: int, *, othe
 
 
 def check_multiplier(amount: Amount) -> None:
-    """After dice, stat blocks write `x3` for a critical's multiplier. Before them, `3x` repeats a `/roll`."""
+    """Arithmetic that may be none: stat blocks write `x3` or `20/+4` for a critical, and `3x` repeats a `/roll`."""
     at = amount.at
+    if re.search(r"\b20 */ *\+[0-9]", fold(at.text)):
+        message = f"{cited(at.text)} looks like a critical, whose bonus the system sets. A range is as in 19-20."
+        raise Refusal(message, at=at, example="")
     if found := re.match(r"([0-9]{1,2})x +(?=[0-9]*d[0-9])", fold(at.text)):
         dice, times = at.text[found.end() :], found[1]
         choices = [

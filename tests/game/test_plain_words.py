@@ -56,10 +56,37 @@ async def test_a_new_name_may_say_how_many(table, words, names):
         ("attack rapier vs Goblin 1 -2", "What is it"),
         ("attack 3x 2d6 stun vs Troll", "3 swings 2d6"),
         ("attack 3 zaps +2 stun vs Troll", "count of swings"),
+        ("attack 2 goblins javelin vs Troll", "by Goblin 1, Goblin 2 javelin"),
+        ("attack three goblins 1d6 lethal vs Troll", "by Goblin 1, Goblin 2, Goblin 3 1d6"),
+        ("attack Goblin 1 and 2 javelin vs Troll", "by Goblin 1 and 2 javelin"),
+        ("attack Goblin 1, 2 and 3 javelin vs Troll", "by Goblin 1, 2 and 3 javelin"),
+        ("attack Goblin 1 and Goblin 3 javelin vs Troll", "by Goblin 1 and Goblin 3 javelin"),
+        ("weapon add Brenna: bow +3 damage 20/+4 hit +6", "looks like a critical"),
+        ("roll d20+5 twice", "To repeat"),
+        ("roll 4d6dl1 six times", "To repeat"),
+        ("roll 8d6 fireball, halved", "arithmetic"),
+        ("odds 3d6 at least 15", "write vs"),
+        ("condition add Zel: no longer prone", "/condition remove Zel: prone"),
     ],
 )
 async def test_a_doubt_is_put_to_the_gm(table, party, line, question):
     assert question in await table.refusal(line)
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        ("roll 1d1 twice shy", "twice shy: 1"),
+        ("roll 1d1 # twice", "twice: 1"),
+        ("attack Goblin 1, 2 javelins vs Troll", "Goblin 1 attacks"),
+        ("mark Troll takes 2 lethal hits", "2 lethal"),
+        ("mark Troll 2 stun\nheal Troll fully", "unharmed"),
+        ("character edit Zel fort +12\ncharacter edit Zel fort -2", "write -=2"),
+        ("character add Ogre toughness 9", "add from Ogre"),
+    ],
+)
+async def test_what_is_plain_is_played(table, party, lines, said):
+    assert said in (await table.play(lines)).text
 
 
 @pytest.mark.parametrize("words", ["6 punches +1 stun", "6 attacks 1d3 stun", "6 swings zaps +1 stun"])

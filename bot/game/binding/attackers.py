@@ -1,21 +1,27 @@
 """Who attacks, and with which of their saved weapons."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
 
 from bot.game.context import Context
+from bot.meaning.amounts import whole_number
 from bot.meaning.swings import TypedSwing
 from bot.replies.viewer import TABLE
 from bot.rules import limits
 from bot.rules.characters import Character
 from bot.rules.naming import stem_of
 from bot.rules.standing import standing
-from grammar.attack_syntax import Attackers, AttackLine, Keyword
+from bot.rules.weapon_words import weapon_word
+from grammar.attack_syntax import Attackers, AttackLine, Keyword, Part
 from grammar.near_misses import near_misses
-from grammar.phrases import Word
+from grammar.phrases import Word, phrase_in
 from grammar.prose import cited, listed
 from grammar.refusal import Choice, Refusal
+from grammar.spans import Span
 from grammar.text import name_key, quoted, typeable
+
+_NAME_WORDS, _NAMES_OFFERED = 4, 12
 
 
 def named_attackers(context: Context, line: AttackLine, *, supposed: bool) -> tuple[list[Character], list[Character]]:
@@ -25,6 +31,7 @@ def named_attackers(context: Context, line: AttackLine, *, supposed: bool) -> tu
         raise Refusal("Name the attackers once, with commas between them.", at=phrases[1].at)
     if not phrases:
         return [], []
+    _check_not_a_list(context, phrases[0])
     names, roster = phrases[0].names, context.names
     # An attacker is brought in only if nobody here could be meant.
     summon = any(roster.group(name) is None and not roster.candidates(name, summon=False) for name in names)
@@ -42,6 +49,30 @@ def named_attackers(context: Context, line: AttackLine, *, supposed: bool) -> tu
     if not able or all(roster.group(name) is None for name in names):
         return attackers, []
     return able, [each for each in attackers if each not in able]
+
+
+def _check_not_a_list(context: Context, opening: Attackers) -> None:
+    """Only one name can open a line. In `Thug 1 and 2 pistol`, the 2 must not become a count or damage."""
+    at = opening.at
+    following = phrase_in(Span(at.line, at.end, len(at.line)))
+    if at.start or not following[1:] or following.words[0].key not in ("and", "&", ","):
+        return
+    joiner, rest = following.words[0].key, following[1:]
+    is_numbered = rest.words[0].is_number and at.text[-1].isdigit() and (joiner != "," or rest[1:2].key in (",", "and"))
+    if is_numbered or any(context.names.exactly(rest[:size].text) for size in range(1, _NAME_WORDS + 1)):
+        raise Refusal("To name several attackers, write by before them.", at=at, example=f"by {at.line}")
+
+
+def check_not_a_count(context: Context, parts: Sequence[Part], saved: Collection[str]) -> None:
+    """In `2 thugs pistol`, the 2 is neither damage nor swings, and does not say which thugs."""
+    for count, word in pairwise(parts):
+        number = whole_number(count)
+        if not number or not isinstance(word, Word) or word.quoted or {word.key, word.key[:-1]} & {*saved}:
+            continue
+        if not weapon_word(word.key) and (members := context.names.members(word.key))[1:]:
+            at, able = count.at.through(word.at), context.names.present(members)[: min(number, _NAMES_OFFERED)]
+            example = at.replaced(f"by {', '.join(typeable(each.name) for each in able)}") if able else ""
+            raise Refusal("Say which of them attack, with by before their names.", at=at, example=example)
 
 
 def usual_attacker(context: Context, targets: Sequence[Character], *, supposed: bool) -> Character | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.game.binding.attackers import (
     borrowed_name,
+    check_not_a_count,
     holder_of,
     is_slip_for_saved,
     named_attackers,
@@ -210,6 +211,7 @@ class _SwingsReader:
         return up
 
     def _typed(self, saved: Mapping[str, str]) -> list[TypedSwing]:
+        check_not_a_count(self._context, self._before, saved)
         parts = (tuple(self._before), Pause(self._line.versus), tuple(self._after))
         typed = read_action(self._context.ruleset, *parts, tuple(saved.items()), self._lenient)
         for swing in typed:
