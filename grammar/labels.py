@@ -27,10 +27,14 @@ ROLL_PIECE = re.compile(
 )
 # What other rollers use for targets, failures, explosions and sorting. Capitals, as in M16, are left to be names.
 _FOREIGN_MODIFIER = re.compile(r"[a-z]{1,3}[0-9]+|(?i:(?:t|f|ie|ir|cf)[0-9]+)")
+_RANKED = "(?:highest|lowest|higher|lower|best|worst)"
 # A label that ends in one of these was meant to do something. Each has the way to say it.
 _INSTRUCTIONS = {
     r"twice|thrice|(?:[0-9]+|two|three|four|five|six|seven|eight|nine|ten) times": "To repeat it, start as in 2x 1d20.",
-    "halved|doubled|tripled": "Write the arithmetic, as in (8d6)/2 or (2d6)*2.",
+    "halved|doubled|tripled|^(?:half|double|triple)(?: damage)?": "Write the arithmetic, as in (8d6)/2 or (2d6)*2.",
+    rf"^{_RANKED}|(?:drop|keep|take) (?:the )?(?:one|two|three|{_RANKED})(?: \w+)?": "Write it as in 4d6kh3 or 4d6dl1.",
+    "reroll(?:ing)? (?:all |any )?(?:ones|twos|1s|2s)": "Write it as in 3d6ro1, or 3d6rr1 to reroll until clear.",
+    "^explod(?:e|es|ing)(?: dice)?": "Write it as in 1d6!.",
     "at least [0-9]+|[0-9]+ or (?:more|better|higher)": "For a target, write vs and the number.",
     "at most [0-9]+|[0-9]+ or (?:less|lower)": "A target is a total to reach, as in vs 15, not one to stay under.",
 }

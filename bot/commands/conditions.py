@@ -8,6 +8,7 @@ from bot.commands.weapons import words_follow
 from bot.game.catalog import Command, Group
 from bot.game.context import Context
 from bot.meaning.conditions import in_plain_words, listed_names, read_condition, rounds_of
+from bot.meaning.groups import check_in_digits
 from bot.replies.characters import StateChange, condition_remark, listed_conditions
 from bot.replies.reply import Reply, Tone
 from bot.rules import limits
@@ -57,6 +58,7 @@ async def add(context: Context, line: ConditionLine) -> Reply:
     context.permissions.require_control(characters, "give it a condition")
     line, until = in_plain_words(ruleset, line)
     _check_not_lifting(ruleset, line)
+    check_in_digits(line.at)
     stats = {stat for each in characters if context.viewer.sees(each) for stat in each.sheet.stats}
     wanted: list[tuple[str, Terms]] = [(name, ()) for name in listed_names(ruleset, line)] or [
         read_condition(line, stats)

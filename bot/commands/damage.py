@@ -6,6 +6,7 @@ from functools import partial
 from bot.game.catalog import Command
 from bot.game.context import Context
 from bot.game.recording import record
+from bot.meaning.groups import check_in_digits
 from bot.replies.characters import StateChange, state_reply
 from bot.replies.reply import Reply, Tone
 from bot.replies.text import time_span
@@ -167,6 +168,7 @@ async def heal(context: Context, line: MarksLine) -> Reply:
 async def rest(context: Context, line: RestLine) -> Reply:
     draft, minutes = context.draft, line.rounds // ROUNDS_A_MINUTE
     if line.names:
+        check_in_digits(line.names[-1].at)
         resting = context.names.find_list(line.names)
         context.permissions.require_control(resting, "rest it")
     else:

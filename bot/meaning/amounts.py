@@ -23,6 +23,8 @@ _ABOUT_AIM = ("range", "distance", "penalty", "aim", "aiming", "off-hand", "offh
 _SNEAK = ("sneak attack", "sneak")
 _BLOWS = ("swings", "attacks", "strikes", "blows", "shots")
 _MEASURES = ("points", "ranks", "bonus")
+_UNITS = ("ft", "foot", "feet", "yard", "yards", "m", "meter", "meters", "metre", "metres", "square", "squares")
+_GRADES = ("level", "lvl", "cl", "cr")
 
 
 def count_at(ruleset: Ruleset, items: Sequence[Item], index: int) -> int | None:
@@ -127,6 +129,17 @@ def check_multiplier(amount: Amount) -> None:
             Choice(f"{times} times the damage", at.replaced(f"({dice})*{times}")),
         ]
         raise Refusal(f"Is ×{times} the weapon's critical, or does it multiply this damage?", at=at, choices=choices)
+
+
+def check_not_a_measure(items: Sequence[Item], index: int) -> None:
+    """In `30 ft cone` and `level 5 fireball`, the number is a size, and the damage is missing."""
+    amount, before, following = items[index], item_at(items, index - 1), item_at(items, index + 1)
+    is_measure = (isinstance(following, Word) and following.key.rstrip(".") in _UNITS) or (
+        isinstance(before, Word) and before.key in _GRADES
+    )
+    if is_measure and whole_number(amount) is not None:
+        message = f"{cited(amount.at.text)} looks like a size or a level. For damage, give dice, or a bonus with +."
+        raise Refusal(message, at=amount.at, example="")
 
 
 def is_sneak_attack(items: Sequence[Item], index: int) -> bool:

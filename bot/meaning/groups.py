@@ -7,7 +7,8 @@ from bot.meaning.descriptions import NUMBER_WORDS
 from grammar.phrases import Phrase
 from grammar.prose import cited
 from grammar.refusal import Choice, Refusal
-from grammar.text import quoted
+from grammar.spans import Span
+from grammar.text import fold, quoted
 
 _COUNTS = {
     **{word: number for word, number in NUMBER_WORDS.items() if word not in ("both", "twice", "thrice")},
@@ -21,7 +22,16 @@ _COUNTS = {
     "dozen": 12,
 }
 _COUNTED = re.compile(rf"([0-9]{{1,4}}|{'|'.join(_COUNTS)})x? (\D+)", re.IGNORECASE)
+_TIME = re.compile(rf"\b({'|'.join(_COUNTS)}) (?:rounds|minutes|hours|days)\b")
 _PLURALS = (("men$", "man"), ("(?<=l)ves$", "f"), ("(?<=[sx]|h)es$", ""), ("(?<!s)s$", ""))
+
+
+def check_in_digits(at: Span) -> None:
+    """A time in words, as in `ten minutes`, would otherwise be taken for part of a name."""
+    found = _TIME.search(fold(at.line), at.start)
+    if found and found.start() < at.end:
+        count = Span(at.line, *found.span(1))
+        raise Refusal("Give the time in digits.", at=count, example=count.replaced(str(_COUNTS[found[1]])))
 
 
 def counted_name(typed: Phrase, is_creature: Callable[[str], bool], *, sure: bool) -> tuple[str, int | None] | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from bot.meaning.claims import Item, Saved, is_keyword
+from bot.meaning.descriptions import is_weapon_word
 from bot.rules.weapon_words import weapon_word
 from grammar.attack_syntax import Amount, Keyword, Part, Pause
 from grammar.dice_nodes import with_sign
@@ -103,11 +104,12 @@ def _starts_a_swing(current: Sequence[Item], piece: Sequence[Item]) -> bool:
 
 def _check_not_a_weapon(items: Sequence[Item]) -> None:
     """In `claw and kick`, a kick that is not saved must not become a word about the claw."""
-    for item in items:
-        if isinstance(item, Word) and not item.quoted and (kind := weapon_word(item.key)) and kind[1]:
-            raise Refusal(
-                f"There is no saved weapon called {cited(item.text)}. Give its damage.", at=item.at, example=""
-            )
+    words = [item for item in items if isinstance(item, Word) and not item.quoted]
+    weapons = [word for word in words if (kind := weapon_word(word.key)) and kind[1]]
+    named = weapons[:1] or (words if len(words) == len(items) and not all(map(is_weapon_word, words)) else [])
+    if named:
+        at = named[0].at.through(named[-1].at)
+        raise Refusal(f"There is no saved weapon called {cited(at.text)}. Give its damage.", at=at, example="")
 
 
 def _is_damage_of_its_own(joiner: Item, rest: Sequence[Item]) -> bool:

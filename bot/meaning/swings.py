@@ -7,6 +7,7 @@ from typing import cast
 from bot.meaning.amounts import (
     adds_to_damage,
     check_multiplier,
+    check_not_a_measure,
     count_at,
     is_bonus_to_hit,
     is_sneak_attack,
@@ -258,6 +259,7 @@ class _SwingReader:
         )
         for index in ordered:
             check_multiplier(amounts[index])
+            check_not_a_measure(self.items, index)
             expression, tag = with_energy_tag(self.items, index, alone=alone)
             swing.damage.append(expression)
             swing.words = [word for word in swing.words if tag is None or word is not self.items[tag]]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
+from bot import bestiary
 from bot.game.context import Context
 from bot.meaning.amounts import whole_number
 from bot.meaning.swings import TypedSwing
@@ -69,7 +70,8 @@ def check_not_a_count(context: Context, parts: Sequence[Part], saved: Collection
         number = whole_number(count)
         if not number or not isinstance(word, Word) or word.quoted or {word.key, word.key[:-1]} & {*saved}:
             continue
-        if not weapon_word(word.key) and (members := context.names.members(word.key))[1:]:
+        members = [] if weapon_word(word.key) else context.names.members(word.key)
+        if members[1:] or (word.key.endswith("s") and bestiary.creature(word.key[:-1])):
             at, able = count.at.through(word.at), context.names.present(members)[: min(number, _NAMES_OFFERED)]
             example = at.replaced(f"by {', '.join(typeable(each.name) for each in able)}") if able else ""
             raise Refusal("Say which of them attack, with by before their names.", at=at, example=example)
