@@ -1,4 +1,5 @@
 import fcntl
+import gc
 import os
 import secrets
 
@@ -16,6 +17,11 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection walks thousands of collected tests
+    gc.set_threshold(20_000)
 
 
 def pytest_sessionfinish(session):

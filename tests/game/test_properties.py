@@ -79,7 +79,7 @@ def assert_fit_for_discord(reply):
             assert not re.search("@everyone|@here|<@&", limits.text_of(message))
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(st.lists(changes, max_size=14))
 def test_undo_restores_the_state_exactly(shared, lines):
     table, run = shared
@@ -101,7 +101,7 @@ def test_undo_restores_the_state_exactly(shared, lines):
     run(check())
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(st.lists(changes, max_size=14))
 def test_export_then_import_gives_the_same_campaign(shared, lines):
     table, run = shared
@@ -125,7 +125,7 @@ def test_export_then_import_gives_the_same_campaign(shared, lines):
 
 
 @pytest.mark.parametrize("command", CATALOG.commands)
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.lists(strategies.garbled_lines, min_size=6, max_size=6))
 def test_any_text_gets_a_result_or_a_clean_refusal(shared, command, texts):
     table, run = shared

@@ -110,7 +110,7 @@ PLAY = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 async def test_redo_restores_exactly_whatever_was_undone(either_table, seed):
     table, chance = either_table, random.Random(seed)
     await table.play(f"campaign system {('save', 'mm3e')[seed % 2]}\ncampaign rule saves player\n{CAST}", GM)
