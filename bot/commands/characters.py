@@ -13,7 +13,7 @@ from bot.game.open_rolls import forget_character
 from bot.game.recording import record
 from bot.game.roster import numbered_names
 from bot.meaning.groups import counted_name
-from bot.meaning.stats import new_name, stat_key, with_entries
+from bot.meaning.stats import as_change, new_name, stat_key, with_entries
 from bot.replies.reply import Reply
 from bot.replies.sheets import SheetChange, sheets_reply, stat_hints
 from bot.replies.text import Line, italic
@@ -243,9 +243,9 @@ async def edit(context: Context, line: SheetLine) -> Reply:
 
 def _change_hints(old: Sheet, line: SheetLine) -> list[Line]:
     """`toughness +2` sets it, as a sheet is written. Where that is a steep drop, it was probably meant to add."""
-    signed = (each for each in line.entries if isinstance(each, Stat) and each.signed and "=" not in each.at.text)
+    signed = (each for each in line.entries if isinstance(each, Stat) and each.signed and not each.relative)
     return [
-        [italic(f"That set {each.name} to {value}. To change it by that much, write {f'{value:+}'[0]}={abs(value)}.")]
+        [italic(f"That set {each.name} to {value}. To change it by that much, write {as_change(value)}.")]
         for each in signed
         if (value := each.value) and (key := stat_key(each.name)) != "defense"  # whose sign makes it a bonus on 10
         if old.stats.get(key, 0) > 2 * abs(value)

@@ -98,9 +98,13 @@ def _checked_key(stat: Stat, sheet: Sheet) -> str:
     return key
 
 
+def as_change(value: int) -> str:
+    return f"{'-' if value < 0 else '+'}={abs(value)}"
+
+
 def _set_or_change(entry: Stat, value: int) -> Refusal:
     """Points are gained and spent all game, so a sign before them is as likely to mean a change."""
-    change = f"{entry.name} {'-' if value < 0 else '+'}={abs(value)}"
+    change = f"{entry.name} {as_change(value)}"
     choices = [Choice(f"Change by {value:+}", entry.at.replaced(change))]
     choices += [Choice(f"Set to {value}", entry.at.replaced(f"{entry.name} {value}"))] if value >= 0 else []
     return Refusal("Does that change the points, or set them?", at=entry.at, choices=choices)

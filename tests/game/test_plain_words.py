@@ -101,6 +101,11 @@ async def test_what_is_plain_is_played(table, party, lines, said):
     assert said in (await table.play(lines)).text
 
 
+async def test_a_gain_is_not_said_to_have_set_the_stat(table, party):
+    text = (await table.play("character edit Brenna +1 fort")).text
+    assert ("7 → +8" in text, "That set" in text) == (True, False)
+
+
 @pytest.mark.parametrize("words", ["6 punches +1 stun", "6 attacks 1d3 stun", "6 swings zaps +1 stun"])
 async def test_a_count_of_blows_is_never_added_to_their_damage(table, party, words):
     assert (await table.play(f"attack {words} vs Troll", dice=[20] * 6)).text.startswith("Troll: 6 no harm")
