@@ -13,14 +13,14 @@ from tests.support.standin import SEND_IN_THREADS
 ROUNDS, BOUTS = 7, 10
 TABLES, THREAD = range(200, 216), 1_000
 SETTING_UP = (
-    ("character add", "Knight toughness 24 defense 18 fort 6 will 2"),
-    ("character add", "Adept toughness 22 defense 14 fort 2 will 7"),
-    ("character add", "Brute x4 toughness 22 defense 14 ref 1"),
+    ("character add", "Knight toughness 14 defense 18 fort 6 will 2"),
+    ("character add", "Adept toughness 14 defense 14 fort 2 will 7"),
+    ("character add", "Brute x4 toughness 14 defense 14 ref 1"),
     ("weapon add", "Knight: club 1d8+4 stun hit +8"),
     ("weapon add", "all Brute: fist 1d6+4 stun hit +5"),
     ("initiative start", "Knight 20, Adept 15, all Brute 10"),
 )
-# Nobody can be felled by these, so the fight goes on for ever.
+# About a third of the hits do harm. None can fell, so the fight goes on for ever.
 BOUT = (
     ("attack", "club by Knight vs Brute 1 anyway"),
     ("next", None),
