@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
-# More than two cores can keep busy, because the tests of the service spend much of their time waiting.
+# Four even on two cores, because the tests of the service spend much of their time waiting.
 PARALLEL := --numprocesses 4 --dist worksteal
 
 .PHONY: run test test-lowest lint bench

@@ -11,10 +11,10 @@ from aiohttp import ClientError
 from cachetools import LRUCache
 
 from bot.cogs.messages import Message, messages
-from bot.game.draft import ruleset_of
 from bot.replies.reply import Reply
 from bot.replies.tracker import CANNOT_EDIT, closed_tracker, tracker_reply
 from bot.rules.state import Encounter
+from bot.rulesets import ruleset_of
 from bot.storage.changes import Change
 from bot.storage.database import Database, StorageError
 from bot.storage.records import Snapshot

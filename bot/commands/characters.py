@@ -107,7 +107,7 @@ async def add(context: Context, line: SheetLine) -> Reply:
             [italic(f"Copied from {template.name if template.id else context.creatures.home_of(template)}.")]
         )
         name = template.name if not template.id and name_key(template.name) == name_key(name) else name
-    elif len(line.entries) == 1 and (namesake := bestiary.creature(name_key(name))):
+    elif len(line.entries) == 1 and (namesake := bestiary.listing(name_key(name))):
         remarks.append([italic(f"That is its whole sheet. To start from the bestiary's, add from {namesake.name}.")])
     sheet = with_entries(template.sheet if template else Sheet(), line.entries, context.ruleset)
     owner = None if context.permissions.is_gm else context.caller.id

@@ -10,8 +10,8 @@ from bot.commands.characters import record_sheets
 from bot.game.catalog import Command, Control
 from bot.game.context import Context
 from bot.game.roster import numbered_names
-from bot.replies.creatures import bestiary_overview, button_number, creature_reply, found_reply
-from bot.replies.reply import ButtonKind, Reply
+from bot.replies.creatures import bestiary_overview, creature_reply, found_reply
+from bot.replies.reply import ButtonKind, Reply, number_for
 from bot.replies.sheets import SheetChange
 from bot.replies.text import italic
 from bot.rules.characters import Character
@@ -75,7 +75,7 @@ def _matching(typed: Phrase) -> list[Listing]:
 
 @Control(ButtonKind.CREATURE)
 async def add_clicked(context: Context, number: int) -> Reply:
-    found = next((each for each in bestiary.listings() if button_number(each) == number), None)
+    found = next((each for each in bestiary.listings() if number_for(each.name) == number), None)
     if found is None:
         raise Refusal("That creature is no longer in the bestiary.", example="/bestiary")
     draft, name = context.draft, found.name

@@ -109,8 +109,7 @@ async def set_rule(context: Context, line: RuleLine) -> Reply:
         raise Refusal(f"{name} sets {option.help}.", at=line.value.at, example=f"{name} {option.example}")
     chosen = {key: each for key, each in (draft.charter.options | {name: value}).items() if each != DEFAULT}
     draft.charter = replace(draft.charter, options=chosen)
-    charter = draft.charter
-    if clash := clashing_options(charter.system, charter.options, charter.own_rules):
+    if clash := clashing_options(draft.charter):
         raise Refusal(f"In {ruleset.name}, that cannot stand with the other house rules. {clash[0]}", example="")
     shown = chosen_values(draft.ruleset).get(name, value) if value == DEFAULT else value
     return record(context, rule_set_reply(ruleset, name, option, shown))

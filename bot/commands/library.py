@@ -10,6 +10,7 @@ from bot.replies.library import kept_reply, library_reply, removed_reply, shown_
 from bot.replies.reply import File, Reply
 from bot.rules import limits
 from bot.rules.characters import Character
+from bot.rules.naming import stem_of
 from bot.storage.library import LibraryWrite
 from grammar.near_misses import did_you_mean
 from grammar.parser import Expectation
@@ -55,19 +56,15 @@ def _to_keep(context: Context, names: Names) -> list[Character]:
         group = members if _are_copies(members) else roster.find_several(name)
         context.permissions.require_sight(group)
         if _are_copies(group):
-            group = [replace(group[0], name=_stem(group[0]), hidden=any(each.hidden for each in group))]
+            group = [replace(group[0], name=stem_of(group[0].name), hidden=any(each.hidden for each in group))]
         kept |= {name_key(each.name): Character(0, each.name, each.sheet, hidden=each.hidden) for each in group}
     return list(kept.values())
 
 
 def _are_copies(group: Sequence[Character]) -> bool:
     """Thug 1 to Thug 6 are kept once, as Thug."""
-    return bool(group[1:]) and all((_stem(each), each.sheet) == (_stem(group[0]), group[0].sheet) for each in group)
-
-
-def _stem(character: Character) -> str:
-    stem, _, number = character.name.rpartition(" ")
-    return stem if stem and number.isdecimal() else character.name
+    kinds = [(stem_of(each.name), each.sheet) for each in group]
+    return bool(kinds[1:]) and all(each == kinds[0] for each in kinds)
 
 
 def _with_copy(context: Context, reply: Reply, lost: Sequence[Character]) -> Reply:

@@ -13,8 +13,8 @@ from bot.game.merging import merge
 from bot.game.recording import record
 from bot.game.request import LineToPlay, SlowAnswer
 from bot.replies.history import log_text
-from bot.replies.reply import ButtonKind, Reply
-from bot.replies.transfers import ImportResult, export_reply, import_reply, system_number
+from bot.replies.reply import ButtonKind, Reply, number_for
+from bot.replies.transfers import ImportResult, export_reply, import_reply
 from bot.replies.viewer import TABLE
 from bot.rulesets import SYSTEMS
 from bot.storage.writing import LOG_LIMIT
@@ -55,7 +55,7 @@ async def import_file(context: Context, line: ImportLine) -> Reply:
 
 @Control(ButtonKind.SYSTEM)
 async def switch_clicked(context: Context, number: int) -> LineToPlay:
-    system = next((name for name in SYSTEMS if system_number(name) == number), None)
+    system = next((name for name in SYSTEMS if number_for(name) == number), None)
     if system is None:
         raise Refusal("That system is no longer built in.", example="/campaign system")
     return LineToPlay(f"/campaign system {system}", lambda reply: reply)

@@ -141,6 +141,7 @@ async def _undo(context: Context, entries: Sequence[Entry]) -> Reply:
 
 @Command("redo", "Put back what the latest undo took")
 async def redo(context: Context, line: None) -> Reply:
+    context.need_thread()
     step = await context.store.latest_step(context.draft.id)
     if step is None or not step.account.took:
         raise Refusal("There is nothing to redo. An undo can be put back until something else changes.", example="")
@@ -149,6 +150,7 @@ async def redo(context: Context, line: None) -> Reply:
 
 @Control(ButtonKind.REDO)
 async def redo_clicked(context: Context, number: int, stamp: int) -> Reply:
+    context.need_thread()
     step = await context.store.latest_step(context.draft.id)
     if step is None or (step.number, step.account.stamp) != (number, stamp):
         raise Refusal("That has been put back already, or something else has changed since.", example="/log")
@@ -156,7 +158,6 @@ async def redo_clicked(context: Context, number: int, stamp: int) -> Reply:
 
 
 async def _redo(context: Context, step: Entry) -> Reply:
-    context.need_thread()
     draft, was_gm = context.draft, context.permissions.is_gm
     entries = await context.store.whole_entries(draft.id, step.account.took)
     if not was_gm and any(entry.user != context.caller.id for entry in (step, *entries)):

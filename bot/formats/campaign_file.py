@@ -30,7 +30,7 @@ from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Sheet
 from bot.rules.state import Charter
 from bot.rules.tasks import Blow, Moment, Owed, OwedTask
-from bot.rulesets import ruleset_for, systems_for
+from bot.rulesets import ruleset_for, ruleset_of, systems_for
 from bot.rulesets.own import checked_rules
 from grammar.parser import checked_line, parse, parse_expression
 from grammar.prose import cited
@@ -134,7 +134,7 @@ def _damages(document: dict[str, Any]) -> Iterator[dict[str, Any]]:
 def read(text: str) -> Imported:
     campaign = validated(_Campaign, _current(parsed_json(text)))
     charter = _charter(campaign)
-    _check_waiting(campaign, ruleset_for(charter.system, charter.options, charter.own_rules))
+    _check_waiting(campaign, ruleset_of(charter))
     characters = tuple(_to_character(place, each) for place, each in enumerate(campaign.characters, 1))
     ids = {name_key(character.name): character.id for character in characters}
 

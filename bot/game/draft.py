@@ -8,7 +8,7 @@ from bot.rules.characters import Character, TurnPlace
 from bot.rules.ruleset import Ruleset
 from bot.rules.state import Charter
 from bot.rules.tasks import Owed, SecondChance
-from bot.rulesets import ruleset_for
+from bot.rulesets import ruleset_of
 from bot.storage.changes import CampaignWrite
 from bot.storage.entries import Entry
 from bot.storage.records import MacroKey, Question, Snapshot, new_id
@@ -17,10 +17,6 @@ from grammar.refusal import Refusal
 from grammar.text import name_key
 
 _IDS_A_COMMAND = 1_000
-
-
-def ruleset_of(charter: Charter) -> Ruleset:
-    return ruleset_for(charter.system, charter.options, charter.own_rules)
 
 
 class Draft:

@@ -1,13 +1,11 @@
 """A command that is put together by tapping. Each control holds the choices so far, so nothing waits in memory."""
 
-import zlib
 from collections.abc import Sequence
 from typing import TypeVar
 
 from bot.game.context import Context
-from bot.replies.reply import Option
+from bot.replies.reply import Option, number_for
 from grammar.refusal import Refusal
-from grammar.text import name_key
 
 T = TypeVar("T")
 _ENTRIES_SEARCHED = 500
@@ -44,8 +42,7 @@ class Taps:
 
 
 def named_option(name: str, label: str = "", description: str = "") -> Option:
-    """For what has no id. Its number follows from its name, so a later change to the list cannot shift it."""
-    return Option(zlib.crc32(name_key(name).encode()), label or name, description)
+    return Option(number_for(name), label or name, description)
 
 
 async def act_once(context: Context, tap: tuple[int, ...], since: int) -> None:

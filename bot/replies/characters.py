@@ -269,7 +269,7 @@ def fight_table(ruleset: Ruleset, campaign: Snapshot, cast: Sequence[Character],
         lines.append(
             [*line, " · ".join(["", brief_state(ruleset, character, viewer), *(word for word, on in flags if on)])]
         )
-    is_alone = len(viewer.known(campaign.characters.values())) == len(cast) == 1
+    is_alone = len(cast) == 1 and len(viewer.known(campaign.characters.values())) == 1
     if is_alone and viewer.sees(only := cast[0]):  # a table of one has room for more
         lines += [saved_line(ruleset, each, only.sheet) for each in only.sheet.arsenal]
     if not cast:

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import groupby
-from zlib import crc32
 
 from bot import bestiary
 from bot.bestiary import Listing
-from bot.replies.reply import Button, ButtonKind, Reply
+from bot.replies.reply import Button, ButtonKind, Reply, number_for
 from bot.replies.sheets import figures, sheet_lines
 from bot.replies.text import Line, bold, code, counted, joined, small
 from bot.rules.ruleset import Ruleset
@@ -17,13 +16,8 @@ _WITH_FIGURES, _WITH_BUTTONS, _NAMED = 16, 5, 130
 _CREDIT = "Figures from the 3.5 System Reference Document, under the Open Game License 1.0a."
 
 
-def button_number(listing: Listing) -> int:
-    """It follows the name, so that an old button never comes to mean another creature."""
-    return crc32(listing.name.encode())
-
-
 def _add_button(listing: Listing, label: str) -> Button:
-    return Button(label, ButtonKind.CREATURE, (button_number(listing),), primary=label == "Add")
+    return Button(label, ButtonKind.CREATURE, (number_for(listing.name),), primary=label == "Add")
 
 
 def _rating(challenge: Fraction | None) -> str:

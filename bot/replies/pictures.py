@@ -18,14 +18,7 @@ WIDTH, MARGIN = 720, 32
 GROUND, INK, FAINT, GRID = "#23262d", "#f4f5f7", "#b4bac6", "#454b57"
 FILLED = "#ff6b5e"
 # The first four are told apart with the common colour blindnesses, and each has its own marker too.
-SERIES = (
-    "#56b4e9",
-    "#ffb020",
-    "#e879c9",
-    "#3ecf9a",
-    "#f4f5f7",
-    "#ff6b5e",
-)
+SERIES = ("#56b4e9", "#ffb020", "#e879c9", "#3ecf9a", INK, FILLED)
 _ROW, _BOX = 62, 40
 # What the font has of Latin, Greek and Cyrillic, with their accents and punctuation.
 _DRAWABLE = re.compile("[ -~\u00a0-\u03e1\u03f0-\u052f\u1e00-\u1ffe\u2010-\u205f]*")

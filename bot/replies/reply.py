@@ -5,9 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 from typing import Any, Literal, NamedTuple
+from zlib import crc32
 
 from bot.replies.gauges import Gauge
 from bot.replies.text import Line, plain
+from grammar.text import name_key
+
+
+def number_for(name: str) -> int:
+    """What a control holds for something with no id. It follows the name, so it never comes to mean another."""
+    return crc32(name_key(name).encode())
 
 
 class Tone(Enum):

@@ -2,11 +2,10 @@
 
 import re
 from typing import NamedTuple
-from zlib import crc32
 
 from bot.formats.games import Game
 from bot.formats.imported import Imported
-from bot.replies.reply import Button, ButtonKind, File, Reply, Tone
+from bot.replies.reply import Button, ButtonKind, File, Reply, Tone, number_for
 from bot.replies.sheets import figures, foreign_stats, known_stats, sheet_lines
 from bot.replies.text import Line, bold, code, counted, italic
 from bot.replies.viewer import Viewer
@@ -69,13 +68,8 @@ def _misfit(ruleset: Ruleset, imported: Imported) -> Game | None:
     return next((game for game in imported.games if ruleset.name not in game.systems), None)
 
 
-def system_number(system: str) -> int:
-    """It follows the name, so that an old button never comes to mean another system."""
-    return crc32(system.encode())
-
-
 def _switch_button(system: str) -> Button:
-    return Button(f"Switch to {system}", ButtonKind.SYSTEM, (system_number(system),))
+    return Button(f"Switch to {system}", ButtonKind.SYSTEM, (number_for(system),))
 
 
 def export_reply(name: str, kind: str, withheld: bool, content: bytes) -> Reply:

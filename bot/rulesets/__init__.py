@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.rules.options import changed, changes_for, read_option
 from bot.rules.ruleset import Ruleset
+from bot.rules.state import Charter
 from bot.rulesets.building import built, built_in_data, own_data
 from grammar.refusal import Refusal
 
@@ -23,9 +24,13 @@ def ruleset_for(system: str, options: Mapping[str, str] | None = None, own_rules
     return _configuration(system, options or {}, own_rules).ruleset
 
 
-def clashing_options(system: str, options: Mapping[str, str], own_rules: str) -> list[str]:
+def ruleset_of(charter: Charter) -> Ruleset:
+    return ruleset_for(charter.system, charter.options, charter.own_rules)
+
+
+def clashing_options(charter: Charter) -> list[str]:
     """A file's options are each sound alone. These are the faults of any that were left out, beside the others."""
-    return _configuration(system, options, own_rules).faults
+    return _configuration(charter.system, charter.options, charter.own_rules).faults
 
 
 def _configuration(system: str, options: Mapping[str, str], own_rules: str) -> _Configuration:

@@ -68,10 +68,10 @@ def check_not_a_count(context: Context, parts: Sequence[Part], saved: Collection
     """In `2 thugs pistol`, the 2 is neither damage nor swings, and does not say which thugs."""
     for count, word in pairwise(parts):
         number = whole_number(count)
-        if not number or not isinstance(word, Word) or word.quoted or {word.key, word.key[:-1]} & {*saved}:
+        if not number or not isinstance(word, Word) or word.quoted or word.key in saved or word.key[:-1] in saved:
             continue
         members = [] if weapon_word(word.key) else context.names.members(word.key)
-        if members[1:] or (word.key.endswith("s") and bestiary.creature(word.key[:-1])):
+        if members[1:] or (word.key.endswith("s") and bestiary.listing(word.key[:-1])):
             at, able = count.at.through(word.at), context.names.present(members)[: min(number, _NAMES_OFFERED)]
             example = at.replaced(f"by {', '.join(typeable(each.name) for each in able)}") if able else ""
             raise Refusal("Say which of them attack, with by before their names.", at=at, example=example)
