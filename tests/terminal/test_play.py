@@ -44,6 +44,11 @@ def test_the_replies_in_the_manual_are_real(run, page):
     assert run("".join(lines), "play", "--seed", 7).stdout.decode().strip() == "\n".join(replies).strip()
 
 
+def test_the_version_is_the_newest_in_the_changelog(run):
+    newest = re.search(r"^## (.*)", (Path(__file__).parents[2] / "CHANGELOG.md").read_text("utf-8"), re.M)[1]
+    assert run("", "--version").stdout.decode().split() == ["toughness", newest]
+
+
 def test_a_seed_repeats_and_no_seed_does_not(run):
     seeded, unseeded = (
         [run("roll 9x 1d1000", "play", "--json", *seed) for _ in range(2)] for seed in (["--seed", 4], [])
