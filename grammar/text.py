@@ -26,6 +26,10 @@ _IGNORED = re.compile(
 )
 # Zero-width spaces and direction marks. The joiners stay, because emoji and several scripts need them.
 _INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_PLURALS = (
+    ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("ves", "ff"), ("men", "man"), ("eeth", "ooth"),
+    ("eet", "oot"),
+)  # fmt: skip
 _SPACE = re.compile(r"\s")
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -52,6 +56,11 @@ def name_key(name: str) -> str:
     if name.isascii():
         return " ".join(name.lower().replace("`", "'").split())
     return " ".join(unicodedata.normalize("NFKC", _IGNORED.sub("", name).translate(_KEY)).casefold().split())
+
+
+def singulars(word: str) -> list[str]:
+    """The word as it is, and then each singular that it could be the plural of."""
+    return [word, *(word[: -len(ending)] + one for ending, one in _PLURALS if word.endswith(ending) and word != ending)]
 
 
 def has_ignorables(text: str) -> bool:
