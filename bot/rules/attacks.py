@@ -80,7 +80,10 @@ class Attack:
     threat: int | None = None  # the lowest face of a stated critical range
     multiattack: bool = False
     maneuvers: tuple[tuple[str, int], ...] = ()  # that it is always used with
-    words: str = ""  # what else it is, such as "magic" or "fire"
+    words: str = ""  # only shown: what an attack that was typed on the spot is called
+    tags: tuple[str, ...] = ()  # what it is, such as "fire", "lethal", "magic" and "touch", sorted
+    multiplier: int | None = None  # of a critical, as in ×3
+    critical: int | None = None  # what a critical adds, where that is stated, as in True20's 19-20/+4
 
     @property
     def damage(self) -> Damage | None:

@@ -39,6 +39,7 @@ class Condition:
     anchor: TurnPlace | None = None  # the turn on which its rounds began; None counts from the top of the round
     until: Until | None = None
     hold: Hold | None = None
+    turn_of: int | None = None  # the character whose turn `until` waits for; None is the bearer
 
     @property
     def names(self) -> list[str]:

@@ -40,6 +40,7 @@ class Blow:
     maneuvers: Terms = ()
     words: str = ""
     secret: bool = False  # its attacker is hidden
+    tags: tuple[str, ...] = ()
 
     @property
     def damage(self) -> Damage | None:
@@ -52,6 +53,9 @@ class CalledCheck:
     stat: str
     dc: int | None = None
     modifier: int = 0
+    condition: str = ""  # that a failure gives
+    rounds: str = ""  # a number or dice; with none, the condition lasts until it is removed
+    label: str = ""
 
 
 @dataclass(frozen=True, slots=True)
