@@ -21,7 +21,7 @@ _HINTS = {
     "rest": " Give a time in minutes, hours or days.",
     "condition": " Say which condition, then any modifiers, and then a number of rounds.",
     "marks": " Say what kind of damage.",
-    "gm": " Type @ and pick the person from the list.",
+    "gm": " Send the command alone, and pick the person in its form.",
     "macro_add": " A macro's name is one word that is not dice or a keyword, and its roll follows.",
     "weapon_remove": " Say which weapon.",
     "fight": " After the sides, a fight takes only battles and seed.",

@@ -105,7 +105,7 @@ KEYWORDS: dict[str, tuple[str, ...]] = {
     "ME": ("me",),
     "GM_CHANGE": ("add", "remove", "clear"),
     "CLASH": ("replace", "copy", "skip"),
-    "HIDDEN": ("hidden",),
+    "HIDDEN": ("hidden|secret",),
     "EXPORT_KIND": ("json", "csv", "log", "rules|rule file|system"),
     "FULL": ("full",),
 }
@@ -134,7 +134,7 @@ def keys(terminal: str) -> list[str]:
     return [entry.partition("|")[0] for entry in KEYWORDS[terminal]]
 
 
-IMPORT_WORDS = (*keys("CLASH"), *keys("HIDDEN"))
+IMPORT_WORDS = (*spellings("CLASH"), *spellings("HIDDEN"))
 
 
 def last_of(text: str, *terminals: str) -> str | None:

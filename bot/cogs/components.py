@@ -10,7 +10,7 @@ import discord
 from discord.ext import commands
 
 from bot.cogs import custom_ids
-from bot.cogs.forms import submitted_text
+from bot.cogs.forms import Answers
 from bot.cogs.importing import Importer
 from bot.cogs.interactions import InteractionHandler, request_of
 from bot.cogs.responder import Responder
@@ -37,9 +37,10 @@ class Components(commands.Cog):
         if click := custom_ids.read_click(":".join([data["custom_id"], *data.get("values", ())])):
             await self._interactions.serve(interaction, request_of(interaction, click=click))
         elif command == "import":
-            await Importer(self._interactions).from_paste(interaction, submitted_text(data), keywords)
+            await Importer(self._interactions).from_form(interaction, Answers(data, keywords))
         elif command in CATALOG.commands:
-            await self._interactions.serve(interaction, request_of(interaction, command, submitted_text(data)))
+            line = Answers(data, keywords).line(command)
+            await self._interactions.serve(interaction, request_of(interaction, command, line))
         else:
             await Responder(interaction).send(
                 failure_reply("I do not know that button. Please type the command instead.")

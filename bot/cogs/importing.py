@@ -1,18 +1,22 @@
 """The ways that a file or a pasted block reaches `/import`. Text is only ever text: never a path or an address."""
 
+import re
 from dataclasses import replace
 from functools import partial
+from typing import cast
 
 import discord
 
-from bot.cogs.forms import Form
+from bot.cogs.forms import Answers
 from bot.cogs.interactions import InteractionHandler, request_of
-from bot.commands import CATALOG
 from bot.formats.imported import check_size
 from bot.replies.reply import File
 from grammar.keywords import IMPORT_WORDS
 
 Source = discord.Message | discord.MessageSnapshot  # a forward is empty, and holds a snapshot of the original
+# Only in lower case, since a creature may be called Hidden Horror.
+_KEYWORD = f"(?:{'|'.join(IMPORT_WORDS)})"
+_AMONG_KEYWORDS = re.compile(rf"((?:{_KEYWORD} )*)(.*?)((?: {_KEYWORD}){{0,3}})", re.DOTALL)
 
 
 async def _download(attachment: discord.Attachment) -> File:
@@ -31,20 +35,18 @@ class Importer:
     def __init__(self, interactions: InteractionHandler) -> None:
         self._interactions = interactions
 
-    async def from_command(self, interaction: discord.Interaction, file: discord.Attachment | None, text: str) -> None:
-        words = dict.fromkeys(text.lower().split())
-        if file:
-            await self._interactions.serve(
-                interaction, request_of(interaction, "import", text), partial(_download, file)
-            )
-        elif not all(word in IMPORT_WORDS for word in words):
-            await self.from_paste(interaction, text)
-        elif self._interactions.is_new(interaction):
-            await interaction.response.send_modal(Form(CATALOG.commands["import"], " ".join(words), paste=True))
+    async def from_line(self, interaction: discord.Interaction, text: str) -> None:
+        before, pasted, after = cast(re.Match[str], _AMONG_KEYWORDS.fullmatch(text)).groups()
+        await self._from_paste(interaction, pasted, before + after)
 
-    async def from_paste(self, interaction: discord.Interaction, pasted: str, keywords: str = "") -> None:
-        upload = File("", pasted.encode(errors="replace"))
-        await self._interactions.serve(interaction, replace(request_of(interaction, "import", keywords), upload=upload))
+    async def from_form(self, interaction: discord.Interaction, answers: Answers) -> None:
+        if bool(answers.file) == bool(answers.text.strip()):
+            await self._interactions.serve(interaction, request_of(interaction, "import", answers.words))
+        elif answers.file:
+            file = discord.Attachment(data=answers.file, state=interaction._state)
+            await self._from_file(interaction, file, answers.words)
+        else:
+            await self._from_paste(interaction, answers.text, answers.words)
 
     async def from_message(self, interaction: discord.Interaction, message: discord.Message) -> None:
         # Discord turns a long paste into a file. A picture beside the text is only the creature's portrait.
@@ -53,6 +55,14 @@ class Importer:
         files = [each for each in attachments if not (each.content_type or "").startswith("image/")]
         text = "\n".join(filter(None, map(_text_of, sources)))
         if files or (attachments and not text):
-            await self.from_command(interaction, (files or attachments)[0], "")
+            await self._from_file(interaction, (files or attachments)[0])
         else:
-            await self.from_paste(interaction, text)
+            await self._from_paste(interaction, text)
+
+    async def _from_file(self, interaction: discord.Interaction, file: discord.Attachment, keywords: str = "") -> None:
+        request = request_of(interaction, "import", keywords)
+        await self._interactions.serve(interaction, request, partial(_download, file))
+
+    async def _from_paste(self, interaction: discord.Interaction, pasted: str, keywords: str = "") -> None:
+        upload = File("", pasted.encode(errors="replace"))
+        await self._interactions.serve(interaction, replace(request_of(interaction, "import", keywords), upload=upload))

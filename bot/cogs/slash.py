@@ -8,10 +8,9 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.forms import Form
+from bot.cogs.forms import Form, needs_form
 from bot.cogs.importing import Importer
 from bot.cogs.interactions import InteractionHandler, request_of
-from bot.cogs.options import PICKERS, Channel, with_words
 from bot.commands import CATALOG
 from bot.game.catalog import Command
 from bot.game.engine import Game
@@ -53,48 +52,21 @@ class SlashCommands(commands.Cog):
             await self._interactions.serve(interaction, request_of(interaction, command.name, text))
 
         async def optional(interaction: discord.Interaction, text: str = "") -> None:
-            await self._run_or_ask(interaction, command, text, None)
-
-        async def with_user(interaction: discord.Interaction, text: str = "", user: discord.User | None = None) -> None:
-            await self._run_or_ask(interaction, command, text, user)
-
-        async def with_channel(
-            interaction: discord.Interaction, text: str = "", channel: Channel | None = None
-        ) -> None:
-            await self._run_or_ask(interaction, command, text, channel)
+            if needs_form(command, text):
+                if self._interactions.is_new(interaction):
+                    await interaction.response.send_modal(Form(command, text))
+            elif command.name == "import":
+                await self._importer.from_line(interaction, text)
+            else:
+                await required(interaction, text)
 
         async def bare(interaction: discord.Interaction) -> None:
             await required(interaction, "")
 
-        @app_commands.describe(
-            file="A stat block, a CSV or xlsx file, or a campaign file",
-            text="A pasted stat block. With a file: replace, copy, skip or hidden",
-        )
-        async def with_file(
-            interaction: discord.Interaction, file: discord.Attachment | None = None, text: str = ""
-        ) -> None:
-            await self._importer.from_command(interaction, file, text)
-
-        if command.name == "import":
-            return with_file
         if not command.takes_text:
             return bare
         hint = clipped("For example: " + " · ".join(filter(None, command.examples[:3])), 100)
-        picker = PICKERS.get(command.name)
-        if picker is None:
-            return app_commands.describe(text=hint)(required if command.requires_text else optional)
-        if picker.option == "channel":
-            return app_commands.describe(text=hint, channel=picker.hint)(with_channel)
-        return app_commands.rename(user=picker.option)(app_commands.describe(text=hint, user=picker.hint)(with_user))
-
-    async def _run_or_ask(
-        self, interaction: discord.Interaction, command: Command, text: str, picked: discord.abc.Snowflake | None
-    ) -> None:
-        words = PICKERS[command.name].words.format(picked.id) if picked else ""
-        if text.strip() or not command.asks or (picked and PICKERS[command.name].is_enough):
-            await self._interactions.serve(interaction, request_of(interaction, command.name, with_words(text, words)))
-        elif self._interactions.is_new(interaction):
-            await interaction.response.send_modal(Form(command, words))
+        return app_commands.describe(text=hint)(required if command.requires_text else optional)
 
     def _autocomplete(self, command: Command) -> Callable[[discord.Interaction, str], Any]:
         async def suggest(interaction: discord.Interaction, text: str) -> list[app_commands.Choice[str]]:

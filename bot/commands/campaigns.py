@@ -78,8 +78,8 @@ async def _find(context: Context, line: CampaignLine) -> Heading:
         raise Refusal("Only that campaign's GM can do that.", example="")
     if found[1:]:
         raise Refusal(
-            f"Several channels have a campaign called {cited(name.text)}. Pick one with the option “channel” of "
-            "/campaign use.",
+            f"Several channels have a campaign called {cited(name.text)}. Send /campaign use alone, and pick the "
+            "channel in its form.",
             example="",
         )
     return found[0]
@@ -103,8 +103,8 @@ def _no_such_campaign(context: Context, headings: Sequence[Heading], name: Phras
     "Switch campaign, or share one from another channel",
     "campaign",
     ("Main",),
-    "Its name",
-    "To share another channel's campaign, pick that channel in the option “channel”.",
+    "The campaign's name",
+    "To share another channel's campaign, send the command alone and pick that channel.",
     suggest=_suggest_names,
 )
 async def use(context: Context, line: CampaignLine) -> Reply:

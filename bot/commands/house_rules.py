@@ -121,9 +121,9 @@ async def set_rule(context: Context, line: RuleLine) -> Reply:
     "gm",
     ("me", "remove me", "clear"),
     "Type me, or a user's id",
-    "To name or remove someone else, pick them in the option “user”. With no GM, anyone may do anything. With one, "
-    "players may read, roll, attack and manage their own characters. Someone with Manage Channels can always set "
-    "the GM.",
+    "To name or remove someone else, send the command alone and pick them. With no GM, anyone may do anything. With "
+    "one, players may read, roll, attack and manage their own characters. Someone with Manage Channels can always "
+    "set the GM.",
     offers=lambda context, expected, key: key != "add",
 )
 async def set_gm(context: Context, line: GmLine) -> Reply:
@@ -134,7 +134,7 @@ async def set_gm(context: Context, line: GmLine) -> Reply:
         raise Refusal("Here you are always the GM. To name someone in Discord, give their user id.", example="")
     users = [caller.id if user == "me" else user for user in line.users]
     if bool(users) == (line.change == "clear"):
-        raise Refusal("Write me, or pick someone in the option “user”. “clear” stands alone.")
+        raise Refusal("Write me, or send the command alone to pick someone. “clear” stands alone.")
     if line.change == "add":
         gms = tuple(dict.fromkeys([*draft.charter.gms, *users]))
     else:

@@ -28,14 +28,14 @@ from grammar.syntax import ImportLine
     "Bring in a stat block, a spreadsheet, a campaign or a rule file",
     "import_file",
     ("", "replace", "copy hidden"),
-    "Paste a stat block",
-    "Attach a file, or send the command alone to paste. In the terminal, give a path. For names already in use, "
-    "add replace, copy or skip. Add hidden to hide everyone that it brings.",
+    "Paste a stat block or upload a file, but not both",
+    "Send the command alone, and paste or upload in its form. In the terminal, give a path. For names already in "
+    "use, add replace, copy or skip. Add hidden to hide everyone that it brings.",
 )
 async def import_file(context: Context, line: ImportLine) -> Reply:
     upload = context.request.upload
     if upload is None:
-        raise Refusal("Give /import one file.")
+        raise Refusal("Paste a stat block or upload a file, but not both.", example="")
     check_size(len(upload.content))
     imported: Imported = context.result_of(Job(read_file, (upload.content, upload.name), "Reading that file"))
     context.need_thread()

@@ -31,9 +31,13 @@ class Server:
         roles = [self.guild.create_role(name, permissions=discord.Permissions(**permissions))] if permissions else []
         return self.guild.add_member(self.env.create_user(name), roles=roles)
 
-    async def say(self, user, command, text=None, *, dice=(), channel=None, **options):
+    async def say(self, user, command, text=None, *, dice=(), channel=None):
         self.dice.load(*dice)
-        return await user.slash(channel or self.channel, command, **options, **({"text": text} if text else {}))
+        return await user.slash(channel or self.channel, command, **({"text": text} if text else {}))
+
+    async def fill(self, member, command, /, **fields):
+        """Send a command alone, and submit its form."""
+        return await member.submit_modal(await self.say(member, command), fields)
 
     async def click(self, user, result, label, *, dice=()):
         self.dice.load(*dice)

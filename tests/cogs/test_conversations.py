@@ -119,14 +119,14 @@ async def test_every_way_in_for_a_stat_block(server, tmp_path):
     gm = server.gm
     posted = await gm.send(server.channel, LURKER)
     ways = [
-        lambda: server.say(gm, "import", file=("lurker.txt", LURKER.encode())),
+        lambda: server.fill(gm, "import", file=("lurker.txt", LURKER.encode())),
         lambda: server.say(gm, "import", LURKER.replace("\n", " ")),
         lambda: gm.context_menu(server.channel, "Import stat block", posted),
     ]
     for way in ways:
         assert "Imported Marsh Lurker" in server.text(await way())
         await server.say(gm, "undo")
-    pasted = await gm.submit_modal(await server.say(gm, "import", "hidden"), {"text": LURKER})
+    pasted = await gm.submit_modal(await server.say(gm, "import", "hidden"), {"text": LURKER, "hidden": True})
     assert pasted.ephemeral
     assert "Toughness 13" in server.text(pasted)
     assert (await server.say(gm, "export")).response.attachments[0].filename == "main.json"
@@ -134,7 +134,7 @@ async def test_every_way_in_for_a_stat_block(server, tmp_path):
     path = tmp_path / "lurker.txt"
     path.write_text(LURKER, "utf-8")
     assert "found no characters" in server.text(await server.say(gm, "import", str(path)))
-    assert "2 MiB" in server.text(await server.say(gm, "import", file=("big.txt", b"x" * (3 << 20))))
+    assert "2 MiB" in server.text(await server.fill(gm, "import", file=("big.txt", b"x" * (3 << 20))))
 
 
 async def test_a_game_night_from_first_roll_to_rest(server):

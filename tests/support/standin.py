@@ -22,6 +22,7 @@ VIEW_CHANNEL, SEND_MESSAGES, EMBED_LINKS, PIN_MESSAGES = 1 << 10, 1 << 11, 1 << 
 _EDITABLE = ("content", "embeds", "components")
 _PLACEHOLDERS = ("", "Done.", "That did not work.")  # what a deferral reads until the reply arrives
 SEND_IN_THREADS = 1 << 38
+_UPLOAD, _CHECKBOX = 19, 23
 
 
 def _user(key):
@@ -101,6 +102,7 @@ class StandIn:
         self.permissions = VIEW_CHANNEL | SEND_MESSAGES | EMBED_LINKS | PIN_MESSAGES  # the bot's own
         self.messages, self.posted, self.pins = {}, [], set()  # all by id; those sent with the bot's token; ids
         self.channel_requests = []
+        self._uploads = {}
         self.channel_failure = None  # (status, code) for every request about a channel's messages
         self._ids = itertools.count((int(time.time() * 1000) - 1_420_070_400_000) << 22)
         self._sockets = set()
@@ -118,6 +120,7 @@ class StandIn:
                 web.route("*", "/api/channels/{channel}/messages/pins/{message}", self._in_channel),
                 web.put("/api/applications/{app}/commands", self._sync),
                 web.get("/api/{path:.*}", self._look_up),
+                web.get("/uploads/{id}", self._download),
             ]
         )
         self._runner = web.AppRunner(app, access_log=None)
@@ -159,6 +162,15 @@ class StandIn:
     async def slash(self, command, text=None, **where):
         return await (await self.start(command, text, **where)).answered()
 
+    async def typed(self, line, **where):
+        """As a client does: loose text fills a required option or a lone one, and is otherwise dropped."""
+        words, options, name = line.removeprefix("/").split(" "), self.commands, []
+        while any(each["type"] == 1 for each in options):  # commands, and then subcommands
+            name.append(words.pop(0))
+            options = next(each for each in options if each["name"] == name[-1]).get("options", [])
+        is_kept = words and options and (len(options) == 1 or options[0].get("required"))
+        return await self.slash(" ".join(name), " ".join(words) if is_kept else None, **where)
+
     async def start_click(self, clicked, label, *, user=USER, guild=GUILD):
         """Tap a button, or a menu's option, on a message or on an exchange's first."""
         if isinstance(clicked, Exchange):
@@ -169,10 +181,30 @@ class StandIn:
     async def click(self, clicked, label, **who):
         return await (await self.start_click(clicked, label, **who)).answered()
 
-    async def submit(self, form, text):
-        field = {"type": 18, "component": {"type": 4, "custom_id": "text", "value": text}}
-        data = {"custom_id": form.data["custom_id"], "components": [field]}
-        return await (await self._interact(5, data, USER, CHANNEL, GUILD)).answered()
+    async def submit(self, form, text=None, **answers):
+        """A picker's answer is a list of ids, and an upload's is (name, bytes). Other fields stay as they opened."""
+        answers, rows, files = answers | ({} if text is None else {"text": text}), [], {}
+        for label in form.data["components"]:
+            key, kind = label["component"]["custom_id"], label["component"]["type"]
+            untouched = {4: "", _CHECKBOX: label["component"].get("default", False)}.get(kind, [])
+            answer = answers.pop(key, untouched)
+            if kind == _UPLOAD and answer:
+                attachment = self._attach(*answer)
+                files[attachment["id"]], answer = attachment, [attachment["id"]]
+            given = {"values": list(map(str, answer))} if isinstance(answer, list) else {"value": answer}
+            rows.append({"type": 18, "component": {"type": kind, "custom_id": key, **given}})
+        assert not answers, f"the form has no {answers}"
+        data = {"custom_id": form.data["custom_id"], "components": rows, "resolved": {"attachments": files}}
+        where = (form.event["member"]["user"]["id"], form.event["channel_id"], form.event["guild_id"])
+        return await (await self._interact(5, data, *where)).answered()
+
+    def _attach(self, name, content):
+        key = str(next(self._ids))
+        self._uploads[key], url = content, f"http://127.0.0.1:{self.port}/uploads/{key}"
+        return {"id": key, "filename": name, "size": len(content), "url": url, "proxy_url": url}
+
+    async def _download(self, request):
+        return web.Response(body=self._uploads[request.match_info["id"]])
 
     async def _interact(self, kind, data, user, channel, guild, parent=None, **extra):
         key = str(next(self._ids))
