@@ -81,8 +81,8 @@ def _marks(ruleset: Ruleset, marks: Sequence[Mark], leads: Sequence[str]) -> lis
         level, word = _level(ruleset, each.word), each.word
         if level and (each.count or 1) > 1 and not ruleset.levels[level].counted:
             raise Refusal(f"A character is {level} or not, so it takes no count.", at=word.at)
-        if (each.count or 1) > limits.STAT:
-            raise Refusal(f"A count can be at most {limits.STAT:,} in size.", at=word.at)
+        if (each.count or 1) > limits.MARKS:
+            raise Refusal(f"A count can be at most {limits.MARKS:,} in size.", at=word.at)
         if level:
             found.append((level, each.count or 1))
         elif not (found and each.count is None and word.key in _FILLERS):
