@@ -1,6 +1,7 @@
 """The paths of `/import` and `/export`."""
 
 import os
+from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 
@@ -53,8 +54,11 @@ def save(file: File, destination: Path | None) -> Path:
     numbered = (usual.with_stem(f"{usual.stem}-{number}") if number > 1 else usual for number in count(1))
     path = destination or next(each for each in numbered if not each.exists())
     try:
-        with path.open("xb") as out:
-            out.write(file.content)
+        with ExitStack() as on_failure:
+            with path.open("xb") as out:
+                on_failure.callback(path.unlink)  # a file that is cut off would pass for a whole export
+                out.write(file.content)
+            on_failure.pop_all()
     except OSError as error:
         raise Refusal(f"I could not write {cited(str(path))}: {error.strerror}.", example="") from None
     return path

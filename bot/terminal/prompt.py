@@ -34,6 +34,7 @@ def _history() -> History:
     try:
         path = user_state_path("toughness", appauthor=False, ensure_exists=True) / "history"
         path.touch()
+        path.chmod(0o600)  # its lines hold hidden sheets
     except OSError:
         return InMemoryHistory()
     return FileHistory(path)

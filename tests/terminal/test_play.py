@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import re
+import resource
 import select
 import subprocess
 from pathlib import Path
@@ -83,6 +84,20 @@ def test_files_go_out_and_come_in_and_nothing_is_overwritten(run, tmp_path):
     assert {path.name for path in tmp_path.glob("m*")} == {"main.json", "main-2.json", "my party.csv"}
 
 
+async def test_an_export_that_fails_leaves_no_file(table, tmp_path):
+    await table.play("character add Troll x200")
+    done = subprocess.run(
+        [PROGRAM, "play", "--db", table.url, "--channel", str(HERE.channel)],
+        input=b"export saved.json",
+        capture_output=True,
+        cwd=tmp_path,
+        env=environment(tmp_path),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000)),  # as a disk that fills up
+    )
+    assert b"could not write" in done.stdout
+    assert not (tmp_path / "saved.json").exists()
+
+
 def test_the_prompt_has_lines_to_try_completion_colour_and_history(tmp_path):
     controller, terminal = pty.openpty()
     settings = environment(tmp_path, term="xterm-256color", prompt_toolkit_no_cpr=1, no_color="")
@@ -105,6 +120,7 @@ def test_the_prompt_has_lines_to_try_completion_colour_and_history(tmp_path):
         expect(b"already here", b"\x1b[A\r")
         os.write(controller, b"/quit\r")
         assert process.wait(20) == 0
+        assert (tmp_path / "toughness/history").stat().st_mode & 0o777 == 0o600
     finally:
         process.kill()
         os.close(controller)
