@@ -27,6 +27,7 @@ _PERMISSIONS = discord.Permissions(
     embed_links=True,
     attach_files=True,
     pin_messages=True,
+    read_message_history=True,  # which pinning needs too
 )
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import discord
 
+Parser = Callable[[Any], None]
 _KEPT = ("id", "unavailable")
 _IGNORED = ("CHANNEL_", "THREAD_", "GUILD_ROLE_", "STAGE_INSTANCE_", "GUILD_UPDATE")
 
@@ -17,11 +18,21 @@ _IGNORED = ("CHANNEL_", "THREAD_", "GUILD_ROLE_", "STAGE_INSTANCE_", "GUILD_UPDA
 def keep_only_ids(client: discord.Client) -> None:
     parsers = client._connection.parsers
     parsers["GUILD_CREATE"] = partial(_parse_bare, parsers["GUILD_CREATE"])
+    parsers["READY"] = partial(_parse_ready, client, parsers["READY"], parsers["GUILD_DELETE"])
     parsers.update({event: _ignore for event in parsers if event.startswith(_IGNORED)})
 
 
-def _parse_bare(parse: Callable[[Any], None], server: dict[str, Any]) -> None:
+def _parse_bare(parse: Parser, server: dict[str, Any]) -> None:
     parse({key: server[key] for key in _KEPT if key in server})
+
+
+def _parse_ready(client: discord.Client, parse: Parser, remove: Parser, ready: dict[str, Any]) -> None:
+    """No event tells of a removal between two sessions, and discord.py would list that server for ever."""
+    listed, (shard, shards) = {int(server["id"]) for server in ready["guilds"]}, ready["shard"]
+    for guild in client.guilds:
+        if (guild.id >> 22) % shards == shard and guild.id not in listed:
+            remove({"id": guild.id})
+    parse(ready)
 
 
 def _ignore(event: Any) -> None:

@@ -124,7 +124,7 @@ class Trackers:
             message = await interaction.followup.send(**_first(reply), wait=True)
         tracker.shows, tracker.edited_at = reply, time.monotonic()
         await self._remember(tracker, news, TrackerPost(fight, channel.id, message.id))
-        if interaction.app_permissions.pin_messages:
+        if _may_pin(interaction):
             with suppress(discord.HTTPException):  # such as a channel that has all the pins that it may
                 await channel.get_partial_message(message.id).pin()
 
@@ -157,7 +157,7 @@ class Trackers:
         message = await self._edit(tracker, news, last_words)
         await self._remember(tracker, news, None)
         tracker.refused_at = -_AFTER_A_REFUSAL
-        if message and news.interaction.app_permissions.pin_messages:
+        if message and _may_pin(news.interaction):
             with suppress(discord.HTTPException):
                 await message.unpin()
 
@@ -175,3 +175,7 @@ def _may_write(interaction: discord.Interaction) -> bool:
     in_thread = isinstance(interaction.channel, discord.Thread)
     may_send = allowed.send_messages_in_threads if in_thread else allowed.send_messages
     return interaction.guild_id is None or (allowed.view_channel and may_send)
+
+
+def _may_pin(interaction: discord.Interaction) -> bool:
+    return interaction.app_permissions.pin_messages and interaction.app_permissions.read_message_history

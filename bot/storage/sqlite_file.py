@@ -1,6 +1,8 @@
 """An SQLite file: connecting, migrating, backing up and restoring. Everything here blocks."""
 
+import glob
 import sqlite3
+import stat
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -24,6 +26,9 @@ def explained(doing: str) -> Iterator[None]:
 
 
 def connect(path: Path) -> sqlite3.Connection:
+    # SQLite would let everyone read a new file. It gives its journals the permissions of the file itself.
+    with suppress(FileExistsError):
+        path.touch(0o600, exist_ok=False)
     connection = sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None)
     try:
         connection.execute("PRAGMA synchronous = FULL")
@@ -48,9 +53,10 @@ def version_of(connection: sqlite3.Connection, path: Path, known: int) -> int:
 def prepare(path: Path, scripts: Sequence[Migration]) -> None:
     """Bring the file up to date, after a backup. Safe when several processes start at once."""
     with explained(f"open the database {path}"):
-        path.parent.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
         with closing(connect(path)) as connection:
             version = version_of(connection, path, len(scripts))
+            _keep_private(path.resolve())
             _use_wal(connection)
             if version == len(scripts):
                 return
@@ -66,6 +72,15 @@ def prepare(path: Path, scripts: Sequence[Migration]) -> None:
             connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             connection.execute(f"PRAGMA user_version = {len(scripts)}")
             connection.execute("COMMIT")
+
+
+def _keep_private(path: Path) -> None:
+    """Close the file, its journals and its backups, if everyone can read them. Sharing with a group alone is meant."""
+    for ending in ("", "-wal", "-shm", ".before-*.bak*"):
+        for each in path.parent.glob(glob.escape(path.name) + ending):
+            with suppress(OSError):  # only its owner can
+                if (mode := each.stat().st_mode) & stat.S_IROTH:
+                    each.chmod(mode & stat.S_IRWXU)
 
 
 @cache
@@ -169,7 +184,7 @@ def restore(source: Path, path: Path) -> Path | None:
         if path.exists() and path.samefile(source):
             raise StorageError(f"{source} is the database itself: name a backup.")
         kept = _set_aside(path) if path.exists() else None
-        path.parent.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
         with closing(connect(path)) as live:
             saved.backup(live)
     prepare(path, migrations())

@@ -69,3 +69,16 @@ def test_nothing_is_kept_of_a_server_but_its_id(client):
     parsers["GUILD_ROLE_CREATE"]({"guild_id": server["id"], "role": things["roles"][0]})
     [guild] = client.guilds
     assert (guild.id, guild.name, [*guild.channels, *guild.roles, *guild.emojis]) == (1 << 22, "", [])
+
+
+async def test_a_new_session_forgets_only_its_own_shards_missing_servers(client):
+    def ready(shard, *servers):
+        user = {"id": "1", "username": "bot", "discriminator": "0", "avatar": None}
+        listed = [{"id": str(each << 22), "unavailable": True} for each in servers]
+        client._connection.parsers["READY"]({"user": user, "shard": [shard, 2], "guilds": listed})
+
+    client._connection.dispatch, client._connection.shard_ids = lambda *event: None, [0, 1]
+    ready(0, 2, 4)
+    ready(1, 1, 3)
+    ready(0, 2)
+    assert sorted(each.id >> 22 for each in client.guilds) == [1, 2, 3]

@@ -118,3 +118,10 @@ def test_a_crash_loop_cannot_spend_a_days_identifies(shards):
     while (now := now + 1 + backoff.for_budget(1000, remaining, 86_400 - now, shards)) < 86_400:
         remaining -= shards
     assert remaining > 0
+
+
+def test_the_systemd_unit_has_a_home_that_it_may_read():
+    """asyncpg looks in ~/.postgresql, and fails where ProtectHome forbids that."""
+    unit = (Path(__file__).parents[2] / "deploy/toughness.service").read_text().splitlines()
+    [state] = [line.partition("=")[2] for line in unit if line.startswith("StateDirectory=")]
+    assert f"Environment=HOME=/var/lib/{state}" in unit

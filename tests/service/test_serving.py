@@ -181,3 +181,6 @@ async def test_only_a_removal_starts_the_clock_and_never_an_outage(sqlite_url):
         discord.guilds.pop()  # the second came back, and the third left, while the bot was down
         await bot.start()
         assert await departures({GUILD: False, 2 * GUILD: False, 3 * GUILD: True})
+        discord.guilds.pop()  # between two sessions, so that no event says so
+        await discord.reconnect(resume=False)
+        assert await departures({GUILD: False, 2 * GUILD: True, 3 * GUILD: True})

@@ -1,11 +1,12 @@
 """The tracker, and a fight that is played by tapping, with the installed program."""
 
 import asyncio
+import re
 
 import pytest
 
 from tests.support import limits
-from tests.support.standin import PIN_MESSAGES, PRIVATE, USER, VIEW_CHANNEL
+from tests.support.standin import PIN_MESSAGES, PRIVATE, READ_HISTORY, USER, VIEW_CHANNEL
 
 PLAYER = USER + 1
 
@@ -114,3 +115,12 @@ async def test_play_goes_on_when_an_edit_is_refused_and_it_is_not_tried_again_at
     assert "Round 2" in (await discord.slash("next")).text
     await bot.stop()
     assert discord.channel_requests.count("PATCH") == 1
+
+
+async def test_the_invite_allows_pinning_and_no_pin_is_tried_with_less(discord, bot):
+    invited = int(re.search(r"permissions=([0-9]+)", bot.log)[1])
+    for channel, discord.permissions in ((11, invited & ~READ_HISTORY), (12, invited)):
+        await discord.slash("character add", "Ogre", channel=channel)
+        await discord.slash("initiative start", channel=channel)
+    await bot.stop()  # which waits for the trackers
+    assert ([discord.messages[key]["channel_id"] for key in discord.pins], discord.rejected) == (["12"], [])

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import os
 import re
 import sqlite3
 from contextlib import closing
@@ -270,3 +271,35 @@ async def test_an_undo_button_from_before_a_restore_undoes_nothing(table, tmp_pa
     await table.play("character add Wolf", GM)
     assert (await table.click(lost, "Undo", GM)).status == "refused"
     assert await table.names() == ["Ogre", "Wolf"]
+
+
+@pytest.fixture
+def usual_umask():
+    before = os.umask(0o022)
+    yield
+    os.umask(before)
+
+
+def modes(folder):
+    return {each.stat().st_mode & 0o777 for each in folder.iterdir()}
+
+
+async def test_the_database_and_every_copy_of_it_are_for_their_owner_alone(usual_umask, tmp_path, workers):
+    folder = tmp_path / "data"
+    async with Table(str(folder / "game.db"), workers) as table:
+        await table.play("character add Ogre")
+        assert await toughness("backup", "--db", table.url, folder / "saved.db") == 0
+        assert await toughness("restore", "--db", table.url, folder / "saved.db") == 0
+        assert await toughness("restore", "--db", folder / "new.db", folder / "saved.db") == 0
+        assert await toughness("copy", table.url, folder / "copy.db") == 0
+        assert (modes(folder), modes(tmp_path)) == ({0o600}, {0o700})
+
+
+@pytest.mark.parametrize(("before", "after"), [(0o644, 0o600), (0o660, 0o660)], ids=["everyone's", "a group's"])
+async def test_files_that_everyone_could_read_are_closed_on_opening(table, tmp_path, before, after):
+    await table.play("character add Ogre")
+    await toughness("backup", "--db", table.url, tmp_path / "game.db.before-v2-20261225-120000-000001.bak")
+    for each in tmp_path.iterdir():
+        each.chmod(before)
+    await (await open_database(table.url)).close()
+    assert modes(tmp_path) == {after}

@@ -21,8 +21,8 @@ MESSAGE, DEFERRED, UPDATE = 4, 5, 7
 VIEW_CHANNEL, SEND_MESSAGES, EMBED_LINKS, PIN_MESSAGES = 1 << 10, 1 << 11, 1 << 14, 1 << 51
 _EDITABLE = ("content", "embeds", "components")
 _PLACEHOLDERS = ("", "Done.", "That did not work.")  # what a deferral reads until the reply arrives
-SEND_IN_THREADS = 1 << 38
 _UPLOAD, _CHECKBOX = 19, 23
+READ_HISTORY, SEND_IN_THREADS = 1 << 16, 1 << 38
 
 
 def _user(key):
@@ -99,12 +99,13 @@ class StandIn:
         self.failures = []  # (status, code) for the coming acknowledgements
         self.token_valid, self.identifies_left, self.close_code = True, 1000, None
         self.exchanges, self.sessions = {}, {}
-        self.permissions = VIEW_CHANNEL | SEND_MESSAGES | EMBED_LINKS | PIN_MESSAGES  # the bot's own
+        self.permissions = VIEW_CHANNEL | SEND_MESSAGES | EMBED_LINKS | READ_HISTORY | PIN_MESSAGES  # the bot's own
         self.messages, self.posted, self.pins = {}, [], set()  # all by id; those sent with the bot's token; ids
         self.channel_requests = []
         self._uploads = {}
         self.channel_failure = None  # (status, code) for every request about a channel's messages
-        self._ids = itertools.count((int(time.time() * 1000) - 1_420_070_400_000) << 22)
+        self.clock = time.time  # Discord's, which each id holds
+        self._ids = ((int(self.clock() * 1000) - 1_420_070_400_000 << 22) + each for each in itertools.count())
         self._sockets = set()
 
     async def __aenter__(self):
@@ -317,7 +318,7 @@ class StandIn:
     async def _in_channel(self, request):
         self.channel_requests.append(request.method)
         key, data = request.match_info.get("message"), await request.json() if request.can_read_body else {}
-        needs = VIEW_CHANNEL | (PIN_MESSAGES if "/pins/" in request.path else SEND_MESSAGES)
+        needs = VIEW_CHANNEL | (PIN_MESSAGES | READ_HISTORY if "/pins/" in request.path else SEND_MESSAGES)
         if self.permissions & needs != needs:
             return self._reject(50013, "missing permissions")
         if self.channel_failure:
