@@ -11,6 +11,7 @@ class Choice(NamedTuple):
 
     label: str
     line: str
+    consents: bool = False  # the line is unchanged and the press is the answer, so typing it would only ask again
 
 
 class Refusal(Exception):

@@ -1,22 +1,24 @@
-"""Starting, switching, sharing and deleting campaigns."""
+"""Starting, switching, sharing, deleting and restoring campaigns."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bot.game.catalog import Command
-from bot.game.channels import fresh_campaign, move_channels, open_campaign
+from bot.game.channels import fresh_campaign, is_here, move_channels, open_campaign, within_reach
+from bot.game.completion import in_a_line
 from bot.game.context import Context
 from bot.game.draft import Draft
-from bot.game.recording import record
-from bot.replies.campaigns import arrival_reply, deleted_reply
+from bot.game.recording import log_entry, record
+from bot.replies.campaigns import arrival_reply, deleted_reply, restored_reply, shared_line
 from bot.replies.reply import Reply, Tone
 from bot.replies.text import counted
 from bot.rules import limits
 from bot.rules.naming import checked_name
 from bot.rules.state import Charter
-from bot.storage.entries import Undo
+from bot.storage.entries import Account, Undo
 from bot.storage.records import Heading
-from grammar.near_misses import did_you_mean
+from bot.upgrades.format1 import distinct_name
+from grammar.near_misses import did_you_mean, near_misses
 from grammar.parser import Expectation
 from grammar.phrases import Phrase
 from grammar.prose import cited, listed
@@ -25,12 +27,16 @@ from grammar.syntax import CampaignLine
 from grammar.text import name_key
 
 
-async def _within_reach(context: Context) -> list[Heading]:
+async def _of_the_server(context: Context) -> list[Heading]:
     return await context.store.headings(context.place, context.draft.guild)
 
 
-def _is_here(context: Context, heading: Heading) -> bool:
-    return heading.channel in (context.place.channel, context.place.root) or heading.id == context.draft.id
+async def _within_reach(context: Context) -> list[Heading]:
+    return await within_reach(context, await _of_the_server(context))
+
+
+async def _of_this_channel(context: Context) -> list[Heading]:
+    return [each for each in await _of_the_server(context) if is_here(context, each)]
 
 
 async def _suggest_names(context: Context, expected: Expectation) -> list[str]:
@@ -38,23 +44,24 @@ async def _suggest_names(context: Context, expected: Expectation) -> list[str]:
     return [heading.charter.name for heading in headings if context.permissions.may_run(heading.charter)]
 
 
-def _unused_name(context: Context, typed: Phrase, headings: Iterable[Heading], but: int | None = None) -> str:
+def _unused_name(typed: Phrase, headings: Iterable[Heading], but: int | None = None) -> str:
     name = checked_name(typed.text, typed.at)
-    if any(
-        _is_here(context, each) and name_key(each.charter.name) == name_key(name) and each.id != but
-        for each in headings
-    ):
+    if any(name_key(each.charter.name) == name_key(name) and each.id != but for each in headings):
         raise Refusal(f"This channel already has a campaign called {cited(name)}.", example=f"/campaign use {name}")
     return name
+
+
+def _check_room(headings: Sequence[Heading]) -> None:
+    if len(headings) >= limits.CAMPAIGNS:
+        raise Refusal(f"A channel holds at most {limits.CAMPAIGNS} campaigns.", example="/campaign show")
 
 
 @Command("campaign new", "Start another campaign here", "titled", ("Second Adventure",), "Its name")
 async def new(context: Context, typed: Phrase) -> Reply:
     context.permissions.require_gm("start another campaign here")
-    headings, home = await _within_reach(context), context.draft
-    name = _unused_name(context, typed, headings)
-    if sum(_is_here(context, each) for each in headings) >= limits.CAMPAIGNS:
-        raise Refusal(f"A channel holds at most {limits.CAMPAIGNS} campaigns.", example="/campaign show")
+    headings, home = await _of_this_channel(context), context.draft
+    name = _unused_name(typed, headings)
+    _check_room(headings)
     draft = fresh_campaign(context, name, context.place.channel)
     undo = Undo(moves=await move_channels(context, {context.place.channel: draft.id}), created=draft.id)
     reply = arrival_reply(
@@ -87,12 +94,12 @@ async def _find(context: Context, line: CampaignLine) -> Heading:
 
 def _called(context: Context, headings: Sequence[Heading], key: str) -> list[Heading]:
     found = [each for each in headings if name_key(each.charter.name) == key]
-    here = [each for each in found if _is_here(context, each)]
+    here = [each for each in found if is_here(context, each)]
     return [min(here, key=lambda each: each.id == context.draft.id)] if here else found
 
 
 def _no_such_campaign(context: Context, headings: Sequence[Heading], name: Phrase) -> Refusal:
-    here = [each.charter.name for each in headings if _is_here(context, each)]
+    here = [each.charter.name for each in headings if is_here(context, each)]
     own = [each.charter.name for each in headings if context.permissions.may_run(each.charter)]
     hint = did_you_mean(name.text, dict.fromkeys(here + own)) or (f" There is {listed(here)}." if here else "")
     return Refusal(f"I know of no campaign {cited(name.text)} here.{hint}", at=name.at, example="/campaign show")
@@ -117,19 +124,17 @@ async def use(context: Context, line: CampaignLine) -> Reply:
     # A thread that takes up its parent's campaign goes back to following the parent.
     follows = place.parent is not None and await context.store.played_in(place.parent) == draft.id
     undo = Undo(moves=await move_channels(context, {place.channel: None if follows else draft.id}))
-    return record(
-        context,
-        arrival_reply(f"Now playing {name}", draft.ruleset, cast, f"Switched a channel to {name}"),
-        undo=undo,
-        draft=draft,
-    )
+    reply = arrival_reply(f"Now playing {name}", draft.ruleset, cast, f"Switched a channel to {name}")
+    if draft.before.channel not in (place.channel, place.root):
+        reply.lines.append(shared_line(name, draft.before.channel))
+    return record(context, reply, undo=undo, draft=draft)
 
 
 @Command("campaign rename", "Rename this campaign", "titled", ("The Long Road",), "Its new name")
 async def rename(context: Context, typed: Phrase) -> Reply:
     context.permissions.require_gm("rename the campaign")
     draft = context.draft
-    draft.charter = replace(draft.charter, name=_unused_name(context, typed, await _within_reach(context), draft.id))
+    draft.charter = replace(draft.charter, name=_unused_name(typed, await _of_this_channel(context), draft.id))
     return record(context, Reply(f"Renamed the campaign {draft.charter.name}", tone=Tone.GOOD))
 
 
@@ -146,7 +151,7 @@ async def delete(context: Context, line: CampaignLine) -> Reply:
     doomed.deleted = True
     context.save(doomed)
     # Each channel that played it falls back on the latest of its own, if it has another.
-    survivors = [each for each in await _within_reach(context) if each.id != doomed.id]
+    survivors = [each for each in await _of_the_server(context) if each.id != doomed.id]
     moves = {
         channel: next((each.id for each in survivors if each.channel == channel), None)
         for channel in await context.store.channels_of(doomed.id)
@@ -160,7 +165,8 @@ async def delete(context: Context, line: CampaignLine) -> Reply:
         moves |= {} if key else {place.root: landing.id}
     created = None if landing.before.revision or landing is home else landing.id
     undo = Undo(moves=await move_channels(context, moves), created=created, deleted=doomed.id)
-    reply = deleted_reply(doomed.charter.name, landing.charter.name if landing.before.revision else None)
+    elsewhere = None if doomed.before.channel in (place.channel, place.root) else doomed.before.channel
+    reply = deleted_reply(doomed.charter.name, landing.charter.name if landing.before.revision else None, elsewhere)
     return record(context, reply, undo=undo, draft=landing)
 
 
@@ -181,3 +187,42 @@ async def _confirmed(context: Context, line: CampaignLine) -> Draft:
         choices=[Choice(f"Delete {name}", f"id:{doomed.id} confirm")],
         channel=doomed.before.channel if elsewhere else None,
     )
+
+
+async def _suggest_deleted(context: Context, expected: Expectation) -> list[str]:
+    deleted = [] if expected.so_far else await context.store.restorable(context.place)
+    return [each.charter.name for each in deleted]
+
+
+@Command(
+    "campaign restore",
+    "Bring back a campaign that was deleted in the last 30 days",
+    "titled",
+    ("Second Adventure",),
+    "The campaign's name",
+    "Send it in the campaign's own channel, where /campaign show lists those that can be restored.",
+    suggest=_suggest_deleted,
+)
+async def restore(context: Context, typed: Phrase) -> Reply:
+    draft = await open_campaign(context, (await _find_deleted(context, typed)).id)
+    if not draft.charter.gms:
+        context.permissions.require_gm("restore a campaign here")
+    if not context.permissions.may_run(draft.charter):
+        raise Refusal("Only that campaign's GM can bring it back.", example="")
+    headings, was_called = await _of_this_channel(context), draft.charter.name
+    _check_room(headings)
+    name = distinct_name(was_called, {name_key(each.charter.name) for each in headings})
+    draft.deleted, draft.charter = False, replace(draft.charter, name=name)
+    log_entry(context, Account(f"Restored {name}"), None, draft)
+    return restored_reply(name, was_called)
+
+
+async def _find_deleted(context: Context, typed: Phrase) -> Heading:
+    deleted = await context.store.restorable(context.place)
+    if found := [each for each in deleted if name_key(each.charter.name) == typed.key]:
+        return found[0]
+    names = [each.charter.name for each in deleted]
+    message = f"No campaign called {cited(typed.text)} was deleted from this channel in the last 30 days."
+    message += f" You can restore {listed(dict.fromkeys(names), 'or', most=10)}." if names else ""
+    choices = [Choice(name, in_a_line(name)) for name in near_misses(typed.text, names)]
+    raise Refusal(message, at=typed.at, choices=choices, example="")

@@ -39,9 +39,9 @@ async def show(context: Context, line: None) -> Reply:
     others = [
         each.charter.name for each in headings if each.id != draft.id and each.channel in (place.channel, place.root)
     ]
-    return campaign_reply(
-        context.ruleset, draft.charter, len(context.audience.known(draft.characters.values())), others
-    )
+    deleted = [each.charter.name for each in await context.store.restorable(place)]
+    characters = len(context.audience.known(draft.characters.values()))
+    return campaign_reply(context.ruleset, draft.charter, characters, others, deleted)
 
 
 def _system_called(typed: Phrase, systems: Sequence[Ruleset]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from bot.game.bounds import check_campaign, check_room
 from bot.game.catalog import Command, Control
@@ -11,7 +12,7 @@ from bot.game.obstacles import Obstacle, obstacles
 from bot.game.open_rolls import roll_buttons
 from bot.game.recording import log_entry
 from bot.game.undoing import Patcher
-from bot.replies.history import UndoResult, count_note, moves_notes, redo_reply, undo_reply
+from bot.replies.history import UndoResult, count_note, moves_notes, redo_reply, stop_note, undo_reply
 from bot.replies.reply import Button, ButtonKind, Reply
 from bot.replies.text import Line, clipped, counted
 from bot.storage.entries import Account, Entry, Undo
@@ -44,9 +45,20 @@ async def undo(context: Context, line: UndoLine) -> Reply:
     entries = await context.store.latest_changes(context.draft.id, steps)
     if not entries:
         raise Refusal("There is nothing to undo.")
+    # An undone change of campaign cannot be redone, so it is never taken together with work that could be.
+    taken = list(takewhile(_stays_inside, entries)) or entries[:1]
     if len(entries) < steps:
-        raise await _bad_count(context, steps, f"Only {counted(len(entries), 'change')} can be undone.", len(entries))
-    return await _undo(context, entries)
+        raise await _bad_count(context, steps, f"Only {counted(len(taken), 'change')} can be undone.", len(taken))
+    reply = await _undo(context, taken)
+    if len(taken) < steps:
+        reply.lines.append(stop_note(entries[len(taken)].number if _stays_inside(taken[0]) else None))
+    if taken[1:]:
+        reply.lines.append(count_note(steps))
+    return reply
+
+
+def _stays_inside(entry: Entry) -> bool:
+    return not (entry.undo and entry.undo.reaches_outside)
 
 
 async def _bad_count(context: Context, count: int, message: str, instead: int) -> Refusal:
@@ -128,13 +140,10 @@ async def _undo(context: Context, entries: Sequence[Entry]) -> Reply:
         draft.undone.append(entry.number)
         moved_here, left = await reverse_moves(context, entry.undo)
         notes += moves_notes(moved_here=moved_here, left=left)
-        if moved_here:
-            break  # what came earlier belongs to another stretch of play
     patcher.finish()
     logged = log_entry(context, Account(f"Undid {_numbers(draft.rewritten)}", took=tuple(draft.undone)), None)
     reply = undo_reply(context.ruleset, _result(context, notes), context.caller.id, context.audience)
     if all(entry.undo for entry in draft.rewritten):
-        reply.lines += [count_note(len(entries))] if entries[1:] else []
         reply.buttons.append(Button("Redo", ButtonKind.REDO, logged))
     return reply
 

@@ -1,13 +1,27 @@
 """Which campaign each channel plays: moving channels, and moving them back."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from bot.game.context import Context
 from bot.game.draft import Draft
 from bot.rules.state import Charter
 from bot.storage.entries import ChannelMove, Undo
-from bot.storage.records import Snapshot, new_id
+from bot.storage.records import Heading, Snapshot, new_id
 from grammar.refusal import Refusal
+
+
+def is_here(context: Context, heading: Heading) -> bool:
+    return heading.channel in (context.place.channel, context.place.root) or heading.id == context.draft.id
+
+
+async def within_reach(context: Context, headings: Sequence[Heading]) -> list[Heading]:
+    """A GM guards a campaign. One with no GM is open to its own channel, and from another only to its players."""
+    caller = context.caller
+    unguarded = {each.id for each in headings if not each.charter.gms and not is_here(context, each)}
+    if not unguarded or caller.manages_channels or caller.is_operator:
+        return list(headings)
+    barred = unguarded - await context.store.played_by(caller.id)
+    return [each for each in headings if each.id not in barred]
 
 
 async def open_campaign(context: Context, key: int) -> Draft:
@@ -46,6 +60,10 @@ async def reverse_moves(context: Context, undo: Undo) -> tuple[bool, list[int]]:
     if undo.deleted is not None and (snapshot := await store.load_by_id(undo.deleted)):
         if not context.permissions.may_run(snapshot.charter):
             raise Refusal("Only that campaign's GM can bring it back.", example="")
+        if not await within_reach(context, [Heading(snapshot.id, snapshot.channel, snapshot.charter)]):
+            raise Refusal(
+                "Only those who played in that campaign can bring it back outside its own channel.", example=""
+            )
         revived = Draft(snapshot)
         revived.deleted = False
         context.save(revived)

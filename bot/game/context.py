@@ -66,6 +66,8 @@ class Context:
         self.click: int | None = None  # set on a button that must not act twice within a moment
         self.tap: tuple[int, ...] = ()  # set on one that acts only once, so that the log can say that it has
         self.acts = False  # set by an attack or an action, after which a new score no longer decides who is up
+        self.consented = False  # the caller has pressed a button to agree to what this line will do
+        self.took_charge = False  # the line has made the caller the GM, by hiding a character
         self.stamp = new_id()
         self.reply_campaign = snapshot.id
         self._done = done

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.game.catalog import Catalog, Command
 from bot.game.context import Context
+from bot.game.hiding import tell_who_is_in_charge
 from bot.game.request import LineToPlay, Request, SlowAnswer
 from bot.replies.reply import Button, ButtonKind, File, Reply
 from bot.storage.records import Question, new_id
@@ -15,6 +16,13 @@ from grammar.text import name_key
 
 
 async def dispatch(catalog: Catalog, context: Context) -> Reply | SlowAnswer:
+    answer = await _answer(catalog, context)
+    if isinstance(answer, Reply):
+        tell_who_is_in_charge(context, answer)
+    return answer
+
+
+async def _answer(catalog: Catalog, context: Context) -> Reply | SlowAnswer:
     click = context.request.click
     if click is None:
         return await _run(catalog.commands[context.request.command], context)
@@ -42,7 +50,7 @@ async def _run(command: Command, context: Context) -> Reply | SlowAnswer:
     return await command.run(context, syntax)
 
 
-async def _take_answer(context: Context, key: int, choice: int) -> None:
+async def _take_answer(context: Context, key: int, choice: int, consents: int = 0) -> None:
     """Make the request the line behind a question's button, which is then run with every check made afresh."""
     draft = context.draft
     question = await context.store.question(draft.id, key)
@@ -55,6 +63,7 @@ async def _take_answer(context: Context, key: int, choice: int) -> None:
         raise Refusal("A name in that question has since passed to another character. Please type the line again.")
     upload = None if question.upload is None else File(question.upload_name, question.upload)
     context.request = replace(context.request, command=question.command, text=line, upload=upload)
+    context.consented = bool(consents)
     draft.answered = key
     context.save(draft)
 
@@ -68,4 +77,7 @@ def ask(context: Context, request: Request, choices: Sequence[Choice]) -> list[B
     draft.asked = Question(new_id(), context.caller.id, request.command, lines, content, names, filename)
     draft.note_user(context.caller.id)
     context.save(draft)
-    return [Button(choice.label, ButtonKind.ANSWER, (draft.asked.id, index)) for index, choice in enumerate(choices)]
+    return [
+        Button(choice.label, ButtonKind.ANSWER, (draft.asked.id, index, int(choice.consents)))
+        for index, choice in enumerate(choices)
+    ]

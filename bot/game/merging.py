@@ -6,6 +6,8 @@ from itertools import count
 
 from bot.formats.imported import Archive, Imported
 from bot.game.context import Context
+from bot.game.draft import Draft
+from bot.replies.text import counted
 from bot.rules import limits
 from bot.rules.characters import Character
 from bot.rules.state import Charter, OpenRolls
@@ -24,7 +26,7 @@ def merge(context: Context, imported: Imported, line: ImportLine) -> tuple[list[
     _check_permissions(context, imported, line)
     clashing = [character.name for character in imported.characters if context.names.exactly(character.name)]
     if clashing and line.clash is None:
-        raise _which_to_keep(context, clashing, line)
+        raise _which_to_keep(context, clashing, line, archive)
     restoring = archive is not None and (line.clash == "replace" or not context.draft.characters)
     placed = _place_all(context, imported, line, clashing, restoring=restoring)
     remarks = [f"{_CLASHES[line.clash]}: {listed(clashing, most=6)}."] if clashing and line.clash else []
@@ -61,15 +63,39 @@ def _merge_macros(context: Context, archive: Archive, *, overwrite: bool) -> Non
     draft.set_macros({key: roll for key, roll in macros.items() if overwrite or key not in draft.macros})
 
 
-def _which_to_keep(context: Context, clashing: Sequence[str], line: ImportLine) -> Refusal:
+def _which_to_keep(context: Context, clashing: Sequence[str], line: ImportLine, archive: Archive | None) -> Refusal:
     request = context.request
     # With no button to keep the file, the line must name it again.
     lead = f"{request.upload.name} " if request.upload and not request.has_buttons else ""
     choices = [Choice(label, lead + word + " hidden" * line.hidden) for word, label in _CLASHES.items()]
-    return Refusal(
-        f"{listed(clashing, most=6)} {'are' if clashing[1:] else 'is'} already here. Replace, keep both, or skip?",
-        choices=choices,
-    )
+    message = f"{listed(clashing, most=6)} {'are' if clashing[1:] else 'is'} already here. Replace, keep both, or skip?"
+    if archive:
+        message += " Replace takes the file's sheets, damage, conditions and owners, and who is hidden or offstage."
+        message += f" It also {listed(changes)}." if (changes := _also_replaced(context.draft, archive)) else ""
+    return Refusal(message, choices=choices)
+
+
+def _also_replaced(draft: Draft, archive: Archive) -> list[str]:
+    """What `replace` would change besides the characters."""
+    old, new, rolls = draft.charter, _restored_charter(draft.charter, archive.charter), draft.open_rolls
+    macros = sum(draft.macros.get((user, name), roll) != roll for user, name, roll in archive.macros)
+    changes = {
+        f"renames the campaign {new.name}": new.name != old.name,
+        f"changes the system from {old.system} to {new.system}": new.system != old.system,
+        "takes the file's house rules": new.options != old.options,
+        "takes the file's own rule file": new.own_rules != old.own_rules,
+        "ends the fight that is running": draft.encounter,
+        "resumes the file's fight": archive.encounter,
+        "drops the waiting rolls and rerolls": rolls.owed or rolls.chances,
+        "brings back the file's waiting rolls": archive.owed,
+        f"overwrites {counted(macros, 'macro')}": macros,
+    }
+    return [change for change, happens in changes.items() if happens]
+
+
+def _restored_charter(own: Charter, saved: Charter) -> Charter:
+    name = saved.name if own.name == Charter().name else own.name
+    return replace(saved, name=name, gms=own.gms, own_rules=saved.own_rules or own.own_rules)
 
 
 def _place(context: Context, character: Character, clash: str | None, *, whole: bool) -> Character | None:
@@ -97,9 +123,7 @@ def _restore(context: Context, archive: Archive, placed: Mapping[int, Character]
         for each in archive.owed
     )
     draft.open_rolls = OpenRolls(tuple(owed))
-    name = saved.name if draft.charter.name == Charter().name else draft.charter.name
-    own_rules = saved.own_rules or draft.charter.own_rules
-    draft.charter, draft.encounter = replace(saved, name=name, gms=draft.charter.gms, own_rules=own_rules), None
+    draft.charter, draft.encounter = _restored_charter(draft.charter, saved), None
     if fight := archive.encounter:
         draft.encounter = fight.renumbered(ids, new_id())
     return f"Its system ({saved.system}), house rules and initiative are restored."

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.game.context import Context
 from bot.game.draft import Draft
+from bot.game.hiding import newly_hidden, take_charge
 from bot.game.open_rolls import drop_spoiled_chances
 from bot.game.undoing import patch_back
 from bot.replies.reply import Button, ButtonKind, Reply
@@ -55,8 +56,12 @@ def record(
     `secret` of one who has left, it is rendered a second time for the table.
 
     Anyone can read the line behind a public reply. So if the line `exposes` a hidden character's numbers,
-    the caller is answered in private, and the table is told apart unless `announce` is off.
+    the caller is answered in private, and the table is told apart unless `announce` is off. A line
+    that hides a character always exposes it.
     """
+    hidden = newly_hidden(context.draft)
+    take_charge(context, hidden)
+    exposes = [*exposes, *hidden]
     view = render if callable(render) else lambda viewer: render
     full, involved = view(GM_VIEW), [*about, *shown, *exposes]
     public = None if all(map(TABLE.sees, involved)) and not secret else view(TABLE)

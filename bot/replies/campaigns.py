@@ -4,13 +4,15 @@ from collections.abc import Iterable, Sequence
 
 from bot.replies.reply import Reply, Tone
 from bot.replies.sheets import foreign_stats, known_stats
-from bot.replies.text import Line, bold, code, counted, joined, mention, small
+from bot.replies.text import Line, bold, channel_link, code, counted, joined, mention, small
 from bot.replies.viewer import TABLE
 from bot.rules.characters import Character
 from bot.rules.options import chosen_values
 from bot.rules.ruleset import Option, Ruleset
 from bot.rules.state import Charter
 from grammar.prose import listed
+
+_PLAYERS_MAY = "Players may read, roll, attack and manage their own characters."
 
 
 def _gm_line(gms: Sequence[int]) -> Line:
@@ -24,16 +26,14 @@ def _rule_lines(ruleset: Ruleset) -> list[Line]:
     return [[code(f"{name} {chosen[name]}"), f" {option.help}"] for name, option in ruleset.options.items()]
 
 
-def campaign_reply(ruleset: Ruleset, charter: Charter, characters: int, others: list[str]) -> Reply:
+def campaign_reply(ruleset: Ruleset, charter: Charter, characters: int, others: list[str], deleted: list[str]) -> Reply:
     name = f" ({ruleset.name})" * (ruleset.name != ruleset.title)
     lines: list[Line] = [[bold(ruleset.title), f"{name}. {ruleset.summary}"], *_rule_lines(ruleset)]
     lines += [_gm_line(charter.gms), [counted(characters, "character")]]
     lines += [[f"Also in this channel: {listed(others, most=25)}"]] if others else []
-    return Reply(
-        charter.name,
-        lines,
-        data={"name": charter.name, "system": ruleset.name, "options": chosen_values(ruleset), "others": others},
-    )
+    lines += [["Deleted, and kept for ", code("/campaign restore"), f": {listed(deleted, most=25)}"]] if deleted else []
+    data = {"name": charter.name, "system": ruleset.name, "options": chosen_values(ruleset)}
+    return Reply(charter.name, lines, data=data | {"others": others, "deleted": deleted})
 
 
 def rules_reply(ruleset: Ruleset) -> Reply:
@@ -53,8 +53,21 @@ def system_reply(ruleset: Ruleset, characters: Sequence[Character]) -> Reply:
     return Reply(f"System: {ruleset.title}", lines, Tone.GOOD, summary=f"System set to {ruleset.name}")
 
 
+def new_gm_line(user: int) -> Line:
+    return [
+        mention(user),
+        f" is now the GM, since hiding needs one. {_PLAYERS_MAY} ",
+        code("/campaign gm"),
+        " changes it.",
+    ]
+
+
+def nothing_hidden_line() -> Line:
+    return ["With no GM, anyone can see what is hidden. ", code("/campaign gm me"), " changes that."]
+
+
 def gms_reply(gms: Sequence[int]) -> Reply:
-    lines = [_gm_line(gms)] + [["Players may read, roll, attack and manage their own characters."]] * bool(gms)
+    lines: list[Line] = [_gm_line(gms), [_PLAYERS_MAY if gms else "Until then, anyone can see what is hidden."]]
     return Reply("Who runs this game", lines, Tone.GOOD, summary="Changed the GM")
 
 
@@ -67,9 +80,23 @@ def arrival_reply(
     return Reply(title, lines, Tone.GOOD if summary else Tone.PLAIN, summary=summary)
 
 
-def deleted_reply(name: str, playing: str | None) -> Reply:
-    now = f"plays {playing}" if playing else "starts afresh"
-    return Reply(f"Deleted {name}", [[f"This channel {now}. Undo brings {name} back, for up to 30 days."]], Tone.GRAVE)
+def shared_line(name: str, channel: int) -> Line:
+    return [f"{name} belongs to ", channel_link(channel), ". This channel now shares it, and changes it for both."]
+
+
+def deleted_reply(name: str, playing: str | None, elsewhere: int | None) -> Reply:
+    """`elsewhere` is the campaign's own channel, if that is not this one."""
+    now = f"This channel plays {playing}." if playing else "This channel starts afresh."
+    where: Line = [] if elsewhere is None else [" in ", channel_link(elsewhere)]
+    way_back: Line = ["For 30 days, ", code(f"/campaign restore {name}"), *where, " brings it back."]
+    return Reply(f"Deleted {name}", [[now], way_back], Tone.GRAVE)
+
+
+def restored_reply(name: str, was_called: str) -> Reply:
+    lines: list[Line] = (
+        [[f"It has a new name, since another here is called {was_called}."]] if name != was_called else []
+    )
+    return Reply(f"Restored {name}", [*lines, [code(f"/campaign use {name}"), " switches to it."]], Tone.GOOD)
 
 
 def forgotten_reply(campaigns: int) -> Reply:

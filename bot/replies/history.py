@@ -129,6 +129,17 @@ def count_note(count: int) -> Line:
     return [code("/redo"), " puts them all back. For one entry alone, write ", code(f"/undo #{count}"), "."]
 
 
+def stop_note(before: int | None) -> Line:
+    """Why fewer were undone than were asked for. With no entry, the change of campaign was the one undone."""
+    if before is None:
+        return ["A change of campaign is undone alone, so I stopped there."]
+    return [
+        "I stopped before ",
+        code(f"#{before}"),
+        ", a change of campaign, which is undone alone and cannot be redone.",
+    ]
+
+
 def moves_notes(*, moved_here: bool, left: Sequence[int]) -> list[Line]:
     notes: list[Line] = [[italic("The channel is back in the campaign that it played before.")]] if moved_here else []
     return notes + [[channel_link(channel), italic(" has moved on since, so I left it as it is.")] for channel in left]

@@ -18,7 +18,7 @@ def refusal_reply(refusal: Refusal, command: str, usual_example: str, *, spell_o
     if refusal.at and refusal.at.line:
         lines.append(_pointer(refusal.at))
     if refusal.choices:
-        shown = refusal.choices[: 10 if spell_out else 2]
+        shown = [choice for choice in refusal.choices if not choice.consents][: 10 if spell_out else 2]
         lines += [
             ["Try: " if not index else "Or: ", code(f"/{command} {choice.line}")] for index, choice in enumerate(shown)
         ]

@@ -36,7 +36,7 @@ class ButtonKind(StrEnum):
     REDO = "redo"  # log entry of the undo, its stamp
     AGAIN = "again"  # log entry, its stamp
     DETAILS = "details"  # log entry, its stamp
-    ANSWER = "answer"  # question, choice
+    ANSWER = "answer"  # question, choice, 1 if it consents
     NEXT = "next"  # round, character, fight
     SAVE = "save"  # waiting roll
     REROLL = "reroll"  # second chance, character

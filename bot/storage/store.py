@@ -16,6 +16,7 @@ from bot.storage.entries import Account, Entry, Undo
 from bot.storage.library import Library
 from bot.storage.pacing import paced
 from bot.storage.records import Heading, Place, Question, Snapshot, Tally, new_id
+from bot.storage.upkeep import GRACE_SECONDS
 from grammar.text import name_key
 
 _HERE = writing.campaign_at("$1", "$2")
@@ -117,7 +118,7 @@ class Store:
         return [_entry(row) for row in await self._rows(sql, campaign, *numbers)]
 
     async def headings(self, place: Place, guild: int | None) -> list[Heading]:
-        """The campaigns within reach: those of the server, or with no server those of the channel."""
+        """The campaigns of the server, or with no server those of the channel, the latest played first."""
         rows = await self._rows(
             "SELECT id, channel_id, charter FROM campaigns WHERE deleted_at IS NULL "
             "AND (guild_id = $1 OR (guild_id IS NULL AND channel_id IN ($2, $3))) ORDER BY played_at DESC, id",
@@ -126,6 +127,25 @@ class Store:
             place.root,
         )
         return [Heading(key, channel, from_text(Charter, charter)) for key, channel, charter in rows]
+
+    async def restorable(self, place: Place) -> list[Heading]:
+        """The deleted campaigns of this channel that are still kept, the latest first."""
+        rows = await self._rows(
+            "SELECT id, channel_id, charter FROM campaigns WHERE channel_id IN ($1, $2) AND deleted_at > $3 "
+            "ORDER BY deleted_at DESC, id",
+            place.channel,
+            place.root,
+            self.now() - GRACE_SECONDS,
+        )
+        return [Heading(key, channel, from_text(Charter, charter)) for key, channel, charter in rows]
+
+    async def played_by(self, user: int) -> set[int]:
+        """The campaigns whose log has a command of the user's. Being named in one is not playing in it."""
+        sql = (
+            "SELECT campaign_id FROM members WHERE user_id = $1 AND EXISTS "
+            "(SELECT 1 FROM entries WHERE entries.campaign_id = members.campaign_id AND entries.user_id = $1)"
+        )
+        return {key for (key,) in await self._rows(sql, user)}
 
     async def played_in(self, channel: int) -> int | None:
         rows = await self._rows("SELECT campaign_id FROM channels WHERE id = $1", channel)

@@ -62,7 +62,7 @@ def statements(change: Change, now: int) -> Iterator[Statement]:
 
 
 def _drop_oldest_deleted(channel: int, spared: int) -> Statement:
-    """Deleted campaigns wait for an undo only in the room that the channel's others leave."""
+    """Deleted campaigns wait to be restored only in the room that the channel's others leave."""
     return Statement(
         "DELETE FROM campaigns WHERE id IN (SELECT id FROM "
         "(SELECT id, row_number() OVER (ORDER BY id = $2 DESC, deleted_at DESC) AS age FROM campaigns "

@@ -115,3 +115,52 @@ async def test_only_its_own_gm_brings_a_deleted_campaign_back(table):
 async def test_a_gm_who_has_stepped_down_cannot_undo_that(table):
     await table.play(f"campaign gm me {OWNER}\ncampaign gm remove me", GM)
     assert "Only the GM" in await table.refusal("undo", GM)
+
+
+async def test_a_stranger_cannot_undo_the_deletion_of_another_channels_campaign(table):
+    await table.play("campaign rename Saga", OWNER, OTHER)
+    await table.click(await table.send("campaign delete Saga", OWNER), "Delete Saga", OWNER)
+    assert "its own channel" in await table.refusal("undo", STRANGER)
+    await table.play("undo", OWNER)
+    assert (await table.play("campaign show", OWNER, OTHER)).title == "Saga"
+
+
+async def test_a_change_of_campaign_that_is_the_newest_is_undone_alone(table):
+    await table.play("character add Ogre\ncampaign new Two\ncampaign use Main")
+    undone = await table.play("undo 2")
+    assert (undone.data["undone"], "undone alone" in undone.text) == ([2], True)
+    await table.play("campaign use Main")
+    assert await table.names() == ["Ogre"]
+
+
+async def test_a_campaign_is_restored_only_in_its_own_channel_by_its_gm_and_for_30_days(table):
+    await table.play("campaign gm me\ncampaign rename Saga\ncampaign delete confirm\ncampaign gm clear", GM)
+    assert "No campaign" in await table.refusal("campaign restore Saga", GM, OTHER)
+    assert "GM" in await table.refusal("campaign restore Saga", STRANGER)
+    assert "/campaign restore Saga" in await table.refusal("campaign restore Sega", GM)
+    table.now += 30 * 86_400 - 1
+    assert await table.suggest("campaign restore", "", GM) == ["Saga"]
+    assert (await table.play("campaign show", GM, THREAD)).data["deleted"] == ["Saga"]
+    table.now += 1
+    assert "No campaign" in await table.refusal("campaign restore Saga", GM)
+
+
+async def test_a_player_cannot_restore_what_the_channels_gm_has_deleted(table):
+    await table.play("campaign rename Saga\ncampaign delete confirm\ncampaign gm me", GM)
+    assert "GM" in await table.refusal("campaign restore Saga", OWNER)
+
+
+async def test_namesakes_are_restored_newest_first_under_names_of_their_own(table):
+    for creature in ("Ogre", "Wolf"):
+        await table.play(f"character add {creature}\ncampaign delete confirm")
+        table.now += 1
+    for name, creature in (("Main (2)", "Wolf"), ("Main (3)", "Ogre")):
+        assert (await table.play("campaign restore main")).title == f"Restored {name}"
+        await table.play(f"campaign use {name}")
+        assert await table.names() == [creature]
+
+
+async def test_a_full_channel_has_no_room_to_restore(table, monkeypatch):
+    monkeypatch.setattr("bot.rules.limits.CAMPAIGNS", 2)
+    await table.play("campaign rename Saga\ncampaign delete confirm\ncampaign new Two")
+    assert "at most 2" in await table.refusal("campaign restore Saga")

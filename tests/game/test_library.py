@@ -91,8 +91,7 @@ async def test_a_hidden_sheet_is_the_gms_to_keep_and_arrives_hidden(table):
     await table.play("library save Shade", GM)
     await table.play("campaign gm me", GM, ABROAD)
     reply = await table.play("attack +1 stun vs Shade", GM, ABROAD)
-    assert not reply.private
-    assert "77" not in reply.text
+    assert (reply.private, "77" in reply.announcement.text) == (True, False)
     assert (await table.sheet("Shade", ABROAD))["hidden"]
 
 

@@ -90,6 +90,7 @@ LINES = [
     ("campaign use Main", GMS),
     ("campaign rename Other", GMS),
     ("campaign delete confirm", GMS),
+    ("campaign restore Old", GMS, "campaign new Old\ncampaign delete confirm"),
     ("forget confirm", ANYONE),
     ("help", ANYONE),
 ]

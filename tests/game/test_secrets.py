@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bot.rulesets import SYSTEMS
-from tests.support.table import GM, OWNER, STRANGER
+from tests.support.table import GM, HERE, OWNER, STRANGER
 
 
 def leaks(reply):
@@ -114,3 +114,10 @@ async def test_a_secret_roll_stays_secret_even_at_an_open_table(table):
         assert "907" not in str(leaks(await table.play(line, STRANGER)))
     assert (await table.play("fairness", STRANGER)).data["rolls"] == 0
     assert (await table.play("fairness")).data["rolls"] == 1
+
+
+async def test_a_table_that_has_lost_its_gm_is_warned_that_nothing_is_hidden(table):
+    assert "anyone can see" in (await table.play("campaign gm clear", GM)).text
+    assert "anyone can see" in (await table.play("character edit Shade hidden", OWNER)).text
+    await table.play("character add Imp hidden")
+    assert (await table.store.load(HERE)).charter.gms == ()
