@@ -10,9 +10,11 @@ import discord
 from aiohttp import ClientError
 from cachetools import FIFOCache
 
+from bot.cogs.lateness import Lateness
 from bot.cogs.metrics import Metrics
 from bot.cogs.rate_limit import RateLimit
 from bot.cogs.responder import Responder
+from bot.cogs.retries import acknowledge
 from bot.cogs.trackers import Trackers
 from bot.game.engine import Game
 from bot.game.request import Caller, Click, Request
@@ -51,6 +53,7 @@ class InteractionHandler:
         self._rate_limit = RateLimit(per_minute)
         self._metrics = metrics
         self._trackers = Trackers(game.store.database)
+        self._lateness = Lateness()
         self._in_flight = 0
         self._seen: FIFOCache[int, None] = FIFOCache(_REMEMBERED)
 
@@ -61,12 +64,20 @@ class InteractionHandler:
         self._seen[interaction.id] = None
         return True
 
+    async def open_form(self, interaction: discord.Interaction, form: discord.ui.Modal) -> None:
+        if self.is_new(interaction):
+            await acknowledge(lambda: interaction.response.send_modal(form))
+
     async def serve(self, interaction: discord.Interaction, request: Request, fetch: Fetch | None = None) -> None:
         if not self.is_new(interaction):
             return
         started, responder = time.perf_counter(), Responder(interaction)
         self._in_flight += 1
         try:
+            if await self._lateness.is_dead(interaction, responder):
+                log.warning("command dropped, as it came too late to answer", extra={"interaction": interaction.id})
+                self._metrics.observe(request.command or "button", "late", time.perf_counter() - started)
+                return
             reply, drawing = await self._play(request, responder, fetch), None
             if reply and reply.picture:
                 responder.expect(private=reply.private)

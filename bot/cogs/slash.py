@@ -53,8 +53,7 @@ class SlashCommands(commands.Cog):
 
         async def optional(interaction: discord.Interaction, text: str = "") -> None:
             if needs_form(command, text):
-                if self._interactions.is_new(interaction):
-                    await interaction.response.send_modal(Form(command, text))
+                await self._interactions.open_form(interaction, Form(command, text))
             elif command.name == "import":
                 await self._importer.from_line(interaction, text)
             else:

@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 import discord
-from aiohttp import ClientError
 from cachetools import LRUCache
 
 from bot.cogs.messages import Message, messages
+from bot.cogs.retries import UNDELIVERED
 from bot.replies.reply import Reply
 from bot.replies.tracker import CANNOT_EDIT, closed_tracker, tracker_reply
 from bot.rules.state import Encounter
@@ -92,7 +92,7 @@ class Trackers:
                 if news.campaign.last_entry >= tracker.entry:  # replies can be delivered out of order
                     tracker.entry = news.campaign.last_entry
                     await self._update(tracker, news)
-        except (discord.HTTPException, ClientError, OSError, TimeoutError, StorageError) as error:
+        except (*UNDELIVERED, StorageError) as error:
             log.warning("tracker not updated: %s", error)
         except Exception:
             log.exception("tracker failed")
@@ -116,7 +116,7 @@ class Trackers:
     async def _post(self, tracker: _Tracker, news: _News, reply: Reply, fight: int) -> None:
         interaction, message = news.interaction, None
         channel = interaction.client.get_partial_messageable(interaction.channel_id or 0)
-        if _may_write(interaction):
+        if may_write(interaction):
             with suppress(discord.Forbidden):
                 message = await channel.send(**_first(reply), silent=True)
         if message is None:  # a follow-up needs no permission
@@ -134,7 +134,7 @@ class Trackers:
         if (
             post is None
             or post.message is None
-            or (interaction.channel_id == post.channel and not _may_write(interaction))
+            or (interaction.channel_id == post.channel and not may_write(interaction))
         ):
             return None
         if now < tracker.refused_at + _AFTER_A_REFUSAL and not news.revive:
@@ -170,7 +170,7 @@ def _first(reply: Reply) -> Message:
     return messages(reply)[0]
 
 
-def _may_write(interaction: discord.Interaction) -> bool:
+def may_write(interaction: discord.Interaction) -> bool:
     allowed = interaction.app_permissions
     in_thread = isinstance(interaction.channel, discord.Thread)
     may_send = allowed.send_messages_in_threads if in_thread else allowed.send_messages

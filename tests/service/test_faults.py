@@ -28,7 +28,8 @@ async def test_reconnects_and_duplicate_deliveries(discord, bot, resume):
     await bot.stop(kill=True)
     await bot.start()
     await discord.deliver(marked)
-    assert (await stun_hits(discord), discord.rejected) == (1, [])
+    assert await stun_hits(discord) == 1
+    assert set(discord.rejected) <= {"40060 already acknowledged"}  # the bot asks about one that looks late
 
 
 async def test_a_double_click_acts_once(discord, bot):
