@@ -83,8 +83,8 @@ def multiply(path, count):
         rows = [(channel, random.getrandbits(62)) for channel in range(2, count + 1)]
         database.executemany("INSERT INTO copies VALUES (?, ?)", rows)
         for table, columns in {
-            "campaigns": "copies.id, channel, channel, revision, last_entry, played_at, NULL, charter, NULL, d20s, "
-            "NULL",
+            "campaigns": "copies.id, channel, channel, revision, last_entry, played_at, NULL, charter, NULL, "
+            "d20_tally, NULL",
             "channels": "channel, copies.id",
             "characters": "copies.id, characters.id, name_key, body",
             "entries": "copies.id, number, made_at, user_id, undone, body, undo",

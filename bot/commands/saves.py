@@ -143,7 +143,7 @@ def resist_blows(context: Context, target: Character, batch: Sequence[Owed], rol
     for owed in batch:
         if isinstance(blow := owed.task, Blow) and not standing(ruleset, target).dead:
             swing, attacker = (
-                Swing("swing", Attack("", blow.effects, words=blow.words)),
+                Swing("swing", Attack("", blow.effects, words=blow.words, tags=blow.tags)),
                 draft.characters.get(owed.attacker or 0),
             )
             resistance = resist(ruleset, blow, target, roller, owed.struck.place if owed.struck else draft.now)

@@ -32,12 +32,13 @@ from bot.rules.state import Charter
 from bot.rules.tasks import Blow, Moment, Owed, OwedTask
 from bot.rulesets import ruleset_for, ruleset_of, systems_for
 from bot.rulesets.own import checked_rules
+from bot.upgrades import format2
 from grammar.parser import checked_line, parse, parse_expression
 from grammar.prose import cited
 from grammar.refusal import Refusal
 from grammar.text import name_key
 
-FORMAT, VERSION = "toughness-campaign", 2
+FORMAT, VERSION = "toughness-campaign", 3
 
 
 class _Character(FileModel):
@@ -170,8 +171,12 @@ def _current(document: object) -> dict[str, Any]:
         raise Refusal(
             f"That file is in format {version[:9]}, from a newer version of Toughness. This one reads up to {VERSION}."
         )
-    if number < VERSION:
+    if number < 2:
         document = campaign_file_1.upgraded(document)
+    if number < 3:
+        stored = [document.get("characters"), document.get("waiting")]
+        critical = format2.critical_of(document.get("system"), document.get("options"), document.get("rules"))
+        format2.upgrade(stored, format2.reduction_words(stored), critical)
     for damage in _damages(document):
         try:
             made = make_damage(parse_expression(str(damage.get("dice"))), mean)

@@ -94,11 +94,22 @@ def check_attack(attack: Attack, *, saved: bool = False) -> None:
     for bonus in (*attack.hit, *(number for _, number in attack.maneuvers)):
         _within(bonus, limits.STAT, "An attack bonus")
     _within(attack.threat or 20, 20, "A critical range's lowest face", 2)
+    if attack.multiplier is not None:
+        _within(attack.multiplier, limits.MULTIPLIER, "A critical's multiplier", 2)
+    _within(attack.critical or 0, limits.STAT, "What a critical adds", 0)
+    _check_tags(attack.tags)
     texts = [attack.words, attack.damage.dice if attack.damage else "", "".join(name for name, _ in attack.maneuvers)]
     if saved and max(map(len, texts)) > limits.WEAPON_TEXT:
         raise Refusal(
             f"A saved weapon's damage, and its other words, can each be at most {limits.WEAPON_TEXT} characters long."
         )
+
+
+@lru_cache(maxsize=256)
+def _check_tags(tags: tuple[str, ...]) -> None:
+    _count(len(tags), 0, limits.TAGS, "At most {} words can say what an attack is.")
+    for tag in tags:
+        checked_name(tag)
 
 
 @lru_cache(maxsize=256)
@@ -191,6 +202,8 @@ def _check_task(task: OwedTask) -> None:
     numbers: tuple[int, ...] = ()
     if isinstance(task, Blow):
         _check_effects(task.effects)
+        _check_tags(task.tags)
+        _within(task.critical_bonus, 2 * limits.STAT * limits.MULTIPLIER, "What a critical adds", 0)
         numbers = (task.bonus, task.ranks, task.volley, task.save)
     elif isinstance(task, CalledCheck):
         checked_name(task.stat)

@@ -8,10 +8,10 @@ from functools import cached_property
 from bot import bestiary
 from bot.game.creatures import Creatures
 from bot.game.draft import Draft
+from bot.meaning.weapon_words import weapon_word
 from bot.replies.viewer import TABLE, Viewer
 from bot.rules.characters import Character
 from bot.rules.standing import has_fallen, standing
-from bot.rules.weapon_words import weapon_word
 from grammar.keywords import last_of, spellings
 from grammar.near_misses import near_misses
 from grammar.phrases import Phrase

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 
 from bot.meaning.claims import Item, Saved, is_keyword, item_at, opens_a_power
 from bot.meaning.descriptions import NUMBER_WORDS, is_weapon_word, meant_keyword
+from bot.meaning.weapon_words import ENERGIES, weapon_word
 from bot.rules.ruleset import Ruleset
-from bot.rules.weapon_words import ENERGIES, weapon_word
 from grammar.attack_syntax import Amount, Keyword, OrCondition, Pause
 from grammar.dice_nodes import Dice, Expression, Wrapped, extended, terms_of
 from grammar.explain import misspelt

@@ -7,6 +7,7 @@ from typing import Any
 from cachetools import LRUCache, cached
 
 from bot.meaning.swings import TypedSwing
+from bot.meaning.weapon_words import with_words
 from bot.rules import limits
 from bot.rules.actions import foreign_word, routine_steps, swings_of
 from bot.rules.attacks import Area, Attack, Damage, Routine, in_order
@@ -41,6 +42,9 @@ def attack_of(typed: TypedSwing, base: Attack | None, mean: Mean) -> Attack:
         base.multiattack or "multiattack" in words,
         tuple((dict(base.maneuvers) | typed.maneuvers).items()),
         " ".join([*base.words.split(), *(word.text for word in typed.words)]),
+        with_words(base.tags, " ".join(word.text for word in typed.words)) if typed.words else base.tags,
+        (typed.threat and typed.threat.multiplier) or base.multiplier,
+        base.critical,
     )
     _check_consistent(typed, attack)
     return attack

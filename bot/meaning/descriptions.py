@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from bot.meaning.claims import Item
+from bot.meaning.weapon_words import weapon_word
 from bot.rules.ruleset import Ruleset
-from bot.rules.weapon_words import weapon_word
 from grammar.attack_syntax import Keyword
 from grammar.explain import misspelt
 from grammar.keywords import spellings

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.meaning.claims import Item, Saved, is_keyword
 from bot.meaning.descriptions import is_weapon_word
-from bot.rules.weapon_words import weapon_word
+from bot.meaning.weapon_words import weapon_word
 from grammar.attack_syntax import Amount, Keyword, Part, Pause
 from grammar.dice_nodes import with_sign
 from grammar.phrases import Word

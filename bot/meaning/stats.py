@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from bot.meaning.weapon_words import ENERGIES
 from bot.rules.figures import stat_title, stat_value
 from bot.rules.naming import checked_name
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Sheet, defense_from
-from bot.rules.weapon_words import ENERGIES
 from grammar.builders.base import repeated
 from grammar.explain import misspelt
 from grammar.keywords import COMMON_STATS, keys, spellings

@@ -20,9 +20,9 @@ from bot.meaning.saves import read_saves
 from bot.meaning.settings import check_in_system, checked_setting
 from bot.meaning.splitting import without_saved
 from bot.meaning.to_hit import ToHit, read_to_hit
+from bot.meaning.weapon_words import ENERGIES
 from bot.rules.attacks import Affliction, Area, DamageType, Effect, Weaken
 from bot.rules.ruleset import Ruleset
-from bot.rules.weapon_words import ENERGIES
 from grammar.attack_syntax import Amount, Attackers, EnteredHit, FacesRolled, Keyword, Threat
 from grammar.builders.base import repeated
 from grammar.dice_nodes import Expression

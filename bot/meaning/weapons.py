@@ -12,18 +12,19 @@ from bot.meaning.descriptions import check_unplayed, is_weapon_word
 from bot.meaning.settings import system_word
 from bot.meaning.splitting import split_swings, with_saved
 from bot.meaning.swings import TypedSwing, read_swing
+from bot.meaning.weapon_words import QUALITIES, with_words
 from bot.rules import limits
 from bot.rules.attacks import Affliction, Attack, Avoidance, Damage, Effect, Infliction, Routine, RoutineStep, Weaken
 from bot.rules.damage import Mean
 from bot.rules.naming import checked_name
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Sheet
-from bot.rules.weapon_words import QUALITIES
 from bot.rulesets import built_in
 from grammar.attack_syntax import Amount, Keyword, Part, Pause
 from grammar.builders.base import ROUNDS_IN
 from grammar.dice_nodes import added
 from grammar.keywords import spellings
+from grammar.lexicon.weapons import tags_in
 from grammar.parser import checked_line, parse
 from grammar.phrases import Word
 from grammar.prose import cited, listed
@@ -53,7 +54,9 @@ def read_saved(
     typed.damage = [reduce(added, typed.damage)] if typed.damage else []
     attack = attack_of(typed, None, mean)
     hit = tuple(bonus + sum(typed.adjustments) for bonus in attack.hit or (0,) * bool(typed.adjustments))
-    return replace(attack, name=_name_of(name), hit=hit)
+    tags = with_words(tags_in(_name_of(name)), attack.words)
+    words = " ".join(word for word in attack.words.split() if word not in " ".join(tags).split())
+    return replace(attack, name=_name_of(name), hit=hit, words=words, tags=tags)
 
 
 def _name_of(parts: Sequence[Part]) -> str:
@@ -154,10 +157,12 @@ def write_saved(saved: Attack | Routine) -> str:
         return f"{quoted(saved.name)} = {' and '.join(steps)}"
     parts = [_write_effect(effect, alone=not saved.effects[1:]) for effect in saved.effects]
     parts += [f"hit {'/'.join(f'{bonus:+}' for bonus in saved.hit)}"] if saved.hit else []
-    parts += [f"crit {saved.threat}-20"] if saved.threat else []
+    critical = [f"{saved.threat}-20" * ((saved.threat or 20) < 20), f"x{saved.multiplier}" * bool(saved.multiplier)]
+    parts += [f"crit {'/'.join(filter(None, critical))}"] * any(critical)
     parts += [saved.reach or "", "multiattack" * saved.multiattack]
     parts += [f"{name} {number}" if number > 1 or _takes_number(name) else name for name, number in saved.maneuvers]
-    parts += [quoted(word) for word in saved.words.split()]
+    unsaid = [tag for tag in saved.tags if tag not in with_words(tags_in(saved.name), saved.words)]
+    parts += [quoted(word) for word in (*saved.words.split(), *(t for t in unsaid if t not in ("stun", "lethal")))]
     return f"{quoted(saved.name)} {', '.join(filter(None, parts))}"
 
 

@@ -1,6 +1,6 @@
 """What follows an attack's rolls: what the outcomes mean, and how everyone now stands."""
 
-from bot.replies.attack_figures import conversion_remark, reach_remark
+from bot.replies.attack_figures import conversion_remark, reach_remark, touch_remark
 from bot.replies.attack_result import AttackResult, outcome_label
 from bot.replies.characters import condition_names
 from bot.replies.sheets import figures
@@ -72,6 +72,7 @@ def remarks(result: AttackResult, viewer: Viewer) -> list[Line]:
     if not result.preface and all(result.is_open(each.attacker, viewer) for each in result.strikes):
         told += [*result.remarks, *conversion_remark(ruleset, [each.swing for each in result.strikes])]
         told += [text for each in seen for text in reach_remark(ruleset, each.swing, each.attacker, each.target)]
+        told += [text for each in seen for text in touch_remark(each.swing, each.target)]
     lacking: dict[str, dict[str, None]] = {}
     for strike in seen:
         for roll in strike.resistance.rolls if strike.resistance else ():

@@ -13,7 +13,7 @@ from bot.rules.tasks import Swing
 
 def declared_data(ruleset: Ruleset, swing: Swing, attacker: Character | None) -> dict[str, Any]:
     damage = swing.attack.damage
-    bonus = blow_of(ruleset, swing, attacker).bonus + ruleset.attacks.critical * swing.critical
+    bonus = blow_of(ruleset, swing, attacker).full_bonus
     return {"bonus": divided(ruleset, bonus) if damage else None, "type": damage.type if damage else None}
 
 
@@ -24,6 +24,7 @@ def strike_data(ruleset: Ruleset, strike: Strike) -> dict[str, Any]:
         "target": strike.target.name,
         "outcome": strike.outcome,
         "bonus": resistance.bonus if resistance else reduced_bonus(ruleset, strike.blow, strike.target),
+        "critical": strike.blow.critical and resistance is not None,
         "checks": [],
     }
     if strike.aim:
@@ -43,5 +44,5 @@ def attack_data(ruleset: Ruleset, strikes: Sequence[Strike], *, declared: bool) 
     first = strikes[0]
     data = declared_data(ruleset, first.swing, first.attacker)
     if (first.thrown or not declared) and first.blow.damage:
-        data["bonus"] = divided(ruleset, first.blow.bonus + ruleset.attacks.critical * first.blow.critical)
+        data["bonus"] = divided(ruleset, first.blow.full_bonus)
     return data | {"results": [strike_data(ruleset, each) for each in strikes]}

@@ -7,11 +7,12 @@ from bot.replies.sheets import effect_words
 from bot.replies.text import Line, bold, code
 from bot.rules.attacks import Damage
 from bot.rules.characters import Character
+from bot.rules.criticals import critical_times
 from bot.rules.damage import was_averaged
 from bot.rules.figures import sum_of
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Reach
-from bot.rules.swings import damage_terms, hit_figures, maneuver_terms, reach_of, weapon_bonus
+from bot.rules.swings import blow_of, damage_terms, hit_figures, maneuver_terms, reach_of, weapon_bonus
 from bot.rules.tasks import Swing
 from bot.rules.throws import is_rolled
 
@@ -28,11 +29,14 @@ def attack_figures(ruleset: Ruleset, swing: Swing, attacker: Character | None) -
 
 def _damage_line(ruleset: Ruleset, swing: Swing, damage: Damage, attacker: Character | None) -> Line:
     base, written = weapon_bonus(ruleset, swing.attack, attacker), damage.dice + damage.added
-    extras = damage_terms(ruleset, swing, attacker) + (("critical", ruleset.attacks.critical),) * swing.critical
+    extras, times = damage_terms(ruleset, swing, attacker), critical_times(ruleset, swing.attack)
+    rolls_again = swing.critical and times > 1 and is_rolled(ruleset, damage)
+    if swing.critical and not rolls_again:
+        extras += (("critical", blow_of(ruleset, swing, attacker).critical_bonus),)
     line: Line = ["Damage: "]
-    changes = ", ".join(f"{value:+} {name}" for name, value in extras)
+    changes = ", ".join([*(f"{value:+} {name}" for name, value in extras), *[f"×{times} critical"] * rolls_again])
     if is_rolled(ruleset, damage):
-        return [*line, code(written), f", {changes}" * bool(extras), " ", bold(damage.type or "rolled")]
+        return [*line, code(written), f", {changes}" * bool(changes), " ", bold(damage.type or "rolled")]
     if written.lstrip("+") != str(base):
         line += [code(written), " → "]
     if extras:
@@ -62,3 +66,10 @@ def reach_remark(ruleset: Ruleset, swing: Swing, attacker: Character | None, tar
     close, ranged = (hit_figures(ruleset, swing, attacker, target, reach) for reach in get_args(Reach))
     differs = close and ranged and sum_of(close[1]) - sum_of(close[0]) != sum_of(ranged[1]) - sum_of(ranged[0])
     return ["Taken as a close attack. Add “ranged” if it is not."] if differs else []
+
+
+def touch_remark(swing: Swing, target: Character) -> list[str]:
+    is_worked_out = "touch" not in target.sheet.stats and target.sheet.stated_defense is not None
+    if swing.hit is None or "touch" not in swing.attack.tags or not is_worked_out:
+        return []
+    return [f"{target.name} has no touch figure, so it is Defense less the armor that the sheet names."]

@@ -171,6 +171,7 @@ def meaning_lines(ruleset: Ruleset, character: Character, *, reminders: bool = T
 
 def figures_now(ruleset: Ruleset, character: Character) -> dict[str, int | None]:
     defenses = {reach: defense_terms(ruleset, character, reach) for reach in get_args(Reach)}
+    defenses["touch"] = defense_terms(ruleset, character, "ranged", touch=True)
     return {"toughness": sum_of(toughness_terms(ruleset, character))} | {
         reach: sum_of(terms) if terms else None for reach, terms in defenses.items()
     }

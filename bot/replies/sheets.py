@@ -22,8 +22,8 @@ from bot.rules.figures import stat_title
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import SIZES, Sheet
 from bot.rules.throws import is_rolled
-from bot.rules.weapon_words import ENERGIES
 from bot.rulesets import plays, systems_with
+from grammar.lexicon.weapons import ENERGIES
 from grammar.prose import listed
 from grammar.syntax import SheetFlag, Stat
 
@@ -33,6 +33,9 @@ _BONUSES = ("fort", "ref", "will", "initiative")
 _LOWEST_USUAL_SCORE = 8
 _PLAIN = ("hp", "speed", "pl", "power level")
 _WEAPON_FIGURES = ("attack", "hit", "to hit", "damage", "atk", "dmg")
+_ENERGIES_PLAYED = listed(sorted({*ENERGIES.values()} - {"energy"}))
+# The line gives the type in its own place, and the rest go without saying.
+_UNSHOWN_TAGS = ("stun", "lethal", "close", "ranged", "bludgeoning", "piercing", "slashing", "light", "one-handed")
 
 
 def resistance(ruleset: Ruleset, sheet: Sheet) -> str:
@@ -104,7 +107,7 @@ def stat_hints(ruleset: Ruleset, sheet: Sheet, entries: Sequence[Stat | SheetFla
     hints = [
         *_figure_hints(sheet, given),
         *(_conversion_hints(sheet, given) if ruleset.roll.damage_dice == "true20" else ()),
-        *(f"“{name}” is only shown. I play acid, cold, electricity, fire and sonic." for name in unplayed),
+        *(f"“{name}” is only shown. I play {_ENERGIES_PLAYED}." for name in unplayed),
     ]
     known = [name for name in (*given, *flags) if name in (*KNOWN_STATS, *flags) and name not in unplayed]
     lines: list[Line] = [small(hint) for hint in hints]
@@ -167,15 +170,25 @@ def saved_line(ruleset: Ruleset, saved: Attack | Routine, holder: Sheet) -> Line
             f"penetrating {damage.penetrating}" * bool(damage.penetrating),
         ]
     details += [f"hit {'/'.join(f'{bonus:+}' for bonus in saved.hit)}"] if saved.hit else []
-    details += [
-        f"crit {saved.threat}-20" * ((saved.threat or 20) < 20),
-        saved.reach or "",
-        "multiattack" * saved.multiattack,
-        saved.words,
-    ]
+    details += [_critical_words(saved), saved.reach or "", "multiattack" * saved.multiattack, _nature(saved)]
     details += [name if number == 1 else f"{name} {number}" for name, number in saved.maneuvers]
     details += [effect_words(ruleset, effect) for effect in saved.effects if not isinstance(effect, Damage)]
     return [*line, ", ".join(filter(None, details))]
+
+
+def _critical_words(attack: Attack) -> str:
+    parts = [
+        f"{attack.threat}-20" * ((attack.threat or 20) < 20),
+        f"×{attack.multiplier}" * bool(attack.multiplier),
+        "" if attack.critical is None else f"{attack.critical:+}",
+    ]
+    return f"crit {'/'.join(filter(None, parts))}" if any(parts) else ""
+
+
+def _nature(attack: Attack) -> str:
+    """What it is, as in "magic silver two-handed", and then any other words that were saved with it."""
+    tags = " ".join(tag for tag in attack.tags if tag not in _UNSHOWN_TAGS).split()
+    return " ".join([*tags, *(word for word in attack.words.split() if word.lower() not in tags)])
 
 
 def sheet_lines(ruleset: Ruleset, character: Character) -> list[Line]:

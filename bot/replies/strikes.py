@@ -7,6 +7,7 @@ from bot.replies.text import Line, bold
 from bot.replies.working import margin_words, rolled_line, terms_text, threshold_words
 from bot.rules.blows import Afflicted, Avoided, Damaged, Divided, Impervious, Reduced, Step
 from bot.rules.checks import Rolled
+from bot.rules.criticals import critical_times
 from bot.rules.figures import stat_title
 from bot.rules.marks import Harm
 from bot.rules.ruleset import Ruleset
@@ -59,9 +60,15 @@ class StrikeWorking:
                 ]
             )
         if aim and aim.confirm:
-            result = f"a critical for {self.ruleset.attacks.critical:+}" if aim.confirm.grade else "no critical"
+            result = self._critical_words() if aim.confirm.grade else "no critical"
             lines.append(["Threat: ", *self._against_defense(aim, aim.confirm), result])
         return lines
+
+    def _critical_words(self) -> str:
+        """Its size is one of the weapon's numbers."""
+        times = critical_times(self.ruleset, self.strike.swing.attack)
+        size = f"×{times}" if times > 1 else f"{self.strike.blow.critical_bonus:+}"
+        return "a critical" + f" for {size}" * self.open_attack
 
     def _against_defense(self, aim: Aim, roll: Rolled) -> Line:
         if not self.open_attack:
@@ -73,7 +80,8 @@ class StrikeWorking:
         (name, base), *changes = aim.defense
         said = f"{base} {name}".strip() + terms_text(tuple(changes)) if changes else name
         detail = f" ({said})" if said and not aim.opposed else ""
-        return [*line, f" vs Defense {roll.check.dc}{detail}: "]
+        touch = "touch " * ("touch" in self.strike.swing.attack.tags)
+        return [*line, f" vs {touch}Defense {roll.check.dc}{detail}: "]
 
     def _hit_words(self, aim: Aim) -> str:
         strike, rules, face = self.strike, self.ruleset.attacks, aim.roll.die.face
@@ -81,7 +89,7 @@ class StrikeWorking:
             f" (natural {face})" if self.open_attack and face in (1, 20) else ""
         )
         if strike.blow.critical and not strike.swing.critical and not aim.confirm:
-            words += f", a critical for {rules.critical:+}"
+            words += f", {self._critical_words()}"
         elif (
             aim.hits
             and aim.roll.threatens
@@ -143,9 +151,7 @@ class StrikeWorking:
         if roll is None:
             return self._save(None, "")
         # On the track a reduced bonus would show the target's reduction in the attacker's own working.
-        is_reduced = (
-            roll.check.modifier != self.strike.blow.bonus + self.ruleset.attacks.critical * self.strike.blow.critical
-        )
+        is_reduced = roll.check.modifier != self.strike.blow.full_bonus
         if not ((self.open_attack and (self.open_target or not is_reduced)) if attacker_rolls else self.open_target):
             return [[heading, "rolled in secret"]]
         line: Line = [heading, *rolled_line(roll, self.caller)]

@@ -32,7 +32,7 @@ class Damage:
     kind: Literal["damage"]
     dice: str
     mean: Fraction  # of `dice` and `added`; kept because some expressions take seconds to average
-    type: DamageType | None = None  # None leaves it to the attack's words
+    type: DamageType | None = None  # None leaves it to the attack's tags
     added: str = ""  # what one attack adds to a saved weapon's dice
     energies: tuple[tuple[str, int], ...] = ()  # the parts that are tagged as energy, as a flaming sword's is
     penetrating: int = 0
@@ -76,7 +76,7 @@ class Attack:
     name: str
     effects: tuple[Effect, ...]  # in the order in which they are resolved
     hit: tuple[int, ...] = ()  # the bonus of each swing of a full attack; with none, it has already hit
-    reach: Literal["close", "ranged", "perception"] | None = None  # None leaves it to the words
+    reach: Literal["close", "ranged", "perception"] | None = None  # None leaves it to the tags
     threat: int | None = None  # the lowest face of a stated critical range
     multiattack: bool = False
     maneuvers: tuple[tuple[str, int], ...] = ()  # that it is always used with
@@ -94,6 +94,7 @@ class Attack:
 
     @property
     def description(self) -> str:
+        """What replies call it. The rules never read it."""
         return f"{self.words} {self.name}".strip()
 
     def with_damage(self, damage: Damage) -> "Attack":

@@ -86,7 +86,7 @@ def reduced_bonus(ruleset: Ruleset, blow: Blow, target: Character) -> int | None
     """The bonus that a blow would have against this target, before any save for half."""
     if blow.damage is None:
         return None
-    bonus = blow.bonus + ruleset.attacks.critical * blow.critical
+    bonus = blow.full_bonus
     return divided(ruleset, bonus - sum(each.amount for each in reductions(ruleset, blow, target.sheet, bonus)))
 
 
@@ -94,8 +94,7 @@ class _Resisting:
     def __init__(self, ruleset: Ruleset, blow: Blow, target: Character, roller: Roller, now: TurnPlace | None) -> None:
         self.ruleset, self.blow, self.roller, self.now = ruleset, blow, roller, now
         self.before = self.target = target
-        self.critical = ruleset.attacks.critical * blow.critical
-        self.bonus = blow.bonus + self.critical
+        self.bonus = blow.full_bonus
         self.damage = blow.damage
         self.outcome = UNHARMED if self.damage else RESISTED
         self.halved = False
@@ -180,7 +179,7 @@ class _Resisting:
         roll = self.roller.roll(self._save("dodge", self.ruleset.attacks.effect_base + rank, evasion))
         self.steps.append(Avoided(roll, "half" if roll.succeeds else "full"))
         self.halved = roll.succeeds
-        self.bonus = self._rank(self.blow.bonus) + self.critical
+        self.bonus = self._rank(self.blow.bonus) + self.blow.critical_bonus
 
     def _rank(self, rank: int) -> int:
         return min(rank, max(1, rank // 2)) if self.halved else rank
@@ -259,7 +258,7 @@ class _Resisting:
         return self._settle(Afflicted(roll, effect, condition), after)
 
     def _ranked_dc(self, rank: int) -> int:
-        return self.ruleset.attacks.effect_base + rank + self.critical + self.blow.volley
+        return self.ruleset.attacks.effect_base + rank + self.blow.critical_bonus + self.blow.volley
 
     def _afflict(self, effect: Affliction) -> None:
         rank = self._rank(effect.rank + self.blow.ranks)

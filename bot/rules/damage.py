@@ -1,12 +1,12 @@
-"""From dice and words to a damage bonus and a type, and what a target's sheet takes off them."""
+"""From dice and tags to a damage bonus and a type, and what a target's sheet takes off them."""
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from bot.rules import limits
 from bot.rules.attacks import Attack, Damage, DamageType
@@ -15,8 +15,8 @@ from bot.rules.conversion import flat_part, worth
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Sheet
 from bot.rules.tasks import Blow
-from bot.rules.weapon_words import ENERGIES, bypasses, implied_by
 from grammar.dice_nodes import D20, Count, Dice, Expression, Wrapped, added_terms, dice_in
+from grammar.lexicon.weapons import ENERGIES, QUALITIES
 from grammar.parser import parse_expression
 from grammar.refusal import Refusal
 from grammar.text import name_key
@@ -24,6 +24,8 @@ from grammar.text import name_key
 _D20_MEAN = Fraction(21, 2)
 _PRECISION = 10**30
 _IMMUNE = 100 * limits.STAT  # more than any damage
+_ENERGY_TAGS = frozenset(ENERGIES.values())
+_TYPES: tuple[DamageType, ...] = get_args(DamageType)
 Mean = Callable[[Expression], Fraction]
 _parsed = lru_cache(maxsize=512)(parse_expression)
 
@@ -116,9 +118,13 @@ def damage_type(ruleset: Ruleset, attack: Attack) -> DamageType | None:
     """The type that is played. Where damage has types, None means that the player must be asked."""
     if not ruleset.typed_damage or attack.damage is None:
         return None
-    return (
-        attack.damage.type or ruleset.roll.default_type or implied_by(attack.words).type or implied_by(attack.name).type
-    )
+    return attack.damage.type or ruleset.roll.default_type or implied_type(attack.tags)
+
+
+def implied_type(tags: Collection[str]) -> DamageType | None:
+    """None when the tags say nothing, or disagree."""
+    types = [kind for kind in _TYPES if kind in tags]
+    return types[0] if len(types) == 1 else None
 
 
 def needs_type(ruleset: Ruleset, attack: Attack) -> bool:
@@ -162,16 +168,16 @@ def _guarded_parts(ruleset: Ruleset, blow: Blow, sheet: Sheet, bonus: int, halve
     parts = [
         (frozenset([energy]), amount // 2 if halved else amount) for energy, amount in _energy_parts(ruleset, damage)
     ]
-    parts.append((implied_by(blow.words).energies, bonus - sum(amount for _, amount in parts)))
-    found = [(_protection(ruleset, sheet, energies, blow.words), max(amount, 0)) for energies, amount in parts]
+    parts.append((_ENERGY_TAGS.intersection(blow.tags), bonus - sum(amount for _, amount in parts)))
+    found = [(_protection(ruleset, sheet, energies, blow.tags), max(amount, 0)) for energies, amount in parts]
     return [(guard, amount) for guard, amount in found if guard and (amount or bonus <= 0)]
 
 
-def _protection(ruleset: Ruleset, sheet: Sheet, energies: frozenset[str], words: str) -> Reduction | None:
+def _protection(ruleset: Ruleset, sheet: Sheet, energies: frozenset[str], tags: tuple[str, ...]) -> Reduction | None:
     traits = ruleset.traits
     if not energies:
         amount = sheet.stats.get("dr", 0) * ("dr" in traits)
-        return Reduction("DR", amount) if amount and not bypasses(words, sheet.bypass) else None
+        return Reduction("DR", amount) if amount and "touch" not in tags and not bypasses(tags, sheet.bypass) else None
     guards = [
         Reduction(f"immunity to {energy}", _IMMUNE)
         if f"immune {energy}" in sheet.flags and "immune" in traits
@@ -180,6 +186,23 @@ def _protection(ruleset: Ruleset, sheet: Sheet, energies: frozenset[str], words:
     ]
     weakest = min(guards, key=lambda guard: guard.amount)
     return weakest if weakest.amount else None
+
+
+@lru_cache(maxsize=512)
+def bypasses(tags: tuple[str, ...], bypass: str) -> bool:
+    """Whether the tags hold what a reduction names, as in `magic`, `silver or good` and `good and silver`."""
+    held = {*tags, *_words(" ".join(tags))}
+
+    def is_held(word: str) -> bool:
+        meant = QUALITIES.get(word, frozenset()).difference(_TYPES)  # as "silvered" means silver
+        return word in held or (bool(meant) and meant <= held)
+
+    return bool(bypass) and any(all(map(is_held, _words(option))) for option in bypass.split(" or "))
+
+
+def _words(text: str) -> list[str]:
+    """Cold iron is one metal."""
+    return [word for word in name_key(text).replace("cold iron", "cold-iron").split() if word != "and"]
 
 
 def impervious_to(ruleset: Ruleset, sheet: Sheet, rank: int) -> int:

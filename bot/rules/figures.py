@@ -68,20 +68,35 @@ def _lost_defenses(state: Standing, rank: int) -> Terms:
     return ()
 
 
-def defense_terms(ruleset: Ruleset, character: Character, reach: Reach, denied_by: str = "") -> Terms | None:
+def defense_terms(
+    ruleset: Ruleset, character: Character, reach: Reach, denied_by: str = "", *, touch: bool = False
+) -> Terms | None:
     """The Defense, named if the sheet has two, and then what changes it. None if it has none, and so is always hit."""
     sheet, state = character.sheet, standing(ruleset, character)
     base, stat = guard_in(ruleset, sheet, reach)
+    base = sheet.stats.get("touch", base) if touch else base
     if base is None:
         return None
     active = state.terms(stat)
     has_two = len({guard_in(ruleset, sheet, each)[0] for each in get_args(Reach)}) > 1
-    terms = ((stat_title(stat) if has_two else "", base), *active, *_lost_defenses(state, base - 10 + sum_of(active)))
+    name = stat_title(stat) if has_two and not (touch and "touch" in sheet.stats) else ""
+    terms = ((name, base), *active, *_lost_defenses(state, base - 10 + sum_of(active)))
     dodge = sheet.stats.get(stat, 0) + sum_of(active)
     if dodge > 0 and (source := state.flags.get("no dodge") or denied_by):
         terms += ((f"{stat} ({source})", -dodge),)
-    armor = () if natural_toughens(ruleset) else state.terms("natural")
-    return terms + armor + state.terms("defense", "ac", f"{reach} defense")
+    if touch:
+        terms += _armor_touched(ruleset, sheet) + state.terms("touch")
+    elif not natural_toughens(ruleset):
+        terms += state.terms("natural")
+    return terms + state.terms("defense", "ac", f"{reach} defense")
+
+
+def _armor_touched(ruleset: Ruleset, sheet: Sheet) -> Terms:
+    """What comes off a Defense to make a touch figure. One that is made of Dodge or Parry has no armor in it."""
+    if "touch" in sheet.stats or sheet.stated_defense is None:
+        return ()
+    parts = ("armor", "shield") if natural_toughens(ruleset) else ("armor", "shield", "natural")
+    return tuple((part, -sheet.stats[part]) for part in parts if sheet.stats.get(part))
 
 
 def opening_terms(state: Standing, reach: Reach) -> Terms:

@@ -165,7 +165,8 @@ class CheckRules(_Strict):
 @dataclass(frozen=True)
 class AttackRules(_Strict):
     features: Annotated[tuple[Feature, ...], "what an attack can have besides damage"] = ()
-    critical: Annotated[Amount, "what a critical adds to the damage"] = 5
+    critical: Annotated[Amount | Literal["multiplied"], "what a ×2 critical adds to the damage"] = 5
+    critical_step: Annotated[Amount, "what each step of a weapon's multiplier above ×2 adds to that"] = 0
     threats: Annotated[
         Literal["declared", "confirmed", "natural"],
         "when a threat is a critical: if the table declares it, if a second roll hits, or if it reaches Defense",

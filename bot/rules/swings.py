@@ -7,6 +7,7 @@ from bot.rules.attacks import Attack
 from bot.rules.blows import Resistance, resist
 from bot.rules.characters import Character, Terms, TurnPlace
 from bot.rules.checks import DEGREE, Check, Rolled, Roller
+from bot.rules.criticals import critical_bonus, critical_times
 from bot.rules.damage import damage_bonus
 from bot.rules.figures import defense_terms, opening_terms, sum_of
 from bot.rules.marks import is_minion
@@ -15,7 +16,6 @@ from bot.rules.sheets import Reach
 from bot.rules.standing import standing
 from bot.rules.tasks import Blow, Die, Swing
 from bot.rules.throws import DamageThrow, Thrown, is_rolled
-from bot.rules.weapon_words import implied_by
 
 MISS = "miss"
 _ROUTINE = 10
@@ -58,7 +58,7 @@ def reach_of(attack: Attack) -> Reach | None:
     """None when nothing says, and the attack is taken to be close."""
     if attack.reach:
         return "close" if attack.reach == "close" else "ranged"
-    return implied_by(attack.description).reach
+    return "ranged" if "ranged" in attack.tags else "close" if "close" in attack.tags else None
 
 
 def maneuver_terms(ruleset: Ruleset, swing: Swing, part: Literal["attack", "damage", "defense"]) -> Terms:
@@ -84,11 +84,22 @@ def weapon_bonus(ruleset: Ruleset, attack: Attack, attacker: Character | None) -
 def blow_of(ruleset: Ruleset, swing: Swing, attacker: Character | None) -> Blow:
     attack, damage = swing.attack, swing.attack.damage
     bonus = weapon_bonus(ruleset, attack, attacker) + sum_of(damage_terms(ruleset, swing, attacker)) if damage else 0
-    ranks = sum_of(maneuver_terms(ruleset, swing, "damage"))
-    secret = bool(attacker and attacker.hidden)
-    return Blow(
-        "blow", attack.effects, bonus, ranks, swing.critical, 0, swing.save, swing.maneuvers, attack.description, secret
+    blow = Blow(
+        "blow",
+        attack.effects,
+        bonus,
+        ranks=sum_of(maneuver_terms(ruleset, swing, "damage")),
+        save=swing.save,
+        maneuvers=swing.maneuvers,
+        words=attack.description,
+        secret=bool(attacker and attacker.hidden),
+        tags=attack.tags,
     )
+    return _as_critical(ruleset, attack, blow) if swing.critical else blow
+
+
+def _as_critical(ruleset: Ruleset, attack: Attack, blow: Blow) -> Blow:
+    return replace(blow, critical=True, critical_bonus=critical_bonus(ruleset, attack, blow.bonus))
 
 
 def hit_figures(
@@ -98,7 +109,8 @@ def hit_figures(
     if swing.hit is None:
         return None
     state = standing(ruleset, attacker) if attacker else None
-    defense = defense_terms(ruleset, target, reach, state.flags.get("denies dodge", "") if state else "")
+    denied_by = state.flags.get("denies dodge", "") if state else ""
+    defense = defense_terms(ruleset, target, reach, denied_by, touch="touch" in swing.attack.tags)
     if defense is None:
         return None
     terms = (
@@ -132,12 +144,15 @@ def strike(
     if aim:
         if ruleset.attacks.threats == "confirmed" and aim.roll.threatens and not swing.critical:
             aim = aim._replace(confirm=roller.roll(aim.roll.check._replace(role="confirm", threat=21)))
-        critical, volley = _is_critical(ruleset, swing, attacker, target, aim), _volley(ruleset, aim)
-        if critical or volley:
-            blow = replace(blow, critical=critical or swing.critical, volley=volley)
+        if _is_critical(ruleset, swing, attacker, target, aim):
+            blow = _as_critical(ruleset, swing.attack, blow)
+        if volley := _volley(ruleset, aim):
+            blow = replace(blow, volley=volley)
     if (damage := swing.attack.damage) and is_rolled(ruleset, damage):
-        added = sum_of(damage_terms(ruleset, swing, attacker))
-        throw = DamageThrow(ruleset, replace(blow, bonus=added), damage, target.sheet)
+        times = critical_times(ruleset, swing.attack) if blow.critical else 1
+        added = sum_of(damage_terms(ruleset, swing, attacker)) * times
+        unrolled = replace(blow, bonus=added, critical_bonus=blow.critical_bonus if times == 1 else 0)
+        throw = DamageThrow(ruleset, unrolled, damage, target.sheet, times)
         thrown = thrown or throw.thrown(roller)
         blow = throw.fallen(thrown.outcomes)
     resistance = resist(ruleset, blow, target, roller, now, wait=wait)

@@ -38,9 +38,14 @@ class Blow:
     volley: int = 0  # what a Multiattack adds to each DC
     save: int = 0
     maneuvers: Terms = ()
-    words: str = ""
+    words: str = ""  # only shown
     secret: bool = False  # its attacker is hidden
     tags: tuple[str, ...] = ()
+    critical_bonus: int = 0  # what its critical adds, if it is one
+
+    @property
+    def full_bonus(self) -> int:
+        return self.bonus + self.critical_bonus
 
     @property
     def damage(self) -> Damage | None:

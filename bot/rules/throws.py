@@ -21,6 +21,7 @@ from grammar.refusal import Refusal
 
 _MOST_DICE = 100
 _Part = tuple[str, Expression]  # its energy, or "" for all that has none
+_Term = tuple[str, Expression]  # with its sign
 
 
 class Thrown(NamedTuple):
@@ -40,21 +41,25 @@ class DamageThrow:
     blow: Blow
     damage: Damage
     sheet: Sheet = field(hash=False)  # the target's
+    times: int = 1  # that a critical rolls the dice
 
     @property
     def parts(self) -> tuple[Expression, ...]:
-        return tuple(dice for _, dice in _parts(self.damage.dice, self.damage.added)[1])
+        return tuple(dice for _, dice in self._split[1])
+
+    @property
+    def _split(self) -> tuple[Expression, tuple[_Part, ...]]:
+        return _parts(self.damage.dice, self.damage.added, self.times)
 
     def thrown(self, roller: Roller) -> Thrown:
-        whole = _parts(self.damage.dice, self.damage.added)[0]
-        if sum(dice.count for dice in dice_in(whole)) > _MOST_DICE:
+        if sum(dice.count for dice in dice_in(_parts(self.damage.dice, self.damage.added)[0])) > _MOST_DICE:
             message = f"Damage is rolled here, and can have at most {_MOST_DICE} dice. Roll it, and give the total."
             raise Refusal(message, example="")
-        return Thrown(whole, roller.throw(self))
+        return Thrown(self._split[0], roller.throw(self))
 
     def fallen(self, outcomes: Sequence[Outcome]) -> Blow:
         """With plain numbers in the place of its dice, so that a waiting save or a reroll keeps them."""
-        whole, parts = _parts(self.damage.dice, self.damage.added)
+        whole, parts = self._split
         total = Thrown(whole, outcomes).total
         tagged = ((energy, each.total) for (energy, _), each in zip(parts, outcomes, strict=True) if energy)
         energies = tuple((energy, max(0, min(amount, limits.STAT))) for energy, amount in tagged)
@@ -68,7 +73,7 @@ class DamageThrow:
         kinds = {each.kind for each in blow.effects}
         if "area" in kinds:  # its Dodge DC rests on the very number
             return blow
-        full = blow.bonus + ruleset.attacks.critical * blow.critical
+        full = blow.full_bonus
         found: list[Hashable] = [protection_terms(ruleset, blow, sheet)]
         for halved in {False, "avoidance" in kinds}:
             damage = min(full, full // 2) if halved else full
@@ -84,17 +89,28 @@ def is_rolled(ruleset: Ruleset, damage: Damage) -> bool:
 
 
 @lru_cache(maxsize=512)
-def _parts(dice: str, more: str) -> tuple[Expression, tuple[_Part, ...]]:
+def _parts(dice: str, more: str, times: int = 1) -> tuple[Expression, tuple[_Part, ...]]:
     """The damage in the order in which it is rolled. Each energy is rolled apart, as a target may be immune to it."""
-    plain, tagged = list[tuple[str, Expression]](), list[_Part]()
-    for text in filter(None, (dice, more.removeprefix("+"))):
-        first, rest = terms_of(parse_expression(text))
-        for sign, term in (("+", first), *rest):
-            if sign == "+" and (energy := energy_of(term)):
-                tagged.append((energy, term))
-            else:
-                plain.append((sign, term))
+    plain, tagged = list[_Term](), list[_Part]()
+    own, others = _terms(dice), _terms(more.removeprefix("+")) if more else []
+    for sign, term in own + others + _multiplied(own, others) * (times - 1):
+        if sign == "+" and (energy := energy_of(term)):
+            tagged.append((energy, term))
+        else:
+            plain.append((sign, term))
     sign, first = plain[0] if plain else ("+", Number(0))
     untagged = extended(first if sign == "+" else with_sign(sign, first), tuple(plain[1:]))
     parts = [("", untagged)] * bool(plain) + tagged
     return reduce(added, (part for _, part in parts)), tuple(parts)
+
+
+def _terms(text: str) -> list[_Term]:
+    """A leading sign is taken off, so that the first term can follow another."""
+    return list(terms_of(added(Number(0), parse_expression(text)))[1])
+
+
+def _multiplied(own: list[_Term], others: list[_Term]) -> list[_Term]:
+    """What a critical rolls again: the weapon's first dice, and the plain numbers. Any other dice are extra."""
+    untagged = [each for each in own if not energy_of(each[1])] or own
+    dice = [each for each in untagged if any(dice_in(each[1]))]
+    return dice[:1] + [each for each in own + others if not (energy_of(each[1]) or any(dice_in(each[1])))]

@@ -43,7 +43,7 @@ class Store:
     async def _load(self, which: str, *parameters: int) -> Snapshot | None:
         campaigns, characters, macros, members = await self.database.read(
             Statement(
-                "SELECT id, guild_id, channel_id, revision, last_entry, deleted_at, charter, encounter, d20s, "
+                "SELECT id, guild_id, channel_id, revision, last_entry, deleted_at, charter, encounter, d20_tally, "
                 f"open_rolls FROM campaigns WHERE id = {which}",
                 parameters,
             ),

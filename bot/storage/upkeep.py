@@ -6,7 +6,8 @@ GRACE_SECONDS = 30 * 86_400
 # Parents come before the tables that refer to them.
 TABLES = {
     "campaigns": (
-        "id, guild_id, channel_id, revision, last_entry, played_at, deleted_at, charter, encounter, d20s, open_rolls"
+        "id, guild_id, channel_id, revision, last_entry, played_at, deleted_at, charter, encounter, d20_tally, "
+        "open_rolls"
     ),
     "channels": "id, campaign_id",
     "characters": "campaign_id, id, name_key, body",

@@ -33,7 +33,7 @@ _RECEIPT = (
     "INSERT INTO receipts VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET expires_at = $2 WHERE receipts.expires_at < $3"
 )
 _ADVANCE = (
-    "UPDATE campaigns SET revision = $3, last_entry = $4, played_at = coalesce($5, played_at), d20s = $6 "
+    "UPDATE campaigns SET revision = $3, last_entry = $4, played_at = coalesce($5, played_at), d20_tally = $6 "
     "WHERE id = $1 AND revision = $2"
 )
 _CLAIM_CHANNEL = "INSERT INTO channels VALUES ($1, $2) ON CONFLICT DO NOTHING"
@@ -85,7 +85,7 @@ def _campaign(write: CampaignWrite, change: Change, now: int) -> Iterator[Statem
     progress = (after.revision, after.last_entry, now if write.is_play else None, to_text(after.d20s))
     if not before.revision:
         yield Statement(
-            "INSERT INTO campaigns (id, guild_id, channel_id, charter, revision, last_entry, played_at, d20s) "
+            "INSERT INTO campaigns (id, guild_id, channel_id, charter, revision, last_entry, played_at, d20_tally) "
             "VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
             (after.id, before.guild, after.channel, to_text(before.charter), *progress),
         )

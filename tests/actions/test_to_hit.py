@@ -19,7 +19,6 @@ ADJUSTED = {  # the damage bonus, and the die that is needed against Defense 18
     "glaive cover": (9, 15),
     "glaive power attack 5": (14, 16),
     "glaive charge flanking cover power attack 1": (10, 12),
-    "glaive crit": (14, 11),
     "attack +4 damage +1 stun": (1, 14),
     "2d4 +6 to hit stun": (5, 12),
     "1d20+6 2d4 sword": (5, 12),
@@ -64,8 +63,8 @@ async def test_a_threat_is_only_noted_while_the_option_is_off(either_arena, atta
     assert await attack("glaive vs Dummy", "bonus", dice=[20, 20]) == [9]
 
 
-async def test_a_second_roll_that_hits_makes_a_threat_critical(either_arena, attack):
-    await either_arena.play("campaign rule threats on\nweapon add Paladin: scimitar 2d4 18-20 hit +5")
+async def test_a_second_roll_that_hits_makes_a_threat_critical(arena, attack):
+    await arena.play("campaign rule threats on\nweapon add Paladin: scimitar 2d4 18-20 hit +5")
     for text, dice, critical in [
         ("", [18, 13], True),
         ("", [18, 12], False),

@@ -53,7 +53,7 @@ def test_qualities(line, stats, flags, bypass):
     [
         (
             ["Attack: +2 holy axe +9 melee (1d8+4/19-20)", "Full Attack: +2 holy axe +9/+4 melee (1d8+4/19-20)"],
-            ["holy axe 1d8+4, hit +9/+4, crit 19-20, magic, good", "full = holy axe full"],
+            ["holy axe 1d8+4, hit +9/+4, crit 19-20, good, magic", "full = holy axe full"],
         ),
         (
             ["Attack: Bite +6 melee (1d6+3)", "Full Attack: Club +6 melee (1d6+3) and bite +1 melee (1d6+1)"],
@@ -64,7 +64,7 @@ def test_qualities(line, stats, flags, bypass):
             ["claw 1d4, hit +6", "rock 1d6, hit +2", "full = claw x2", "full rock = rock x2"],
         ),
         (["Attack: Hook and chain +3 melee (1d6)"], ["hook and chain 1d6 lethal, hit +3"]),
-        (["Attack: Spit +3 ranged touch (2d6 acid)"], ["spit 2d6, hit +3, ranged, acid"]),
+        (["Attack: Spit +3 ranged touch (2d6 acid)"], ["spit 2d6, hit +3, ranged, acid, touch"]),
         (["Attack: Net +7 ranged, javelin +7 ranged (1d6+3)"], ["javelin 1d6+3, hit +7"]),
         (["Attack: Mace +3 melee (1d8 plus 2d6 vs. undead)"], ["mace 1d8, hit +3"]),
         (["Atk: +4 melee (1d3+2, slam or 1d4+2, knife)"], ["slam 1d3+2, hit +4", "knife 1d4+2, hit +4"]),
@@ -205,3 +205,16 @@ def test_a_dragon_of_each_age(gap):
 def test_a_dragon_that_is_not_whole_is_refused(text, words):
     with pytest.raises(Refusal, match=words):
         read_creatures(text)
+
+
+@pytest.mark.parametrize(
+    ("attack", "figures"),
+    [
+        ("Greataxe +4 melee (1d12+4/×3)", (None, 3, ("close", "lethal", "slashing", "two-handed"))),
+        ("Ice pick +4 melee (1d6/19–20/x4)", (19, 4, ("close", "lethal", "piercing"))),
+        ("Spit +4 ranged touch (1d6 acid)", (None, None, ("acid", "stun", "touch"))),
+    ],
+)
+def test_a_weapon_keeps_its_critical_and_what_it_is(attack, figures):
+    [weapon] = creature(f"Brute\nArmor Class: 12\nAttack: {attack}\nSaves: Fort +3, Ref +0, Will +0").sheet.weapons
+    assert (weapon.threat, weapon.multiplier, weapon.tags) == figures

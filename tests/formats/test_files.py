@@ -15,8 +15,8 @@ from grammar.refusal import Refusal
 from tests.support.table import HERE, OWNER
 
 SAMPLES = Path(__file__).with_name("samples")
-PARTY, CAMPAIGN, CAMPAIGN_2 = (
-    (SAMPLES / name).read_text("utf-8") for name in ("party.csv", "campaign-v1.json", "campaign-v2.json")
+PARTY, CAMPAIGN, CAMPAIGN_3 = (
+    (SAMPLES / name).read_text("utf-8") for name in ("party.csv", "campaign-v1.json", "campaign-v3.json")
 )
 ROWS = list(csv.reader(io.StringIO(PARTY)))
 CLEAN = read_file(PARTY.encode()).characters
@@ -128,7 +128,7 @@ def test_every_tab_with_a_header_is_read():
         (b"name,fort\nA,1\nB\0,2\n", "NUL byte in line 3"),
         (b"name,fort\nAb,1\n" + b"\0" * 41, "NUL byte in line 3"),
         (b'{"characters": []}', "not a campaign file"),
-        (CAMPAIGN.replace('"version": 1', '"version": 3').encode(), "newer version"),
+        (CAMPAIGN.replace('"version": 1', '"version": 4').encode(), "newer version"),
         (CAMPAIGN.replace('"toughness": 4', '"toughness": "four"').encode(), "characters → 1 → toughness holds"),
         (CAMPAIGN.replace('"dodge"', '"doge"').encode(), "doge"),
         (CAMPAIGN.replace('"dodge"', '"defense"').encode(), "twice"),
@@ -136,9 +136,9 @@ def test_every_tab_with_a_header_is_read():
         (CAMPAIGN.replace('"hurt"', '"tickled"').encode(), "track does not have"),
         (CAMPAIGN.replace("3/2/1/1", "0").encode(), "rule boxes"),
         (CAMPAIGN.replace("2d8+7", "2d").encode(), "weapons cannot be read"),
-        (CAMPAIGN_2.replace("2d8+7", "2d").encode(), "weapons cannot be read"),
-        (CAMPAIGN_2.replace('"bonus": 16', '"bonsu": 16').encode(), "bonsu"),
-        (CAMPAIGN_2.replace('"system": "save"', '"system": "mm3e"', 1).encode(), "which mm3e lacks"),
+        (CAMPAIGN_3.replace("2d8+7", "2d").encode(), "weapons cannot be read"),
+        (CAMPAIGN_3.replace('"bonus": 16', '"bonsu": 16').encode(), "bonsu"),
+        (CAMPAIGN_3.replace('"system": "save"', '"system": "mm3e"', 1).encode(), "which mm3e lacks"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -151,7 +151,7 @@ def test_refusals_name_the_cause(content, words):
 async def test_a_format_1_file_opens_whole(either_table):
     table = either_table
     await table.play("import", file=CAMPAIGN)
-    assert json.loads((await table.play("export")).file.content) == json.loads(CAMPAIGN_2)
+    assert json.loads((await table.play("export")).file.content) == json.loads(CAMPAIGN_3)
     assert (await table.play("roll stealth", OWNER, dice=[3])).title == "stealth: 10"
     assert (await table.play("save rolled 20", OWNER)).title == "Zoë: stunned"
     assert (await table.play("next")).data == {"round": 4, "turn": "Brute"}

@@ -33,7 +33,7 @@ def test_a_third_edition_block_however_it_wraps(width):
         "expertise tides": 4,
     }
     assert arsenal(warden) == [
-        "hook and line +7 lethal, hit +9, crit 19-20",
+        "hook and line +7, hit +9, crit 19-20",
         "spray +5, hit +8, ranged, multiattack",
         "wave area, +6 damage",
         "undertow affliction 6 will hindered+vulnerable/defenseless+immobile cumulative, hit +8, ranged",
@@ -152,3 +152,13 @@ def test_blocks_of_several_games_one_after_another(gap):
     texts = [WARDEN, STRIDER, sample("pathfinder"), WARDEN.replace("Tide Warden", "Ebb")]
     found = read_creatures(gap.join(texts))
     assert [(each.name, each.sheet) for each in found] == [(each.name, each.sheet) for each in map(creature, texts)]
+
+
+def test_a_true20_weapon_keeps_what_its_critical_adds():
+    found = creature(
+        "Brute\nCombat: Attack +4 melee, +6 ranged, Damage +5 (axe, crit 20/+4), +3 (sword, 19-20/+3), "
+        "+2 (thrown object), Defense +2\nSaving Throws: Toughness +3, Fortitude +2, Reflex +1, Will +0"
+    )
+    figures = [(each.threat, each.critical, each.hit, each.reach) for each in found.sheet.weapons]
+    assert figures == [(None, 4, (4,), None), (19, 3, (4,), None), (None, None, (6,), "ranged")]
+    assert not [each for each in found.left_out if "20" in each]

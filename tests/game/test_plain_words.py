@@ -116,7 +116,7 @@ async def test_a_count_of_blows_is_never_added_to_their_damage(table, party, wor
     [
         ("axe +11/+6 1d12+6 crit x3", "+12 lethal, hit +11/+6"),
         ("sword +8 (1d8+1, 19-20)", "+5 lethal, hit +8, crit 19-20"),
-        ("pick +8 melee (1d6+1/x4)", "+4 lethal, hit +8, close"),
+        ("pick +8 melee (1d6+1/x4)", "+4 lethal, hit +8, crit ×4, close"),
     ],
 )
 async def test_a_weapon_reads_as_a_stat_block_gives_it(table, party, words, saved):

@@ -59,13 +59,13 @@ async def test_conditions_add_up_in_a_check(table, conditions, will, stealth):
 
 @pytest.mark.parametrize(
     ("condition", "now"),
-    [("flat-footed", (7, 13, 13)), ("prone", (7, 12, 20)), ("stoneskin toughness +4", (11, 16, 16))],
+    [("flat-footed", (7, 13, 13, 13)), ("prone", (7, 12, 20, 20)), ("stoneskin toughness +4", (11, 16, 16, 16))],
 )
 async def test_conditions_change_the_figures_until_they_are_lifted(table, condition, now):
     await table.play(f"condition add Vela: {condition}")
     assert tuple((await table.sheet("Vela"))["now"].values()) == now
     await table.play(f"condition remove Vela: {condition.split()[0]}")
-    assert tuple((await table.sheet("Vela"))["now"].values()) == (7, 16, 16)
+    assert tuple((await table.sheet("Vela"))["now"].values()) == (7, 16, 16, 16)
 
 
 async def test_the_working_names_each_modifier_and_it_lapses(table):

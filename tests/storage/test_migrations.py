@@ -15,7 +15,8 @@ from tests.support.released import open_with
 from tests.support.table import GM, HERE, OWNER, Table
 
 NEXT = "ALTER TABLE characters ADD COLUMN portrait TEXT"
-RELEASED = ["7431df63d1248c23"]
+NEXT_VERSION = len(migrations()) + 1
+RELEASED = ["7431df63d1248c23", "00581f766231ab4d"]
 
 
 async def opened_with(url, *later):
@@ -44,10 +45,10 @@ async def test_a_backup_is_taken_before_a_migration_and_the_newer_database_is_th
     upgraded = await opened_with(database_url, NEXT)
     if is_postgres(database_url):
         [saved] = await upgraded.read(
-            Statement(f"SELECT * FROM {database_url.rpartition('=')[2]}_before_v3.characters")
+            Statement(f"SELECT * FROM {database_url.rpartition('=')[2]}_before_v{NEXT_VERSION}.characters")
         )
     else:
-        [backup] = Path(database_url).parent.glob("*.before-v3-*.bak")
+        [backup] = Path(database_url).parent.glob(f"*.before-v{NEXT_VERSION}-*.bak")
         with closing(sqlite3.connect(backup)) as connection:
             saved = connection.execute("SELECT * FROM characters").fetchall()
     await upgraded.close()

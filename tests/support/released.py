@@ -32,12 +32,12 @@ async def open_with(url, steps):
     return await PostgresDatabase.open(url, steps)
 
 
-async def write_database(url):
-    database = await open_with(url, migrations()[:1])
+async def write_database(url, version=1, tables=TABLES):
+    database = await open_with(url, migrations()[:version])
     await database.write(
         [
             Statement(f"INSERT INTO {table} VALUES ({', '.join(f'${at + 1}' for at in range(len(row)))})", tuple(row))
-            for table, rows in TABLES.items()
+            for table, rows in tables.items()
             for row in rows
         ]
     )
@@ -47,12 +47,12 @@ async def write_database(url):
 def assert_same_status(status, released):
     """Keys may have been added since, but each of the release's holds what it did."""
     characters = [each | {"name": _RENAMED.get(each["name"], each["name"])} for each in released["characters"]]
-    assert _cut_to(status, released) == released | {"characters": characters}
+    assert cut_to(status, released) == released | {"characters": characters}
 
 
-def _cut_to(value, model):
+def cut_to(value, model):
     if isinstance(value, dict) and isinstance(model, dict):
-        return {key: _cut_to(value[key], model[key]) for key in model if key in value} if model else value
+        return {key: cut_to(value[key], model[key]) for key in model if key in value} if model else value
     if isinstance(value, list) and isinstance(model, list) and len(value) == len(model):
-        return list(map(_cut_to, value, model))
+        return list(map(cut_to, value, model))
     return value

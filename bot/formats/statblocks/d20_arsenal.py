@@ -7,11 +7,12 @@ from bot.formats.statblocks.creature import Creature
 from bot.formats.statblocks.d20_attacks import Listed
 from bot.formats.statblocks.d20_damage import read_harm
 from bot.formats.statblocks.scanning import doubtful, split_outside, unbracketed
-from bot.formats.statblocks.weapons import damage_of, singular, stated_reach
+from bot.formats.statblocks.weapons import damage_of, singular, weapon
 from bot.rules import limits
 from bot.rules.attacks import Attack, Avoidance, Routine, RoutineStep
 from bot.rules.naming import checked_name
-from bot.rules.weapon_words import ENERGIES, implied_by
+from bot.rules.swings import reach_of
+from grammar.lexicon.weapons import ENERGIES, energy_tags
 from grammar.refusal import Refusal
 
 _ALIGNED = {"holy": "good", "unholy": "evil", "axiomatic": "lawful", "anarchic": "chaotic"}
@@ -80,32 +81,32 @@ def _dice(listed: Listed) -> str | None:
 
 def _save(creature: Creature, listed: Listed, *, needed: bool) -> str | None:
     """The name of the saved weapon with these figures. A second set of figures is saved only if it is `needed`."""
-    weapon = _weapon(creature, listed)
-    if weapon is None:
+    attack = _weapon(creature, listed)
+    if attack is None:
         return None
     saved = [each for each in creature.arsenal.values() if isinstance(each, Attack)]
-    namesakes = [each for each in saved if _stem(each.name) == singular(weapon.name)]
+    namesakes = [each for each in saved if _stem(each.name) == singular(attack.name)]
     for other in namesakes:
-        if _agree(weapon, other):
-            creature.arm(replace(other, hit=max(weapon.hit, other.hit, key=len)))
+        if _agree(attack, other):
+            creature.arm(replace(other, hit=max(attack.hit, other.hit, key=len)))
             return other.name
-    name: str | None = weapon.name
-    if namesakes and all(_is_ranged(each) != _is_ranged(weapon) for each in namesakes):
-        name = f"{'ranged' if _is_ranged(weapon) else 'melee'} {weapon.name}"[: limits.NAME].strip()
+    name: str | None = attack.name
+    if namesakes and all(_is_ranged(each) != _is_ranged(attack) for each in namesakes):
+        name = f"{'ranged' if _is_ranged(attack) else 'melee'} {attack.name}"[: limits.NAME].strip()
     elif namesakes:
         name = creature.free_name(namesakes[0].name) if needed else None
     if name is None:
-        bonuses = "/".join(f"{bonus:+}" for bonus in weapon.hit)
-        creature.leave_out(f"second set of figures for {weapon.name}, {bonuses} ({listed.damage})")
-    return name if name and creature.arm(replace(weapon, name=name)) else None
+        bonuses = "/".join(f"{bonus:+}" for bonus in attack.hit)
+        creature.leave_out(f"second set of figures for {attack.name}, {bonuses} ({listed.damage})")
+    return name if name and creature.arm(replace(attack, name=name)) else None
 
 
 def _stem(name: str) -> str:
     return singular(re.sub(r"^(?:second|third|fourth|fifth|ranged|melee) (?!attack$)", "", name))
 
 
-def _is_ranged(weapon: Attack) -> bool:
-    return (weapon.reach or implied_by(weapon.name).reach) == "ranged"
+def _is_ranged(attack: Attack) -> bool:
+    return reach_of(attack) == "ranged"
 
 
 def _agree(one: Attack, other: Attack) -> bool:
@@ -126,28 +127,29 @@ def _weapon(creature: Creature, listed: Listed) -> Attack | None:
         reason = f" ({listed.damage[:40]}), which does no damage" if listed.damage else ", which has no damage given"
         creature.leave_out(name[:40] + reason)
         return None
-    words = " ".join(filter(None, [*_qualities(listed), harm.energy]))
+    tags = [*_qualities(listed), *(energy_tags(harm.energy) if harm.energy else ())]
     try:
-        damage = damage_of(harm.dice, f"{words} {name}", "stun" if harm.is_stun else None)
-        weapon = Attack(checked_name(name), (damage,), listed.hits, stated_reach(name, listed.ranged), harm.threat)
+        damage = damage_of(harm.dice, name, "stun" if harm.is_stun else None, tags=tags)
+        attack = weapon(checked_name(name), (damage,), listed.hits, listed.ranged, listed.damage, tags)
     except Refusal:
         creature.leave_out(doubtful(name[:40], listed.damage))
         return None
     if not listed.hits and not re.search("swarm|troop", name):
         creature.leave_out(f"bonus to hit on {name} (none found)")
     creature.leave_out(*(f"{extra[:40]} on {singular(name)}" for extra in harm.extras))
-    return replace(weapon, words=words)
+    return attack
 
 
 def _qualities(listed: Listed) -> list[str]:
-    """The words that get past damage reduction."""
+    """The tags that get past damage reduction."""
     aligned = [_ALIGNED[word] for word in listed.name.split() if word in _ALIGNED]
-    return ["magic" * bool(listed.enhancement), "epic" * (listed.enhancement >= _EPIC), *aligned]
+    holds = {"magic": listed.enhancement > 0, "epic": listed.enhancement >= _EPIC, "touch": listed.is_touch}
+    return [*(tag for tag, is_so in holds.items() if is_so), *aligned]
 
 
 def breath(dice: str, dc: int, energy: str) -> Attack:
     effects = Avoidance("avoidance", "ref", dc), damage_of(dice, energy)
-    return Attack("breath", effects, reach="ranged", words=energy)
+    return weapon("breath", effects, (), ranged=True, tags=energy_tags(energy))
 
 
 def read_special_attacks(creature: Creature, field: str) -> None:

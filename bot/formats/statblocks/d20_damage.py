@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from bot.formats.statblocks.scanning import brackets, unbracketed
-from bot.formats.statblocks.weapons import THREAT, threat_in
-from bot.rules.weapon_words import ENERGIES
+from bot.formats.statblocks.weapons import THREAT
+from grammar.lexicon.weapons import ENERGIES
 
 _DIE = r"\d{1,3} ?d(?:100|20|12|10|[123468])"
 # All of it or none: the start of dice that cannot be read must not pass for a smaller figure.
@@ -21,7 +21,6 @@ _NOT_DAMAGE = re.compile(
 class Harm(NamedTuple):
     dice: str  # empty if it does no damage
     energy: str  # of all of it
-    threat: int | None
     is_stun: bool
     extras: list[str]  # what is not played
 
@@ -46,8 +45,8 @@ def read_harm(text: str) -> Harm | None:
             extras.append(piece)
     is_stun = bool(re.search(r"non-?lethal|subdual", plain))
     if len(terms) == 1:
-        return Harm(*terms[0], threat_in(text), is_stun, extras)
-    return Harm("+".join(_tagged(*term) for term in terms), "", threat_in(text), is_stun, extras)
+        return Harm(*terms[0], is_stun, extras)
+    return Harm("+".join(_tagged(*term) for term in terms), "", is_stun, extras)
 
 
 def _tagged(dice: str, energy: str) -> str:

@@ -11,8 +11,8 @@ from bot.formats.statblocks.d20_arsenal import breath
 from bot.formats.statblocks.qualities import read_qualities
 from bot.formats.statblocks.saves import save_lines
 from bot.formats.statblocks.scanning import doubtful, flat
-from bot.formats.statblocks.weapons import damage_of
-from bot.rules.attacks import Attack, Routine, RoutineStep
+from bot.formats.statblocks.weapons import damage_of, weapon
+from bot.rules.attacks import Routine, RoutineStep
 from bot.rules.naming import checked_name
 from grammar.prose import cited
 from grammar.refusal import Refusal
@@ -95,7 +95,7 @@ def _arm(dragon: Creature, size: int, attack: int) -> None:
         if dice[size]:
             added = dragon.stats["str"] * halves // 2
             damage = damage_of(f"{dice[size]}{added:+}" if added else dice[size], name)
-            dragon.arm(Attack(name, (damage,), (attack + penalty,)))
+            dragon.arm(weapon(name, (damage,), (attack + penalty,)))
             steps.append(RoutineStep(name, count))
     dragon.arm(Routine("full", tuple(steps)))
 

@@ -6,14 +6,14 @@
 """
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 
 from bot.formats.statblocks.creature import Creature
 from bot.formats.statblocks.mm3e_effects import Unplayable, condition_names, read_effects
 from bot.formats.statblocks.scanning import BRACKET, FIGURE, doubtful, flat, masked, number
-from bot.formats.statblocks.weapons import stated_reach, threat_in
+from bot.formats.statblocks.weapons import weapon
 from bot.rules import limits
-from bot.rules.attacks import Attack
 from bot.rules.naming import checked_name
 from grammar.refusal import Refusal
 
@@ -126,16 +126,10 @@ def _read_attack(creature: Creature, name: str, details: str, power: str) -> Non
     needs_no_roll = is_sure or effects[0].kind == "area"
     if not hits and not needs_no_roll:
         creature.leave_out(f"bonus to hit on {name} (none found)")
-    creature.arm(
-        Attack(
-            free,
-            effects,
-            () if needs_no_roll else tuple(hit for hit in hits if hit is not None),
-            "perception" if is_sure else stated_reach(name, is_ranged),
-            threat_in(played),
-            multiattack="multiattack" in f"{played} {power}".lower(),
-        )
-    )
-    if not threat_in(played) and re.search(r"(?i)\bcrit(?!\w*\W+20\b)", played):
+    bonuses = () if needs_no_roll else tuple(hit for hit in hits if hit is not None)
+    attack = weapon(free, effects, bonuses, is_ranged, played)
+    multiattack = "multiattack" in f"{played} {power}".lower()
+    creature.arm(replace(attack, reach="perception" if is_sure else attack.reach, multiattack=multiattack))
+    if not attack.threat and re.search(r"(?i)\bcrit(?!\w*\W+20\b)", played):
         creature.leave_out(f"critical range on {name}")
     creature.leave_out(*(f"{other.strip(' )').lower()[:40]} on {name}" for other in alternatives))

@@ -24,11 +24,10 @@ from bot.formats.statblocks.scanning import (
     unbracketed,
 )
 from bot.formats.statblocks.skills import read_skills
-from bot.formats.statblocks.weapons import THREAT, damage_of, singular, stated_reach, threat_in
+from bot.formats.statblocks.weapons import damage_of, singular, sounds_ranged, states_critical, weapon
 from bot.rules import limits
-from bot.rules.attacks import Attack
 from bot.rules.sheets import defense_from
-from bot.rules.weapon_words import implied_by
+from grammar.lexicon.weapons import tags_in
 
 _SECOND_EDITION = re.compile(r"\bPL ?\d|(?i:power level|knockback|impervious \+?\d|\d impervious)|Impervious")
 _ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
@@ -141,7 +140,7 @@ def _read_first_edition(creature: Creature, field: str) -> None:
         name = found and creature.free_name(found[5].lower())
         if found and name:
             damage = damage_of(found[3], name, "stun" if found[4] == "S" else "lethal")
-            creature.arm(Attack(name, (damage,), (int(found[1]),), stated_reach(name, found[2] == "ranged")))
+            creature.arm(weapon(name, (damage,), (int(found[1]),), found[2] == "ranged"))
         else:
             creature.leave_out(doubtful("attack", entry))
 
@@ -176,9 +175,8 @@ def _read_weapon(creature: Creature, entry: str, bonuses: str) -> None:
         return
     damage = damage_of(f"{rank:+}", name, "stun" if re.search(r"non-?lethal", entry) else None)
     hits = (number(hit) or 0,) if hit else ()
-    reach = stated_reach(name, True if "ranged" in notes else None)
-    creature.arm(Attack(free, (damage,), hits, reach, threat_in(entry)))
-    extras = [note for note in notes if note not in (*names[: not rest], "ranged") and not THREAT.search(note)]
+    creature.arm(weapon(free, (damage,), hits, True if "ranged" in notes else None, entry))
+    extras = [note for note in notes if note not in (*names[: not rest], "ranged") and not states_critical(note)]
     creature.leave_out(*(f"{re.sub('^(?:and|plus) ', '', note)[:40]} on {name}" for note in extras))
 
 
@@ -186,12 +184,12 @@ def _bonus_with(creature: Creature, name: str, bonuses: str) -> str | None:
     """The weapon's own bonus to hit, or that of its reach, or the general one."""
     if own := _bonus_for(singular(name[: limits.NAME]), bonuses):
         return own
-    first, reach = re.match(FIGURE, bonuses), implied_by(name).reach
+    first, is_ranged = re.match(FIGURE, bonuses), sounds_ranged(name)
     general = _bonus_for("other", bonuses) or (first[0] if first else None)
     melee, ranged = (_bonus_for(word, bonuses) or general for word in ("melee", "ranged"))
-    if reach is None and melee != ranged and "melee" not in name:
+    if not is_ranged and "close" not in tags_in(name) and melee != ranged and "melee" not in name:
         creature.remarks.append(f"I could not tell whether {name[:40]} is ranged, so it has {melee} to hit.")
-    return ranged if reach == "ranged" else melee
+    return ranged if is_ranged else melee
 
 
 def _bonus_for(word: str, bonuses: str) -> str | None:

@@ -1,31 +1,50 @@
 """From a weapon's name and figures, as a block gives them, to a saved weapon."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from bot.dice.mean import mean
-from bot.rules.attacks import Damage, DamageType
-from bot.rules.damage import make_damage
+from bot.rules.attacks import Attack, Damage, DamageType, Effect
+from bot.rules.damage import implied_type, make_damage
 from bot.rules.sheets import Reach
-from bot.rules.weapon_words import implied_by, weapon_word
+from grammar.lexicon.weapons import ENDINGS, NOUNS, settled, tags_in
 from grammar.parser import parse_expression
+from grammar.text import singulars
 
 THREAT = re.compile(r"\b(1\d) ?- ?20\b")
-# Weapons of the books. In a typed line some of these words could mean other things, as in "chain lightning".
-_STUN = "arm tendril forelimb trunk pseudopod vine branch coil buffet trample whip bolas pipe wrench shield touch ray"
-_LETHAL = """
-    mandible jaw maw fang foreclaw stinger quill spine barb antler proboscis snake swarm spiked chain urgrosh siangham
-    sai estoc gladius wakizashi naginata bardiche hook chakram chainsaw shotgun smg dynamite grenade colt glock
-    beretta browning uzi mossberg remington winchester ruger walther magnum
-"""
-_BOOK_TYPES: dict[str, DamageType] = {
-    **dict.fromkeys(_STUN.split(), "stun"),
-    **dict.fromkeys(_LETHAL.split(), "lethal"),
-}
+_MULTIPLIER = re.compile(r"(?i)(?:/ ?|crit(?:ical)? |[ (,]|^)x ?([3-6])\b")
+_CRITICAL_BONUS = re.compile(r"(?i)(?:\b1\d ?- ?20|crit(?:ical)?:? 20) ?/ ?\+(\d{1,2})\b")
 
 
-def damage_of(dice: str, description: str, kind: DamageType | None = None, penetrating: int = 0) -> Damage:
-    return _damage(dice, kind or _settled_type(description), penetrating)
+def weapon(
+    name: str,
+    effects: tuple[Effect, ...],
+    hits: tuple[int, ...],
+    ranged: bool | None = None,
+    details: str = "",
+    tags: Iterable[str] = (),
+) -> Attack:
+    """`details` may give its critical, as in `19-20/x3`. `tags` are what the block says besides its name."""
+    threat, multiplier, critical = (_number(each, details) for each in (THREAT, _MULTIPLIER, _CRITICAL_BONUS))
+    reach, tags = _stated_reach(name, ranged), settled([*tags_in(name), *tags])
+    return Attack(name, effects, hits, reach, threat, tags=tags, multiplier=multiplier, critical=critical)
+
+
+def states_critical(text: str) -> bool:
+    return bool(THREAT.search(text) or _CRITICAL_BONUS.search(text))
+
+
+def _number(pattern: re.Pattern[str], text: str) -> int | None:
+    found = pattern.search(text)
+    return int(found[1]) if found else None
+
+
+def damage_of(
+    dice: str, name: str, kind: DamageType | None = None, penetrating: int = 0, tags: Iterable[str] = ()
+) -> Damage:
+    """Its type is stated only if the weapon's tags leave it open."""
+    return _damage(dice, kind or (None if implied_type({*tags_in(name), *tags}) else _type_of_noun(name)), penetrating)
 
 
 @lru_cache(maxsize=1024)
@@ -33,31 +52,31 @@ def _damage(dice: str, kind: DamageType | None, penetrating: int) -> Damage:
     return make_damage(parse_expression(dice), mean, kind, penetrating)
 
 
-def _settled_type(description: str) -> DamageType | None:
-    """Where the words disagree, the noun decides: a `tail spike` is a spike, and a `mace of frost` a mace."""
-    if implied_by(description).type:
-        return None
-    for word in reversed(re.findall(r"[a-z]+", description.partition(" of ")[0].replace("cold iron", ""))):
-        known = weapon_word(word)
-        if kind := known[0] if known else _BOOK_TYPES.get(singular(word)):
-            return kind
-    return None
+def _type_of_noun(name: str) -> DamageType | None:
+    """Where the words disagree, the noun decides: a `stone axe` is an axe, and a `sword of stone` a sword."""
+    words = re.findall(r"[a-z]+", re.split(" of | and ", name)[0].replace("cold iron", ""))
+    types = (implied_type(tags_in(word)) for word in reversed(words))
+    # A touch or a ray leaves no wound, so it counts as energy does.
+    return next(filter(None, types), "stun" if re.search(r"\b(?:touch(?:es)?|rays?)\b", name) else None)
 
 
-def stated_reach(name: str, ranged: bool | None) -> Reach | None:
-    """The reach, if the name alone would give another."""
-    if ranged is None or ranged == (implied_by(name).reach == "ranged"):
+def _stated_reach(name: str, ranged: bool | None) -> Reach | None:
+    """The reach, if the name's tags would give another."""
+    ranged = sounds_ranged(name) if ranged is None else ranged
+    if ranged == ("ranged" in tags_in(name)):
         return None
     return "ranged" if ranged else "close"
 
 
-def threat_in(text: str) -> int | None:
-    found = THREAT.search(text)
-    return int(found[1]) if found else None
+def sounds_ranged(name: str) -> bool:
+    """A block's `ranged attack` or `thrown object` is, although neither names a weapon."""
+    first = name.partition(" ")[0]
+    return "ranged" in tags_in(name) or first == "ranged" or tags_in(first) == ("ranged",)
 
 
 def singular(name: str) -> str:
+    """The form that is a known weapon, or else the one that English spelling suggests."""
     noun, of, rest = name.partition(" of ")
-    for plural, one in (("hooves", "hoof"), ("knives", "knife"), ("staves", "staff"), ("feet", "foot")):
-        noun = re.sub(f"{plural}$", one, noun)
-    return re.sub(r"(?<=ch|sh|ss)es$|(?<![su])s$", "", noun) + of + rest
+    forms = singulars(noun)
+    known = (form for form in forms if form.rpartition(" ")[2] in NOUNS or form.endswith(tuple(ENDINGS)))
+    return next(known, re.sub(r"(?<=ch|sh|ss)es$|(?<![su])s$", "", noun)) + of + rest

@@ -8,12 +8,12 @@ from bot import bestiary
 from bot.game.context import Context
 from bot.meaning.amounts import whole_number
 from bot.meaning.swings import TypedSwing
+from bot.meaning.weapon_words import weapon_word
 from bot.replies.viewer import TABLE
 from bot.rules import limits
 from bot.rules.characters import Character
 from bot.rules.naming import stem_of
 from bot.rules.standing import standing
-from bot.rules.weapon_words import weapon_word
 from grammar.attack_syntax import Attackers, AttackLine, Keyword, Part
 from grammar.near_misses import near_misses
 from grammar.phrases import Word, phrase_in

@@ -255,10 +255,6 @@ def _remarks(context: Context, typed: Sequence[TypedSwing], actions: Sequence[Ac
             )
         if swing.type and not ruleset.typed_damage:
             remarks.append(f"{ruleset.name} has no damage types, so “{swing.type}” changes nothing.")
-        if swing.threat and swing.threat.multiplier:
-            remarks.append(
-                f"A critical adds {ruleset.attacks.critical:+} here, so ×{swing.threat.multiplier} changes nothing."
-            )
     if any(swing.attack.multiattack and swing.hit is None for swing in actions[0].swings):
         remarks.append("With no roll to hit, Multiattack adds nothing. To roll, give a bonus, as in hit +8.")
     damages = [swing.attack.damage for swing in actions[0].swings]

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from bot import bestiary
 from bot.game.roster import Roster
 from bot.meaning.descriptions import FILLERS
+from bot.meaning.weapon_words import weapon_word
 from bot.rules import limits
-from bot.rules.weapon_words import weapon_word
 from grammar.keywords import KEYWORDS, spellings
 from grammar.near_misses import near_misses
 from grammar.phrases import Phrase

@@ -5,7 +5,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from bot.storage.database import Row, Statement
-from bot.storage.migrations import rewrite_0002
+from bot.storage.migrations import rewrite_0002, rewrite_0003
 
 # A Python step yields statements and is sent the rows of each, so that both databases can run it.
 Rewrite = Generator[Statement, list[Row], None]
@@ -23,4 +23,5 @@ def migrations() -> list[Migration]:
     return [
         Migration(script("0001_initial.sql")),
         Migration(script("0002_stats_and_conditions.sql"), rewrite_0002.rewrite),
+        Migration(script("0003_tags.sql"), rewrite_0003.rewrite),
     ]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot.rules.attacks import DamageType
 from bot.rules.sheets import Reach
+from grammar.lexicon.weapons import settled, tags_in
 from grammar.text import name_key
 
 # Stun: unarmed blows, blunt weapons and energy. Lethal: edged or pointed weapons, firearms, claws and teeth.
@@ -25,15 +26,6 @@ _RANGED = (
     *("ray", "beam", "bolt", "laser", "blaster", "missile", "shot", "grenade"),
 )
 _ENDINGS = ("club", "hammer", "staff", "mace", "sword", "blade", "axe", "spear", "knife", "bow", "gun")
-# What a weapon is against a reduction such as 5/slashing.
-_FORMS = {
-    "bludgeoning": "unarmed fist punch kick slam slap stamp butt hoof hooves tail wing tentacle club mace hammer maul "
-    "staff sap flail baton nunchaku sling rock boulder morningstar bite",
-    "piercing": "dagger knife rapier pick spear lance pike trident javelin bow arrow dart shuriken spike halberd "
-    "scythe ranseur morningstar gore horn tusk sting talon claw bite",
-    "slashing": "sword blade axe dagger knife scimitar falchion sabre saber katana kukri kama sickle scythe glaive "
-    "halberd guisarme talon claw bite",
-}
 _MATERIALS = {"magical": "magic", "silvered": "silver", "adamantium": "adamantine"}
 QUALITIES = (
     "magic",
@@ -105,15 +97,9 @@ def implied_by(description: str) -> Implied:
     )
 
 
-def _is_one_of(word: str, nouns: list[str]) -> bool:
-    one = word.removesuffix("s")
-    return word in nouns or one in nouns or any(one.endswith(noun) for noun in nouns if noun in _ENDINGS)
-
-
-def bypasses(description: str, bypass: str) -> bool:
-    """Whether the words hold what a reduction names, as in `magic`, `silver or good` and `good and silver`."""
-    if not bypass:
-        return False
-    held = implied_by(description).words
-    held |= {form for form, nouns in _FORMS.items() for word in held if _is_one_of(word, nouns.split())}
-    return any(held >= set(_words(option)) - {"and"} for option in bypass.split(" or "))
+def with_words(tags: tuple[str, ...], text: str) -> tuple[str, ...]:
+    """An attack's tags, with those of the words that describe it. A type that the words imply comes first."""
+    implied, listed = implied_by(text), set(tags_in(text)) - {"stun", "lethal"}
+    kept = set(tags) - ({"stun", "lethal"} if implied.type else set())
+    others = {word.replace("cold-iron", "cold iron") for word in implied.words if word in (*QUALITIES, "touch")}
+    return settled(filter(None, (*kept, *listed, *others, *implied.energies, implied.type, implied.reach)))
