@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from bot.commands.attacks import check_dice_fit
+from bot.game.bounds import check_called
 from bot.game.catalog import Command
 from bot.game.context import Context
 from bot.game.open_rolls import leave_owed, offer_chances, roll_buttons
@@ -11,15 +12,17 @@ from bot.game.recording import record
 from bot.meaning.stats import KNOWN_STATS, stat_key
 from bot.replies.checks import CheckResult, checks_reply
 from bot.replies.reply import Reply
-from bot.replies.text import Line, clipped
+from bot.replies.text import Line, clipped, duration
 from bot.replies.viewer import Viewer
 from bot.rules import limits
+from bot.rules.blows import inflicted
 from bot.rules.characters import Character
-from bot.rules.checks import roll_called
+from bot.rules.checks import Roller, roll_called
 from bot.rules.figures import SAVES, stat_value
+from bot.rules.late_saves import caught_up
 from bot.rules.rollers import Entered
 from bot.rules.second_chances import chance_after
-from bot.rules.tasks import CalledCheck, Recovery
+from bot.rules.tasks import CalledCheck, Moment, Recovery
 from grammar.explain import OPPOSED_CHECKS, misspelt
 from grammar.keywords import COMMON_STATS, spellings
 from grammar.near_misses import near_misses
@@ -102,30 +105,52 @@ def checkers(context: Context, line: CheckLine) -> list[Character]:
 
 
 def roll_checks(
-    context: Context, line: CheckLine, characters: Sequence[Character], waits: Callable[[Character], bool]
+    context: Context,
+    line: CheckLine,
+    characters: Sequence[Character],
+    waits: Callable[[Character], bool],
+    *,
+    condition: str = "",
+    rounds: str = "",
+    label: str = "",
 ) -> Reply:
+    """A failure gives the `condition`, for `rounds`, which is a number or dice."""
     entered = Entered(faces=line.faces, total=line.total)
     if entered.resists and characters[1:]:
         raise Refusal("Each character gets its own roll, so entered dice need a single one.")
     check_dice_fit(entered, 1)
     if max(abs(line.dc or 0), abs(line.modifier or 0)) > limits.STAT:
         raise Refusal(f"A DC or a modifier can be at most {limits.STAT:,} in size.")
-    task, roller = (
-        CalledCheck("check", _stat_of(context, line, characters), line.dc, line.modifier or 0),
-        context.roller(entered),
-    )
+    stat = _stat_of(context, line, characters)
+    task = CalledCheck("check", stat, line.dc, line.modifier or 0, condition, rounds, label)
+    check_called(task)
+    level = context.ruleset.levels.get(condition)
+    if level and not level.listed:
+        raise Refusal(f"“{condition}” is counted damage, which /attack deals and /mark adds.", example="")
+    roller = context.roller(entered)
     results = [
-        CheckResult(
-            each,
-            task.stat,
-            task.dc,
-            None if waits(each) and not entered.resists else roll_called(context.ruleset, each, task, roller),
-        )
+        CheckResult(each, stat, task.dc, None, label=label)
+        if waits(each) and not entered.resists
+        else make_called_check(context, each, task, roller)
         for each in characters
     ]
     return record_checks(
         context, [(task, each) for each in results], exposes=characters if entered.resists or line.modifier else ()
     )
+
+
+def make_called_check(
+    context: Context, character: Character, task: CalledCheck, roller: Roller, called: Moment | None = None
+) -> CheckResult:
+    """If the roll has waited for its player, a condition is timed from when it was `called`."""
+    draft, roll, consequence = context.draft, roll_called(context.ruleset, character, task, roller), ""
+    if task.condition and not roll.succeeds:
+        now = called.place if called else draft.now
+        given, after = inflicted(context.ruleset, character, task.condition, task.rounds, roller, now)
+        draft.put(caught_up(character, after, called, draft.encounter) if called and draft.encounter else after)
+        consequence = f"is {given.name}" + (f" for {duration(given.rounds)}" if given.rounds else "")
+        consequence += ", timed from when the check was called" * bool(called and given.rounds and now != draft.now)
+    return CheckResult(character, task.stat, task.dc, roll, consequence, label=task.label)
 
 
 def _stat_of(context: Context, line: CheckLine, characters: Sequence[Character]) -> str:

@@ -13,7 +13,7 @@ from bot.replies.characters import StateChange, condition_remark, listed_conditi
 from bot.replies.reply import Reply, Tone
 from bot.rules import limits
 from bot.rules.characters import Condition, Terms
-from bot.rules.declarations import with_condition, without_condition
+from bot.rules.declarations import replaced_by, with_condition, without_condition
 from bot.rules.ruleset import Ruleset
 from grammar.parser import Expectation
 from grammar.phrases import phrase_in
@@ -69,12 +69,13 @@ async def add(context: Context, line: ConditionLine) -> Reply:
         Condition(name, modifiers=modifiers, rounds=rounds, anchor=now if rounds else None, until=until)
         for name, modifiers in wanted
     ]
+    replaced = [each.bearing(replaced_by(ruleset, each, conditions)) for each in characters]
     for condition in conditions:
         characters = [with_condition(ruleset, each, condition, now) for each in characters]
     working = f"{dice} rounds: rolled {rounds}" if "d" in dice else ""
     title = listed("a modifier" if each.modifiers and each.name[-1].isdigit() else each.name for each in conditions)
     remark = " ".join(condition_remark(ruleset, each) for each in conditions)
-    change = StateChange("{}: " + title, characters, Tone.HARM, working, remark)
+    change = StateChange("{}: " + title, characters, Tone.HARM, working, remark, replaced)
     return record_states(context, change, exposes=bool(conditions[0].modifiers))
 
 

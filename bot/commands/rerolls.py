@@ -19,7 +19,7 @@ from bot.rules.rollers import TableRoller
 from bot.rules.second_chances import in_own_turn, rerolled, rewound
 from bot.rules.standing import standing
 from bot.rules.swings import MISS, strike
-from bot.rules.tasks import Blow, Owed, SecondChance, Swing
+from bot.rules.tasks import Blow, CalledCheck, Owed, SecondChance, Swing
 from grammar.refusal import Refusal
 from grammar.syntax import CheckLine
 
@@ -76,18 +76,26 @@ def _reroll(context: Context, character: Character, chance: SecondChance | None,
         result = _swing_again(context, character, chance, task, roller)
     elif isinstance(task, Blow):
         result = resist_blows(context, character, [Owed(0, character.id, task, chance.other, chance.secret)], roller)
-        if draft.encounter and character.id in draft.encounter.acting:  # the blow fell before this turn began
-            draft.put(in_own_turn(draft.characters[character.id]))
+        _resume_turn(context, character)
     else:
         made = make_check(context, character.id, task, roller)
         if made is None:
             raise Refusal(_NO_CHANCE)
+        if isinstance(task, CalledCheck) and task.condition:
+            _resume_turn(context, character)
         return record_checks(context, [(task, made)], exposes=exposes, preface=preface)
     # A swing that now hits gives its target a roll of its own, which that target may reroll.
     rerollable = isinstance(task, Swing) and result.strikes[0].outcome != MISS
     return record_strikes(
         context, replace(result, verb="Reroll", preface=preface), exposes=exposes, rerollable=rerollable
     )
+
+
+def _resume_turn(context: Context, character: Character) -> None:
+    """The character was taken back to before the failure, which came before this turn began."""
+    draft = context.draft
+    if draft.encounter and character.id in draft.encounter.acting:
+        draft.put(in_own_turn(draft.characters[character.id]))
 
 
 def _swing_again(

@@ -4,7 +4,15 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from bot.commands.attacks import check_dice_fit, record_strikes
-from bot.commands.checks import check_follows, checkers, offers_dice, record_checks, roll_checks, suggest_stats
+from bot.commands.checks import (
+    check_follows,
+    checkers,
+    make_called_check,
+    offers_dice,
+    record_checks,
+    roll_checks,
+    suggest_stats,
+)
 from bot.game.catalog import Command, Control
 from bot.game.context import Context
 from bot.game.recording import record
@@ -16,13 +24,13 @@ from bot.replies.reply import ButtonKind, Reply, Tone
 from bot.rules.attacks import Area, Attack, Damage
 from bot.rules.blows import resist
 from bot.rules.characters import Character
-from bot.rules.checks import Roller, roll_called
+from bot.rules.checks import Roller
 from bot.rules.late_saves import caught_up
 from bot.rules.recovery import recovery_check
 from bot.rules.rollers import NOTHING_ENTERED, Entered
 from bot.rules.standing import standing
 from bot.rules.swings import Strike
-from bot.rules.tasks import Blow, CalledCheck, Owed, Recovery, Swing
+from bot.rules.tasks import Blow, CalledCheck, Moment, Owed, Recovery, Swing
 from grammar.prose import listed
 from grammar.refusal import Choice, Refusal
 from grammar.syntax import CheckLine
@@ -123,7 +131,8 @@ def roll_owed(context: Context, batch: Sequence[Owed], entered: Entered) -> Repl
     results = [
         (each.task, result)
         for each in batch
-        if not isinstance(each.task, Blow) and (result := make_check(context, target.id, each.task, roller))
+        if not isinstance(each.task, Blow)
+        and (result := make_check(context, target.id, each.task, roller, each.struck))
     ]
     return (
         record_checks(context, results, exposes=exposes)
@@ -167,12 +176,14 @@ def resist_blows(context: Context, target: Character, batch: Sequence[Owed], rol
     )
 
 
-def make_check(context: Context, key: int, task: CalledCheck | Recovery, roller: Roller) -> CheckResult | None:
+def make_check(
+    context: Context, key: int, task: CalledCheck | Recovery, roller: Roller, called: Moment | None = None
+) -> CheckResult | None:
     """None for a recovery from a condition that has gone meanwhile."""
     draft, ruleset = context.draft, context.ruleset
     character = draft.characters[key]
     if isinstance(task, CalledCheck):
-        return CheckResult(character, task.stat, task.dc, roll_called(ruleset, character, task, roller))
+        return make_called_check(context, character, task, roller, called)
     made = recovery_check(ruleset, character, task, roller, draft.now)
     if made is None:
         return None

@@ -35,7 +35,7 @@ async def status(context: Context, line: NamesLine) -> Reply:
 async def page_clicked(context: Context, number: int, full: int) -> Reply:
     if full:
         context.permissions.require_gm("see hidden characters' numbers")
-    reply = _page(context, abs(number), context.viewer if full else TABLE)
+    reply = _page(context, abs(number), context.viewer if full else TABLE.among(context.draft.characters))
     reply.turns_page = number > 0
     return reply
 

@@ -71,6 +71,7 @@ class _Campaign(FileCampaign):
 
 def write(archive: Archive) -> bytes:
     names, charter = {character.id: character.name for character in archive.characters}, archive.charter
+    places = {key: place for place, key in enumerate(names, 1)}
     batches = list(dict.fromkeys(each.batch for each in archive.owed))
     campaign = _Campaign(
         format="toughness-campaign",
@@ -79,7 +80,7 @@ def write(archive: Archive) -> bytes:
         system=charter.system,
         options=charter.options,
         rules=json.loads(charter.own_rules) if charter.own_rules else None,
-        characters=[_from_character(character) for character in archive.characters],
+        characters=[_from_character(character.renumbered(places)) for character in archive.characters],
         waiting=[
             _Waiting(
                 target=names[each.target],

@@ -198,6 +198,16 @@ def check_campaign(after: Snapshot, before: Snapshot) -> None:
             _within(max(abs(seat.score) - 20, abs(seat.bonus)), limits.STAT, "An initiative")
 
 
+def check_called(task: CalledCheck) -> None:
+    for name in (task.stat, *filter(None, [task.condition])):
+        checked_name(name)
+    _count(len(task.label), 0, limits.LABEL, "A check's label can be at most {} characters long.")
+    if task.condition and task.dc is None:
+        raise Refusal("A check needs a DC to fail against, if it is to give a condition.", example="")
+    if task.rounds:
+        parse_expression(task.rounds)
+
+
 def _check_task(task: OwedTask) -> None:
     numbers: tuple[int, ...] = ()
     if isinstance(task, Blow):
@@ -206,7 +216,7 @@ def _check_task(task: OwedTask) -> None:
         _within(task.critical_bonus, 2 * limits.STAT * limits.MULTIPLIER, "What a critical adds", 0)
         numbers = (task.bonus, task.ranks, task.volley, task.save)
     elif isinstance(task, CalledCheck):
-        checked_name(task.stat)
+        check_called(task)
         numbers = (task.dc or 0, task.modifier)
     else:
         checked_name(task.condition)

@@ -87,7 +87,7 @@ class Context:
     @property
     def audience(self) -> Viewer:
         """Who reads a reply that is not private."""
-        return self.viewer if self.caller.is_operator else TABLE
+        return self.viewer if self.caller.is_operator else TABLE.among(self.draft.characters)
 
     @property
     def clicked(self) -> bool:

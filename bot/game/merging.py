@@ -31,6 +31,7 @@ def merge(context: Context, imported: Imported, line: ImportLine) -> tuple[list[
     placed = _place_all(context, imported, line, clashing, restoring=restoring)
     remarks = [f"{_CLASHES[line.clash]}: {listed(clashing, most=6)}."] if clashing and line.clash else []
     if archive:
+        placed = _renumbered(context, imported, placed)
         _merge_macros(context, archive, overwrite=line.clash == "replace")
         remarks.append(_restore(context, archive, placed) if restoring else _KEEPS_ITS_OWN)
     return [placed[place] for place in sorted(placed)], remarks
@@ -56,6 +57,16 @@ def _place_all(
         if settled := _place(context, character, clash, whole=imported.archive is not None):
             placed[place] = settled
     return placed
+
+
+def _renumbered(context: Context, imported: Imported, placed: Mapping[int, Character]) -> dict[int, Character]:
+    """A file's conditions know characters by their places in it. One that was skipped stands for its namesake here."""
+    here = ((each.id, placed.get(each.id) or context.draft.named(each.name)) for each in imported.characters)
+    ids = {place: character.id for place, character in here if character}
+    renumbered = {place: character.renumbered(ids) for place, character in placed.items()}
+    for character in renumbered.values():
+        context.draft.put(character)
+    return renumbered
 
 
 def _merge_macros(context: Context, archive: Archive, *, overwrite: bool) -> None:

@@ -28,7 +28,7 @@ class Permissions:
 
     @property
     def viewer(self) -> Viewer:
-        return Viewer(self._caller.id, self.is_gm, self.is_named_gm, self._caller.is_operator)
+        return Viewer(self._caller.id, self.is_gm, self.is_named_gm, self._caller.is_operator, self._draft.characters)
 
     def controls(self, character: Character) -> bool:
         return character.owner == self._caller.id or self.is_gm

@@ -63,8 +63,8 @@ def record(
     take_charge(context, hidden)
     exposes = [*exposes, *hidden]
     view = render if callable(render) else lambda viewer: render
-    full, involved = view(GM_VIEW), [*about, *shown, *exposes]
-    public = None if all(map(TABLE.sees, involved)) and not secret else view(TABLE)
+    full, involved = view(GM_VIEW.among(context.draft.characters)), [*about, *shown, *exposes]
+    public = None if all(map(TABLE.sees, involved)) and not secret else view(TABLE.among(context.draft.characters))
     summary, cover = (clipped(each.summary or each.title, _SUMMARY_SIZE) for each in (full, public or full))
     known = [each for each in about if TABLE.knows(each)]
     if len(known) < len(about):

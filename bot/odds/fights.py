@@ -61,11 +61,12 @@ class _Fight:
         self.tactics: dict[int, Tactic | None] = {}
         self._ruleset = ruleset
         self._side_of: dict[int, int] = {}
+        ids = {character.id: key for key, character in enumerate([*sides[0], *sides[1]])}
         for side, members in enumerate(sides):
             foe = next(each for each in sides[1 - side] if not has_fallen(ruleset, each))
             for character in members:
                 key = len(self.cast)
-                self.cast[key], self._side_of[key] = replace(character, id=key), side
+                self.cast[key], self._side_of[key] = replace(character.renumbered(ids), id=key), side
                 self.tactics[key] = best_tactic(ruleset, character, foe)
 
     def play(self, source: Source) -> tuple[int | None, int, set[int]]:

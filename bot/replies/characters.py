@@ -9,7 +9,7 @@ from bot.meaning.conditions import meant_condition
 from bot.replies.gauges import Gauge, readout
 from bot.replies.reply import Card, Picture, Reply, Tone
 from bot.replies.sheets import figures, role_line, saved_line, sheet_lines
-from bot.replies.text import Line, bold, code, counted, name_list, small
+from bot.replies.text import Line, bold, code, duration, name_list, small
 from bot.replies.viewer import Viewer
 from bot.rules.characters import Character, Condition
 from bot.rules.conversion import defense_in, resisting_stat, toughness_in
@@ -25,23 +25,32 @@ from grammar.prose import listed
 HAS_BEEN_HIT = "has been hit"  # all that the table may know of a hidden character's tallies
 _LISTED = 25
 _UNTIL = {"turn starts": "until its turn", "it attacks": "until it attacks", "fight ends": "for this fight"}
+_TURNS = ("turn starts", "next turn ends", "turn ends")
 _TRAITS = ("impervious", "hero")
+_Whose = tuple[tuple[int, str], ...]  # the id and the name of each character whose turn a condition waits for
 
 
-def _condition_name(ruleset: Ruleset, character: Character, name: str, *, is_seen: bool) -> str:
+def _whose_turns(character: Character, viewer: Viewer) -> _Whose:
+    keys = (each.turn_of for each in character.conditions)
+    return tuple((key, viewer.public_name(key)) for key in keys if key is not None)
+
+
+def _condition_name(ruleset: Ruleset, character: Character, name: str, whose: _Whose, *, is_seen: bool) -> str:
     borne = [each for each in character.conditions if name in each.names and in_force(ruleset, each)]
     notes = [f"{stat} {value:+}" for each in borne for stat, value in each.modifiers] if is_seen else []
     if notes:
         notes = [note.removeprefix(name.removeprefix("weakened ") + " ") for note in notes if note != name]
-    if len(borne) == 1 and (lasting := _lasting(ruleset.rules.get(name), borne[0])):
+    if len(borne) == 1 and (lasting := _lasting(ruleset.rules.get(name), borne[0], whose)):
         notes.append(lasting)
     return f"{name} ({', '.join(notes)})" if notes else name
 
 
-def _lasting(rule: ConditionRule | None, condition: Condition) -> str:
+def _lasting(rule: ConditionRule | None, condition: Condition, whose: _Whose) -> str:
     """Nothing, if it lasts only as long as its name implies."""
     if condition.rounds:
-        return "" if rule and rule.lasts == "a round" and condition.rounds == 1 else counted(condition.rounds, "round")
+        return "" if rule and rule.lasts == "a round" and condition.rounds == 1 else duration(condition.rounds)
+    if condition.turn_of is not None and condition.until in _TURNS:
+        return f"until {dict(whose)[condition.turn_of]}'s {condition.until}"
     if condition.system is None and condition.until in ("next turn ends", "turn ends"):
         return f"until its {condition.until}"
     return _UNTIL.get(condition.until or "", "")
@@ -62,18 +71,25 @@ def listed_conditions(ruleset: Ruleset, character: Character) -> list[str]:
 
 def condition_names(ruleset: Ruleset, character: Character, viewer: Viewer, but: Collection[str] = ()) -> list[str]:
     names = (name for name in _shown(ruleset, character) if name not in but)
-    return [_condition_name(ruleset, character, name, is_seen=viewer.sees(character)) for name in names]
+    whose = _whose_turns(character, viewer)
+    return [_condition_name(ruleset, character, name, whose, is_seen=viewer.sees(character)) for name in names]
 
 
 def state_parts(ruleset: Ruleset, character: Character, viewer: Viewer, *, brief: bool = False) -> dict[str, str]:
     """All that there is to say of how it stands, by the name of each condition. Tallies of hits have no name."""
-    return dict(_state_parts(ruleset, character.conditions, viewer.sees(character), brief))
+    return dict(
+        _state_parts(ruleset, character.conditions, _whose_turns(character, viewer), viewer.sees(character), brief)
+    )
 
 
 @lru_cache(maxsize=1_024)  # a tracker asks about everyone after each command, and most have not changed
-def _state_parts(ruleset: Ruleset, conditions: tuple[Condition, ...], is_seen: bool, brief: bool) -> dict[str, str]:
+def _state_parts(
+    ruleset: Ruleset, conditions: tuple[Condition, ...], whose: _Whose, is_seen: bool, brief: bool
+) -> dict[str, str]:
     character = Character(0, "", Sheet(), conditions=conditions)
-    parts = {name: _condition_name(ruleset, character, name, is_seen=is_seen) for name in _shown(ruleset, character)}
+    parts = {
+        name: _condition_name(ruleset, character, name, whose, is_seen=is_seen) for name in _shown(ruleset, character)
+    }
     marks = standing(ruleset, character).marks
     if not marks:
         return parts
@@ -130,12 +146,16 @@ class StateChange(NamedTuple):
     tone: Tone
     working: str = ""  # holds their numbers
     remark: str = ""
+    replaced: Sequence[Character] = ()  # each bears only the conditions whose place has been taken
 
 
 def state_reply(ruleset: Ruleset, change: StateChange, viewer: Viewer) -> Reply:
     title, known = change.title.replace("{}", viewer.names(change.characters), 1), viewer.known(change.characters)
     working = change.working if all(map(viewer.sees, change.characters)) else ""
     lines = [small(text) for text in (working, change.remark) if text]
+    replaced = (name for each in viewer.known(change.replaced) for name in condition_names(ruleset, each, viewer))
+    if old := listed(dict.fromkeys(replaced), most=6):
+        lines.append(small(f"It replaces {old}."))
     if len(known) == 1:
         name = "" if known[0].name in title else known[0].name
         lines += _now_lines(ruleset, known[0], viewer, name, re.split(", | and ", change.title.partition(": ")[2]))

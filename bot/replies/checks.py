@@ -29,6 +29,7 @@ class CheckResult(NamedTuple):
     roll: Rolled | None  # None waits for its player
     consequence: str = ""
     dc_is_secret: bool = False
+    label: str = ""
 
 
 def _verdict(result: CheckResult, viewer: Viewer) -> str:
@@ -60,6 +61,7 @@ def checks_reply(
     first, told = known[0], _told(known, viewer)
     stat, has_dc = stat_title(first.stat), first.dc is not None
     title = f"{stat} DC {first.dc}" if has_dc and first.roll is None else stat
+    title += f" ({first.label})" * bool(first.label)
     data = {"results": [_data(each) for each in results]} if viewer.is_gm else {}
     lines = [*_result_lines(known, viewer), *(small(*line) for line in preface[:1])]
     working = [*preface[1:], *_working_lines(ruleset, known, caller, viewer)]

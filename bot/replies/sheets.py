@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.meaning.stats import KNOWN_STATS, flag_key, stat_key
 from bot.replies.reply import Reply, Tone
-from bot.replies.text import Line, bold, code, joined, mention, small
+from bot.replies.text import Line, bold, code, joined, mention, rolled_duration, small
 from bot.replies.viewer import Viewer
 from bot.rules.attacks import Affliction, Attack, Avoidance, Damage, Effect, Infliction, Routine, Weaken
 from bot.rules.characters import Character
@@ -141,7 +141,7 @@ def effect_words(ruleset: Ruleset, effect: Effect) -> str:
         case Avoidance():
             return f"{stat_title(effect.stat)} DC {effect.dc} {'negates' if effect.negates else 'for half'}"
         case Infliction():
-            lasting = f" for {effect.rounds} round{'s' * (effect.rounds != '1')}" if effect.rounds else ""
+            lasting = f" for {rolled_duration(effect.rounds)}" if effect.rounds else ""
             return f"{stat_title(effect.stat)} DC {effect.dc} or {effect.condition}{lasting}"
         case Affliction():
             kind = "Cumulative Affliction" if effect.cumulative else "Affliction"

@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 from bot.users import TERMINAL_USER
 from grammar.prose import listed
 
+_UNITS = {600: "hour", 10: "minute", 1: "round"}  # by their length in rounds; nothing lasts as long as a day
+
 Style = Literal["bold", "italic", "strike", "code", "block", "mention", "channel", "time", "small"]
 
 
@@ -123,3 +125,23 @@ def percent(chance: float) -> str:
     if 0.9995 <= chance < 1 - 1e-12:
         return ">99.9%"
     return f"{100 * chance:.1f}".removesuffix(".0") + "%"
+
+
+def duration(rounds: int) -> str:
+    """In the largest unit that fits, and what is left in the next: 1 hour, or 1 minute 5 rounds."""
+    parts = list[str]()
+    for size, unit in _UNITS.items():
+        count, rounds = divmod(rounds, size)
+        if count or parts:
+            parts.append(counted(count, unit) if count else "")
+    return " ".join(filter(None, parts[:2])) or "0 rounds"
+
+
+def rolled_duration(rounds: str) -> str:
+    """Of a number of rounds, or of dice, which may be multiplied by a unit's length."""
+    dice, _, size = rounds.rpartition("*")
+    if size.isdecimal() and not dice:
+        return duration(int(size))
+    if size.isdecimal() and int(size) in _UNITS:
+        return f"{dice.removeprefix('(').removesuffix(')')} {_UNITS[int(size)]}s"
+    return f"{rounds} rounds"

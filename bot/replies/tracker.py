@@ -25,7 +25,7 @@ CANNOT_EDIT = small("I need View Channel and Send Messages here to keep this cur
 def tracker_reply(ruleset: Ruleset, campaign: Snapshot, viewer: Viewer = TABLE, *, private: bool = False) -> Reply:
     fight, cast = campaign.encounter, campaign.characters
     assert fight
-    rows, owing = _Rows(ruleset, campaign, viewer), {each.target for each in campaign.open_rolls.owed}
+    rows, owing = _Rows(ruleset, campaign, viewer.among(cast)), {each.target for each in campaign.open_rolls.owed}
     turns = by_turn(seat for seat in fight.seats if viewer.knows(cast[seat.character]))
     now = fight.now
     # A long order is shown from just before whoever is up.

@@ -1,7 +1,7 @@
 """Whoever reads a reply, and so what is secret from them. Nothing else decides that."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from bot.replies.text import name_list
 from bot.rules.characters import Character
@@ -16,6 +16,15 @@ class Viewer:
     is_gm: bool = False
     is_named_gm: bool = False  # an open table makes everyone the GM, but that must not open people's secret rolls
     is_operator: bool = False
+    cast: Mapping[int, Character] = field(default_factory=dict, compare=False)  # whom a condition may refer to
+
+    def among(self, cast: Mapping[int, Character]) -> "Viewer":
+        return replace(self, cast=cast)
+
+    def public_name(self, key: int) -> str:
+        """For one whom a reply only refers to. Even the GM's view of such a reply can be the one that is posted."""
+        character = self.cast.get(key)
+        return character.name if character and TABLE.knows(character) else "someone"
 
     def sees(self, character: Character | None) -> bool:
         """Whether they may have its numbers, its dice and its weapons."""

@@ -90,6 +90,17 @@ def reduced_bonus(ruleset: Ruleset, blow: Blow, target: Character) -> int | None
     return divided(ruleset, bonus - sum(each.amount for each in reductions(ruleset, blow, target.sheet, bonus)))
 
 
+def inflicted(
+    ruleset: Ruleset, target: Character, name: str, dice: str, roller: Roller, now: TurnPlace | None
+) -> tuple[Condition, Character]:
+    """The condition that a failed roll gives for so many rounds, and the target with it."""
+    rounds = min(max(roller.total(dice), 1), limits.ROUNDS) if dice else None
+    is_level = name in ruleset.levels
+    condition = Condition(name, 1, ruleset.name if is_level else None, (), rounds, now if rounds else None)
+    after = gaining(ruleset, target, condition)
+    return condition, with_consequences(ruleset, after, name, now) if is_level else after
+
+
 class _Resisting:
     def __init__(self, ruleset: Ruleset, blow: Blow, target: Character, roller: Roller, now: TurnPlace | None) -> None:
         self.ruleset, self.blow, self.roller, self.now = ruleset, blow, roller, now
@@ -243,18 +254,10 @@ class _Resisting:
             self.outcome = AFFECTED
 
     def _inflict(self, effect: Infliction) -> None:
-        ruleset = self.ruleset
         roll, failed = self._failures(effect.stat, effect.dc, [1])
         if not failed:
             return self._settle(Afflicted(roll, effect), self.target)
-        rounds = min(max(self.roller.total(effect.rounds), 1), limits.ROUNDS) if effect.rounds else None
-        level = ruleset.levels.get(effect.condition)
-        condition = Condition(
-            effect.condition, 1, ruleset.name if level else None, (), rounds, self.now if rounds else None
-        )
-        after = gaining(ruleset, self.target, condition)
-        if level:
-            after = with_consequences(ruleset, after, effect.condition, self.now)
+        condition, after = inflicted(self.ruleset, self.target, effect.condition, effect.rounds, self.roller, self.now)
         return self._settle(Afflicted(roll, effect, condition), after)
 
     def _ranked_dc(self, rank: int) -> int:

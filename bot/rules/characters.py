@@ -1,6 +1,6 @@
 """Characters and the conditions that they bear. Field names are stored as JSON keys."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -9,6 +9,7 @@ from bot.rules.sheets import Sheet
 TurnPlace = tuple[int, int, int]  # a place in the order of turns; the lowest acts first
 Terms = tuple[tuple[str, int], ...]  # named numbers, in the order in which they are shown
 Until = Literal["turn starts", "next turn ends", "turn ends", "it attacks", "fight ends", "it fades"]
+NOBODY = -1  # as `turn_of`, a character who is not in the campaign
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,3 +76,12 @@ class Character:
         if not any(each.anchor for each in self.conditions):
             return self
         return self.bearing(replace(each, anchor=None) for each in self.conditions)
+
+    def renumbered(self, ids: Mapping[int, int]) -> "Character":
+        """For when those whose turns its conditions wait for have new ids."""
+        if all(each.turn_of is None for each in self.conditions):
+            return self
+        return self.bearing(
+            each if each.turn_of is None else replace(each, turn_of=ids.get(each.turn_of, NOBODY))
+            for each in self.conditions
+        )

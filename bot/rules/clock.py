@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.rules.characters import Character, Condition, TurnPlace
+from bot.rules.characters import Character, Condition, TurnPlace, Until
 from bot.rules.checks import Roller
 from bot.rules.marks import by_the_rules, gaining, lifted, marked
 from bot.rules.recovery import RecoveryCheck, faded, recovery_check, regenerated, rested
@@ -62,6 +62,11 @@ class Clock:
         self._roller = roller
         self._waits = waits
         self.now: TurnPlace | None = None
+        self._waiting_for: dict[int, list[int]] = {}  # who has a condition that waits for each character's turn
+        for key, character in cast.items():
+            for condition in character.conditions:
+                if condition.turn_of is not None:
+                    self._waiting_for.setdefault(condition.turn_of, []).append(key)
 
     def end_fight(self) -> None:
         for key in self.affected():
@@ -70,10 +75,11 @@ class Clock:
 
     def pass_round(self) -> None:
         """One round with no initiative running, in which everyone's turn starts and ends."""
-        for key in self.affected():
+        for key in self.turns_that_matter():
             self.start_turn(key)
             self.end_turn(key)
-            self._age(key, lambda condition: 1)
+            if key in self.cast:
+                self._age(key, lambda condition: 1)
 
     def rest(self, resting: Iterable[int], minutes: int) -> None:
         ruleset, rounds = self.ruleset, minutes * ROUNDS_A_MINUTE
@@ -102,33 +108,53 @@ class Clock:
     def affected(self) -> list[int]:
         return [key for key, character in self.cast.items() if character.conditions]
 
+    def turn_matters(self, key: int) -> bool:
+        return self._has_conditions(key) or key in self._waiting_for
+
+    def turns_that_matter(self) -> list[int]:
+        """One who has been removed is among them while a condition waits for its turn."""
+        return list(dict.fromkeys([*self.affected(), *self._waiting_for]))
+
+    def _has_conditions(self, key: int) -> bool:
+        return key in self.cast and bool(self.cast[key].conditions)
+
+    def _bearers(self, key: int) -> list[int]:
+        """Those who may have a condition that waits for this character's turn."""
+        return list(dict.fromkeys([key] * self._has_conditions(key) + self._waiting_for.get(key, [])))
+
+    def _waiting(self, bearer: int, key: int, until: Until) -> list[Condition]:
+        ending = (each for each in self._borne(bearer) if each.until == until)
+        return [each for each in ending if key == (bearer if each.turn_of is None else each.turn_of)]
+
     def _borne(self, key: int) -> list[Condition]:
         """Another system's damage waits, timers and all, until the campaign changes back."""
         return [each for each in self.cast[key].conditions if in_force(self.ruleset, each)]
 
     def start_turn(self, key: int) -> None:
-        if not self.cast[key].conditions:
-            return
+        if self._has_conditions(key):
+            self._regenerate(key)
+        self._lift_with_turn(key, "turn starts")
+        self.resume_turn(key)
+        for level in standing(self.ruleset, self.cast[key]).marks if self._has_conditions(key) else ():
+            if self.ruleset.levels[level].check:
+                self._check(key, Recovery("recovery", level))
+
+    def _regenerate(self, key: int) -> None:
         ruleset, before = self.ruleset, self.cast[key]
         self.cast[key] = regenerated(ruleset, before)
         if standing(ruleset, self.cast[key]).marks != standing(ruleset, before).marks:
             self.events.append(Regenerated(self.cast[key]))
-        self._lift(key, "turn starts")
-        self.resume_turn(key)
-        for level in standing(ruleset, self.cast[key]).marks:
-            if ruleset.levels[level].check:
-                self._check(key, Recovery("recovery", level))
 
     def resume_turn(self, key: int) -> None:
         """What lasts through its next turn now ends with this one."""
-        for condition in self._borne(key):
-            if condition.until == "next turn ends":
-                self.cast[key] = self.cast[key].swapping(condition, replace(condition, until="turn ends"))
+        for bearer in self._bearers(key):
+            for condition in self._waiting(bearer, key, "next turn ends"):
+                self.cast[bearer] = self.cast[bearer].swapping(condition, replace(condition, until="turn ends"))
 
     def end_turn(self, key: int) -> None:
-        if not self.cast[key].conditions:
+        self._lift_with_turn(key, "turn ends")
+        if not self._has_conditions(key):
             return
-        self._lift(key, "turn ends")
         for condition in self._borne(key):
             if condition.until == "it fades":
                 self.cast[key] = faded(self.cast[key], condition, 1)
@@ -148,6 +174,10 @@ class Clock:
 
     def _lift(self, key: int, until: str) -> None:
         self._end(key, [each for each in self._borne(key) if each.until == until])
+
+    def _lift_with_turn(self, key: int, until: Until) -> None:
+        for bearer in self._bearers(key):
+            self._end(bearer, self._waiting(bearer, key, until))
 
     def _lift_with_fight(self, key: int) -> None:
         """What waits for a turn that will not come goes too, unless it is damage."""

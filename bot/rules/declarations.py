@@ -1,5 +1,6 @@
 """Conditions that the GM sets, and the actions that give them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.rules.characters import Character, Condition, TurnPlace
@@ -27,8 +28,14 @@ def with_condition(ruleset: Ruleset, character: Character, new: Condition, now: 
 
 
 def _replacing(ruleset: Ruleset, character: Character, new: Condition) -> Character:
-    others = character.without(lambda each: is_named(ruleset, each, new.name) and not each.hold)
-    return character.bearing((*others.conditions, new))
+    old = replaced_by(ruleset, character, [new])
+    return character.bearing((*character.without(lambda each: each in old).conditions, new))
+
+
+def replaced_by(ruleset: Ruleset, character: Character, new: Sequence[Condition]) -> list[Condition]:
+    """The conditions whose place these would take."""
+    plain = (each for each in character.conditions if not each.hold)
+    return [old for old in plain if any(is_named(ruleset, old, each.name) for each in new)]
 
 
 def without_condition(ruleset: Ruleset, character: Character, name: str) -> Character:

@@ -7,12 +7,17 @@ from bot.rules.characters import Character, Condition, TurnPlace
 from bot.rules.checks import is_save
 from bot.rules.ruleset import Ruleset
 from bot.rules.state import Encounter
-from bot.rules.tasks import CalledCheck, Moment, Owed
+from bot.rules.tasks import CalledCheck, Moment, Owed, OwedTask
 
 
 def owing_a_save(ruleset: Ruleset, owed: Iterable[Owed]) -> set[int]:
-    """They cannot act, since the save may show that they could not have. A skill check holds nobody up."""
-    return {each.target for each in owed if not isinstance(each.task, CalledCheck) or is_save(ruleset, each.task.stat)}
+    """They cannot act, since the save may show that they could not have."""
+    return {each.target for each in owed if _can_harm(ruleset, each.task)}
+
+
+def _can_harm(ruleset: Ruleset, task: OwedTask) -> bool:
+    """A plain skill check holds nobody up."""
+    return not isinstance(task, CalledCheck) or bool(task.condition) or is_save(ruleset, task.stat)
 
 
 def caught_up(before: Character, after: Character, struck: Moment, fight: Encounter) -> Character:

@@ -9,6 +9,7 @@ CONDITIONS = 20
 MODIFIERS = 10  # of one condition
 ROUNDS = 10_000
 TRIGGER = 100  # characters of what a readied action waits for
+LABEL = 100  # characters of what a check is for
 WEAPONS = 25
 WEAPON_TEXT = 100  # characters of its damage, and of its other words
 EFFECTS = 5  # of one attack

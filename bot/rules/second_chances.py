@@ -9,7 +9,7 @@ from bot.rules.checks import Rolled
 from bot.rules.ruleset import Rerolls, Ruleset
 from bot.rules.standing import CHECKS_MADE, level_of
 from bot.rules.swings import Strike
-from bot.rules.tasks import Blow, Die, Recovery, SecondChance, Task
+from bot.rules.tasks import Blow, CalledCheck, Die, Recovery, SecondChance, Task
 
 
 def can_reroll(ruleset: Ruleset, character: Character) -> bool:
@@ -62,13 +62,14 @@ def has_changed(before: Character | None, after: Character | None) -> bool:
 
 def in_own_turn(character: Character) -> Character:
     return character.bearing(
-        replace(each, until="turn ends") if each.until == "next turn ends" else each for each in character.conditions
+        replace(each, until="turn ends") if each.until == "next turn ends" and each.turn_of is None else each
+        for each in character.conditions
     )
 
 
 def rewound(ruleset: Ruleset, character: Character, chance: SecondChance) -> Character:
     """The character as it was before the failure did it any harm."""
-    if isinstance(chance.task, Blow):
+    if isinstance(chance.task, Blow) or (isinstance(chance.task, CalledCheck) and chance.task.condition):
         return character.bearing(chance.before)
     if not isinstance(chance.task, Recovery):
         return character

@@ -78,7 +78,7 @@ class TurnOrder:
         before, self._seats = self._before, seats
         places = {seat.character: seat.place for seat in seats}
         for key in before.acting:
-            if key not in places and key in self._clock.cast:
+            if key not in places:
                 self._end(key, "ended")
         still_in = [key for key in before.acting if key in places]
         if not still_in:
@@ -158,7 +158,7 @@ class TurnOrder:
         self._round, self._reached, self._at_top = self._round + 1, top, True
         self._overtaken, self._stages = set(), {}
         # Those outside the order have their turns at the top of the round.
-        for key in sorted({*clock.affected()} - {seat.character for seat in self._seats}):
+        for key in sorted({*clock.turns_that_matter()} - {seat.character for seat in self._seats}):
             clock.start_turn(key)
             clock.end_turn(key)
 
@@ -184,7 +184,7 @@ class TurnOrder:
         clock = self._clock
         if key in self._stages:
             clock.resume_turn(key)
-        elif clock.cast[key].conditions:
+        elif clock.turn_matters(key):
             self._stages[key] = "begun"
             clock.start_turn(key)
         if reason := self._idle(key):
@@ -193,7 +193,7 @@ class TurnOrder:
         return not reason
 
     def _end(self, key: int, stage: Stage) -> None:
-        if self._clock.cast[key].conditions and self._stages.get(key, "begun") == "begun":
+        if self._clock.turn_matters(key) and self._stages.get(key, "begun") == "begun":
             self._stages[key] = stage
             self._clock.end_turn(key)
 

@@ -20,7 +20,7 @@ def result(reply):
         ("save", "+0 lethal", 20, "🛡️ Yeti: no harm"),
         ("track", "+5 lethal", 10, "🔶 Yeti: wounded ■□□"),
         ("track", "+15 lethal", 10, "🛑 Yeti: dying"),
-        ("mm3e", "affliction 14 will", 2, "🛑 Yeti: incapacitated (10 rounds)"),
+        ("mm3e", "affliction 14 will", 2, "🛑 Yeti: incapacitated (1 minute)"),
     ],
 )
 async def test_one_result_is_one_line_with_a_sign(table, system, attack, face, heading):
