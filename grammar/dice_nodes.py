@@ -56,7 +56,7 @@ class Explode:
         return self.faces.matching if self.faces else faces[-1:]
 
     def __str__(self) -> str:
-        return f"!{self.faces or ''}"
+        return f"!{self.faces.comparison}{self.faces.value}" if self.faces else "!"  # rollers disagree on a bare !8
 
 
 @dataclass(frozen=True, slots=True)
@@ -277,6 +277,6 @@ def check_dice_count(expression: Expression, repeats: int = 1) -> None:
 def _with_edge(expression: Expression, edge: Edge) -> Expression:
     first = next((dice for dice in dice_in(expression) if dice.faces == D20), None)
     if first is None or first.count != 1 or not all(isinstance(step, Reroll | Clamp) for step in first.modifiers):
-        raise Refusal(f"“{edge}” rolls one plain d20 twice, and this roll has no such die.", example="/roll 1d20+3 adv")
+        raise Refusal(f"“{edge}” rolls one plain d20 twice, and this roll has no such die.", example="")
     twice = Dice(2, D20, (*first.modifiers, Keep("kh" if edge == "adv" else "kl", 1)))
     return swapped(expression, lambda node: twice if node is first else node)

@@ -73,11 +73,11 @@ def _slip_in_a_flag(line: str, cursor: Cursor) -> Refusal | None:
 def _fault_in_dice(before: str, at: Span) -> Refusal | None:
     text = fold(at.text)
     if text in ("[", "]"):
-        return Refusal("A tag goes in square brackets, straight after its dice.", at=at, example="/roll 2d6[fire]+3")
+        return Refusal("A tag goes in square brackets, straight after its dice, as in 2d6[fire]+3.", at=at)
     if text[0] == "." and before[-1:].isdigit():
         return Refusal("Only whole numbers can be rolled. For a half, divide by 2.", at=at)
     if text in "<>=≤≥":
-        return Refusal("To test a total, write vs and the number.", at=at, example="/roll 1d20+7 vs 15")
+        return Refusal("To test a total, write vs and the number, as in 1d20+7 vs 15.", at=at)
     if before.endswith(tuple("+-*/(")):
         return Refusal(f"I expected dice or a number after “{before[-1]}”, not {cited(at.text)}.", at=at)
     if before.endswith("rolled"):

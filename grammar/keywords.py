@@ -100,7 +100,11 @@ KEYWORDS: dict[str, tuple[str, ...]] = {
     "UNIT": ("rounds|round|rds|rd|r", "minutes|minute|mins|min|m", "hours|hour|hrs|hr|h", "days|day|d", "weeks|week"),
     "OVERNIGHT": ("overnight|for the night",),
     "TOGETHER": ("together|as a group|as one|grouped",),
-    "SECRET": ("secret",),
+    "SECRET": ("secret|secretly|hidden|private|privately|blind|gm|whisper",),
+    "TARGET_KIND": (  # what may stand between "vs" and a roll's target
+        "ac|armor class|armour class|dc|sr|spell resistance|defense|defence|def|touch|flat-footed|flat footed|"
+        "flatfooted|cmd|dodge|parry|toughness|fort|fortitude|reflex|will|tn|target number|difficulty",
+    ),
     "EDGE": ("adv|advantage", "dis|disadv|disadvantage"),
     "ME": ("me",),
     "GM_CHANGE": ("add", "remove", "clear"),

@@ -1,5 +1,6 @@
 """The parser of commands, for both front ends. One parser serves every campaign."""
 
+from contextlib import suppress
 from functools import cache, lru_cache
 from importlib.resources import files
 from threading import Lock
@@ -12,13 +13,15 @@ from grammar.builders.attacks import AttackBuilder
 from grammar.builders.base import Builder
 from grammar.builders.commands import CommandBuilder
 from grammar.builders.rolls import RollBuilder
-from grammar.dice_nodes import NO_OPTIONS, Expression, references_in
+from grammar.dice_nodes import NO_OPTIONS, Expression, Roll, references_in
 from grammar.explain import explain
 from grammar.keywords import KEYWORDS, spellings
+from grammar.other_rollers import check_spellings
 from grammar.phrases import Phrase, phrase_in
 from grammar.prose import cited
 from grammar.reader import NameFinder, Reader, Stuck
 from grammar.refusal import Refusal
+from grammar.roll_mends import doubt_of_secrecy
 from grammar.spans import whole
 from grammar.states import first_state
 from grammar.syntax import RollLine
@@ -65,7 +68,7 @@ class Expectation(NamedTuple):
 def _built(family: _Family) -> tuple[Lark, Builder]:
     sources = [files("grammar").joinpath("rules", f"{name}.lark").read_text("utf-8") for name in family.sources]
     sources.append(f"%declare {' '.join(KEYWORDS)}")
-    for terminal in ("VS", "UNIT", "STAT"):
+    for terminal in ("VS", "UNIT", "STAT", "TARGET_KIND"):
         sources.append(f"{terminal}_WORD: /" + keywords.pattern(spellings(terminal)).replace("/", r"\/") + "/")
     builder = family.builder()
     options: dict[str, Any] = {"start": family.rules.split(), "transformer": builder, "maybe_placeholders": False}
@@ -91,7 +94,7 @@ def checked_line(text: str, *, allowance: int = 0) -> str:
 def parse(rule: str, line: str, names: NameFinder | None = None) -> Any:
     """The syntax of a checked line."""
     if _FAMILY_OF[rule].builder is RollBuilder:
-        return _parse_without_names(rule, line)
+        return _parse_typed_roll(rule, line)
     if names and rule in ("attack", "supposed"):
         line = with_versus(line, names)
     tokens = _tokens(rule, line, names)
@@ -102,6 +105,37 @@ def parse(rule: str, line: str, names: NameFinder | None = None) -> Any:
 @lru_cache(maxsize=512)
 def _parse_without_names(rule: str, line: str) -> Any:
     return _syntax(rule, line, _tokens(rule, line, None))
+
+
+@lru_cache(maxsize=512)
+def _parse_typed_roll(rule: str, line: str) -> Any:
+    try:
+        return _typed_roll(rule, line)
+    except Refusal as refusal:
+        raise _with_sound_offers(rule, line, refusal) from None
+
+
+def _typed_roll(rule: str, line: str) -> Any:
+    tokens = _tokens(rule, line, None)
+    syntax = _syntax(rule, line, tokens)
+    check_spellings(line, tokens[1:] if rule == "macro_add" else tokens)
+    return syntax
+
+
+def _with_sound_offers(rule: str, line: str, refusal: Refusal) -> Refusal:
+    """The refusal, offering only lines that can be read. A slip in a leading "secret" is asked about first."""
+
+    def reads(mended: str) -> bool:
+        with suppress(Refusal):
+            return bool(_typed_roll(rule, checked_line(mended)))
+        return False
+
+    doubt = doubt_of_secrecy(phrase_in(whole(line), 1).at) if rule != "macro_add" else None
+    if doubt and not any(each.label == "Secret" for each in refusal.choices) and reads(doubt.choices[0].line):
+        return doubt
+    refusal.choices = tuple({each.line: each for each in refusal.choices if reads(each.line)}.values())
+    refusal.example = refusal.example if refusal.example and reads(refusal.example) else None
+    return refusal
 
 
 @lru_cache(maxsize=256)
@@ -140,7 +174,12 @@ def expectation(rule: str, line: str, names: NameFinder | None) -> Expectation |
 
 
 def parse_rolls(line: str) -> tuple[RollLine, ...]:
-    return cast(tuple[RollLine, ...], parse("rolls", line))
+    """Saved text, which keeps its meaning even in a spelling that is refused when typed."""
+    return cast(tuple[RollLine, ...], _parse_without_names("rolls", line))
+
+
+def parse_saved_roll(line: str) -> Roll:
+    return cast(RollLine, _parse_without_names("roll", line)).roll
 
 
 @lru_cache(maxsize=512)

@@ -28,6 +28,7 @@ from bot.rules.standing import has_fallen, standing
 from bot.rulesets import ruleset_for, systems_for
 from bot.workers.job import Job
 from grammar.attack_syntax import AttackLine, FightLine, Keyword
+from grammar.keywords import spellings
 from grammar.parser import split_at_versus
 from grammar.phrases import phrase_in
 from grammar.refusal import Refusal
@@ -36,6 +37,7 @@ from grammar.syntax import Entrant, RollLine
 
 _MOST_BATTLES, _MOST_FIGHTS = 1_000_000, 20_000
 _WORKING = "Working out those odds"
+_BEFORE_A_TARGET = {*" ".join(spellings("TARGET_KIND")).split(), "a", "an", "the", "of", ":", "="}
 
 
 def _supposed(context: Context, line: AttackLine, *allowed: str) -> tuple[BoundAttack, Character, bool]:
@@ -57,13 +59,14 @@ def _odds_rule(context: Context, text: str) -> str:
     sides = split_at_versus(text)
     if sides is None:
         return "supposed" if text.endswith(" ") or not text else "roll"
-    against = [word for word in sides[1].words if word.key not in ("dc", "ac")]
+    against = [word for word in sides[1].words if word.key not in _BEFORE_A_TARGET]
     is_number = (
         bool(against)
         and against[0].key.lstrip("+-").rstrip(")").isdecimal()
         and not context.names.exactly(sides[1].text)
     )
-    return "roll" if is_number else "supposed"
+    is_sheet = any(spellings("STAT").get(word.key) in ("toughness", "fort") for word in sides[1].words)
+    return "roll" if is_number and not is_sheet else "supposed"
 
 
 @Command(

@@ -16,7 +16,7 @@ from bot.replies.viewer import TABLE
 from bot.storage.entries import Account
 from grammar.dice_nodes import Number, added, check_dice_count, references_in
 from grammar.limits import REPEATS
-from grammar.parser import Expectation, parse
+from grammar.parser import Expectation, parse_saved_roll
 from grammar.refusal import Refusal
 from grammar.syntax import RollLine
 
@@ -59,17 +59,17 @@ async def roll_dice(context: Context, lines: tuple[RollLine, ...]) -> Reply:
 async def again(context: Context, number: int, stamp: int = 0) -> Reply:
     draft, entry = context.draft, await context.store.entry(context.draft.id, number)
     if entry is None or entry.account.again is None or entry.account.stamp != stamp:
-        raise Refusal("That roll is too old to repeat.", example="/roll 1d20")
+        raise Refusal("That roll is too old to repeat.")
     account = entry.account
     if account.details is not None and entry.user != context.caller.id:
         raise Refusal("Only whoever made a secret roll can repeat it.")
     if not draft.characters.keys() >= {*account.subjects}:
-        raise Refusal("The character in that roll has left.", example="/roll 1d20")
+        raise Refusal("The character in that roll has left.")
     key = hashlib.blake2b(f"{draft.id}:{number}:{context.caller.id}".encode(), digest_size=7).digest()
     context.click = -int.from_bytes(key) - 1  # negative, so that it can never be an interaction's id
     subjects, rolls = (draft.characters[key] for key in account.subjects), []
     for text in entry.account.again.split("\n"):
-        written = parse("roll", text).roll
+        written = parse_saved_roll(text)
         rolls.append(
             with_stats(context, written, next(subjects))
             if any(references_in(written.written))
@@ -108,4 +108,4 @@ def _roll(context: Context, rolls: Sequence[BoundRoll]) -> Reply:
         return reply
     stub = secret_roll_stub(caller.id)
     stub.buttons += [Button("Look", ButtonKind.DETAILS, entry, primary=True), again_button]
-    return replace(reply, private=True, announcement=stub) if hidden else stub
+    return replace(reply, private=True, announcement=stub)  # anyone can read the line behind a public reply

@@ -33,7 +33,7 @@ from bot.rules.tasks import Blow, Moment, Owed, OwedTask
 from bot.rulesets import ruleset_for, ruleset_of, systems_for
 from bot.rulesets.own import checked_rules
 from bot.upgrades import format2
-from grammar.parser import checked_line, parse, parse_expression
+from grammar.parser import checked_line, parse_expression, parse_saved_roll
 from grammar.prose import cited
 from grammar.refusal import Refusal
 from grammar.text import name_key
@@ -228,6 +228,6 @@ def _option(key: str, value: str, systems: Iterable[Ruleset]) -> str:
 
 def _roll(macro: FileMacro) -> str:
     try:
-        return str(parse("roll", checked_line(macro.roll)).roll)
+        return str(parse_saved_roll(checked_line(macro.roll)))
     except Refusal as refusal:
         raise Refusal(f"The macro {macro.name} cannot be read. {refusal.message}") from None

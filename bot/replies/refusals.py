@@ -23,7 +23,8 @@ def refusal_reply(refusal: Refusal, command: str, usual_example: str, *, spell_o
             ["Try: " if not index else "Or: ", code(f"/{command} {choice.line}")] for index, choice in enumerate(shown)
         ]
     elif example := usual_example if refusal.example is None else refusal.example:
-        lines.append(["Try: ", code(example if example.startswith("/") else f"/{command} {example}")])
+        lead = "For example: " if refusal.example is None else "Try: "
+        lines.append([lead, code(example if example.startswith("/") else f"/{command} {example}")])
     return Reply("", lines, Tone.QUIET, status="refused", private=True)
 
 

@@ -23,7 +23,7 @@ from grammar.dice_nodes import (
     Wrapped,
     extended,
 )
-from grammar.refusal import Refusal
+from grammar.refusal import Choice, Refusal
 from grammar.spans import Span
 
 _KEEPS: dict[str, Any] = {
@@ -99,7 +99,8 @@ class DiceBuilder(Builder):
     def unclear_reroll(self, tokens: list[Token]) -> NoReturn:
         at, faces = self._span(tokens[0]), re.sub("[a-z ]", "", tokens[0])
         message = f"Dice bots disagree on “{at.text}”. Write ro{faces} to reroll once, or rr{faces} until it is clear."
-        raise Refusal(message, at=at, example=at.replaced(f"ro{faces}"))
+        choices = [Choice("Once", at.replaced(f"ro{faces}")), Choice("Until clear", at.replaced(f"rr{faces}"))]
+        raise Refusal(message, at=at, choices=choices)
 
     def unclear_count(self, tokens: list[Token]) -> NoReturn:
         at, value = self._span(tokens[0]), re.sub("[^0-9]", "", tokens[0])

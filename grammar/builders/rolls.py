@@ -1,6 +1,7 @@
 """Builds a whole roll."""
 
 import re
+from itertools import takewhile
 from typing import Any, NoReturn
 
 from lark import Token
@@ -10,7 +11,8 @@ from grammar.builders.base import nodes_of, tokens_of
 from grammar.builders.dice import DiceBuilder
 from grammar.dice_nodes import Reference, Roll, RollOptions, Wrapped
 from grammar.keywords import spellings
-from grammar.labels import read_label
+from grammar.labels import Label, read_label
+from grammar.other_rollers import BEFORE_A_SUM
 from grammar.phrases import phrase_in
 from grammar.prose import cited
 from grammar.refusal import Choice, Refusal
@@ -34,16 +36,18 @@ class RollBuilder(DiceBuilder):
             message = f"{cited(at.text)} could be a label, or a stat to take away. Which is it?"
             dash = Span(self.line, at.start - 3, at.start)
             raise Refusal(
-                message, at=at, choices=[Choice("A label", dash.replaced(" # ")), Choice("A stat", dash.replaced("-"))]
+                message, at=at, choices=[Choice("A label", dash.replaced(" ")), Choice("A stat", dash.replaced("-"))]
             )
         return Reference(0, name_key(at.text), at)
 
     def tagged(self, children: list[Any]) -> Wrapped:
         tag = children[1][1:-1].strip()
-        if tag in spellings("EDGE"):
+        if tag in spellings("EDGE") or tag in spellings("SECRET"):
             at = self._span(children[1])
-            message = f"A tag changes nothing. For {tag}, write it after the roll."
-            raise Refusal(message, at=at, example=f"{at.removed()} {tag}")
+            message = f"A tag changes nothing. For {tag}, write it before or after the roll, with no brackets."
+            start = self._sum_before(children[1]).start
+            mended = f"{self.line[:start]}{tag} {self.line[start : at.start].rstrip()}{self.line[at.end :]}"
+            raise Refusal(message, at=at, choices=[Choice(tag.capitalize(), mended)])
         return super().tagged(children)
 
     def unclear_bang(self, tokens: list[Token]) -> NoReturn:
@@ -55,26 +59,35 @@ class RollBuilder(DiceBuilder):
     def roll(self, children: list[Any]) -> RollLine:
         if len(children) == 1:
             return RollLine(Roll(children[0]))
-        label = read_label(self._phrase(tokens_of(children, "LABEL")))
-        found: dict[str, Any] = {"secret": True} if label.secret else {}
+        is_secret, trail = bool(tokens_of(children, "SECRET")), tokens_of(children, "TARGET", "LABEL")
+        words, roll = self._phrase(tokens_of(children, "LABEL")), self._sum_before(trail[0]) if trail else None
+        label = read_label(words, roll, is_secret=is_secret)
+        headings = [
+            self._heading(token, is_secret=is_secret or label.secret) for token in tokens_of(children, "HEADING")
+        ]
+        found: dict[str, Any] = {"secret": True} if any(each.secret for each in (label, *headings)) else {}
         options = [self._option(token) for token in tokens_of(children, "SECRET", "REPEAT", "EDGE", "TARGET")]
         for key, value, at in [*options, *(("edge", edge, at) for edge, at in label.edges)]:
             if key in found and key != "secret":
                 raise Refusal(f"{cited(at.text)} clashes with an earlier part of the roll.", at=at)
             found[key] = value
-        headings = [self._heading(token) for token in tokens_of(children, "HEADING")]
-        text = " ".join(filter(None, [*headings, label.text, self._note(children)]))
+        text = " ".join(filter(None, [*(each.text for each in headings), label.text, self._note(children)]))
         return RollLine(Roll(nodes_of(children)[0], RollOptions(label=text, **found)), label.by)
 
-    def _heading(self, token: Token) -> str:
+    def _sum_before(self, token: Token) -> Span:
+        earlier = reversed([each for each in self.fed if (each.start_pos or 0) < (token.start_pos or 0)])
+        backwards = list(takewhile(lambda each: each.type not in BEFORE_A_SUM, earlier))
+        return self._span(backwards[-1], backwards[0])
+
+    def _heading(self, token: Token, *, is_secret: bool) -> Label:
         at = self._span(token)
-        label = read_label(phrase_in(at._replace(end=at.end - 1)))
-        if label.edges or label.secret:
-            raise Refusal("Put advantage, or secret, after the roll or just before it.", at=at)
-        return label.text
+        label = read_label(phrase_in(at._replace(end=at.end - 1)), None, is_secret=is_secret)
+        if label.edges:
+            raise Refusal("Put advantage after the roll, or just before it.", at=at)
+        return label
 
     def _option(self, token: Token) -> tuple[str, int | str, Span]:
-        at, digits = self._span(token), re.sub("[^0-9-]", "", token)
+        at, digits = self._span(token), re.sub("[^0-9-]|-(?![0-9])", "", token)
         if token.type in ("SECRET", "EDGE"):
             return ("secret", True, at) if token.type == "SECRET" else ("edge", str(token), at)
         if token.type == "TARGET":

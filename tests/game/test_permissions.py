@@ -138,13 +138,17 @@ async def game(table):
     )
 
 
+def showing(reply, label):
+    return reply.announcement if label == "Look" else reply
+
+
 async def test_the_tables_cover_every_command_and_button(table):
     assert all(any(line.startswith(command) for line, *_ in LINES) for command in CATALOG.commands)
     actions = set()
     for label, lines, user, _ in BUTTONS:
         for line in lines.split("\n"):
             reply = await table.send(line, user, file=UPLOADS.get(line))
-        actions |= {button.kind for button in reply.buttons if button.label == label}
+        actions |= {button.kind for button in showing(reply, label).buttons if button.label == label}
         await table.send("save", GM)
     assert actions == set(ButtonKind)
 
@@ -163,7 +167,7 @@ async def test_commands(table, case, user):
 async def test_buttons(table, label, lines, sender, allowed, user):
     for line in lines.split("\n"):
         reply = await table.send(line, sender, file=UPLOADS.get(line))
-    assert (await table.click(reply, label, user)).status == ("ok" if user in allowed else "refused")
+    assert (await table.click(showing(reply, label), label, user)).status == ("ok" if user in allowed else "refused")
 
 
 async def test_with_no_gm_the_table_is_open_and_a_manager_can_always_set_one(table):

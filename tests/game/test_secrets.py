@@ -105,7 +105,7 @@ async def test_hiding_a_character_hides_its_past_in_the_log(table):
 
 async def test_a_secret_roll_stays_secret_even_at_an_open_table(table):
     await table.play("campaign gm clear", GM)
-    stub = await table.play("roll secret 1d20+900", OWNER, dice=[7])
+    stub = (await table.play("roll secret 1d20+900", OWNER, dice=[7])).announcement
     assert not stub.private
     assert not leaks(stub)
     assert (await table.click(stub, "Look", OWNER)).title == "907"

@@ -44,3 +44,16 @@ async def test_users_channels_and_files_are_picked_in_forms(discord, bot):
     await discord.submit(await discord.typed("/campaign use", channel=CHANNEL + 1), channel=[CHANNEL])
     assert "Marsh Lurker" in (await discord.typed("/status", channel=CHANNEL + 1)).text
     assert discord.rejected == []
+
+
+async def test_a_secret_line_is_never_the_line_behind_a_public_message(discord, bot):
+    for line in ("/roll secret 1d20+8 vs 25 # does she spot him", "/roll 1d20+4 hidden"):
+        roll = await discord.typed(line)
+        assert roll.private
+        await roll.until(lambda roll=roll: len(roll.shown) == 2)
+        stub = roll.shown[1]
+        assert (stub["flags"], "A secret roll" in stub["content"], "d20" in str(stub)) == (0, True, False)
+        assert "d20" in (await discord.click(stub, "Look")).text
+        assert "d20" not in (await discord.click(stub, "Look", user=ANN)).text
+    slip = await discord.typed("/roll 1d20+4 secert")
+    assert (slip.private, (await discord.click(slip, "Secret")).private, discord.rejected) == (True, True, [])

@@ -135,7 +135,8 @@ async def test_its_timers_run_out(old):
 async def test_the_buttons_on_its_messages_work(old):
     assert (await click(old, SAVE, "Look")).title == "stealth: 25"
     assert (await click(old, SAVE, "Look", OWNER)).status == "refused"
-    assert (await old.click(await click(old, SAVE, "Roll again", dice=[5]), "Look", GM)).title == "stealth: 12"
+    stub = (await click(old, SAVE, "Roll again", dice=[5])).announcement
+    assert (await old.click(stub, "Look", GM)).title == "stealth: 12"
     assert (await click(old, SAVE, "Undo")).data == {"undone": [17]}
     [saved] = (await click(old, SAVE, "Roll save", OWNER, [20])).data["results"]
     assert (saved["attacker"], saved["target"], saved["total"], saved["dc"]) == ("Snag", "Knight", 26, 19)

@@ -27,10 +27,11 @@ from grammar.dice_nodes import (
     terms_of,
 )
 from grammar.near_misses import did_you_mean
-from grammar.parser import parse_rolls
+from grammar.parser import parse_saved_roll
 from grammar.phrases import phrase_in
 from grammar.prose import cited
 from grammar.refusal import Refusal
+from grammar.roll_mends import doubt_of_secrecy
 from grammar.spans import whole
 from grammar.syntax import RollLine
 from grammar.text import name_key
@@ -54,7 +55,7 @@ def with_macro(context: Context, roll: Roll) -> Roll:
     text = context.draft.macros.get((context.caller.id, first.name)) if isinstance(first, Reference) else None
     if text is None or not isinstance(first, Reference):
         return roll
-    saved = parse_rolls(text)[0].roll
+    saved = parse_saved_roll(text)
     mine, theirs = roll.options, saved.options
     options = RollOptions(
         repeats=mine.repeats if mine.repeats > 1 else theirs.repeats,
@@ -77,7 +78,7 @@ def with_d20(roll: Roll) -> Roll:
     if roll.options.edge and not any(dice_in(roll.written)):
         raise Refusal(
             f"“{roll.options.edge}” rolls one plain d20 twice, and this roll has no such die.",
-            example="/roll 1d20+3 adv",
+            example="",
         )
     return roll
 
@@ -139,7 +140,7 @@ def _whose(context: Context, line: RollLine, reference: Reference) -> Character:
     if not roster.own() and not any(stat.startswith(_squashed(stat_key(reference.name))) for stat in known):
         raise _unknown(context, reference, None)
     if not roster.own() and stat_key(reference.name) == "initiative":
-        raise Refusal("To put everyone in order, start the initiative.", example="/initiative start")
+        raise Refusal("To put everyone in order, send /initiative start.", example="")
     typed = phrase_in(whole(reference.at.line)).at if reference.at.line == context.request.text.strip() else None
     return roster.require_own(
         lambda name: typed.replaced(f"{typed.text} by {name}") if typed else f"{context.request.text} by {name}"
@@ -166,6 +167,8 @@ def _stat(context: Context, character: Character, reference: Reference, roll: Ro
 
 def _unknown(context: Context, reference: Reference, character: Character | None) -> Refusal:
     at, stats = reference.at, list(character.sheet.stats) if character else []
+    if at.start == 0 and phrase_in(whole(at.line))[1:] and (doubt := doubt_of_secrecy(at)):
+        return doubt
     if reference.name != "me" and at.start == 0 and context.names.candidates(phrase_in(at), summon=False):
         return Refusal("To roll from a character's sheet, use /check.", at=at, example=f"/check {at.line}")
     whose = f"a stat of {character.name}" if character else "a stat of anyone's"
