@@ -14,15 +14,6 @@ from bot.bestiary.rows import sheet_from
 from bot.rules.characters import Character
 from grammar.text import name_key
 
-# These were the whole bestiary once. So that lines go on meaning what they did, they alone
-# compete with the start of a campaign's own name.
-STARTERS = (
-    "Bat Swarm", "Brown Bear", "Bugbear", "Cat", "Gelatinous Cube", "Ghoul", "Gnoll", "Goblin", "Hell Hound",
-    "Hill Giant", "Iron Golem", "Kobold", "Minotaur", "Ogre", "Orc", "Owlbear", "Pixie", "Shadow", "Stirge", "Toad",
-    "Troll", "Wolf",
-)  # fmt: skip
-_STARTER_KEYS = frozenset(name.lower().replace(" ", "") for name in STARTERS)
-
 
 class Listing(NamedTuple):
     name: str
@@ -38,13 +29,13 @@ def _squashed(key: str) -> str:
 
 @cache
 def listings() -> list[Listing]:
-    """The starters, the extras, and then the rest by name."""
+    """The extras, and then the rest by name."""
     found = []
     for file in ("extras.csv", "srd.csv"):
         for row in files(__name__).joinpath(file).read_text("utf-8").splitlines()[1:]:
             name, aliases, rating, cells = row.split(",", 3)
             found.append(Listing(name, tuple(filter(None, aliases.split(";"))), _rating(rating), cells))
-    return sorted(found, key=lambda each: each.name not in STARTERS)
+    return found
 
 
 @cache
@@ -60,10 +51,6 @@ def _index() -> dict[str, Listing]:
 @cache
 def names() -> tuple[str, ...]:
     return tuple(each.name for each in listings())
-
-
-def is_starter(key: str) -> bool:
-    return key.replace(" ", "") in _STARTER_KEYS
 
 
 def listing(key: str) -> Listing | None:

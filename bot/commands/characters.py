@@ -133,18 +133,14 @@ def _name_and_copies(context: Context, line: SheetLine) -> tuple[str, SheetLine]
     def is_creature(name: str) -> bool:
         """A line that gives its own sheet, or adds to a group, is not asking for one."""
         key, is_own = name_key(name), line.source or _stands_alone(line)
-        return bestiary.is_starter(key) or bool(
-            not is_own and not context.names.members(key) and context.creatures.get(key)
-        )
+        return bool(not is_own and not context.names.members(key) and context.creatures.get(key))
 
     counted = counted_name(typed, is_creature, sure=are_minions)
     return (counted[0], replace(line, copies=counted[1])) if counted else (new_name(typed), line)
 
 
 def _source(context: Context, name: Phrase) -> Character:
-    is_starter = bestiary.is_starter(name.key) and not context.names.exactly(name.text)
-    creature = context.creatures.get(name.key) if is_starter else None
-    source = creature or context.names.find(name, summon=True)
+    source = context.names.find(name, summon=True)
     context.permissions.require_sight([source])
     return source
 
@@ -157,8 +153,7 @@ def _template(context: Context, line: SheetLine, name: str) -> Character | None:
         return None
     key = name_key(name)
     member = next(reversed(context.names.members(key)), None) if line.copies else None
-    is_fresh = bestiary.is_starter(key) and not context.creatures.library.get(key)
-    found = member if member and not is_fresh else context.creatures.get(key)
+    found = member or context.creatures.get(key)
     if found is None:
         raise _no_template(context, line.names[0].at, name)
     context.permissions.require_sight([found])

@@ -73,9 +73,14 @@ def _matching(typed: Phrase) -> list[Listing]:
     return found
 
 
+def _numbers_for(listing: Listing) -> tuple[int, int]:
+    """Buttons on old messages know some creatures by names such as SRD Troll."""
+    return number_for(listing.name), number_for(f"SRD {listing.name}")
+
+
 @Control(ButtonKind.CREATURE)
 async def add_clicked(context: Context, number: int) -> Reply:
-    found = next((each for each in bestiary.listings() if number_for(each.name) == number), None)
+    found = next((each for each in bestiary.listings() if number in _numbers_for(each)), None)
     if found is None:
         raise Refusal("That creature is no longer in the bestiary.", example="/bestiary")
     draft, name = context.draft, found.name

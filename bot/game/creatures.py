@@ -38,7 +38,7 @@ class Creatures:
 
     def near(self, name: str) -> list[str]:
         """Among hundreds of names some word is always two slips away, as Wight is from Knight."""
-        familiar = near_misses(name, [*self.library.names, *bestiary.STARTERS])
+        familiar = near_misses(name, self.library.names)
         return familiar or near_misses(name, bestiary.names(), slips=1 + (len(name) > _LONG_NAME))
 
     def hint(self, name: str) -> tuple[str, list[str]]:

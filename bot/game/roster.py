@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 
-from bot import bestiary
 from bot.game.creatures import Creatures
 from bot.game.draft import Draft
 from bot.meaning.weapon_words import weapon_word
@@ -89,7 +88,7 @@ class Roster:
 
     def is_whole(self, name: Phrase) -> bool:
         key = name.key
-        return key in self._index or key == "me" or bool(self.group(name)) or bestiary.is_starter(key)
+        return key in self._index or key == "me" or bool(self.group(name))
 
     def candidates(self, name: Phrase, *, summon: bool) -> list[Character]:
         found = self._candidates(name.key, exact=name.quoted, summon=summon)
@@ -102,8 +101,6 @@ class Roster:
         if key in index:
             return [cast[index[key]]]
         found = [] if exact or not key else [cast[each] for each in sorted(self._starting(key))]
-        if summon and bestiary.is_starter(key):
-            return found + [each for each in self._summoned(key) if each not in found]
         if not found and not exact and any(map(str.isalpha, key)):
             found = [cast[each] for name, each in index.items() if _has_words(name, key)]
         return found or (self._summoned(key) if summon else [])

@@ -28,7 +28,6 @@ def bestiary_overview() -> Reply:
     searches = joined(code(f"/bestiary {words}") for words in ("dragon", "cr 3", "Dire Wolf"))
     lines: list[Line] = [
         ["Search by name or by challenge rating: ", *searches, "."],
-        [bold("To start with"), " " + ", ".join(bestiary.STARTERS)],
         [bold("Extras, for modern and superhero games"), " " + ", ".join(each.name for each in bestiary.extras())],
         small(f"{_CREDIT} The extras are our own."),
     ]

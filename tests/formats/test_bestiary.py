@@ -10,47 +10,17 @@ from bot.rules.damage import damage_bonus, needs_type
 from bot.rulesets import built_in, ruleset_for
 
 SAVE, TRUE20 = ruleset_for("save"), ruleset_for("track", {"convert": "true20"})
-# Toughness, Defense, initiative, and each weapon's bonus to hit and to damage.
-RELEASED = {
-    "Bat Swarm": (3, 16, 2, (3,)),
-    "Brown Bear": (14, 10, 1, (11, 12), (6, 11)),
-    "Bugbear": (5, 14, 1, (5, 6), (3, 5)),
-    "Cat": (2, 14, 2, (4, -3), (-1, -2)),
-    "Gelatinous Cube": (9, 3, -5, (1, 7)),
-    "Ghoul": (2, 12, 2, (2, 4), (0, 2)),
-    "Gnoll": (5, 14, 0, (3, 6), (1, 3)),
-    "Goblin": (3, 15, 1, (2, 3), (3, 2)),
-    "Hell Hound": (10, 11, 5, (5, 9)),
-    "Hill Giant": (21, 11, -1, (16, 19), (15, 9), (8, 14)),
-    "Iron Golem": (28, 8, -1, (23, 22)),
-    "Kobold": (3, 14, 1, (1, 2), (3, 2)),
-    "Minotaur": (11, 9, 0, (9, 16), (9, 8)),
-    "Ogre": (11, 11, -1, (8, 16), (1, 9)),
-    "Orc": (3, 13, 0, (4, 9), (1, 6)),
-    "Owlbear": (14, 10, 1, (9, 8), (4, 6)),
-    "Pixie": (1, 15, 4, (5, 0), (5, 1)),
-    "Shadow": (1, 13, 2),
-    "Stirge": (2, 16, 4),
-    "Toad": (2, 15, 1),
-    "Troll": (16, 11, 2, (9, 9), (4, 6)),
-    "Wolf": (7, 12, 2, (3, 4)),
-}
 
 
 def sheet_of(name):
     return bestiary.creature(name.lower()).sheet
 
 
-@pytest.mark.parametrize("name", RELEASED)
-def test_the_released_creatures_play_as_they_did(name):
-    sheet = sheet_of(name)
-    weapons = [(*each.hit, damage_bonus(SAVE, each.damage)) for each in sheet.weapons]
-    assert (sheet.toughness, sheet.defense, sheet.stats.get("initiative", 0), *weapons) == RELEASED[name]
-    assert not (sheet.routines or sheet.flags or {"dr", "regeneration"} & sheet.stats.keys())
-
-
-def test_they_are_the_starters_and_are_listed_first():
-    assert tuple(RELEASED) == bestiary.STARTERS == bestiary.names()[: len(RELEASED)]
+def test_a_creature_is_whole_under_its_plain_name():
+    troll = sheet_of("Troll")
+    assert (troll.stats["regeneration"], troll.routines[0].name) == (5, "full")
+    assert (sheet_of("Orc").weapons[0].threat, sheet_of("Gnoll").weapons[0].multiplier) == (18, 3)
+    assert not bestiary.holding("srd")
 
 
 def test_every_row_makes_a_sheet_that_plays_without_a_question():

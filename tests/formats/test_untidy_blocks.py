@@ -85,7 +85,7 @@ def test_defenses_after_the_damage_are_not_weapons(combat, saves):
 
 def test_damage_known_only_by_its_reach():
     found = fighter("Attack +3, Damage +4 ranged or +1 melee, Defense 12")
-    assert arsenal(found) == ["ranged attack +4, hit +3", "melee attack +1, hit +3"]
+    assert arsenal(found) == ["ranged attack +4, hit +3, ranged", "melee attack +1, hit +3"]
 
 
 def test_a_guess_between_the_melee_and_ranged_bonuses_is_told():

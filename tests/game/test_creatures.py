@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.replies.reply import Button, ButtonKind, number_for
 from tests.support.table import GM, OWNER
 
 
@@ -67,10 +68,10 @@ async def test_a_target_is_the_campaigns_before_it_is_the_bestiarys(table, here,
     assert set(await table.names()) == {here, target}
 
 
-async def test_only_a_starter_competes_with_the_start_of_a_name(table):
-    await table.play("character add Wolfgang toughness 3")
-    assert "a new Wolf" in await table.refusal("attack +1 stun vs Wolf")
-    assert (await table.play("attack +1 stun by Wolf vs Ogre")).data["results"][0]["attacker"] == "Wolfgang"
+async def test_an_old_button_for_an_srd_twin_adds_the_creature(table):
+    shown = await table.play("bestiary Troll", GM)
+    shown.buttons[0] = Button("Add", ButtonKind.CREATURE, (number_for("SRD Troll"),))
+    assert (await table.click(shown, "Add", GM)).data == {"names": ["Troll"]}
 
 
 async def test_a_creatures_name_does_not_swallow_the_words_after_a_character(table):

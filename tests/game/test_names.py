@@ -48,7 +48,6 @@ async def test_targets(table, typed, targets):
     ("line", "words"),
     [
         ("attack +1 stun vs or", "Orc or Orc Chief"),
-        ("attack +1 stun vs Wolf", "Wolfgang or a new Wolf"),
         ("attack +1 stun vs Guard 1", "Nobody here"),
         ("attack +1 stun vs Orc Cheif", "Did you mean Orc Chief"),
         ("attack +1 stun vs the Ogr3", "Did you mean Ogre"),

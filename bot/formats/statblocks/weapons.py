@@ -56,8 +56,9 @@ def _type_of_noun(name: str) -> DamageType | None:
     """Where the words disagree, the noun decides: a `stone axe` is an axe, and a `sword of stone` a sword."""
     words = re.findall(r"[a-z]+", re.split(" of | and ", name)[0].replace("cold iron", ""))
     types = (implied_type(tags_in(word)) for word in reversed(words))
-    # A touch or a ray leaves no wound, so it counts as energy does.
-    return next(filter(None, types), "stun" if re.search(r"\b(?:touch(?:es)?|rays?)\b", name) else None)
+    # These are no weapons, but a block can list them as attacks, and they draw no blood.
+    is_bloodless = re.search(r"\b(?:touch|ray|trample)(?:e?s)?\b", name)
+    return next(filter(None, types), "stun" if is_bloodless else None)
 
 
 def _stated_reach(name: str, ranged: bool | None) -> Reach | None:

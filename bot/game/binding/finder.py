@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 
-from bot import bestiary
 from bot.game.roster import Roster
 from bot.meaning.descriptions import FILLERS
 from bot.meaning.weapon_words import weapon_word
 from bot.rules import limits
 from grammar.keywords import KEYWORDS, spellings
-from grammar.near_misses import near_misses
 from grammar.phrases import Phrase
 from grammar.text import name_key
 
@@ -35,18 +33,11 @@ class Finder:
         names = self._names(words)
         if words.words[0].key == "all" and any(self._roster.group(name) for name in names[:-1]):
             names.pop()  # "all thugs" is never everyone, followed by a word
-        sizes = [
+        return [
             len(name)
             for name in names
             if (self._roster.is_whole(name) if len(name) <= listed_alone else self._roster.exactly(name.text))
         ]
-        return [] if sizes and self._is_cut_short(words[: sizes[0]], words) else sizes
-
-    def _is_cut_short(self, name: Phrase, words: Phrase) -> bool:
-        """With no Shadow here, Shadow of the Void is one creature, and not a shadow with a void."""
-        if not bestiary.is_starter(name.key) or self._roster.candidates(name, summon=False):
-            return False
-        return max(self.elsewhere(words), default=0) > len(name)
 
     def actors(self, words: Phrase) -> list[int]:
         """A name that is also a weapon or a keyword needs a colon after it."""
@@ -96,7 +87,7 @@ class Finder:
         return [len(name) for name in unclaimed if self._roster.candidates(name, summon=True)]
 
     def resembles(self, name: Phrase) -> bool:
-        return bool(self._roster.near(name, summon=self._summons) or near_misses(name.text, bestiary.STARTERS))
+        return bool(self._roster.near(name, summon=self._summons))
 
     def may_follow(self, rest: Phrase, *, after_name: bool) -> bool:
         return self._follows(rest, after_name)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot import bestiary
 from bot.game.bounds import check_character
 from bot.game.context import Context
 from bot.meaning.stats import new_name, with_entries
@@ -46,11 +45,7 @@ def split_stats(parts: Sequence[Part], *, describes: bool) -> tuple[list[SheetEn
 
 def is_newcomer(context: Context, names: Names) -> bool:
     roster = context.names
-    return (
-        len(names) == 1
-        and roster.group(names[0]) is None
-        and not (bestiary.is_starter(names[0].key.removeprefix("the ")) or roster.candidates(names[0], summon=False))
-    )
+    return len(names) == 1 and roster.group(names[0]) is None and not roster.candidates(names[0], summon=False)
 
 
 def targets_of(context: Context, names: Names, entries: Sequence[SheetEntry]) -> list[Character]:
