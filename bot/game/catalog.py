@@ -42,6 +42,7 @@ class Command:
     suggest: Suggest | None = None  # what autocomplete offers, besides names and keywords
     offers: Callable[[Context, Expectation, str], bool] | None = None  # whether it offers a keyword
     summons: bool = False  # its names may be the library's or the bestiary's
+    stands_alone: bool = False  # it is played on a blank campaign and saves nothing, so it needs no database
     run: Callable[[Context, Any], Answer] = field(default=cast(Any, None), repr=False)
 
     def __call__(self, run: Callable[[Context, Any], Answer]) -> "Command":

@@ -21,9 +21,10 @@ from bot.game.threads import Threads
 from bot.replies.refusals import failure_reply, refusal_reply
 from bot.replies.reply import Picture, Reply
 from bot.storage.changes import Change
-from bot.storage.database import StorageError, UnconfirmedWrite
+from bot.storage.database import WAIT_SECONDS, StorageError, UnconfirmedWrite
+from bot.storage.deadlines import Deadline
 from bot.storage.library import Library
-from bot.storage.records import Place, Snapshot
+from bot.storage.records import Place, Snapshot, new_id
 from bot.storage.store import Store
 from bot.storage.writing import DOUBLE_CLICK, DUPLICATE
 from bot.workers.job import Job, Progress
@@ -38,10 +39,11 @@ Fresh = Callable[[], Context]  # makes a context whose draft is untouched
 _ATTEMPTS = 40
 _LETTERS_A_PIECE, _MACROS_A_PIECE = 5, 10  # that cost about as much as one character does
 _COMMAND_ROOM = 24
+_GLANCE_SECONDS = 1.0  # for what can do without the database
 _UNWATCHED = Watcher()
 _APOLOGY = "Sorry, that went wrong on my side, and it has been logged. /log shows whether anything was saved."
 _NO_DATABASE = "I could not reach my database, so nothing was changed. Please try again in a moment."
-_UNCONFIRMED = "I lost my database just as I was saving that. Check /log before you try again."
+_UNCONFIRMED = "I lost my database just as I was saving that, so it may have happened. Check /log before you try again."
 
 
 async def _run(pool: WorkerPool, request: Request, progress: Progress | None, job: Job) -> Any:
@@ -87,10 +89,14 @@ class Game:
 
     async def play(self, request: Request, watcher: Watcher = _UNWATCHED) -> Reply | None:
         """The reply, whatever happens. None means that this interaction has been answered already."""
+        command = self.catalog.commands.get(request.command)
+        stands_alone = command is not None and command.stands_alone
+        deadline = Deadline(self.store.database, _GLANCE_SECONDS if stands_alone else WAIT_SECONDS)
         try:
-            answer = await self._settle(request, watcher)
+            answer = await (self._answer_alone if stands_alone else self._settle)(request, watcher, deadline)
             if not isinstance(answer, SlowAnswer):
                 return answer
+            deadline.renew_at_each_step()
             watcher.expect(private=answer.private)
             run = partial(_run, self.workers.slow if answer.long else self.workers.quick, request, watcher.progress)
             reply = answer.finish(await (run(answer.job) if isinstance(answer.job, Job) else answer.job(run)))
@@ -119,30 +125,39 @@ class Game:
 
     async def suggest(self, request: Request) -> list[str]:
         """Whole lines that the text might become."""
+        store = Store(Deadline(self.store.database, WAIT_SECONDS / 2), self.store.now)  # it cannot be deferred
         with suppress(Refusal, StorageError):
             snapshot = self._cache.get(request.place)
-            if snapshot is None or await self.store.commit(Change(request.place, snapshot)):
-                snapshot = await self._load(request.place)
+            if snapshot is None or await store.commit(Change(request.place, snapshot)):
+                snapshot = await self._load(store, request.place)
             command = self.catalog.commands[request.command]
-            return await self._attempt(lambda fresh: complete(command, fresh()), request, snapshot, {})
+            return await self._attempt(lambda fresh: complete(command, fresh()), store, request, snapshot, {})
         return []
 
-    async def _settle(self, request: Request, watcher: Watcher) -> Reply | SlowAnswer | None:
+    async def _answer_alone(self, request: Request, watcher: Watcher, deadline: Deadline) -> Reply | SlowAnswer | None:
+        store, blank = Store(deadline, self.store.now), Snapshot(new_id(), request.place.guild, request.place.root)
+        answer, _ = await self._attempt(self._decide, store, request, blank, {})
+        return answer
+
+    async def _settle(self, request: Request, watcher: Watcher, deadline: Deadline) -> Reply | SlowAnswer | None:
+        store = Store(deadline, self.store.now)
         done: dict[Job, Any] = {}
         while True:
             try:
                 # Taking turns within a campaign keeps its commands in order, and spares them needless retries.
-                async with self._cache.lock(request.place):
-                    return await self._transact(request, done, watcher)
+                async with deadline.turn(self._cache.lock(request.place)):
+                    return await self._transact(store, request, done, watcher)
             except NeedsWork as need:
                 done[need.job] = await _run(self.workers.quick, request, None, need.job)
 
-    async def _transact(self, request: Request, done: dict[Job, Any], watcher: Watcher) -> Reply | SlowAnswer | None:
+    async def _transact(
+        self, store: Store, request: Request, done: dict[Job, Any], watcher: Watcher
+    ) -> Reply | SlowAnswer | None:
         snapshot = self._cache.get(request.place)
         for attempt in range(_ATTEMPTS):
-            snapshot = snapshot or await self._load(request.place)
-            answer, change = await self._attempt(self._decide, request, snapshot, done)
-            conflict = await self.store.commit(change)
+            snapshot = snapshot or await self._load(store, request.place)
+            answer, change = await self._attempt(self._decide, store, request, snapshot, done)
+            conflict = await store.commit(change)
             if conflict is None:
                 self._cache.keep_written(change)
                 watcher.saved(change)
@@ -159,6 +174,7 @@ class Game:
     async def _attempt(
         self,
         work: Callable[[Fresh], Coroutine[Any, Any, T]],
+        store: Store,
         request: Request,
         snapshot: Snapshot,
         done: dict[Job, Any],
@@ -178,10 +194,10 @@ class Game:
         while True:
             try:
                 if has_thread:
-                    return await self._threads.run(start, self.store, request.caller.id)
-                return await start(self.store)
+                    return await self._threads.run(start, store, request.caller.id)
+                return await start(store)
             except NeedsLibrary:
-                library = await self.store.library(request.caller.id)
+                library = await store.library(request.caller.id)
             except NeedsThread:
                 has_thread = True
 
@@ -201,8 +217,8 @@ class Game:
                 reply.campaign = context.reply_campaign
         return answer, change
 
-    async def _load(self, place: Place) -> Snapshot:
-        snapshot = await self.store.load(place)
+    async def _load(self, store: Store, place: Place) -> Snapshot:
+        snapshot = await store.load(place)
         self._cache.keep(place, snapshot)
         return snapshot
 

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
-from bot.storage.database import Database, Row, Statement
+from bot.storage.database import WAIT_SECONDS, Database, Row, Statement
 from bot.storage.store import Store
 
 T = TypeVar("T")
@@ -32,8 +32,8 @@ class _Relay:
     async def read(self, *queries: Statement) -> list[list[Row]]:
         return await self._at_home(self._database.read(*queries))
 
-    async def write(self, statements: Sequence[Statement]) -> str | None:
-        return await self._at_home(self._database.write(statements))
+    async def write(self, statements: Sequence[Statement], seconds: float = WAIT_SECONDS) -> str | None:
+        return await self._at_home(self._database.write(statements, seconds))
 
     async def close(self) -> None:
         await self._at_home(self._database.close())

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
 Row = Sequence[Any]
+WAIT_SECONDS = 4.0
+TOO_SLOW = "The database did not answer in time."
 
 
 class Statement(NamedTuple):
@@ -17,7 +19,7 @@ class StorageError(Exception):
 
 
 class UnconfirmedWrite(StorageError):
-    """The connection broke during a commit, so the write may or may not have been kept."""
+    """The connection broke or fell silent during a commit, so the write may or may not have been kept."""
 
 
 class Database(Protocol):
@@ -25,8 +27,11 @@ class Database(Protocol):
         """The rows of each query, all as of one moment."""
         ...
 
-    async def write(self, statements: Sequence[Statement]) -> str | None:
-        """Commit every statement durably, or none. Returns the guard that failed, if one did."""
+    async def write(self, statements: Sequence[Statement], seconds: float = WAIT_SECONDS) -> str | None:
+        """Commit every statement durably, or none. Returns the guard that failed, if one did.
+
+        If it has to wait `seconds` for its turn or for a lock, it fails and is never applied.
+        """
         ...
 
     async def close(self) -> None: ...

@@ -11,22 +11,15 @@ from typing import Any
 
 import asyncpg
 
-from bot.storage.database import Row, Statement, StorageError, refuse_newer
+from bot.storage.database import WAIT_SECONDS, Row, Statement, StorageError, refuse_newer
 from bot.storage.migrations import Migration, Rewrite, migrations
 from bot.storage.postgres_address import connection_arguments
-from bot.storage.postgres_writes import (
-    CREATE_FUNCTION,
-    FUNCTION,
-    LOCK_TIMEOUT,
-    WAIT_SECONDS,
-    Writer,
-    explained,
-    transaction,
-)
+from bot.storage.postgres_writes import CREATE_FUNCTION, FUNCTION, Writer, explained, transaction
 
 _MIGRATION_LOCK = 0x546F7567
 _POOL_SIZE = 10
-_BEGIN_READING = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {LOCK_TIMEOUT}"
+# The timeout is set for each transaction, since PgBouncer keeps no session's settings.
+_BEGIN_READING = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL lock_timeout = '{WAIT_SECONDS}s'"
 _VERSION = "SELECT coalesce(max(version), 0) FROM schema_version"
 
 
@@ -71,8 +64,8 @@ class PostgresDatabase:
                 async with transaction(connection, _BEGIN_READING):
                     return [await _fetch(connection, query) for query in queries]
 
-    async def write(self, statements: Sequence[Statement]) -> str | None:
-        return await self._writer.write(statements)
+    async def write(self, statements: Sequence[Statement], seconds: float = WAIT_SECONDS) -> str | None:
+        return await self._writer.write(statements, seconds)
 
     async def close(self) -> None:
         await self._writer.finish()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import json
 import re
+import time
 import zlib
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
@@ -13,24 +14,24 @@ from typing import Any, NamedTuple
 
 import asyncpg
 
-from bot.storage.database import Statement, StorageError, UnconfirmedWrite
+from bot.storage.database import WAIT_SECONDS, Statement, StorageError, UnconfirmedWrite
+from bot.storage.deadlines import GRACE_SECONDS
 
-WAIT_SECONDS = 5.0
-LOCK_TIMEOUT = "SET LOCAL lock_timeout = '4s'"  # for each transaction, since PgBouncer keeps no session's settings
 FAILURES = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError, TimeoutError)
 _FULL_BATCH = 32
 _STEPS_A_QUERY = 50
 _PATIENCE_SECONDS = 0.02
+_SHARED_WAIT_SECONDS = 0.2  # for a batch, after which each of its writes goes alone with the time that it has left
 
 # A write is a list of steps, and a step is [SQL, guard, values…]. The server quotes the values itself.
-_BODY = f"""
+_BODY = """
     DECLARE
         steps jsonb;
         step jsonb;
         changed bigint;
     BEGIN
         SET LOCAL synchronous_commit = on;
-        {LOCK_TIMEOUT};
+        PERFORM set_config('lock_timeout', lock_wait, true);
         FOR steps IN SELECT jsonb_array_elements(writes) LOOP
             BEGIN
                 FOR step IN SELECT jsonb_array_elements(steps) LOOP
@@ -48,8 +49,10 @@ _BODY = f"""
     END
 """
 FUNCTION = f"apply_writes_{zlib.crc32(_BODY.encode()):08x}"  # a changed body is a new function, with no migration
-CREATE_FUNCTION = f"CREATE FUNCTION {FUNCTION}(writes jsonb) RETURNS SETOF text LANGUAGE plpgsql AS $${_BODY}$$"
-_APPLY = f"SELECT {FUNCTION}($1)"
+CREATE_FUNCTION = (
+    f"CREATE FUNCTION {FUNCTION}(writes jsonb, lock_wait text) RETURNS SETOF text LANGUAGE plpgsql AS $${_BODY}$$"
+)
+_APPLY = f"SELECT {FUNCTION}($1, $2)"
 
 
 @contextmanager
@@ -91,8 +94,13 @@ def _encoded(statements: Sequence[Statement]) -> str:
     return _to_json([(_template(sql), guard, *values) for sql, values, guard in statements])
 
 
+def _lock_wait(seconds: float) -> str:
+    return f"{max(1, round(seconds * 1000))}ms"  # 0 would mean no limit
+
+
 class _Write(NamedTuple):
     steps: str
+    deadline: float
     done: asyncio.Future[str | Exception | None]
 
 
@@ -105,11 +113,11 @@ class Writer:
         self._sender: asyncio.Task[None] | None = None
         self._batches: set[asyncio.Task[None]] = set()
 
-    async def write(self, statements: Sequence[Statement]) -> str | None:
+    async def write(self, statements: Sequence[Statement], seconds: float) -> str | None:
         with explained("write to the database"):
             if len(statements) > _STEPS_A_QUERY:
-                return await self._write_in_parts(statements)
-            write = _Write(_encoded(statements), asyncio.get_running_loop().create_future())
+                return await self._write_in_parts(statements, seconds)
+            write = _Write(_encoded(statements), time.monotonic() + seconds, asyncio.get_running_loop().create_future())
             self._waiting.append(write)
             self._sender = self._sender or asyncio.create_task(self._send_waiting())
             if isinstance(verdict := await write.done, Exception):
@@ -133,12 +141,9 @@ class Writer:
     async def _settle(self, batch: list[_Write]) -> None:
         verdicts: list[str | Exception | None]
         try:
-            async with self._pool.acquire(timeout=WAIT_SECONDS) as connection:
-                with _committing():
-                    rows = await connection.fetch(_APPLY, f"[{','.join(write.steps for write in batch)}]")
-            verdicts = [guard for (guard,) in rows]
+            verdicts = list(await self._apply(batch))
         except Exception as error:
-            if isinstance(error, asyncpg.PostgresError) and batch[1:]:  # one bad write must not fail the others
+            if batch[1:] and not isinstance(error, UnconfirmedWrite):  # one bad write must not fail the others
                 await asyncio.gather(*(self._settle([write]) for write in batch))
                 return
             verdicts = [error] * len(batch)
@@ -146,12 +151,32 @@ class Writer:
             if not write.done.done():
                 write.done.set_result(verdict)
 
-    async def _write_in_parts(self, statements: Sequence[Statement]) -> str | None:
+    async def _apply(self, batch: list[_Write]) -> list[str | None]:
+        deadline, writes = min(write.deadline for write in batch), f"[{','.join(write.steps for write in batch)}]"
+        async with self._connection(deadline - time.monotonic()) as connection:
+            left = max(0, deadline - time.monotonic())
+            lock_wait = _lock_wait(min(left, _SHARED_WAIT_SECONDS) if batch[1:] else left)
+            with _committing():  # a timeout has the server cancel it, so that a slow write is not applied much later
+                rows = await connection.fetch(_APPLY, writes, lock_wait, timeout=left + GRACE_SECONDS)
+        return [guard for (guard,) in rows]
+
+    @asynccontextmanager
+    async def _connection(self, seconds: float) -> AsyncIterator[Any]:
+        if seconds <= 0:
+            raise TimeoutError
+        connection = await self._pool.acquire(timeout=seconds)
+        try:
+            yield connection
+        finally:
+            with suppress(*FAILURES):  # the pool then drops it, which says nothing of how the write ended
+                await self._pool.release(connection, timeout=WAIT_SECONDS)
+
+    async def _write_in_parts(self, statements: Sequence[Statement], seconds: float) -> str | None:
         """A long write has a transaction of its own, so that no short one waits for it."""
-        async with self._pool.acquire(timeout=WAIT_SECONDS) as connection, transaction(connection, "BEGIN"):
+        async with self._connection(seconds) as connection, transaction(connection, "BEGIN"):
             for start in range(0, len(statements), _STEPS_A_QUERY):
                 steps = _encoded(statements[start : start + _STEPS_A_QUERY])
-                if guard := await connection.fetchval(_APPLY, f"[{steps}]"):
+                if guard := await connection.fetchval(_APPLY, f"[{steps}]", _lock_wait(seconds)):
                     return str(guard)
             with _committing():
                 await connection.execute("COMMIT")

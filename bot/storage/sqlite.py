@@ -4,22 +4,37 @@ from __future__ import annotations
 
 import asyncio
 import sqlite3
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import aiosqlite
 
 from bot.storage import sqlite_file
-from bot.storage.database import Row, Statement, StorageError
+from bot.storage.database import TOO_SLOW, WAIT_SECONDS, Row, Statement, StorageError
 from bot.storage.migrations import Migration, migrations
 
 T = TypeVar("T")
 Verdict = str | None | Exception
 _FULL_BATCH = 64
 _TURNS_TO_ARRIVE = 4  # of the event loop, from a gateway frame to its command's write
+
+
+class _Write(NamedTuple):
+    statements: Sequence[Statement]
+    done: asyncio.Future[Verdict]
+    claim: threading.Lock  # taken once: by the thread to apply the write, or by the loop to withdraw it
+
+    def settle(self, verdict: Verdict) -> None:
+        if not self.done.done():
+            self.done.set_result(verdict)
+
+    def withdraw(self) -> None:
+        if self.claim.acquire(blocking=False):
+            self.settle(StorageError(TOO_SLOW))
 
 
 class _Connection(aiosqlite.Connection):
@@ -38,7 +53,7 @@ class SqliteDatabase:
     def __init__(self, writer: _Connection, reader: _Connection) -> None:
         self._writer = writer
         self._reader = reader  # its own, so that a read never queues behind a commit or a lock
-        self._waiting: list[tuple[Sequence[Statement], asyncio.Future[Verdict]]] = []
+        self._waiting: list[_Write] = []
         self._committing: asyncio.Task[None] | None = None
         self._last_batch = 0
 
@@ -56,12 +71,15 @@ class SqliteDatabase:
     async def read(self, *queries: Statement) -> list[list[Row]]:
         return await self._reader.run(_read, queries)
 
-    async def write(self, statements: Sequence[Statement]) -> str | None:
-        done: asyncio.Future[Verdict] = asyncio.get_running_loop().create_future()
-        self._waiting.append((statements, done))
+    async def write(self, statements: Sequence[Statement], seconds: float = WAIT_SECONDS) -> str | None:
+        loop = asyncio.get_running_loop()
+        write = _Write(statements, loop.create_future(), threading.Lock())
+        self._waiting.append(write)
         if self._committing is None:
             self._committing = asyncio.create_task(self._commit_waiting())
-        verdict = await done
+        timer = loop.call_later(seconds, write.withdraw)
+        verdict = await write.done
+        timer.cancel()
         if isinstance(verdict, sqlite3.Error):
             raise StorageError(f"Could not write to the database: {verdict}.") from verdict
         if isinstance(verdict, Exception):
@@ -75,12 +93,11 @@ class SqliteDatabase:
                     await self._let_others_join()
                 batch, self._waiting, self._last_batch = self._waiting, [], len(self._waiting)
                 try:
-                    verdicts = await self._writer.run(_commit, [statements for statements, _ in batch])
+                    verdicts = await self._writer.run(_commit, batch)
                 except Exception as error:
                     verdicts = [error] * len(batch)
-                for (_, done), verdict in zip(batch, verdicts, strict=True):
-                    if not done.done():
-                        done.set_result(verdict)
+                for write, verdict in zip(batch, verdicts, strict=True):
+                    write.settle(verdict)
         finally:
             self._committing = None
 
@@ -108,23 +125,30 @@ def _read(connection: sqlite3.Connection, queries: Sequence[Statement]) -> list[
         connection.rollback()
 
 
-def _commit(connection: sqlite3.Connection, batch: list[Sequence[Statement]]) -> list[Verdict]:
+def _commit(connection: sqlite3.Connection, batch: list[_Write]) -> list[Verdict]:
     """Commit the batch together. A write that fails is left out and the rest are run again, which is rare."""
-    verdicts: list[Verdict] = [None] * len(batch)
-    while None in verdicts:
-        connection.execute("BEGIN IMMEDIATE")
-        try:
-            for index, statements in enumerate(batch):
-                if verdicts[index] is None and (failure := _apply(connection, statements)):
-                    verdicts[index] = failure
-                    break
-            else:
-                connection.execute("COMMIT")
-                break
-        finally:
-            if connection.in_transaction:
-                connection.rollback()
-    return verdicts
+    try:
+        connection.execute("BEGIN IMMEDIATE")  # this is what waits for a lock, so writes are claimed after it
+        verdicts: list[Verdict] = [None if each.claim.acquire(False) else StorageError(TOO_SLOW) for each in batch]
+        while not _apply_all(connection, batch, verdicts):
+            connection.rollback()
+            if None not in verdicts:
+                return verdicts
+            connection.execute("BEGIN IMMEDIATE")
+        connection.execute("COMMIT")
+        return verdicts
+    finally:
+        if connection.in_transaction:
+            connection.rollback()
+
+
+def _apply_all(connection: sqlite3.Connection, batch: list[_Write], verdicts: list[Verdict]) -> bool:
+    """Apply those with no verdict yet. Stops at one that fails, and gives it its verdict."""
+    for index, write in enumerate(batch):
+        if verdicts[index] is None and (failure := _apply(connection, write.statements)):
+            verdicts[index] = failure
+            return False
+    return True
 
 
 def _apply(connection: sqlite3.Connection, statements: Sequence[Statement]) -> Verdict:

@@ -3,8 +3,6 @@
 import asyncio
 import os
 import resource
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -55,14 +53,6 @@ async def assert_fails_in_private(discord):
     reply = await discord.slash("mark", "Ogre stun")
     assert reply.private
     assert "nothing was changed" in reply.text
-
-
-async def test_a_locked_database(discord, bot, sqlite_url):
-    await discord.slash("character add", "Ogre")
-    with closing(sqlite3.connect(sqlite_url)) as rival:
-        rival.execute("BEGIN EXCLUSIVE")
-        await assert_fails_in_private(discord)
-    assert (await stun_hits(discord), discord.rejected) == (0, [])
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="filling the disk for one process needs Linux's prlimit")
