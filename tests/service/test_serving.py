@@ -124,7 +124,7 @@ async def test_slow_commands_are_deferred_keep_their_privacy_and_finish_on_sigte
     assert await bot.ended() == 0
     assert [(each.kind, each.private, len(each.shown)) for each in (public, private)] == [
         (DEFERRED, False, 1),
-        (DEFERRED, True, 1),
+        (DEFERRED, True, 2),  # and the table is told who its GM now is
     ]
     assert not discord.rejected
 
