@@ -9,7 +9,8 @@ from benchmarks import dice_timing
 from benchmarks.measuring import medians, report, seconds
 from bot.dice.rolling import roll
 from bot.dice.source import ByteSource
-from grammar.parser import checked_line, parse
+from grammar.rolls import parse
+from grammar.text import checked_line
 
 PEER = ".venv-d20/bin/python"
 SOURCE = ByteSource()

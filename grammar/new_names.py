@@ -1,55 +1,99 @@
-"""Where a new character's name ends, and its stats begin."""
+"""Where a name that nobody has yet ends, and its stats begin. Where that is in doubt, both ends are offered."""
 
-import re
+from collections.abc import Iterator
+from typing import Literal
 
-from grammar import keywords
-from grammar.keywords import COMMON_STATS, spellings
-from grammar.phrases import Phrase
-from grammar.text import fold
+from grammar.scanner import Scanner, Token
 
-_VALUE = r" *[:=]? *(?:[+-]?=? *[0-9]|none\b)"
-_SIGNED = r" *[:=]? *[+-]=? *[0-9]"
-# These are also ordinary words, so with a capital and a plain number, as in Iron Will 2, they are part of a name.
-_ORDINARY = ("will", *COMMON_STATS)
-_ABBREVIATIONS = ("pl", "hp", "bab", "str", "dex", "wis", "cha", "sta", "agl", "fgt", "power level")
-_LONG_STANDING = [*spellings("STAGING"), "mine", "minion", "not minion"]
-
-_ANY_CASE = re.compile(
-    "|".join(
-        [
-            keywords.pattern({*spellings("STAT"), *_ABBREVIATIONS} - {"will"}) + _VALUE,
-            keywords.pattern(_ORDINARY) + _SIGNED,
-            r"resist \w+" + _VALUE,
-            r"[^\W\d]+ +[:=]? *[+-]=?[0-9]",
-            keywords.pattern(_LONG_STANDING) + r"(?![^\s,])",
-            keywords.pattern([*spellings("FROM"), *spellings("RENAME")]) + " ",
-            r"owner(?![^\s<])|[x*] *[0-9]+(?![^\s,])",
-        ]
-    )
-)
-_LOWER_CASE = re.compile(
-    keywords.pattern(_ORDINARY)
-    + _VALUE
-    + "|"
-    + keywords.pattern(["minions", "evasion", "no evasion", *spellings("IMMUNE")])
-)
-_AFTER_A_MARK = re.compile(r"(?:[^\W\d]+ +)?[^\W\d]+" + _VALUE)
+_FIGURES = ("STAT", "ABILITY", "FIGURE", "SKILL", "SHEET_STAT", "RESIST", "SLOTS", "ATTACK", "SNEAK")
+_MARKERS = ("FLAG", "STAGING", "MINE", "OWNER", "FROM", "RENAME", "IMMUNE", "VULNERABLE")
+_ALSO_NAMES = ("will", "hero", "natural", "touch", "dodge", "dr", "tough")
+_LONGEST_CREATURE = 8  # pieces
+_LONGEST_STAT = 6
+_Start = Literal["surely", "maybe", None]
 
 
-def starts_sheet(words: Phrase) -> bool:
-    """Whether the words open with a stat or a keyword of a sheet."""
-    text = fold(words.at.text)
-    return bool(_ANY_CASE.match(text) or (words.at.text[:1].islower() and _LOWER_CASE.match(text)))
+def new_name(scanner: Scanner, start: int) -> Iterator[Token]:
+    if scanner.kind(start) in ("end", "note"):
+        return
+    if scanner.kind(start) == "quoted" and not scanner.is_capital(start + 1):
+        yield scanner.named(start, start + 1)
+        return
+    opening = scanner.words(start)
+    hides = any(each.role == "STAGING" for each in opening)
+    ends = range(start + 1, min(start + _LONGEST_CREATURE, len(scanner.pieces)) + 1)
+    known = [end for end in ends if scanner.table.is_creature(scanner.name(start, end).key, library=hides)]
+    opens_a_sheet = hides or any(each.role == "STAT" and scanner.has_value(each.end) for each in opening)
+    if opens_a_sheet and not known and not scanner.is_capital(start):
+        return
+    for end in range(max(known, default=start + 1), len(scanner.pieces) + 1):
+        if starts := _starts_stats(scanner, start, end):
+            while scanner.key(end - 1) in (",", ":", "(", ";", "-") and end > start + 1:
+                end -= 1
+            yield scanner.named(start, end)
+            if starts == "surely":
+                return
 
 
-def new_name_size(words: Phrase) -> int:
-    if words.words[0].quoted and (not words[1:] or words.words[1].text[:1].islower()):
-        return 1
-    for size in range(1, len(words)):
-        rest, after_mark = words[size:], words.words[size - 1].is_mark
-        if starts_sheet(rest) or (after_mark and rest.text[:1].islower() and _AFTER_A_MARK.match(fold(rest.text))):
-            words = words[:size]
-            break
-    while words.words[-1].is_mark:
-        words = words[:-1]
-    return len(words)
+def _starts_stats(scanner: Scanner, start: int, place: int) -> _Start:
+    kind = scanner.kind(place)
+    if kind in ("end", "note", "times") or (kind == "signed" and scanner.kind(place + 1) == "word"):
+        return "surely"
+    if kind != "word":
+        return "surely" if kind == "quoted" and scanner.has_value(place + 1) else None
+    verdicts = [_as_stat(scanner, start, token) for token in scanner.words(place)]
+    is_after_mark = scanner.key(place - 1) in (",", ":") and scanner.key(place) not in ("the", "son", "daughter")
+    if "surely" in verdicts or (is_after_mark and not scanner.is_capital(place)):
+        return "surely"
+    return "maybe" if "maybe" in verdicts else None
+
+
+def _as_stat(scanner: Scanner, start: int, token: Token) -> _Start:
+    role, word, end, is_capital = token.role, scanner.key(token.start), token.end, scanner.is_capital(token.start)
+    is_signed = scanner.kind(end + (scanner.key(end) in (":", "="))) in ("signed", "change")
+    if role in _FIGURES and (scanner.has_value(end) or role == "RESIST" or scanner.kind(end) in ("dice", "faces")):
+        # Iron Will 2 is a name, unless the stats after it have capitals too.
+        is_plain_word = word in ("will", "hero") or (role != "STAT" and len(word) > 3)
+        if is_signed or not (is_capital and is_plain_word):
+            return "surely"
+        return "maybe" if scanner.is_capital(end + 1 + (scanner.key(end + 1) == ",")) else None
+    if role == "NOT":
+        return _starts_stats(scanner, start, end)
+    if role in _MARKERS:
+        is_place = role == "FROM" and scanner.key(end) == "the"  # The Thing from the Deep
+        return "maybe" if is_capital or is_place else "surely"
+    is_slip = role == "SLIP" and (not is_capital or (scanner.has_value(end) and len(word) > 5))
+    lacks_its_number = role == "STAT" and not is_capital and word not in _ALSO_NAMES
+    if is_slip or lacks_its_number or (role in ("WORD", "SLIP") and is_signed):
+        return "surely"
+    # "Kael warrior 3" and "Orc chief 2" cannot be told apart.
+    may_describe = role == "TRAIT" or (role == "WORD" and scanner.kind(end) == "number")
+    return "maybe" if may_describe and scanner.is_capital(start) and not is_capital else None
+
+
+def new_target(scanner: Scanner, start: int) -> Iterator[Token]:
+    """Someone who is described on the spot, and so has stats straight after their name."""
+    for token in new_name(scanner, start):
+        after = token.end + (scanner.key(token.end) in (",", ":", "("))
+        later = (scanner.words(place) for place in range(start + 1, token.end) if not scanner.is_capital(place))
+        has_rule = any(
+            each.role in ("MANEUVER", "TYPE", "SWITCH", "PAUSE", "UNPLAYED") for found in later for each in found
+        )
+        if not has_rule and any(each.role in ("STAT", "FLAG", "STAGING") for each in scanner.words(after)):
+            yield token._replace(doubt=1)
+
+
+def own_stat(scanner: Scanner, start: int) -> Iterator[Token]:
+    """Words with a number after them. If a skill is among them, they may also be words and then that skill."""
+    doubt = 0
+    for end in range(start + 1, start + _LONGEST_STAT + 1):
+        roles, is_later = {each.role for each in scanner.words(end - 1)}, end > start + 1
+        is_known = bool(roles & {"SKILL", "FIGURE", "ABILITY", "SHEET_STAT"})
+        goes_on = is_later and (scanner.key(end - 1) in ("(", ")", "of", "'s", "a") or roles & {"SLIP", "ENERGY"})
+        if not (is_known or goes_on or roles == {"WORD"}):
+            return
+        doubt |= is_known and is_later
+        if scanner.has_value(end):
+            if is_later or not is_known:
+                yield scanner.named(start, end, doubt)
+            return

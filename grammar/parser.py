@@ -1,198 +1,212 @@
-"""The parser of commands, for both front ends. One parser serves every campaign."""
+"""Reads a line. It is played only if exactly one meaning is left.
 
-from contextlib import suppress
-from functools import cache, lru_cache
+The scanner offers each phrase in every role that it could have. The grammar keeps the paths through them that go
+together. A builder puts each path's parts into slots, and drops it if they do not fit. Then the meanings are counted.
+"""
+
+import heapq
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
 from importlib.resources import files
-from threading import Lock
-from typing import Any, NamedTuple, cast
+from itertools import count
+from typing import Any, NamedTuple
 
-from lark import Lark, Token
+from lark import Lark
+from lark.lexer import Lexer
 
-from grammar import keywords, limits
-from grammar.builders.attacks import AttackBuilder
-from grammar.builders.base import Builder
-from grammar.builders.commands import CommandBuilder
-from grammar.builders.rolls import RollBuilder
-from grammar.dice_nodes import NO_OPTIONS, Expression, Roll, references_in
-from grammar.explain import explain
-from grammar.keywords import KEYWORDS, spellings
-from grammar.other_rollers import check_spellings
-from grammar.phrases import Phrase, phrase_in
-from grammar.prose import cited
-from grammar.reader import NameFinder, Reader, Stuck
-from grammar.refusal import Refusal
-from grammar.roll_mends import doubt_of_secrecy
-from grammar.spans import whole
-from grammar.states import first_state
-from grammar.syntax import RollLine
-from grammar.text import UNPRINTABLE, tidy
-from grammar.versus import with_versus
+from grammar import rolls
+from grammar.errors import explain
+from grammar.names import FINDERS, NameScanner
+from grammar.printer import printed
+from grammar.refusal import Choice, Refusal
+from grammar.scanner import Table, Token
+from grammar.slots import attacks, commands, sheets
+from grammar.slots.reading import Misfit, Part, Reading
+from grammar.states import END, State, first_state
+
+_FILES = {"attack": attacks.BUILDERS, "sheet": sheets.BUILDERS, "commands": commands.BUILDERS}
+_FILE_OF = {rule: file for file, builders in _FILES.items() for rule in builders}
+_MOST_WORK = 3_000  # tokens followed and parts built; the readings of a line can double with each word
+_MOST_MEANINGS = 6
 
 
-class _Family(NamedTuple):
-    builder: type[Builder]
-    sources: tuple[str, ...]
-    rules: str
+class _Rule(NamedTuple):
+    start: State
+    roles: frozenset[str]
+    build: Callable[[Reading], Any]
 
 
-# Each family is built when it is first needed, so that a lone roll does not wait for the rest.
-_FAMILIES = (
-    _Family(RollBuilder, ("dice", "roll"), "rolls roll macro_add"),
-    _Family(AttackBuilder, ("dice", "words", "attack"), "attack supposed weapon weapon_add fight"),
-    _Family(
-        CommandBuilder,
-        ("words", "commands"),
-        "character_add character_edit characters status weapon_remove exert action marks rest condition check "
-        "sheet_entries entrants waiting undo log import_file export forget gm house_rule campaign campaign_delete "
-        "titled",
-    ),
-)
-_FAMILY_OF = {rule: family for family in _FAMILIES for rule in family.rules.split()}
-_BUILDING = Lock()  # a builder holds the line that it is working on
+class _Place:
+    """A state of the parser at one piece of the line, and every way to reach it."""
+
+    __slots__ = ("doubt", "ways")
+
+    def __init__(self, doubt: int) -> None:
+        self.doubt = doubt  # of the surest way
+        self.ways: list[tuple[_Place, Token, str]] = []  # each with the part that ended before its token
+
+
+_Chart = list[dict[State, _Place]]
+
+
+class _NoLexer(Lexer):
+    def __init__(self, settings: object) -> None: ...
+
+    def lex(self, *text: Any) -> Iterator[Any]:
+        return iter(())
+
+
+@cache
+def _grammar(file: str) -> Lark:
+    """It is strict, so that no conflict is settled silently."""
+    source = files("grammar").joinpath(f"{file}.lark").read_text("utf-8")
+    roles = set(re.findall(r"\b[A-Z][A-Z0-9_]+\b", re.sub("//.*", "", source)))
+    return Lark(
+        f"{source}\n%declare {' '.join(roles)}", start=[*_FILES[file]], parser="lalr", lexer=_NoLexer, strict=True
+    )
+
+
+@cache
+def _rule(name: str) -> _Rule:
+    grammar, symbols = _grammar(_FILE_OF[name]), [name]
+    for symbol in symbols:
+        used = (each.name for rule in grammar.rules if rule.origin.name == symbol for each in rule.expansion)
+        symbols += [each for each in dict.fromkeys(used) if each not in symbols]
+    return _Rule(first_state(grammar, name), frozenset(filter(str.isupper, symbols)), _FILES[_FILE_OF[name]][name])
+
+
+def warm_up() -> None:
+    """Build the tables now, so that no player's command waits for them."""
+    rolls.warm_up()
+    for name in _FILE_OF:
+        _rule(name)
+
+
+def parse(name: str, line: str, table: Table) -> Any:
+    """The one meaning of a checked line, under a rule of the grammar."""
+    if name in rolls.RULES:
+        return rolls.parse(name, line)
+    rule = _rule(name)
+    scanner = NameScanner(name, line, rule.roles, table)
+    chart = _chart(rule, scanner)
+    if not any(END in state.accepts for state in chart[-1]):
+        stopped = max(index for index, places in enumerate(chart) if places)
+        accepted = frozenset().union(*(state.accepts for state in chart[stopped]))
+        raise explain(name, scanner, stopped, accepted, _surest_way(chart[stopped]))
+    first, *others = _meanings(rule, scanner, chart)
+    if others:
+        raise _which([first, *others])
+    return first
+
+
+@cache
+def _names_wanted(accepts: frozenset[str]) -> tuple[str, ...]:
+    return tuple(role for role in FINDERS if role in accepts)
+
+
+def _chart(rule: _Rule, scanner: NameScanner) -> _Chart:
+    """For each piece, the states that the line so far can lead to. Its cost grows only in step with the line."""
+    chart: _Chart = [{} for _ in range(len(scanner.pieces) + 1)]
+    chart[0][rule.start] = _Place(0)
+    for index, places in enumerate(chart[:-1]):
+        for state, place in places.items():
+            for token in scanner.tokens(index, _names_wanted(state.accepts)):
+                if token.role in state.accepts:
+                    following, ended = state.after(token.role)
+                    doubt = place.doubt + token.doubt
+                    reached = chart[token.end].get(following) or chart[token.end].setdefault(following, _Place(doubt))
+                    reached.doubt = min(reached.doubt, doubt)
+                    reached.ways.append((place, token, ended))
+    return chart
+
+
+def _paths(scanner: NameScanner, chart: _Chart, work: Iterator[int]) -> Iterator[tuple[int, list[Part]]]:
+    """Each path with its doubt, the surest first. They are followed backwards, from the end of the line."""
+    order = count(0, -1)
+    ends = ((state, place) for state, place in chart[-1].items() if END in state.accepts)
+    heap: list[Any] = [(place.doubt, next(order), place, (None, state.after(END)[1], None)) for state, place in ends]
+    heapq.heapify(heap)
+    while heap and next(work) < _MOST_WORK:
+        doubt, _, place, rest = heapq.heappop(heap)
+        for before, token, ended in reversed(place.ways):
+            least = doubt - place.doubt + token.doubt + before.doubt
+            heapq.heappush(heap, (least, next(order), before, (token, ended, rest)))
+        if not place.ways:
+            parts, tokens = [], list[Token]()
+            while rest:
+                token, ended, rest = rest
+                if ended:
+                    parts.append(Part(ended, tokens, scanner))
+                    tokens = []
+                tokens.append(token)
+            yield doubt, parts
+
+
+def _meanings(rule: _Rule, scanner: NameScanner, chart: _Chart) -> list[Any]:
+    """Those of the surest paths that have any."""
+    meanings, misfit, least, work = list[Any](), None, 0, count()
+    for doubt, parts in _paths(scanner, chart, work):
+        if meanings and doubt > least:
+            return meanings
+        least, forks = doubt, [tuple[int, ...]()]
+        while forks and len(meanings) < _MOST_MEANINGS and max(next(work) for _ in (*parts, None)) < _MOST_WORK:
+            reading = Reading(scanner, parts, forks.pop())
+            try:
+                meaning = rule.build(reading)
+                meanings += [] if meaning in meanings else [meaning]
+            except Misfit as found:
+                misfit = misfit or (found if found.message else None)
+            forks += reading.untried
+    if next(work) > _MOST_WORK and not meanings[1:] and (meanings or not misfit):
+        raise Refusal("That can be read in too many ways. Put commas between its parts.", example="")
+    if not meanings:
+        raise misfit or Refusal("I could not make out how the parts of that line go together.")
+    return meanings
+
+
+def _which(meanings: list[Any]) -> Refusal:
+    """Each choice is labelled with the words that tell it from the others."""
+    lines = [printed(each).split() for each in meanings]
+    same = [next((n for n, words in enumerate(zip(*each, strict=False)) if len({*words}) > 1), 0) for each in
+            (lines, [line[::-1] for line in lines])]  # fmt: skip
+    labels = (line[max(same[0] - 1, 0) : len(line) - max(same[1] - 1, 0)] for line in lines)
+    choices = [Choice(" ".join(label), " ".join(line)) for label, line in zip(labels, lines, strict=True)]
+    return Refusal("That can be read in more than one way. Which do you mean?", example="", choices=choices)
+
+
+def _surest_way(places: dict[State, _Place]) -> list[Token]:
+    place, tokens = min(places.values(), key=lambda each: each.doubt), list[Token]()
+    while place.ways:
+        place, token, _ = min(place.ways, key=lambda way: way[0].doubt + way[1].doubt)
+        tokens.insert(0, token)
+    return tokens
 
 
 class Expectation(NamedTuple):
     """What may come next in a line that is being typed."""
 
-    terminals: frozenset[str]
-    so_far: tuple[tuple[str, str], ...]  # each token's terminal, and its key or its words
+    roles: frozenset[str]
+    so_far: list[Token]
 
-    def last(self, *terminals: str) -> str | None:
-        return next((value for terminal, value in reversed(self.so_far) if terminal in terminals), None)
+    def last(self, *roles: str) -> Any:
+        return next((token.value for token in reversed(self.so_far) if token.role in roles), None)
 
-    def follows(self, *terminals: str) -> bool:
-        return bool(self.so_far) and self.so_far[-1][0] in terminals
-
-
-@cache
-def _built(family: _Family) -> tuple[Lark, Builder]:
-    sources = [files("grammar").joinpath("rules", f"{name}.lark").read_text("utf-8") for name in family.sources]
-    sources.append(f"%declare {' '.join(KEYWORDS)}")
-    for terminal in ("VS", "UNIT", "STAT", "TARGET_KIND"):
-        sources.append(f"{terminal}_WORD: /" + keywords.pattern(spellings(terminal)).replace("/", r"\/") + "/")
-    builder = family.builder()
-    options: dict[str, Any] = {"start": family.rules.split(), "transformer": builder, "maybe_placeholders": False}
-    return Lark("\n".join(sources), parser="lalr", **options), builder
+    def follows(self, *roles: str) -> bool:
+        return bool(self.so_far) and self.so_far[-1].role in roles
 
 
-def warm_up() -> None:
-    """Build the tables now, so that no player's command waits for them."""
-    for rule, family in _FAMILY_OF.items():
-        first_state(_built(family)[0], rule)
-
-
-def checked_line(text: str, *, allowance: int = 0) -> str:
-    """A line fit to parse. `allowance` is room for the command's own name, which the limit does not count."""
-    if len(text) > limits.LINE + allowance:
-        raise Refusal(f"That line is too long: the limit is {limits.LINE:,} characters.")
-    line = tidy(text)
-    if UNPRINTABLE.search(line):
-        raise Refusal("That line holds a character that cannot be shown. Type it again rather than pasting it.")
-    return line
-
-
-def parse(rule: str, line: str, names: NameFinder | None = None) -> Any:
-    """The syntax of a checked line."""
-    if _FAMILY_OF[rule].builder is RollBuilder:
-        return _parse_typed_roll(rule, line)
-    if names and rule in ("attack", "supposed"):
-        line = with_versus(line, names)
-    tokens = _tokens(rule, line, names)
-    return _parse_as_cut(rule, line, tokens, tuple([token.start_pos for token in tokens]))
-
-
-# Syntax is frozen, so the lines that a table repeats can share theirs.
-@lru_cache(maxsize=512)
-def _parse_without_names(rule: str, line: str) -> Any:
-    return _syntax(rule, line, _tokens(rule, line, None))
-
-
-@lru_cache(maxsize=512)
-def _parse_typed_roll(rule: str, line: str) -> Any:
-    try:
-        return _typed_roll(rule, line)
-    except Refusal as refusal:
-        raise _with_sound_offers(rule, line, refusal) from None
-
-
-def _typed_roll(rule: str, line: str) -> Any:
-    tokens = _tokens(rule, line, None)
-    syntax = _syntax(rule, line, tokens)
-    check_spellings(line, tokens[1:] if rule == "macro_add" else tokens)
-    return syntax
-
-
-def _with_sound_offers(rule: str, line: str, refusal: Refusal) -> Refusal:
-    """The refusal, offering only lines that can be read. A slip in a leading "secret" is asked about first."""
-
-    def reads(mended: str) -> bool:
-        with suppress(Refusal):
-            return bool(_typed_roll(rule, checked_line(mended)))
-        return False
-
-    doubt = doubt_of_secrecy(phrase_in(whole(line), 1).at) if rule != "macro_add" else None
-    if doubt and not any(each.label == "Secret" for each in refusal.choices) and reads(doubt.choices[0].line):
-        return doubt
-    refusal.choices = tuple({each.line: each for each in refusal.choices if reads(each.line)}.values())
-    refusal.example = refusal.example if refusal.example and reads(refusal.example) else None
-    return refusal
-
-
-@lru_cache(maxsize=256)
-def _parse_as_cut(rule: str, line: str, tokens: tuple[Token, ...], places: tuple[int | None, ...]) -> Any:
-    """`places` only completes the cache's key, since tokens are equal wherever they stand."""
-    return _syntax(rule, line, tokens)
-
-
-def _tokens(rule: str, line: str, names: NameFinder | None) -> tuple[Token, ...]:
-    lark, _ = _built(_FAMILY_OF[rule])
-    try:
-        return Reader(whole(line), names).read(first_state(lark, rule)).tokens
-    except Stuck as stuck:
-        raise explain(rule, line, stuck.cursor) from None
-
-
-def _syntax(rule: str, line: str, tokens: tuple[Token, ...]) -> Any:
-    lark, builder = _built(_FAMILY_OF[rule])
-    with _BUILDING:
-        builder.line, parser = line, lark.parse_interactive("", start=rule)
-        builder.fed = fed = list[Token]()
-        for token in tokens:
-            parser.feed_token(token)
-            fed.append(token)
-        return parser.feed_eof()
-
-
-def expectation(rule: str, line: str, names: NameFinder | None) -> Expectation | None:
-    """None if the line so far cannot be read, or names nobody."""
-    try:
-        cursor = Reader(whole(line), names, unfinished=True).read(first_state(_built(_FAMILY_OF[rule])[0], rule))
-    except (Stuck, Refusal):
+def expectation(name: str, line: str, table: Table) -> Expectation | None:
+    """None if the line so far cannot be read."""
+    if name in rolls.RULES:
+        found = rolls.expected(name, line)
+        return found and Expectation(found[0], [Token(each.type, str(each), 0, 0) for each in found[1]])
+    rule = _rule(name)
+    scanner = NameScanner(name, line, rule.roles, table)
+    chart = _chart(rule, scanner)
+    last = len(scanner.pieces) - 1
+    if scanner.key(last) in (",", "and") and any("ANOTHER" in state.accepts for state in chart[last]):
+        return Expectation(frozenset(["NAME"]), _surest_way(chart[last]))
+    if not chart[-1]:
         return None
-    terminals = frozenset(["NAME"]) if cursor.awaits_name else cursor.state.accepts
-    return None if cursor.guessed else Expectation(terminals, tuple((each.type, str(each)) for each in cursor.tokens))
-
-
-def parse_rolls(line: str) -> tuple[RollLine, ...]:
-    """Saved text, which keeps its meaning even in a spelling that is refused when typed."""
-    return cast(tuple[RollLine, ...], _parse_without_names("rolls", line))
-
-
-def parse_saved_roll(line: str) -> Roll:
-    return cast(RollLine, _parse_without_names("roll", line)).roll
-
-
-@lru_cache(maxsize=512)
-def parse_expression(text: str) -> Expression:
-    """Dice and arithmetic alone, as a weapon keeps them."""
-    first, *others = parse_rolls(checked_line(text))
-    if others or first.roll.options != NO_OPTIONS or any(references_in(first.roll.written)):
-        raise Refusal(f"{cited(text)} is not plain dice or a number.")
-    return first.roll.written
-
-
-def split_at_versus(line: str) -> tuple[Phrase, Phrase] | None:
-    """The words on either side of `vs`, from which /odds and /simulate tell which of their forms a line has."""
-    words = phrase_in(whole(line))
-    left = words.before(*spellings("VS"))
-    return (left, words[len(left) + 1 :]) if len(left) < len(words) else None
+    return Expectation(frozenset().union(*(state.accepts for state in chart[-1])), _surest_way(chart[-1]))

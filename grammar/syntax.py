@@ -1,41 +1,126 @@
-"""What the parser makes of a line. Dice have their own nodes, and so do the parts of an attack."""
+"""What a line means. Two readings of a line are one meaning if these values are equal."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
-from grammar.dice_nodes import Roll
-from grammar.phrases import Phrase, Word
-from grammar.spans import Span
+from grammar.dice_nodes import Expression, Roll
+from grammar.phrases import Phrase
+from grammar.spans import Span, whole
+from grammar.text import name_key
 
-Names = tuple[Phrase, ...]
 Me = Literal["me"]
+Terms = tuple[tuple[str, int], ...]
+_NOWHERE = whole("")
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """A character, a group or a title, as it was typed. In quotes, it is exact."""
+
+    text: str = ""
+    quoted: bool = False
+    at: Span = field(default=_NOWHERE, compare=False)
+
+    @property
+    def key(self) -> str:
+        return name_key(self.text)
+
+    def __bool__(self) -> bool:
+        return bool(self.text)
+
+
+Names = tuple[Name, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Duration:
     length: str  # a number, or dice
-    unit: int  # in rounds
-    at: Span
+    unit: str
 
 
 @dataclass(frozen=True, slots=True)
 class Stat:
-    """A number for a sheet, under the words that were typed. A `value` of None clears it."""
+    """A number for a sheet. A `value` of None clears it."""
 
     name: str
     value: int | None
-    at: Span
     signed: bool = False
     relative: bool = False  # += or -=
     bypass: str = ""
-    quoted: bool = False
+    at: Span = field(default=_NOWHERE, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
 class SheetFlag:
     name: str
-    on: bool
-    at: Span
+    on: bool = True
+    at: Span = field(default=_NOWHERE, compare=False)
+
+
+SheetEntry = Stat | SheetFlag
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A save that an attack calls for, and what hangs on it."""
+
+    kind: Literal["half", "negates", "or", "affliction", "weaken"]
+    save: str
+    number: int  # the DC, or the rank of an Affliction or a Weaken
+    steps: tuple[str, ...] = ()  # the condition of each degree, or the stat that is weakened
+    duration: Duration | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SwingLine:
+    """What a line says of one swing. A saved weapon supplies whatever it leaves out."""
+
+    weapon: str = ""  # a saved one
+    name: str = ""  # of an attack that is typed out, or words that only describe a saved one
+    count: int = 1
+    damage: Expression | None = None  # its own
+    added: tuple[Expression, ...] = ()
+    type: str | None = None
+    tags: tuple[str, ...] = ()
+    reach: str | None = None
+    calls: tuple[Call, ...] = ()
+    hit: tuple[int, ...] = ()  # in place of a saved weapon's
+    adjustments: tuple[int, ...] = ()
+    threat: int | None = None
+    multiplier: int | None = None
+    critical: int | None = None  # what a critical adds, as True20 gives it
+    maneuvers: Terms = ()  # each with its number, or 0 if it takes none
+    switches: frozenset[str] = frozenset()
+    penetrating: int | None = None  # with no rank of its own, it is a switch
+    save: int = 0
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.weapon or self.damage or self.calls)
+
+
+@dataclass(frozen=True, slots=True)
+class AttackLine:
+    swings: tuple[SwingLine, ...]
+    targets: Names = ()
+    attackers: Names = ()
+    entries: tuple[SheetEntry, ...] = ()  # of a target who is described on the spot
+    hidden: bool = False  # that target
+    face: int | None = None  # of the attack die
+    faces: tuple[int, ...] = ()
+    settings: Terms = ()  # total, confirm, battles and seed
+    switches: frozenset[str] = frozenset()  # anyway and compare
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class WeaponLine:
+    """A weapon, as its one swing, or a routine, as the swings of saved weapons."""
+
+    names: Names
+    name: str
+    swings: tuple[SwingLine, ...]
+    is_routine: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,10 +131,11 @@ class Owner:
 @dataclass(frozen=True, slots=True)
 class SheetLine:
     names: Names
-    entries: tuple[Stat | SheetFlag, ...] = ()
+    entries: tuple[SheetEntry, ...] = ()
+    weapon: SwingLine | None = None  # True20 gives a minion one attack, with no name
     copies: int | None = None
-    source: Phrase | None = None
-    rename: Phrase | None = None
+    source: Name | None = None
+    rename: Name | None = None
     owner: Owner | None = None
     hidden: bool | None = None
     offstage: bool | None = None
@@ -59,22 +145,24 @@ class SheetLine:
 class NamesLine:
     """Characters, and perhaps a few words about them."""
 
-    names: Names
-    words: Phrase
+    names: Names = ()
+    words: Names = ()
     anyway: bool = False
     note: str = ""
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
-    count: int | None
-    word: Word
+class ActionLine:
+    names: Names
+    action: str  # or the condition that is shaken off
+    shakes_off: bool = False
+    anyway: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class MarksLine:
     names: Names
-    marks: tuple[Mark, ...]
+    marks: Terms  # levels or conditions, or "hit", each with its count
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,42 +172,55 @@ class RestLine:
 
 
 @dataclass(frozen=True, slots=True)
-class Signed:
-    value: int
-    at: Span
+class Ending:
+    """When a condition ends, other than after so many rounds."""
+
+    until: Literal["turn starts", "next turn ends", "turn ends", "fight ends"]
+    whose: Name | Literal["its own", "whoever is up"] = "its own"
 
 
 @dataclass(frozen=True, slots=True)
 class ConditionLine:
     names: Names
-    clauses: tuple[tuple[Word | Signed, ...], ...]  # what stands between its commas
-    duration: Duration | None
-    at: Span
+    conditions: Names  # none, if the modifiers have no name
+    modifiers: Terms = ()
+    lasts: Duration | Ending | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class CheckLine:
-    names: Names
-    stat: Phrase
+    names: Names = ()
+    stat: Name = field(default_factory=Name)
     dc: int | None = None
     modifier: int | None = None
     faces: tuple[int, ...] = ()
     total: int | None = None
+    takes: int | None = None  # 10 or 20, in place of the die
+    condition: str = ""  # that a failure gives
+    duration: Duration | None = None
+    secret: bool = False
+    label: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Entrant:
     """A name in a list, with its own number: an initiative, or how many there are."""
 
-    name: Phrase
-    number: int | None
-    together: Span | None = None  # where the line says that they share a turn
+    name: Name
+    number: int | None = None
+    together: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class EntrantsLine:
     entrants: tuple[Entrant, ...] = ()
     together: bool = False  # said first, and so of every group
+
+
+@dataclass(frozen=True, slots=True)
+class FightLine:
+    sides: tuple[tuple[Entrant, ...], ...]
+    settings: Terms = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,15 +249,15 @@ class GmLine:
 
 @dataclass(frozen=True, slots=True)
 class RuleLine:
-    name: Word | None
-    value: Phrase
+    name: Name
+    value: Name
 
 
 @dataclass(frozen=True, slots=True)
 class CampaignLine:
     """A campaign, by its name, its channel or its id."""
 
-    name: Phrase
+    name: Name
     channel: int | None = None
     id: int | None = None
     confirmed: bool = False

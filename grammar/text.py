@@ -4,6 +4,9 @@ import re
 import string
 import unicodedata
 
+from grammar import limits
+from grammar.refusal import Refusal
+
 DASHES = "‐‑‒–—―−﹘﹣"
 APOSTROPHES = "‘’‚‛ʼ′´"
 QUOTES = "“”„‟″«»"
@@ -39,6 +42,16 @@ def tidy(text: str) -> str:
     if text.isascii() and text.isprintable():
         return text.strip()
     return _SPACE.sub(" ", _INVISIBLE.sub("", text)).strip()
+
+
+def checked_line(text: str, *, allowance: int = 0) -> str:
+    """A line fit to parse. `allowance` is room for the command's own name, which the limit does not count."""
+    if len(text) > limits.LINE + allowance:
+        raise Refusal(f"That line is too long: the limit is {limits.LINE:,} characters.")
+    line = tidy(text)
+    if UNPRINTABLE.search(line):
+        raise Refusal("That line holds a character that cannot be shown. Type it again rather than pasting it.")
+    return line
 
 
 def printable(text: str) -> str:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from bot.dice.mean import mean
-from bot.meaning.weapons import read_cell
+from bot.formats.weapon_lines import read_cell
 from bot.rules.sheets import Sheet
 
 _STAT = re.compile(r"(.+) (-?[0-9]+)(?:/(.+))?")

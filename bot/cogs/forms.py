@@ -15,7 +15,7 @@ from bot.cogs import custom_ids
 from bot.game.catalog import Command
 from bot.replies.text import clipped
 from bot.rules.limits import GMS
-from grammar.keywords import IMPORT_WORDS, spellings
+from grammar.lexicon import IMPORT_WORDS, spellings
 from grammar.limits import LINE
 from grammar.phrases import phrase_in
 from grammar.spans import whole

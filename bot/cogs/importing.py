@@ -11,7 +11,7 @@ from bot.cogs.forms import Answers
 from bot.cogs.interactions import InteractionHandler, request_of
 from bot.formats.imported import check_size
 from bot.replies.reply import File
-from grammar.keywords import IMPORT_WORDS
+from grammar.lexicon import IMPORT_WORDS
 
 Source = discord.Message | discord.MessageSnapshot  # a forward is empty, and holds a snapshot of the original
 # Only in lower case, since a creature may be called Hidden Horror.

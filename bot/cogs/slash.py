@@ -31,7 +31,7 @@ class SlashCommands(commands.Cog):
 
     async def cog_load(self) -> None:
         groups = {
-            name: app_commands.Group(name=name, description=summary) for name, summary, _ in CATALOG.groups.values()
+            name: app_commands.Group(name=name, description=summary) for name, summary, *_ in CATALOG.groups.values()
         }
         for command in CATALOG.commands.values():
             group, _, name = command.name.rpartition(" ")

@@ -1,7 +1,7 @@
 """Actions other than an attack: `/action` and `/exert`."""
 
-import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.commands.damage import record_states
 from bot.game.acting import able_now, require_able
@@ -14,39 +14,22 @@ from bot.rules.declarations import after_action, after_spending, without_conditi
 from bot.rules.marks import exerted
 from bot.rules.ruleset import Ruleset
 from bot.rules.standing import standing
-from bot.rulesets import built_in, systems_with
-from grammar.phrases import Phrase
-from grammar.prose import cited, listed
+from grammar.printer import printed
+from grammar.prose import listed
 from grammar.refusal import Refusal
-from grammar.syntax import NamesLine
-
-_SPENDING = ("shake off", "shakes off", "shake", "hero point", "hero", "remove")
-_SYNONYMS = {
-    "extra effort": "effort",
-    "total defense": "defend",
-    "defense": "defend",
-    "defends": "defend",
-    "aims": "aim",
-    "recovers": "recover",
-}
+from grammar.syntax import ActionLine, NamesLine
 
 
-def _act(context: Context, characters: Sequence[Character], line: NamesLine) -> None:
+def _act(context: Context, characters: Sequence[Character], line: NamesLine | ActionLine) -> None:
     context.acts = True
     if line.anyway:
         context.permissions.require_gm("make a character act anyway")
     else:
-        require_able(context, characters, "act", f"{line.words.line} anyway")
+        require_able(context, characters, "act", printed(replace(line, anyway=True)))
 
 
 def _options(ruleset: Ruleset) -> list[str]:
     return [*ruleset.actions, *(f"shake off {name}" for name in (ruleset.rerolls.removes if ruleset.rerolls else ()))]
-
-
-def _action_follows(context: Context, rest: Phrase, after_name: bool) -> bool:
-    actions = (name for each in (context.ruleset, *built_in()) for name in each.actions)
-    known = [name.split()[0] for name in (*_SPENDING, *_SYNONYMS, *actions)]
-    return rest.words[0].key in known or (after_name and rest.words[0].text.islower())
 
 
 @Command(
@@ -56,35 +39,26 @@ def _action_follows(context: Context, rest: Phrase, after_name: bool) -> bool:
     ("defend", "Knight: defend", "Owl: aim", "Owl: recover", "Owl: effort", "Owl: shake off dazed"),
     "An action, or Character: action",
     "With no name, it is your own character's. /help rules lists this system's actions.",
-    follows=_action_follows,
-    suggest=lambda context, expected: () if expected.last("STAT_WORDS") else _options(context.ruleset),
+    suggest=lambda context, expected: () if expected.last("ACTION", "SHAKE_OFF") else _options(context.ruleset),
     offers=lambda context, expected, key: False,
 )
-async def action(context: Context, line: NamesLine) -> Reply:
-    ruleset, roster, words = context.ruleset, context.names, line.words
-    characters = roster.find_list(line.names, in_fight=True) if line.names else _whose(context, words)
+async def action(context: Context, line: ActionLine) -> Reply:
+    ruleset, name = context.ruleset, line.action
+    characters = context.names.find_list(line.names, in_fight=True) if line.names else _whose(context, line)
     context.permissions.require_control(characters, "act with it")
-    if spending := re.fullmatch(rf"(?:.* )?(?:{'|'.join(_SPENDING)}) (.+)", words.key):
-        return _shake_off(context, characters, spending[1].removeprefix("off "))
-    said = re.sub("^(?:uses|takes|tries to) (?:the |an? )?| action$", "", words.key)
-    name = next((each for each in (words.key, said) if each in ruleset.actions), _SYNONYMS.get(said, said))
-    if name not in ruleset.actions:
-        elsewhere = f" It counts only in {listed(homes)}." if (homes := systems_with(name)) else ""
-        raise Refusal(
-            f"{ruleset.name} has no action called {cited(words.text)}.{elsewhere} It has {listed(_options(ruleset))}.",
-            at=words.at,
-        )
+    if line.shakes_off:
+        return _shake_off(context, characters, name)
     _act(context, characters, line)
     after = [after_action(ruleset, each, name, context.draft.now) for each in characters]
     meaning = ruleset.rules[ruleset.actions[name].gives].meaning
     return record_states(context, StateChange("{}: " + name, after, Tone.PLAIN, remark=meaning))
 
 
-def _whose(context: Context, words: Phrase) -> list[Character]:
+def _whose(context: Context, line: ActionLine) -> list[Character]:
     fight = context.draft.encounter
     if fight and not context.names.owned() and context.permissions.is_gm:
         return able_now(context) or [context.draft.characters[fight.turn]]
-    return [context.names.require_own(lambda name: f"{name}: {words.line}")]
+    return [context.names.require_own(lambda name: f"{name}: {printed(line)}")]
 
 
 def _shake_off(context: Context, characters: Sequence[Character], name: str) -> Reply:

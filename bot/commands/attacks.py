@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bot.game.acting import require_able
-from bot.game.binding.attackers import saved_names
-from bot.game.binding.attacks import BoundAttack, attack_follows, bind_attack
+from bot.game.attacks import BoundAttack, bind_attack
 from bot.game.catalog import Command
 from bot.game.completion import in_a_line
 from bot.game.context import Context
@@ -25,34 +24,37 @@ from bot.rules.ruleset import Ruleset
 from bot.rules.second_chances import chances_in
 from bot.rules.standing import standing
 from bot.rules.swings import MISS
-from grammar.attack_syntax import Attackers, AttackLine
-from grammar.keywords import keys
+from grammar.lexicon import keys
 from grammar.parser import Expectation
+from grammar.printer import printed
 from grammar.refusal import Refusal
-from grammar.syntax import SheetFlag, Stat
-from grammar.text import quoted
+from grammar.syntax import AttackLine
 
 _USUAL_WORDS = ("vs", "by", "lethal", "stun", "hit", "crit", "autohit", "full", "ranged", "close", "save", "anyway")
 _AFTER_TARGETS = {"attack": ("rolled", "total"), "odds": ("compare",), "simulate": ("battles", "seed")}
 
 
-def suggest_weapons(context: Context, expected: Expectation) -> Iterable[str]:
-    if "TERM" not in expected.terminals or expected.last("VS"):
+def suggest_in_attack(context: Context, expected: Expectation) -> Iterable[str]:
+    if expected.last("VS"):
+        return ["toughness"] * (expected.follows("VS") and "STAT" in expected.roles)
+    if "WEAPON" not in expected.roles:
         return ()
-    attacker = context.names.exactly(expected.last("NAME", "ACTOR") or "")
+    named = expected.last("NAME", "ACTOR")
+    attacker = context.names.exactly(named.text) if named else None
     holders = [attacker] if attacker else context.draft.characters.values()
     usable = (each for each in holders if context.permissions.controls(each) and context.viewer.sees(each))
-    return map(in_a_line, saved_names(usable).values())
+    weapons = dict.fromkeys(in_a_line(saved.name) for each in usable for saved in each.sheet.arsenal)
+    return [*weapons, *(context.ruleset.maneuvers if expected.so_far else ())]
 
 
 def offers_in_attack(context: Context, expected: Expectation, key: str) -> bool:
     ruleset = context.ruleset
     if expected.last("VS"):
-        return key in _AFTER_TARGETS[context.request.command] or (key == "toughness" and expected.follows("VS"))
+        return key in _AFTER_TARGETS[context.request.command]
     if key in keys("TYPE"):
         return ruleset.typed_damage and not expected.last("TYPE")
-    plays = (*ruleset.maneuvers, *ruleset.attacks.features, *ruleset.checks.saves[:3] * bool(expected.so_far))
-    halves = key in keys("OUTCOME") and "avoidance" in plays and bool(expected.last("STAT"))
+    plays = (*ruleset.attacks.features, *ruleset.checks.saves[:3])
+    halves = key in keys("OUTCOME") and "avoidance" in plays and bool(expected.last("SAVE"))
     return bool(expected.so_far) and (key in (*_USUAL_WORDS, *plays) or halves)
 
 
@@ -78,14 +80,13 @@ def offers_in_attack(context: Context, expected: Expectation, key: str) -> bool:
     "joins when it is first named. "
     "/help rules lists this system's maneuvers and effects.",
     requires_text=True,
-    follows=attack_follows,
-    suggest=suggest_weapons,
+    suggest=suggest_in_attack,
     offers=offers_in_attack,
-    summons=True,
+    from_bestiary=True,
 )
 async def attack(context: Context, line: AttackLine) -> Reply:
     draft, ruleset, bound = context.draft, context.ruleset, bind_attack(context, line)
-    bound.allow("attack", "anyway")
+    bound.allow("attack")
     _check_fighters(context, bound)
     _check_entered(context, bound)
     actions, context.acts = bound.settled(ruleset), True
@@ -118,23 +119,15 @@ async def attack(context: Context, line: AttackLine) -> Reply:
     )
     # A hidden attacker's line gives away its weapon, even when it holds no figure.
     exposes = bound.attackers + targets * bound.entered.resists
-    return record_strikes(context, result, exposes=exposes, repeat=_line_to_repeat(context, bound, targets))
-
-
-def _line_to_repeat(context: Context, bound: BoundAttack, targets: Sequence[Character]) -> str | None:
-    """Not one that holds dice which were rolled at the table, or a newcomer's stats."""
-    line, cast = bound.line, context.draft.characters
-    has_stats = not bound.targets[0].id and any(isinstance(part, Stat | SheetFlag) for part in line.after)
-    if (
-        bound.entered != NOTHING_ENTERED
-        or has_stats
-        or all(standing(context.ruleset, cast[each.id]).dead for each in targets)
-    ):
-        return None
-    text = line.versus.line
-    if bound.attackers and not any(isinstance(part, Attackers) for part in (*line.before, *line.after)):
-        text = line.versus.replaced(f"by {quoted(bound.attackers[0].name)} {line.versus.text}")
-    return text.rpartition(" # ")[0] if line.note and " # " in text else text
+    understood = printed(line := bound.line)
+    is_over = all(standing(ruleset, draft.characters[each.id]).dead for each in targets)
+    # Dice that were rolled at the table, and a newcomer's stats, are good for one attack only.
+    repeats = not (is_over or line.entries or line.hidden) and bound.entered == NOTHING_ENTERED
+    repeat = (printed(replace(line, note="")) if line.note else understood) if repeats else None
+    reply = record_strikes(context, result, exposes=exposes, repeat=repeat)
+    if reply.data:
+        reply.data["line"] = f"/attack {understood}"
+    return reply
 
 
 def _reminded(ruleset: Ruleset, characters: Iterable[Character]) -> set[str]:
@@ -156,11 +149,11 @@ def _check_fighters(context: Context, bound: BoundAttack) -> None:
     ):
         name = context.draft.characters[both.pop()].name
         raise Refusal(f"{name} is among both the attackers and the targets.", example="")
-    if "anyway" in bound.settings:
+    if "anyway" in bound.line.switches:
         context.permissions.require_gm("make a character act anyway")
         return
-    at = bound.line.versus
-    require_able(context, bound.attackers, "attack", at.replaced(f"anyway {at.text}"))
+    if bound.attackers:
+        require_able(context, bound.attackers, "attack", printed(replace(bound.line, switches=frozenset(["anyway"]))))
 
 
 def _check_entered(context: Context, bound: BoundAttack) -> None:
@@ -168,10 +161,7 @@ def _check_entered(context: Context, bound: BoundAttack) -> None:
     if entered == NOTHING_ENTERED:
         return
     if bound.targets[1:]:
-        raise Refusal(
-            "Each target gets its own roll, so entered dice need a single target.",
-            at=bound.line.targets[0].at.through(bound.line.targets[-1].at),
-        )
+        raise Refusal("Each target gets its own roll, so entered dice need a single target.")
     if swings[1:] and entered._replace(faces=()) != NOTHING_ENTERED:
         raise Refusal("Each swing gets its own roll. Enter the attack die, or a total, one swing at a time.")
     effects = [effect for swing in swings for effect in swing.attack.effects]

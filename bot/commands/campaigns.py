@@ -20,10 +20,9 @@ from bot.storage.records import Heading
 from bot.upgrades.format1 import distinct_name
 from grammar.near_misses import did_you_mean, near_misses
 from grammar.parser import Expectation
-from grammar.phrases import Phrase
 from grammar.prose import cited, listed
 from grammar.refusal import Choice, Refusal
-from grammar.syntax import CampaignLine
+from grammar.syntax import CampaignLine, Name
 from grammar.text import name_key
 
 
@@ -44,7 +43,7 @@ async def _suggest_names(context: Context, expected: Expectation) -> list[str]:
     return [heading.charter.name for heading in headings if context.permissions.may_run(heading.charter)]
 
 
-def _unused_name(typed: Phrase, headings: Iterable[Heading], but: int | None = None) -> str:
+def _unused_name(typed: Name, headings: Iterable[Heading], but: int | None = None) -> str:
     name = checked_name(typed.text, typed.at)
     if any(name_key(each.charter.name) == name_key(name) and each.id != but for each in headings):
         raise Refusal(f"This channel already has a campaign called {cited(name)}.", example=f"/campaign use {name}")
@@ -57,7 +56,7 @@ def _check_room(headings: Sequence[Heading]) -> None:
 
 
 @Command("campaign new", "Start another campaign here", "titled", ("Second Adventure",), "Its name")
-async def new(context: Context, typed: Phrase) -> Reply:
+async def new(context: Context, typed: Name) -> Reply:
     context.permissions.require_gm("start another campaign here")
     headings, home = await _of_this_channel(context), context.draft
     name = _unused_name(typed, headings)
@@ -98,7 +97,7 @@ def _called(context: Context, headings: Sequence[Heading], key: str) -> list[Hea
     return [min(here, key=lambda each: each.id == context.draft.id)] if here else found
 
 
-def _no_such_campaign(context: Context, headings: Sequence[Heading], name: Phrase) -> Refusal:
+def _no_such_campaign(context: Context, headings: Sequence[Heading], name: Name) -> Refusal:
     here = [each.charter.name for each in headings if is_here(context, each)]
     own = [each.charter.name for each in headings if context.permissions.may_run(each.charter)]
     hint = did_you_mean(name.text, dict.fromkeys(here + own)) or (f" There is {listed(here)}." if here else "")
@@ -131,7 +130,7 @@ async def use(context: Context, line: CampaignLine) -> Reply:
 
 
 @Command("campaign rename", "Rename this campaign", "titled", ("The Long Road",), "Its new name")
-async def rename(context: Context, typed: Phrase) -> Reply:
+async def rename(context: Context, typed: Name) -> Reply:
     context.permissions.require_gm("rename the campaign")
     draft = context.draft
     draft.charter = replace(draft.charter, name=_unused_name(typed, await _of_this_channel(context), draft.id))
@@ -203,7 +202,7 @@ async def _suggest_deleted(context: Context, expected: Expectation) -> list[str]
     "Send it in the campaign's own channel, where /campaign show lists those that can be restored.",
     suggest=_suggest_deleted,
 )
-async def restore(context: Context, typed: Phrase) -> Reply:
+async def restore(context: Context, typed: Name) -> Reply:
     draft = await open_campaign(context, (await _find_deleted(context, typed)).id)
     if not draft.charter.gms:
         context.permissions.require_gm("restore a campaign here")
@@ -217,7 +216,7 @@ async def restore(context: Context, typed: Phrase) -> Reply:
     return restored_reply(name, was_called)
 
 
-async def _find_deleted(context: Context, typed: Phrase) -> Heading:
+async def _find_deleted(context: Context, typed: Name) -> Heading:
     deleted = await context.store.restorable(context.place)
     if found := [each for each in deleted if name_key(each.charter.name) == typed.key]:
         return found[0]

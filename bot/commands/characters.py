@@ -6,14 +6,14 @@ from functools import partial
 
 from bot import bestiary
 from bot.commands.turns import unseat
+from bot.formats.sheet_lines import as_change, with_entries
+from bot.formats.weapon_lines import saved_from
 from bot.game.catalog import Command, Group
 from bot.game.completion import creature_names
 from bot.game.context import Context
+from bot.game.names import numbered_names
 from bot.game.open_rolls import forget_character
 from bot.game.recording import record
-from bot.game.roster import numbered_names
-from bot.meaning.groups import counted_name
-from bot.meaning.stats import as_change, new_name, stat_key, with_entries
 from bot.replies.reply import Reply
 from bot.replies.sheets import SheetChange, sheets_reply, stat_hints
 from bot.replies.text import Line, italic
@@ -21,24 +21,32 @@ from bot.rules import limits
 from bot.rules.characters import Character
 from bot.rules.naming import checked_name
 from bot.rules.sheets import Sheet
-from grammar.keywords import keys
-from grammar.new_names import starts_sheet
+from grammar.lexicon import keys, stat_key
 from grammar.parser import Expectation
-from grammar.phrases import Phrase
+from grammar.printer import printed
 from grammar.refusal import Choice, Refusal
-from grammar.spans import Span
-from grammar.syntax import NamesLine, SheetLine, Stat
-from grammar.text import name_key, typeable
+from grammar.syntax import Name, NamesLine, SheetLine, Stat, WeaponLine
+from grammar.text import name_key
 
-GROUP = Group("character", "Add, edit and remove characters")
+GROUP = Group(
+    "character",
+    "Add, edit and remove characters",
+    elsewhere=(
+        ("(?:show|view|sheet|list)( .*)?", r"/status\1"),
+        ("rename (.+?) (?:to|as) (.+)", r"/character edit \1 name \2"),
+        ("(?:new|create) (.+)", r"/character add \1"),
+        ("(?:set|update) (.+)", r"/character edit \1"),
+        ("delete (.+)", r"/character remove \1"),
+    ),
+)
 
 
 def _suggest_stats(context: Context, expected: Expectation) -> Iterable[str]:
-    if "NEW_NAME" in expected.terminals and not expected.so_far:
+    if "NEW_NAME" in expected.roles and not expected.so_far:
         return creature_names(context)
-    if "FLAG" not in expected.terminals:
+    if "FLAG" not in expected.roles or expected.follows("STAT", "ABILITY", "SKILL"):
         return ()
-    given = {stat_key(value) for terminal, value in expected.so_far if terminal == "STAT_WORDS"}
+    given = {token.value for token in expected.so_far}
     usual = (
         "toughness",
         "defense",
@@ -60,12 +68,6 @@ def _offers(context: Context, expected: Expectation, key: str) -> bool:
     return not only_in_edit and (key not in keys("FLAG") or key in context.ruleset.traits)
 
 
-def _stat_follows(context: Context, rest: Phrase, after_name: bool) -> bool:
-    word = rest.words[0]
-    has_value = bool(rest[1:]) and rest.words[1].key.lstrip("+-=")[:1].isdigit()
-    return not word.is_number and (word.quoted or word.text.islower() or has_value or starts_sheet(rest))
-
-
 @Command(
     "character add",
     "Add a character, a group, or a creature from the bestiary or your library",
@@ -82,16 +84,15 @@ def _stat_follows(context: Context, rest: Phrase, after_name: bool) -> bool:
     "A sheet needs toughness, or fort (with natural armor). Optional: ac or defense, dodge, parry, ref, will, init, "
     "any skill with its bonus, mine, owner @player, hidden and offstage. Put a name in quotes if it holds a keyword. "
     "See /help rules and /bestiary.",
-    follows=_stat_follows,
     suggest=_suggest_stats,
     offers=_offers,
-    summons=True,
+    from_bestiary=True,
 )
 async def add(context: Context, line: SheetLine) -> Reply:
     draft, typed = context.draft, line.names[0]
     if line.rename:
         raise Refusal("“name” renames a character, so it belongs in /character edit.", at=line.rename.at)
-    name, line = _name_and_copies(context, line)
+    name = checked_name(typed.text, typed.at)
     if line.copies is not None and not 1 <= line.copies <= limits.CHARACTERS:
         raise Refusal(f"A group has from 1 to {limits.CHARACTERS} members.")
     context.weigh(line.copies or 1)
@@ -99,7 +100,8 @@ async def add(context: Context, line: SheetLine) -> Reply:
         raise Refusal(
             f"{existing.name} is already here.",
             at=typed.at,
-            example=f"/character edit {typed.line}" if line.entries else "/status",
+            example="/status",
+            choices=[Choice("Edit it", f"/character edit {typed.at.line}")] * bool(line.entries),
         )
     template, remarks = _template(context, line, name), list[Line]()
     if template:
@@ -109,7 +111,7 @@ async def add(context: Context, line: SheetLine) -> Reply:
         name = template.name if not template.id and name_key(template.name) == name_key(name) else name
     elif len(line.entries) == 1 and (namesake := bestiary.listing(name_key(name))):
         remarks.append([italic(f"That is its whole sheet. To start from the bestiary's, add from {namesake.name}.")])
-    sheet = with_entries(template.sheet if template else Sheet(), line.entries, context.ruleset)
+    sheet = _with_line(context, template.sheet if template else Sheet(), line)
     owner = None if context.permissions.is_gm else context.caller.id
     blank = _with_role(context, Character(0, name, sheet, owner, bool(template and template.hidden)), line)
     wanted = numbered_names(draft, name, line.copies) if line.copies else [name]
@@ -119,28 +121,13 @@ async def add(context: Context, line: SheetLine) -> Reply:
 
 
 def _stands_alone(line: SheetLine) -> bool:
-    return any(stat_key(entry.name) in ("toughness", "fort") for entry in line.entries)
+    return any(entry.name in ("toughness", "fort") for entry in line.entries)
 
 
-def _name_and_copies(context: Context, line: SheetLine) -> tuple[str, SheetLine]:
-    typed = line.names[0]
-    if line.copies is not None:
-        return new_name(typed), line
-    are_minions = any(entry.at.text.lower() == "minions" for entry in line.entries)
-    if typed.text.isdecimal() and are_minions:
-        return "Minion", replace(line, copies=int(typed.text[:9]))
-
-    def is_creature(name: str) -> bool:
-        """A line that gives its own sheet, or adds to a group, is not asking for one."""
-        key, is_own = name_key(name), line.source or _stands_alone(line)
-        return bool(not is_own and not context.names.members(key) and context.creatures.get(key))
-
-    counted = counted_name(typed, is_creature, sure=are_minions)
-    return (counted[0], replace(line, copies=counted[1])) if counted else (new_name(typed), line)
-
-
-def _source(context: Context, name: Phrase) -> Character:
-    source = context.names.find(name, summon=True)
+def _source(context: Context, name: Name) -> Character:
+    """A whole name, here or in the bestiary, comes before part of one."""
+    creature = None if context.names.exactly(name.text) else context.creatures.get(name.key)
+    source = creature or context.names.find(name, from_bestiary=True)
     context.permissions.require_sight([source])
     return source
 
@@ -155,19 +142,23 @@ def _template(context: Context, line: SheetLine, name: str) -> Character | None:
     member = next(reversed(context.names.members(key)), None) if line.copies else None
     found = member or context.creatures.get(key)
     if found is None:
-        raise _no_template(context, line.names[0].at, name)
+        raise _no_template(context, line, name)
     context.permissions.require_sight([found])
     return found
 
 
-def _no_template(context: Context, at: Span, name: str) -> Refusal:
-    message, new = f"{name} is not in the bestiary, so it needs toughness or a fort save.", f"{at.text} toughness 4"
+def _no_template(context: Context, line: SheetLine, name: str) -> Refusal:
     hint, close = context.creatures.hint(name)
-    if not close:
-        return Refusal(message + hint, example=at.replaced(new))
-    choices = [Choice(each, at.replaced(typeable(each))) for each in close if at.text == name]
-    choices.append(Choice(f"A new {name}", at.replaced(new)))
-    return Refusal(message + hint, choices=choices)
+    choices = [Choice(each, printed(replace(line, names=(Name(each),)))) for each in close]
+    message = f"{name} is not in the bestiary, so it needs toughness or a fort save, as in toughness 4.{hint}"
+    return Refusal(message, example="", choices=choices)
+
+
+def _with_line(context: Context, sheet: Sheet, line: SheetLine) -> Sheet:
+    sheet = with_entries(sheet, line.entries, context.ruleset)
+    if line.weapon:
+        sheet = sheet.with_saved(saved_from(context.ruleset, WeaponLine((), "attack", (line.weapon,)), context.mean))
+    return sheet
 
 
 def _with_role(context: Context, character: Character, line: SheetLine) -> Character:
@@ -207,7 +198,6 @@ def record_sheets(context: Context, change: SheetChange, source: Character | Non
     ),
     "A name, then what changes",
     "A number sets a stat, whatever its sign. += and -= change one, and none clears it.",
-    follows=_stat_follows,
     suggest=_suggest_stats,
     offers=_offers,
 )
@@ -223,9 +213,7 @@ async def edit(context: Context, line: SheetLine) -> Reply:
         _with_role(context, replace(each, hidden=each.hidden or bool(source and source.hidden)), line)
         for each in characters
     ]
-    edited = [
-        replace(each, sheet=with_entries((source or each).sheet, line.entries, context.ruleset)) for each in roles
-    ]
+    edited = [replace(each, sheet=_with_line(context, (source or each).sheet, line)) for each in roles]
     remarks = stat_hints(context.ruleset, edited[0].sheet, line.entries)
     remarks += _change_hints(characters[0].sheet, line)
     if line.rename:
@@ -242,13 +230,13 @@ def _change_hints(old: Sheet, line: SheetLine) -> list[Line]:
     return [
         [italic(f"That set {each.name} to {value}. To change it by that much, write {as_change(value)}.")]
         for each in signed
-        if (value := each.value) and (key := stat_key(each.name)) != "defense"  # whose sign makes it a bonus on 10
-        if old.stats.get(key, 0) > 2 * abs(value)
+        if (value := each.value) and each.name != "defense"  # whose sign makes it a bonus on 10
+        if old.stats.get(each.name, 0) > 2 * abs(value)
     ]
 
 
-def _renamed(context: Context, characters: Sequence[Character], typed: Phrase) -> Character:
-    name = new_name(typed)
+def _renamed(context: Context, characters: Sequence[Character], typed: Name) -> Character:
+    name = checked_name(typed.text, typed.at)
     if characters[1:]:
         raise Refusal("Rename one character at a time.", at=typed.at)
     if (other := context.draft.named(name)) and other.id != characters[0].id:

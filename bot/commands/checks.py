@@ -1,64 +1,44 @@
 """`/check`."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 
 from bot.commands.attacks import check_dice_fit
+from bot.formats.sheet_lines import kept_as
+from bot.formats.weapon_lines import inflicted, rounds_of
 from bot.game.bounds import check_called
 from bot.game.catalog import Command
 from bot.game.context import Context
 from bot.game.open_rolls import leave_owed, offer_chances, roll_buttons
-from bot.game.recording import record
-from bot.meaning.stats import KNOWN_STATS, stat_key
+from bot.game.recording import record, record_secret
+from bot.game.undoing import patch_back
 from bot.replies.checks import CheckResult, checks_reply
 from bot.replies.reply import Reply
 from bot.replies.text import Line, clipped, duration
 from bot.replies.viewer import Viewer
-from bot.rules import limits
-from bot.rules.blows import inflicted
+from bot.rules import blows, limits
 from bot.rules.characters import Character
-from bot.rules.checks import Roller, roll_called
+from bot.rules.checks import Roller, is_save, roll_called
 from bot.rules.figures import SAVES, stat_value
 from bot.rules.late_saves import caught_up
 from bot.rules.rollers import Entered
 from bot.rules.second_chances import chance_after
 from bot.rules.tasks import CalledCheck, Moment, Recovery
-from grammar.explain import OPPOSED_CHECKS, misspelt
-from grammar.keywords import COMMON_STATS, spellings
+from bot.storage.entries import Account, Undo
+from grammar.lexicon import COMMON_STATS, KNOWN_STATS
 from grammar.near_misses import near_misses
 from grammar.parser import Expectation
-from grammar.phrases import Phrase, Word
 from grammar.prose import cited
-from grammar.refusal import Refusal
-from grammar.syntax import CheckLine
+from grammar.refusal import Refusal, mend
+from grammar.syntax import CheckLine, Name
 from grammar.text import typeable
-
-_ROLLS = re.compile("^(?:rolls?|makes?) (?:an? |for )?")
-
-
-def _is_stat_word(context: Context, word: Word) -> bool:
-    stats = (
-        stat for each in context.draft.characters.values() if context.viewer.sees(each) for stat in each.sheet.stats
-    )
-    return word.key == "check" or any(word.key in stat.split() for stat in {*spellings("STAT"), *COMMON_STATS, *stats})
-
-
-def check_follows(context: Context, rest: Phrase, after_name: bool) -> bool:
-    word = rest.words[0]
-    if word.is_number:
-        return not after_name
-    return word.quoted or _is_stat_word(context, word) or (after_name and word.text.islower())
 
 
 def suggest_stats(context: Context, expected: Expectation) -> Iterable[str]:
-    character = context.names.exactly(expected.last("NAME") or "") or context.names.own()
-    if "STAT_WORDS" not in expected.terminals or expected.last("STAT_WORDS"):
+    character = context.names.exactly((expected.last("NAME") or Name()).text) or context.names.own()
+    if expected.last("STAT", "ABILITY", "FIGURE", "SKILL", "SHEET_STAT", "WORD"):
         return ()
-    own = (
-        [stat for stat in character.sheet.stats if stat not in KNOWN_STATS]
-        if character and context.viewer.sees(character)
-        else []
-    )
+    is_seen = character and context.viewer.sees(character)
+    own = [stat for stat in character.sheet.stats if stat not in KNOWN_STATS] if character and is_seen else []
     return [*context.ruleset.checks.saves, *own]
 
 
@@ -74,7 +54,6 @@ def offers_dice(context: Context, expected: Expectation, key: str) -> bool:
     "A stat, and perhaps a name and a DC",
     "With no name, it is your own character's. A plain number is the DC, and one with a sign is a modifier. "
     "Conditions count, and the reply names each.",
-    follows=check_follows,
     suggest=suggest_stats,
     offers=offers_dice,
 )
@@ -97,7 +76,7 @@ def checkers(context: Context, line: CheckLine) -> list[Character]:
     if line.names:
         characters = roster.find_list(line.names, in_fight=True)
     else:
-        characters = [roster.require_own(lambda name: f"{name}: {line.stat.line}")]
+        characters = [roster.require_own(lambda name: f"{name}: {line.stat.at.line}")]
     context.permissions.require_control(characters, "roll for it")
     if len(characters) > limits.TARGETS:
         raise Refusal(f"One command can roll at most {limits.TARGETS} checks.")
@@ -105,38 +84,37 @@ def checkers(context: Context, line: CheckLine) -> list[Character]:
 
 
 def roll_checks(
-    context: Context,
-    line: CheckLine,
-    characters: Sequence[Character],
-    waits: Callable[[Character], bool],
-    *,
-    condition: str = "",
-    rounds: str = "",
-    label: str = "",
+    context: Context, line: CheckLine, characters: Sequence[Character], waits: Callable[[Character], bool]
 ) -> Reply:
-    """A failure gives the `condition`, for `rounds`, which is a number or dice."""
-    entered = Entered(faces=line.faces, total=line.total)
+    ruleset, entered = context.ruleset, Entered(faces=line.faces, total=line.total)
     if entered.resists and characters[1:]:
         raise Refusal("Each character gets its own roll, so entered dice need a single one.")
     check_dice_fit(entered, 1)
     if max(abs(line.dc or 0), abs(line.modifier or 0)) > limits.STAT:
         raise Refusal(f"A DC or a modifier can be at most {limits.STAT:,} in size.")
-    stat = _stat_of(context, line, characters)
-    task = CalledCheck("check", stat, line.dc, line.modifier or 0, condition, rounds, label)
+    stat, condition = _stat_of(context, line, characters), line.condition and inflicted(ruleset, line.condition)
+    if line.takes and (
+        is_save(ruleset, stat) or stat == "initiative" or (line.takes > 10 and not ruleset.typed_damage)
+    ):
+        raise Refusal(f"Nobody can take {line.takes} on that check.", example="")
+    label = ", ".join(filter(None, [f"taking {line.takes}" * bool(line.takes), line.label]))
+    task = CalledCheck("check", stat, line.dc, line.modifier or 0, condition, rounds_of(line.duration), label)
     check_called(task)
-    level = context.ruleset.levels.get(condition)
-    if level and not level.listed:
-        raise Refusal(f"“{condition}” is counted damage, which /attack deals and /mark adds.", example="")
-    roller = context.roller(entered)
+    entered = Entered(faces=(line.takes,)) if line.takes else entered
     results = [
         CheckResult(each, stat, task.dc, None, label=label)
-        if waits(each) and not entered.resists
-        else make_called_check(context, each, task, roller)
+        if waits(each) and not (entered.resists or line.secret)
+        else make_called_check(context, each, task, context.roller(entered))
         for each in characters
     ]
-    return record_checks(
-        context, [(task, each) for each in results], exposes=characters if entered.resists or line.modifier else ()
-    )
+    if line.secret:
+        reply = checks_reply(ruleset, results, context.caller.id, context.viewer, ())
+        account = Account("A secret roll", subjects=tuple(each.id for each in characters))
+        return record_secret(
+            context, reply, account, Undo(patch_back(context.draft)) if context.draft.touched else None
+        )
+    exposes = characters if entered.resists or line.modifier else ()
+    return record_checks(context, [(task, each) for each in results], exposes=exposes)
 
 
 def make_called_check(
@@ -146,7 +124,7 @@ def make_called_check(
     draft, roll, consequence = context.draft, roll_called(context.ruleset, character, task, roller), ""
     if task.condition and not roll.succeeds:
         now = called.place if called else draft.now
-        given, after = inflicted(context.ruleset, character, task.condition, task.rounds, roller, now)
+        given, after = blows.inflicted(context.ruleset, character, task.condition, task.rounds, roller, now)
         draft.put(caught_up(character, after, called, draft.encounter) if called and draft.encounter else after)
         consequence = f"is {given.name}" + (f" for {duration(given.rounds)}" if given.rounds else "")
         consequence += ", timed from when the check was called" * bool(called and given.rounds and now != draft.now)
@@ -155,10 +133,8 @@ def make_called_check(
 
 def _stat_of(context: Context, line: CheckLine, characters: Sequence[Character]) -> str:
     """A save that a sheet lacks counts as +0, and so does a skill that only some of a group have."""
-    text = _ROLLS.sub("", " ".join(word.key for word in line.stat.words))
-    if "opposed" in text.split():
-        raise Refusal(OPPOSED_CHECKS, at=line.stat.at, example="")
-    stat, sheets = stat_key(text), [each.sheet for each in characters]
+    sheets = [each.sheet for each in characters]
+    stat = kept_as(sheets[0], line.stat.text)
     if stat in (*SAVES, "initiative", *context.ruleset.checks.saves) or any(
         stat_value(sheet, stat) is not None for sheet in sheets
     ):
@@ -167,20 +143,13 @@ def _stat_of(context: Context, line: CheckLine, characters: Sequence[Character])
         return stat
     context.permissions.require_sight(characters)
     own = list(dict.fromkeys(name for sheet in sheets for name in sheet.stats if name not in KNOWN_STATS))
-    if len(starting := [name for name in own if name.startswith(f"{stat} ")]) == 1:
+    if len(starting := [name for name in own if name.startswith(f"{stat} ")]) == 1 and not line.label:
         return starting[0]
-    at, who = line.stat.at, characters[0].name
-    if close := near_misses(stat, [*own, *context.ruleset.checks.saves, "reflex", "fortitude"]):
-        raise misspelt(at, close[0])
+    at, close = line.stat.at, starting or near_misses(stat, [*own, *context.ruleset.checks.saves])
     lacking = f"{context.viewer.names(characters)} {'have' if characters[1:] else 'has'}"
-    message = f"{lacking} no {cited(text)}. Put it on the sheet first."
-    raise Refusal(
-        message,
-        at=at,
-        example=f"/character edit {typeable(who)} {text} +0"
-        if re.fullmatch(r"[^\W\d]+(?: [^\W\d]+)?", text) and not characters[1:]
-        else "",
-    )
+    adding = f"/character edit {typeable(characters[0].name)} {stat} +0" if stat in COMMON_STATS else ""
+    choices = [mend(at, each) for each in close]
+    raise Refusal(f"{lacking} no {cited(stat)}. Put it on the sheet first.", at=at, example=adding, choices=choices)
 
 
 def record_checks(

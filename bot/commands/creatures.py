@@ -9,7 +9,7 @@ from bot.bestiary import Listing
 from bot.commands.characters import record_sheets
 from bot.game.catalog import Command, Control
 from bot.game.context import Context
-from bot.game.roster import numbered_names
+from bot.game.names import numbered_names
 from bot.replies.creatures import bestiary_overview, creature_reply, found_reply
 from bot.replies.reply import ButtonKind, Reply, number_for
 from bot.replies.sheets import SheetChange
@@ -17,9 +17,9 @@ from bot.replies.text import italic
 from bot.rules.characters import Character
 from grammar.near_misses import near_misses
 from grammar.parser import Expectation
-from grammar.phrases import Phrase
 from grammar.prose import cited, listed
 from grammar.refusal import Choice, Refusal
+from grammar.syntax import Name
 
 _RATING = r"(?:1/[1-9][0-9]?|[0-9]{0,3}\.[0-9]{1,3}|[0-9]{1,3})"
 _LABEL = r"\b(?:cr|challenge(?: rating)?)(?![a-z])"
@@ -39,7 +39,7 @@ def _suggest(context: Context, expected: Expectation) -> Iterable[str]:
     more="Any of its names works in /character add, and after vs or by in an attack.",
     suggest=_suggest,
 )
-async def browse(context: Context, typed: Phrase) -> Reply:
+async def browse(context: Context, typed: Name) -> Reply:
     if not typed:
         return bestiary_overview()
     if exact := bestiary.listing(typed.key):
@@ -53,7 +53,7 @@ async def browse(context: Context, typed: Phrase) -> Reply:
     return reply
 
 
-def _matching(typed: Phrase) -> list[Listing]:
+def _matching(typed: Name) -> list[Listing]:
     if typed.key in ("extra", "extras"):
         return bestiary.extras()
     words = typed.key.replace("⁄", "/")  # the slash that ½ is spelled out with

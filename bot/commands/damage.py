@@ -6,28 +6,22 @@ from functools import partial
 from bot.game.catalog import Command
 from bot.game.context import Context
 from bot.game.recording import record
-from bot.meaning.groups import check_in_digits
 from bot.replies.characters import StateChange, state_reply
 from bot.replies.reply import Reply, Tone
 from bot.replies.text import time_span
 from bot.replies.viewer import TABLE
 from bot.rules import limits
+from bot.rules.characters import Character, Condition, Terms
 from bot.rules.clock import ROUNDS_A_MINUTE, Clock
+from bot.rules.declarations import with_condition, without_condition
 from bot.rules.marks import healed, lifted, marked
 from bot.rules.ruleset import Ruleset
 from bot.rules.standing import standing
-from bot.rulesets import built_in
-from grammar.keywords import spellings
-from grammar.near_misses import did_you_mean, near_misses
 from grammar.parser import Expectation
-from grammar.phrases import Phrase, Word
-from grammar.prose import cited, listed
-from grammar.refusal import Refusal
-from grammar.syntax import Mark, MarksLine, RestLine
-from grammar.text import name_key
-
-_FILLERS = ("hit", "hits", "box", "boxes", "mark", "marks", "damage", "and")
-_LEADS = {"mark": ("takes", "take", "is", "has"), "heal": ("fully", "completely")}
+from grammar.printer import printed
+from grammar.prose import listed
+from grammar.refusal import Choice, Refusal
+from grammar.syntax import MarksLine, RestLine
 
 
 def record_states(context: Context, change: StateChange, *, exposes: bool = False) -> Reply:
@@ -40,59 +34,36 @@ def record_states(context: Context, change: StateChange, *, exposes: bool = Fals
     )
 
 
-def _level(ruleset: Ruleset, word: Word) -> str | None:
-    forms = (
-        spellings("TYPE").get(word.key),
-        word.key,
-        word.key.removesuffix("s"),
-        word.key.removesuffix("s") + "d",
-        word.key.removesuffix("s") + "ed",
-    )
-    return next((each for each in forms if each in ruleset.levels), None)
-
-
-def _damage_follows(context: Context, rest: Phrase, after_name: bool) -> bool:
-    word = rest.words[0]
-    level = _level(context.ruleset, rest.words[1]) if word.is_number and rest[1:] else None
-    if level and not context.ruleset.levels[level].counted:  # in "Goblin 2 dead", the 2 is no count
-        so_far = name_key(rest.line[: word.at.end])
-        return not any(so_far.endswith(name_key(each.name)) for each in context.names.everyone())
-    if word.text in _LEADS[context.request.command]:
-        return True
-    is_level = any(_level(each, word) for each in (context.ruleset, *built_in()))
-    return word.is_number or is_level or word.key in _FILLERS or bool(near_misses(word.text, context.ruleset.levels))
-
-
 def _suggest_levels(context: Context, expected: Expectation) -> Iterable[str]:
     if not expected.so_far:
         return ["all"] * (context.request.command == "heal")
     return (
-        [name for name, level in context.ruleset.levels.items() if not level.needs]
-        if "WORD" in expected.terminals
-        else ()
+        [name for name, level in context.ruleset.levels.items() if not level.needs] if "LEVEL" in expected.roles else ()
     )
 
 
-def _marks(ruleset: Ruleset, marks: Sequence[Mark], leads: Sequence[str]) -> list[tuple[str, int]]:
-    """Levels with their counts, such as `2 stun, 1 lethal`. One of the `leads` may come first, and says nothing."""
-    found = []
-    marks = marks[1:] if marks and marks[0].count is None and marks[0].word.key in leads else marks
-    for each in marks:
-        level, word = _level(ruleset, each.word), each.word
-        if level and (each.count or 1) > 1 and not ruleset.levels[level].counted:
-            raise Refusal(f"A character is {level} or not, so it takes no count.", at=word.at)
-        if (each.count or 1) > limits.MARKS:
-            raise Refusal(f"A count can be at most {limits.MARKS:,} in size.", at=word.at)
-        if level:
-            found.append((level, each.count or 1))
-        elif not (found and each.count is None and word.key in _FILLERS):
-            hint = did_you_mean(word.text, ruleset.levels) or f" It has {listed(ruleset.levels)}."
-            raise Refusal(f"{ruleset.name} has no damage called {cited(word.text)}.{hint}", at=word.at)
-    return found
+def _checked(marks: Terms) -> Terms:
+    if any(count > limits.MARKS for _, count in marks):
+        raise Refusal(f"A count can be at most {limits.MARKS:,} in size.")
+    return marks
+
+
+def _healed(ruleset: Ruleset, character: Character, name: str, count: int) -> tuple[Character, int]:
+    """With how many there were too few to heal. Hits are taken from the lethal ones first."""
+    if name != "hit" and name not in ruleset.levels:
+        return without_condition(ruleset, character, name), 0
+    lethal = ruleset.roll.results.get("lethal", ())
+    hits = [level for level, rule in reversed(ruleset.levels.items()) if rule.counted and not rule.needs]
+    for level in sorted(hits, key=lambda level: level not in lethal) if name == "hit" else [name]:
+        taken = min(count, standing(ruleset, character).marks[level])
+        character, count = healed(ruleset, character, level, taken) if taken else character, count - taken
+    return character, count
 
 
 def _described(ruleset: Ruleset, marks: Sequence[tuple[str, int]]) -> str:
-    return ", ".join(f"{count} {level}" if ruleset.levels[level].counted else level for level, count in marks)
+    return ", ".join(
+        f"{count} {level}" if getattr(ruleset.levels.get(level), "counted", False) else level for level, count in marks
+    )
 
 
 @Command(
@@ -101,18 +72,21 @@ def _described(ruleset: Ruleset, marks: Sequence[tuple[str, int]]) -> str:
     "marks",
     ("Ogre 4 stun", "Ogre disabled", "Adept 2 hurt"),
     "A name, then the damage",
-    follows=_damage_follows,
     suggest=_suggest_levels,
 )
 async def mark(context: Context, line: MarksLine) -> Reply:
     ruleset, characters = context.ruleset, context.names.find_list(line.names)
-    wanted = _marks(ruleset, line.marks, _LEADS["mark"])
-    if not wanted:
-        raise Refusal(
-            f"Say what to mark: {listed((name for name, level in ruleset.levels.items() if not level.needs), 'or')}."
-        )
+    wanted = _checked(line.marks)
+    if not wanted or "hit" in dict(wanted):
+        levels = {name: level for name, level in ruleset.levels.items() if not level.needs}
+        counted = [name for name, level in levels.items() if level.counted and len(wanted) == 1]
+        choices = [Choice(name, printed(MarksLine(line.names, ((name, wanted[0][1]),)))) for name in counted]
+        raise Refusal(f"Say what to mark: {listed(levels, 'or')}.", choices=choices)
     context.permissions.require_control(characters, "mark it")
     for level, count in wanted:
+        if level not in ruleset.levels:
+            characters = [with_condition(ruleset, each, Condition(level), context.draft.now) for each in characters]
+            continue
         needs = ruleset.levels[level].needs
         if lacking := next((each for each in characters if needs and not standing(ruleset, each).marks[needs]), None):
             raise Refusal(f"Only the {needs} have {level}, and {lacking.name} is not {needs}.", example="")
@@ -128,12 +102,11 @@ async def mark(context: Context, line: MarksLine) -> Reply:
     "marks",
     ("Ogre", "Ogre 2 lethal", "Adept wounded", "all"),
     "A name, and what to heal",
-    follows=_damage_follows,
     suggest=_suggest_levels,
 )
 async def heal(context: Context, line: MarksLine) -> Reply:
     ruleset, characters = context.ruleset, context.names.find_list(line.names)
-    wanted = _marks(ruleset, line.marks, () if line.marks[1:] else _LEADS["heal"])
+    wanted = _checked(line.marks)
     context.permissions.require_control(characters, "heal it")
     context.permissions.require_sight(characters)
     if not wanted:
@@ -142,9 +115,9 @@ async def heal(context: Context, line: MarksLine) -> Reply:
             StateChange("Healed {}", [lifted(ruleset, each, lambda condition: True) for each in characters], Tone.GOOD),
         )
     after, short = characters, False
-    for level, count in wanted:
-        short |= any(standing(ruleset, each).marks[level] < count for each in after)
-        after = [healed(ruleset, each, level, count) for each in after]
+    for name, count in wanted:
+        healings = [_healed(ruleset, each, name, count) for each in after]
+        after, short = [each for each, _ in healings], short or any(left for _, left in healings)
     if after == characters:
         raise Refusal(
             f"There is no {listed((level for level, _ in wanted), 'or')} "
@@ -161,14 +134,12 @@ async def heal(context: Context, line: MarksLine) -> Reply:
     "rest",
     ("10 minutes", "Ogre 2 hours"),
     "How long",
-    follows=lambda context, rest, after_name: rest.words[0].is_number,
-    suggest=lambda context, expected: ("10 minutes", "1 hour", "1 day") if "DIGITS" in expected.terminals else (),
-    offers=lambda context, expected, key: expected.follows("DIGITS") and key != "rounds",
+    suggest=lambda context, expected: ("10 minutes", "1 hour", "1 day") if "LENGTH" in expected.roles else (),
+    offers=lambda context, expected, key: expected.follows("LENGTH") and key != "rounds",
 )
 async def rest(context: Context, line: RestLine) -> Reply:
     draft, minutes = context.draft, line.rounds // ROUNDS_A_MINUTE
     if line.names:
-        check_in_digits(line.names[-1].at)
         resting = context.names.find_list(line.names)
         context.permissions.require_control(resting, "rest it")
     else:

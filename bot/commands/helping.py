@@ -11,9 +11,9 @@ from bot.replies.reply import Reply
 from bot.rulesets import ruleset_of
 from bot.storage.database import StorageError
 from grammar.near_misses import did_you_mean
-from grammar.phrases import Phrase
 from grammar.prose import cited
 from grammar.refusal import Refusal
+from grammar.syntax import Name
 
 _PAGES = ("rules", "conditions")
 _SYNONYMS = {"dice": "roll", "systems": "rules"}
@@ -32,7 +32,7 @@ def help_on(others: Catalog) -> Command:
         suggest=lambda context, expected: () if expected.so_far else topics,
         stands_alone=True,
     )
-    async def show_help(context: Context, typed: Phrase) -> Reply | SlowAnswer:
+    async def show_help(context: Context, typed: Name) -> Reply | SlowAnswer:
         topic = _SYNONYMS.get(typed.key.removeprefix("/"), typed.key.removeprefix("/"))
         if topic in _PAGES:
             return SlowAnswer(lambda run: _system_page(context, topic), lambda page: page, private=True)

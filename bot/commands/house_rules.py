@@ -16,13 +16,14 @@ from bot.rules.ruleset import Ruleset
 from bot.rulesets import built_in, clashing_options, ruleset_for, systems_for
 from grammar.near_misses import did_you_mean
 from grammar.parser import Expectation
-from grammar.phrases import Phrase
 from grammar.prose import cited, listed
 from grammar.refusal import Refusal
-from grammar.syntax import GmLine, RuleLine
+from grammar.syntax import GmLine, Name, RuleLine
 from grammar.text import name_key
 
-GROUP = Group("campaign", "Campaigns, their rules and their GM", "show")
+GROUP = Group(
+    "campaign", "Campaigns, their rules and their GM", "show", elsewhere=(("rules (.+)", r"/campaign system \1"),)
+)
 _SYSTEM_SPELLINGS = {
     "save": r"g\.?a\.?r\.?s\.?|damage save|damage saving throw|saves",
     "track": r"damage track|static toughness|baduin('?s)?",
@@ -44,7 +45,7 @@ async def show(context: Context, line: None) -> Reply:
     return campaign_reply(context.ruleset, draft.charter, characters, others, deleted)
 
 
-def _system_called(typed: Phrase, systems: Sequence[Ruleset]) -> str:
+def _system_called(typed: Name, systems: Sequence[Ruleset]) -> str:
     names = [each.name for each in systems]
     if typed.key in names:
         return typed.key
@@ -64,7 +65,7 @@ def _system_called(typed: Phrase, systems: Sequence[Ruleset]) -> str:
     ("track", "true20", "injury", "mm3e", "save", ""),
     suggest=lambda context, expected: () if expected.so_far else systems_for(context.draft.charter.own_rules),
 )
-async def choose_system(context: Context, typed: Phrase) -> Reply:
+async def choose_system(context: Context, typed: Name) -> Reply:
     draft, own_rules = context.draft, context.draft.charter.own_rules
     systems = [ruleset_for(name, None, own_rules) for name in systems_for(own_rules)]
     if not typed.key:
@@ -92,7 +93,7 @@ def _suggest_rules(context: Context, expected: Expectation) -> Iterable[str]:
 )
 async def set_rule(context: Context, line: RuleLine) -> Reply:
     draft, ruleset = context.draft, context.ruleset
-    if line.name is None:
+    if not line.name:
         return rules_reply(ruleset)
     context.permissions.require_gm("set house rules")
     # The campaign's own system comes first. Another's rule is kept for the day that the campaign plays it.

@@ -14,10 +14,9 @@ from bot.rules.naming import stem_of
 from bot.storage.library import LibraryWrite
 from grammar.near_misses import did_you_mean
 from grammar.parser import Expectation
-from grammar.phrases import Phrase
 from grammar.prose import cited
 from grammar.refusal import Refusal
-from grammar.syntax import Names, NamesLine
+from grammar.syntax import Name, Names, NamesLine
 from grammar.text import name_key, typeable
 
 GROUP = Group("library", "Keep your characters, for any campaign", "list")
@@ -79,7 +78,7 @@ def _suggest_kept(context: Context, expected: Expectation) -> Iterable[str]:
     return () if expected.so_far else map(typeable, context.creatures.library.names)
 
 
-def _kept(context: Context, name: Phrase) -> Character:
+def _kept(context: Context, name: Name) -> Character:
     library = context.creatures.library
     if found := library.get(name.key):
         return found
@@ -95,7 +94,7 @@ def _kept(context: Context, name: Phrase) -> Character:
     "Who to take out",
     suggest=_suggest_kept,
 )
-async def remove(context: Context, name: Phrase) -> Reply:
+async def remove(context: Context, name: Name) -> Reply:
     leaving = _kept(context, name)
     context.library_write = LibraryWrite(context.caller.id, removed=[leaving.name])
     return _with_copy(context, removed_reply(context.ruleset, leaving), [leaving])
@@ -104,7 +103,7 @@ async def remove(context: Context, name: Phrase) -> Reply:
 @Command(
     "library list", "List your library, or show one of its sheets", "titled", ("", "Knight"), suggest=_suggest_kept
 )
-async def list_kept(context: Context, name: Phrase) -> Reply:
+async def list_kept(context: Context, name: Name) -> Reply:
     if name:
         return shown_reply(context.ruleset, _kept(context, name))
     library = context.creatures.library

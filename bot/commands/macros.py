@@ -1,23 +1,21 @@
 """`/macro`."""
 
-from bot.game.binding.rolls import own_macros, with_d20, with_macro
 from bot.game.catalog import Command, Control, Group
 from bot.game.context import Context
 from bot.game.recording import record
-from bot.meaning.stats import KNOWN_STATS, stat_key
+from bot.game.rolls import own_macros, with_d20, with_macro
 from bot.replies.paging import page_of
 from bot.replies.reply import ButtonKind, Reply
 from bot.replies.rolls import macro_saved_reply, macros_reply
 from bot.rules.naming import checked_name
 from grammar.dice_nodes import Reference, references_in
-from grammar.keywords import COMMON_STATS
+from grammar.lexicon import COMMON_STATS, KNOWN_STATS, stat_key
 from grammar.limits import LINE
 from grammar.near_misses import did_you_mean
-from grammar.parser import parse_rolls
-from grammar.phrases import Phrase
 from grammar.prose import cited
 from grammar.refusal import Refusal
-from grammar.syntax import MacroLine
+from grammar.rolls import parse_rolls
+from grammar.syntax import MacroLine, Name
 from grammar.text import name_key
 
 _MACROS_A_PAGE = 15
@@ -70,7 +68,7 @@ def _is_a_word(text: str) -> bool:
     "The macro's name",
     suggest=lambda context, expected: () if expected.so_far else own_macros(context),
 )
-async def remove(context: Context, name: Phrase) -> Reply:
+async def remove(context: Context, name: Name) -> Reply:
     own = own_macros(context)
     key = next((each for each in own if name_key(each) == name.key), None)
     if key is None:

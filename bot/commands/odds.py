@@ -2,17 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from bot.commands.attacks import offers_in_attack, suggest_weapons
+from bot.commands.attacks import offers_in_attack, suggest_in_attack
 from bot.game import jobs
-from bot.game.binding.attacks import BoundAttack, attack_follows, bind_attack
-from bot.game.binding.rolls import bind_roll
+from bot.game.attacks import BoundAttack, bind_attack
 from bot.game.catalog import Command
 from bot.game.context import Context
 from bot.game.request import SlowAnswer
+from bot.game.rolls import bind_roll
 from bot.odds import battles, fights
 from bot.odds.attacks import attack_odds, compared_odds
 from bot.replies.fairness import fairness_reply
@@ -27,23 +27,21 @@ from bot.rules.rollers import NOTHING_ENTERED
 from bot.rules.standing import has_fallen, standing
 from bot.rulesets import ruleset_for, systems_for
 from bot.workers.job import Job
-from grammar.attack_syntax import AttackLine, FightLine, Keyword
-from grammar.keywords import spellings
-from grammar.parser import split_at_versus
-from grammar.phrases import phrase_in
+from grammar.lexicon import spellings
+from grammar.phrases import Phrase, phrase_in
 from grammar.refusal import Refusal
 from grammar.spans import whole
-from grammar.syntax import Entrant, RollLine
+from grammar.syntax import AttackLine, Entrant, FightLine, Name, RollLine, Terms
 
 _MOST_BATTLES, _MOST_FIGHTS = 1_000_000, 20_000
 _WORKING = "Working out those odds"
 _BEFORE_A_TARGET = {*" ".join(spellings("TARGET_KIND")).split(), "a", "an", "the", "of", ":", "="}
 
 
-def _supposed(context: Context, line: AttackLine, *allowed: str) -> tuple[BoundAttack, Character, bool]:
+def _hypothetical(context: Context, line: AttackLine, *allowed: str) -> tuple[BoundAttack, Character, bool]:
     """The attack, its one target, and whether the answer must be private."""
-    bound = bind_attack(context, line, supposed=True)
-    bound.allow(context.request.command, "anyway", *allowed)
+    bound = bind_attack(context, line, hypothetical=True)
+    bound.allow(context.request.command, *allowed)
     if len(bound.targets) != 1:
         raise Refusal("Ask about one target at a time.", at=line.targets[0].at.through(line.targets[-1].at))
     if bound.entered != NOTHING_ENTERED:
@@ -54,11 +52,18 @@ def _supposed(context: Context, line: AttackLine, *allowed: str) -> tuple[BoundA
     return bound, target, not all(map(TABLE.sees, [target, *bound.attackers]))
 
 
+def _sides(line: str) -> tuple[Phrase, Phrase] | None:
+    """The words on either side of `vs`, which tell the forms of these commands apart."""
+    words = phrase_in(whole(line))
+    left = words.before(*spellings("VS"))
+    return (left, words[len(left) + 1 :]) if len(left) < len(words) else None
+
+
 def _odds_rule(context: Context, text: str) -> str:
     """`1d20+7 vs 15` is a roll, and `+7 vs Ogre` is an attack."""
-    sides = split_at_versus(text)
+    sides = _sides(text)
     if sides is None:
-        return "supposed" if text.endswith(" ") or not text else "roll"
+        return "hypothetical" if text.endswith(" ") or not text else "roll"
     against = [word for word in sides[1].words if word.key not in _BEFORE_A_TARGET]
     is_number = (
         bool(against)
@@ -66,7 +71,7 @@ def _odds_rule(context: Context, text: str) -> str:
         and not context.names.exactly(sides[1].text)
     )
     is_sheet = any(spellings("STAT").get(word.key) in ("toughness", "fort") for word in sides[1].words)
-    return "roll" if is_number and not is_sheet else "supposed"
+    return "roll" if is_number and not is_sheet else "hypothetical"
 
 
 @Command(
@@ -81,19 +86,18 @@ def _odds_rule(context: Context, text: str) -> str:
         "1d20+7 vs 15",
     ),
     "An attack, or some dice",
-    follows=attack_follows,
-    suggest=suggest_weapons,
+    suggest=suggest_in_attack,
     offers=offers_in_attack,
-    summons=True,
+    from_bestiary=True,
 )
 async def odds(context: Context, line: AttackLine | RollLine) -> SlowAnswer:
     if isinstance(line, RollLine):
         roll, _, character = bind_roll(context, line)
         job = Job(jobs.roll_odds, (roll.expression, roll.options.target), _WORKING)
         return SlowAnswer(job, partial(roll_odds_reply, roll), private=roll.options.secret or not TABLE.sees(character))
-    bound, target, private = _supposed(context, line, "compare")
+    bound, target, private = _hypothetical(context, line, "compare")
     asked = Contest(context.ruleset, bound.settled(context.ruleset), target, bound.remarks)
-    if "compare" not in bound.settings:
+    if "compare" not in line.switches:
         return SlowAnswer(
             Job(attack_odds, (asked.ruleset, asked.actions, target), _WORKING),
             partial(attack_odds_reply, asked),
@@ -111,27 +115,30 @@ async def odds(context: Context, line: AttackLine | RollLine) -> SlowAnswer:
     return SlowAnswer(job, partial(comparison_reply, context.ruleset, names, contests), private)
 
 
-def _count_and_seed(context: Context, settings: Mapping[str, Keyword], most: int) -> tuple[int | None, int]:
-    count, seed = (settings[key].value if key in settings else None for key in ("battles", "seed"))
+def _count_and_seed(context: Context, settings: Terms, most: int) -> tuple[int | None, int]:
+    count, seed = map(dict(settings).get, ("battles", "seed"))
     if count is not None and not 1 <= count <= most:
-        raise Refusal(f"I can run from 1 to {most:,} of those.", at=settings["battles"].at)
+        raise Refusal(f"I can run from 1 to {most:,} of those.")
     return count, context.dice.roll(1, 999_999)[0] if seed is None else seed
 
 
 def _simulate_rule(context: Context, text: str) -> str:
     """A fight opens with a name, or a slip for one, where an attack has damage or a weapon."""
-    sides, roster = split_at_versus(text), context.names
+    sides, roster = _sides(text), context.names
     head = (sides[0] if sides else phrase_in(whole(text))).before(",")
     head = head[:-1] if head[1:] and re.fullmatch(r"[x*][0-9]+", head.words[-1].key) else head
     if not head:
-        return "supposed" if sides else "fight"
-    if roster.is_whole(head) or roster.members(head.key):
+        return "hypothetical" if sides else "fight"
+    name = Name(head.text, head.quoted)
+    if roster.exactly(head.text) or roster.group(name) or roster.members(head.key) or head.key == "me":
         return "fight"
     is_saved = any(
         each.sheet.saved(head.text) or each.sheet.saved(head.text.removesuffix("s")) for each in roster.everyone()
     )
-    is_name = head.key[0].isalpha() and (roster.candidates(head, summon=True) or roster.near(head, summon=True))
-    return "fight" if is_name and not is_saved else "supposed"
+    is_name = head.key[0].isalpha() and (
+        roster.candidates(name, from_bestiary=True) or roster.near(name, from_bestiary=True)
+    )
+    return "fight" if is_name and not is_saved else "hypothetical"
 
 
 @Command(
@@ -144,17 +151,16 @@ def _simulate_rule(context: Context, text: str) -> str:
         "Knight, Adept vs Ogre, Goblin x6",
     ),
     "An attack, or two sides",
-    follows=attack_follows,
-    suggest=suggest_weapons,
+    suggest=suggest_in_attack,
     offers=offers_in_attack,
-    summons=True,
+    from_bestiary=True,
 )
 async def simulate(context: Context, line: AttackLine | FightLine) -> SlowAnswer:
     if isinstance(line, FightLine):
         return _simulate_fight(context, line)
-    bound, target, private = _supposed(context, line, "battles", "seed")
+    bound, target, private = _hypothetical(context, line, "battles", "seed")
     contest = Contest(context.ruleset, bound.settled(context.ruleset), target, bound.remarks)
-    arguments = (contest.ruleset, contest.actions, target, *_count_and_seed(context, bound.settings, _MOST_BATTLES))
+    arguments = (contest.ruleset, contest.actions, target, *_count_and_seed(context, line.settings, _MOST_BATTLES))
     job = Job(battles.simulate, arguments, "That simulation")
     return SlowAnswer(job, partial(battles_reply, contest), private, long=True)
 
@@ -164,9 +170,9 @@ def _side(context: Context, entrants: Sequence[Entrant]) -> list[Character]:
     roster.check_groups(each.name for each in entrants)
     for name, copies in ((each.name, each.number) for each in entrants):
         if copies is None:
-            members += roster.find_several(name, summon=True, in_fight=True)
+            members += roster.find_several(name, from_bestiary=True, in_fight=True)
             continue
-        template = next(reversed(roster.members(name.key)), None) or roster.find(name, summon=True)
+        template = next(reversed(roster.members(name.key)), None) or roster.find(name, from_bestiary=True)
         stem = name.text if template.name[-1].isdigit() else template.name
         members += [
             Character(0, f"{stem} {number + 1}", template.sheet, hidden=template.hidden)
@@ -178,13 +184,7 @@ def _side(context: Context, entrants: Sequence[Entrant]) -> list[Character]:
 
 
 def _simulate_fight(context: Context, line: FightLine) -> SlowAnswer:
-    ruleset, settings = context.ruleset, {each.key: each for each in line.settings}
-    if len(settings) < len(line.settings) or any(
-        each.terminal != "SIMULATION" or each.value is None for each in line.settings
-    ):
-        raise Refusal(
-            "After the sides, a fight takes only battles and seed, each with its number.", at=line.settings[-1].at
-        )
+    ruleset = context.ruleset
     first, second = (_side(context, side) for side in line.sides)
     everyone = first + second
     context.permissions.require_sight(everyone)
@@ -200,7 +200,9 @@ def _simulate_fight(context: Context, line: FightLine) -> SlowAnswer:
         seen[each.name] += 1
         everyone[place] = replace(each, name=f"{each.name} ({seen[each.name]})") if seen[each.name] > 1 else each
     sides = everyone[: len(first)], everyone[len(first) :]
-    job = Job(fights.simulate, (ruleset, sides, *_count_and_seed(context, settings, _MOST_FIGHTS)), "That simulation")
+    job = Job(
+        fights.simulate, (ruleset, sides, *_count_and_seed(context, line.settings, _MOST_FIGHTS)), "That simulation"
+    )
     return SlowAnswer(job, partial(fights_reply, ruleset, sides), not all(map(TABLE.sees, everyone)), long=True)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from bot.commands.attacks import record_strikes
-from bot.commands.checks import check_follows, record_checks
+from bot.commands.checks import record_checks
 from bot.commands.saves import choose_character, make_check, resist_blows
 from bot.game.catalog import Command, Control
 from bot.game.context import Context
@@ -33,16 +33,14 @@ _NO_CHANCE = (
 @Command(
     "reroll",
     "Spend a hero point on a failed check or a missed attack",
-    "check",
+    "reroll",
     ("", "Paragon", "Paragon rolled 7"),
-    follows=check_follows,
     offers=lambda context, expected, key: key == "rolled" and bool(expected.so_far),
 )
 async def reroll(context: Context, line: CheckLine) -> Reply:
     if context.ruleset.rerolls is None:
         raise Refusal(f"{context.ruleset.name} has no rerolls of saves.", example="/undo")
-    says_more = line.stat and not line.stat.key.endswith(context.ruleset.rerolls.name)  # "spends a hero point"
-    if says_more or line.faces[1:] or (line.dc, line.modifier, line.total) != (None, None, None):
+    if line.faces[1:] or line.total is not None:
         raise Refusal("After the name, /reroll takes only rolled and a number.", example="Paragon rolled 7")
     chances = context.draft.open_rolls.chances
     character = choose_character(context, line, (each.character for each in chances), Refusal(_NO_CHANCE))

@@ -6,24 +6,25 @@ from dataclasses import replace
 from functools import reduce
 
 from bot.dice import rolling
-from bot.game.binding.rolls import BoundRoll, bind_roll, own_macros, with_stats
 from bot.game.catalog import Command, Control
 from bot.game.context import Context
-from bot.game.recording import log_entry
+from bot.game.recording import log_entry, record_secret
+from bot.game.rolls import BoundRoll, bind_roll, own_macros, with_stats
 from bot.replies.reply import Button, ButtonKind, Reply
-from bot.replies.rolls import rolls_reply, rolls_summary, secret_roll_stub
+from bot.replies.rolls import rolls_reply, rolls_summary
 from bot.replies.viewer import TABLE
 from bot.storage.entries import Account
 from grammar.dice_nodes import Number, added, check_dice_count, references_in
 from grammar.limits import REPEATS
-from grammar.parser import Expectation, parse_saved_roll
+from grammar.parser import Expectation
 from grammar.refusal import Refusal
+from grammar.rolls import parse_saved_roll
 from grammar.syntax import RollLine
 
 
 def suggest_macros(context: Context, expected: Expectation) -> Iterable[str]:
-    if "REFERENCE" not in expected.terminals:
-        return ("adv", "dis", "vs") if "LABEL" in expected.terminals else ()
+    if "REFERENCE" not in expected.roles:
+        return ("adv", "dis", "vs") if "LABEL" in expected.roles else ()
     return [*own_macros(context), *("1d20+5", "4d6kh3") * (not expected.so_far)]
 
 
@@ -98,14 +99,6 @@ def _roll(context: Context, rolls: Sequence[BoundRoll]) -> Reply:
     if characters:  # their numbers go where the log can withhold them, should one be hidden later
         account = replace(account, summary=f"A roll for {TABLE.names(characters)}", working=told)
     if hidden or any(each.roll.options.secret for each in rolls):
-        account = replace(
-            account, summary="A secret roll", working=told, details=reply.text, readers=context.draft.charter.gms
-        )
-    entry = log_entry(context, account, None)
-    again_button = Button("Roll again", ButtonKind.AGAIN, entry)
-    reply.buttons.append(again_button)
-    if account.details is None or caller.is_operator:
-        return reply
-    stub = secret_roll_stub(caller.id)
-    stub.buttons += [Button("Look", ButtonKind.DETAILS, entry, primary=True), again_button]
-    return replace(reply, private=True, announcement=stub)  # anyone can read the line behind a public reply
+        return record_secret(context, reply, replace(account, summary="A secret roll", working=told))
+    reply.buttons.append(Button("Roll again", ButtonKind.AGAIN, log_entry(context, account, None)))
+    return reply

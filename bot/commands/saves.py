@@ -5,7 +5,6 @@ from functools import partial
 
 from bot.commands.attacks import check_dice_fit, record_strikes
 from bot.commands.checks import (
-    check_follows,
     checkers,
     make_called_check,
     offers_dice,
@@ -16,7 +15,6 @@ from bot.commands.checks import (
 from bot.game.catalog import Command, Control
 from bot.game.context import Context
 from bot.game.recording import record
-from bot.meaning.stats import stat_key
 from bot.replies.attack_result import AttackResult
 from bot.replies.characters import StateChange, state_reply
 from bot.replies.checks import CheckResult, late_save_lines, recovery_words
@@ -50,7 +48,7 @@ def choose_character(context: Context, line: CheckLine, candidates: Iterable[int
     if not mine:
         raise refusal
     if mine[1:]:
-        choices = [Choice(each.name, f"{quoted(each.name)} {line.stat.line}") for each in mine[:10]]
+        choices = [Choice(each.name, f"{quoted(each.name)} {line.stat.at.line}") for each in mine[:10]]
         raise Refusal(f"For whom: {listed((each.name for each in mine), 'or')}?", choices=choices)
     return mine[0]
 
@@ -61,7 +59,6 @@ def choose_character(context: Context, line: CheckLine, candidates: Iterable[int
     "check",
     ("", "Adept", "Adept rolled 12", "Adept rolled 11/15", "Adept: reflex 17"),
     more="With a stat, and no such save waiting, it is the same as /check.",
-    follows=check_follows,
     suggest=suggest_stats,
     offers=offers_dice,
 )
@@ -99,7 +96,7 @@ def _is_called_for(owed: Owed, line: CheckLine) -> bool:
         else getattr(first, "stat", None)
     )
     same_dc = line.dc is None or (not owed.secret and line.dc == getattr(first, "dc", None))
-    return stat == stat_key(line.stat.key) and same_dc and line.modifier is None
+    return stat == line.stat.text and same_dc and line.modifier is None
 
 
 @Control(ButtonKind.SAVE)

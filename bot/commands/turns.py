@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from bot.game.acting import is_untouched
-from bot.game.binding.entrants import Joining, bind_entrants
 from bot.game.catalog import Command, Control, Group
 from bot.game.context import Context
+from bot.game.entrants import Joining, bind_entrants
 from bot.game.open_rolls import leave_owed, offer_chances, roll_buttons
 from bot.game.recording import record
 from bot.game.request import SlowAnswer
@@ -24,11 +24,15 @@ from bot.rules.state import Encounter, Seat
 from bot.rules.tasks import Owed, SecondChance
 from bot.rules.turns import TurnOrder, roll_initiative, seated, start_fight
 from bot.storage.records import new_id
-from grammar.phrases import Phrase
 from grammar.refusal import Refusal
 from grammar.syntax import EntrantsLine, NamesLine
 
-GROUP = Group("initiative", "Run the order of turns", "start")
+GROUP = Group(
+    "initiative",
+    "Run the order of turns",
+    lambda context: "show" if context.draft.encounter else "start",
+    elsewhere=(("roll( .*)?", r"/initiative start\1"), ("set (.*)", r"/initiative add \1"), ("next", "/next")),
+)
 
 
 def clock_for(context: Context) -> Clock:
@@ -100,10 +104,6 @@ def record_turn(
     )
 
 
-def _score_follows(context: Context, rest: Phrase, after_name: bool) -> bool:
-    return rest.words[0].is_number
-
-
 def _seated(
     context: Context, seats: Sequence[Seat], joining: Sequence[Joining]
 ) -> tuple[tuple[Seat, ...], dict[int, Rolled | None]]:
@@ -123,7 +123,6 @@ def _seated(
     ("", "Knight 20, Ogre 15, Adept", "Knight 20, all Goblin 10 together", "together"),
     more="With no names, everyone who is alive and onstage rolls. A number after a name is its finished score. "
     "A group that acts together has one score and one turn.",
-    follows=_score_follows,
 )
 async def start(context: Context, line: EntrantsLine) -> Reply:
     context.permissions.require_gm("start initiative")
@@ -151,7 +150,6 @@ async def start(context: Context, line: EntrantsLine) -> Reply:
     ("Wolf", "Knight 12", "all", ""),
     more="Until someone acts in a round, the highest score is up. So players can enter their own, "
     "and “all” rolls afresh for the round.",
-    follows=_score_follows,
 )
 async def join(context: Context, line: EntrantsLine) -> Reply | SlowAnswer:
     if context.draft.encounter is None and context.permissions.is_gm:

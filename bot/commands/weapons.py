@@ -4,37 +4,31 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
+from bot.formats.weapon_lines import saved_from
 from bot.game.catalog import Command, Group
 from bot.game.completion import in_a_line
 from bot.game.context import Context
 from bot.game.recording import record
-from bot.meaning.weapons import read_saved
 from bot.replies.reply import Reply
 from bot.replies.sheets import armed_reply, disarmed_reply
 from bot.rules.actions import routine_steps
 from bot.rules.attacks import Routine
 from bot.rules.characters import Character
-from grammar.attack_syntax import WeaponLine
 from grammar.parser import Expectation
-from grammar.phrases import Phrase
 from grammar.prose import cited, listed
 from grammar.refusal import Refusal
-from grammar.syntax import Names, NamesLine
+from grammar.syntax import Name, Names, NamesLine, WeaponLine
 from grammar.text import name_key, typeable
 
-GROUP = Group("weapon", "Save a character's weapons and powers")
-
-
-def words_follow(context: Context, rest: Phrase, after_name: bool) -> bool:
-    """Any words may follow a name, unless a colon shows that it goes on, as in `Orc Cheif: prone`."""
-    opening = rest.before(":")
-    return not rest.words[0].is_number and (
-        len(opening) == len(rest) or not all(word.text.isalpha() for word in opening.words)
-    )
+GROUP = Group(
+    "weapon",
+    "Save a character's weapons and powers",
+    elsewhere=(("edit (.+)", r"/weapon add \1"), ("(?:list|show)( .*)?", r"/status\1")),
+)
 
 
 def _offers(context: Context, expected: Expectation, key: str) -> bool:
-    described = bool(expected.last("DICE", "NUMBER"))
+    described = bool(expected.last("LOOSE", "NUMBER", "DICE"))
     return (
         described
         and key in ("lethal", "stun", "hit", "ranged", *context.ruleset.attacks.features)
@@ -54,12 +48,11 @@ def _offers(context: Context, expected: Expectation, key: str) -> bool:
     ),
     "Character: weapon, damage, type, hit",
     "It takes the words of an attack. A routine called full is the character's full attack.",
-    follows=words_follow,
     offers=_offers,
 )
 async def add(context: Context, line: WeaponLine) -> Reply:
     holders = _holders(context, line.names, "arm it")
-    saved = read_saved(context.ruleset, line.parts, holders[0].sheet.arsenal, context.mean)
+    saved = saved_from(context.ruleset, line, context.mean)
     for holder in holders:
         armed = replace(holder, sheet=holder.sheet.with_saved(saved))
         for routine in armed.sheet.routines:
@@ -78,10 +71,10 @@ def _holders(context: Context, names: Names, to: str) -> list[Character]:
 
 
 def _suggest_saved(context: Context, expected: Expectation) -> Iterable[str]:
-    holder = context.names.exactly(expected.last("NAME") or "")
+    holder = context.names.exactly((expected.last("NAME") or Name()).text)
     if (
         holder is None
-        or expected.last("WORD")
+        or expected.last("TEXT")
         or not (context.permissions.controls(holder) and context.viewer.sees(holder))
     ):
         return ()
@@ -94,11 +87,10 @@ def _suggest_saved(context: Context, expected: Expectation) -> Iterable[str]:
     "weapon_remove",
     ("Knight: longsword",),
     "Character: weapon",
-    follows=words_follow,
     suggest=_suggest_saved,
 )
 async def remove(context: Context, line: NamesLine) -> Reply:
-    holders, wanted = _holders(context, line.names, "disarm it"), line.words
+    holders, wanted = _holders(context, line.names, "disarm it"), line.words[0]
     for holder in holders:
         sheet = holder.sheet
         if sheet.saved(wanted.text) is None:

@@ -20,7 +20,7 @@ from bot.formats.file_models import (
     validated,
 )
 from bot.formats.imported import Archive, Imported
-from bot.meaning.stats import flag_key, stat_key
+from bot.formats.sheet_lines import flag_key
 from bot.rules import limits
 from bot.rules.attacks import Attack, Routine
 from bot.rules.characters import Character, Condition
@@ -33,10 +33,11 @@ from bot.rules.tasks import Blow, Moment, Owed, OwedTask
 from bot.rulesets import ruleset_for, ruleset_of, systems_for
 from bot.rulesets.own import checked_rules
 from bot.upgrades import format2
-from grammar.parser import checked_line, parse_expression, parse_saved_roll
+from grammar.lexicon import stat_key
 from grammar.prose import cited
 from grammar.refusal import Refusal
-from grammar.text import name_key
+from grammar.rolls import parse_expression, parse_saved_roll
+from grammar.text import checked_line, name_key
 
 FORMAT, VERSION = "toughness-campaign", 3
 

@@ -10,18 +10,22 @@ from typing import Any
 
 from bot.dice.mean import mean
 from bot.formats.imported import Imported, check_count
-from bot.meaning.stats import KNOWN_STATS, with_entries
-from bot.meaning.weapons import read_cell, write_saved
+from bot.formats.sheet_lines import with_entries
+from bot.formats.weapon_lines import read_cell, write_saved
 from bot.rules import limits
 from bot.rules.characters import Character
 from bot.rules.limits import stat_limit
 from bot.rules.naming import checked_name
 from bot.rules.sheets import Sheet, defense_from
+from bot.rulesets import ruleset_for
+from bot.rulesets.vocabulary import lexicon_of
+from grammar.lexicon import KNOWN_STATS
 from grammar.near_misses import did_you_mean
-from grammar.parser import checked_line, parse
+from grammar.parser import parse
 from grammar.prose import cited
 from grammar.refusal import Refusal
-from grammar.text import fold, name_key, quoted, tidy
+from grammar.scanner import Table
+from grammar.text import checked_line, fold, name_key, quoted, tidy
 
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
 
@@ -163,7 +167,7 @@ def _value(column: str, cell: str) -> Any:
     if column == "weapons":
         return read_cell(_unguarded(cell), mean)
     if column == "otherstats":
-        return parse("sheet_entries", checked_line(cell))
+        return parse("sheet_entries", checked_line(cell), Table(lexicon_of(ruleset_for("save"))))
     text = fold(tidy(cell))
     if column in (*_STAGING, "minion"):
         if text not in (*_YES, *_NO, column):

@@ -7,7 +7,7 @@ from bot.rules.characters import Character
 from bot.rules.late_saves import owing_a_save
 from bot.rules.standing import standing
 from bot.rules.state import Encounter
-from grammar.refusal import Refusal
+from grammar.refusal import Choice, Refusal
 from grammar.text import typeable
 
 _ENTRIES_SEARCHED = 200
@@ -19,7 +19,7 @@ def require_able(context: Context, characters: Iterable[Character], to: str, wit
     for character in characters:
         if reason := standing(context.ruleset, character).idle:
             message = f"{character.name} is {reason}, and cannot {to}. The GM can overrule that with “anyway”."
-            raise Refusal(message, example=with_anyway if context.permissions.is_gm else "")
+            raise Refusal(message, example="", choices=[Choice("Anyway", with_anyway)] if with_anyway else [])
         if character.id in owing:
             message = f"{character.name} owes a save, and cannot {to} until it is rolled."
             raise Refusal(message, example=f"/save {typeable(character.name)}")

@@ -7,11 +7,10 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from bot.meaning.stats import is_never_negative
 from bot.rules import limits
 from bot.rules.attacks import Affliction, Attack, Effect, Infliction, in_order
 from bot.rules.characters import Character, Condition
-from bot.rules.limits import stat_limit
+from bot.rules.limits import is_never_negative, stat_limit
 from bot.rules.naming import checked_name
 from bot.rules.ruleset import Level
 from bot.rules.sheets import Sheet
@@ -20,9 +19,9 @@ from bot.rules.tasks import Blow, CalledCheck, OwedTask
 from bot.rulesets import SYSTEMS, ruleset_for
 from bot.rulesets.own import SYSTEM_NAME
 from bot.storage.records import Snapshot
-from grammar.parser import parse_expression
 from grammar.prose import cited
 from grammar.refusal import Refusal
+from grammar.rolls import parse_expression
 from grammar.text import name_key
 
 

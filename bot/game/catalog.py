@@ -1,29 +1,24 @@
 """What a command is, and the list of them that a game plays. The commands themselves are in bot/commands/."""
 
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+import re
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any, NamedTuple, cast
 
-from bot.game.binding.finder import Finder
 from bot.game.context import Context
 from bot.game.request import LineToPlay, SlowAnswer
+from bot.game.vocabulary import CampaignTable
 from bot.replies.reply import ButtonKind, Reply
 from grammar.near_misses import near_misses
 from grammar.parser import Expectation
-from grammar.phrases import Phrase, phrase_in
+from grammar.phrases import phrase_in
 from grammar.prose import cited, listed
-from grammar.refusal import Refusal
-from grammar.spans import Span, whole
+from grammar.refusal import Choice, Refusal
+from grammar.spans import whole
 from grammar.text import fold
 
 Answer = Awaitable[Reply | SlowAnswer]
 Suggest = Callable[[Context, Expectation], Iterable[str] | Awaitable[list[str]]]
-Follows = Callable[[Context, Phrase, bool], bool]
-
-
-def nothing_follows(context: Context, rest: Phrase, after_name: bool) -> bool:
-    return False
 
 
 @dataclass(frozen=True)
@@ -38,10 +33,9 @@ class Command:
     asks: str = ""  # the label of the form that opens when the text is left out; empty if none is needed
     more: str = ""
     requires_text: bool = False
-    follows: Follows = nothing_follows  # which plain words may stand after a name, or in its place
     suggest: Suggest | None = None  # what autocomplete offers, besides names and keywords
     offers: Callable[[Context, Expectation, str], bool] | None = None  # whether it offers a keyword
-    summons: bool = False  # its names may be the library's or the bestiary's
+    from_bestiary: bool = False  # its names may be the library's or the bestiary's
     stands_alone: bool = False  # it is played on a blank campaign and saves nothing, so it needs no database
     run: Callable[[Context, Any], Answer] = field(default=cast(Any, None), repr=False)
 
@@ -61,8 +55,8 @@ class Command:
         assert self.rule
         return self.rule if isinstance(self.rule, str) else self.rule(context, text)
 
-    def finder(self, context: Context) -> Finder:
-        return Finder(context.names, partial(self.follows, context), summons=self.summons)
+    def table(self, context: Context) -> CampaignTable:
+        return CampaignTable(context, from_bestiary=self.from_bestiary)
 
 
 @dataclass(frozen=True)
@@ -77,9 +71,14 @@ class Control:
 
 
 class Group(NamedTuple):
+    """Only the terminal can send a group with no subcommand of its own, since Discord has a picker."""
+
     name: str
     summary: str
-    usual: str = ""  # the subcommand that its name alone means, in a typed line
+    alone: str | Callable[[Context], str] = ""  # the subcommand that its name alone means
+    implied: str = ""  # the subcommand that other words mean
+    # For a subcommand that people expect and that is not here, a pattern of its text, and the line that does it.
+    elsewhere: tuple[tuple[str, str], ...] = ()
 
 
 class Catalog:
@@ -92,29 +91,33 @@ class Catalog:
         self._short_names = short_names
 
     def split(self, line: str) -> tuple[str, str]:
-        """A typed line's command and its text. Discord does this part itself."""
+        """A typed line's command and its text. Where there is no such command, as much as is known, or nothing."""
         words = phrase_in(whole(line), 2).words
-        if not words:
-            raise Refusal("Type a command.", example="/help")
-        first = fold(words[0].at.text).removeprefix("/")
-        name, end = self._short_names.get(first, first), words[0].at.end
+        first = fold(words[0].at.text).removeprefix("/") if words else ""
+        name = self._short_names.get(first, first)
+        if words[1:] and (full := f"{name} {words[1].key}") in self.commands:
+            return full, line[words[1].at.end :].strip()
+        return (name, line[words[0].at.end :].strip()) if name in self.top_level else ("", line)
+
+    def command_for(self, context: Context) -> Command:
+        name, text = context.request.command, context.request.text
         if name in self.commands:
-            return name, line[end:].strip()
+            return self.commands[name]
+        word, _, rest = text.removeprefix("/").partition(" ")
         if name not in self.groups:
-            at = Span(line, end - len(first), end)
-            raise _unknown(f"There is no command {cited(at.text)}.", at, self.top_level, "/help")
-        if not words[1:] and self.groups[name].usual:
-            return f"{name} {self.groups[name].usual}", ""
-        options = [each.split()[1] for each in self.commands if each.startswith(f"{name} ")]
-        if not words[1:] or words[1].key not in options:
-            at = words[1].at if words[1:] else Span(line, end, end)
-            first_option = self.commands[f"{name} {options[0]}"]
-            mended = f"/{first_option.name} {line[end:].strip()}" if words[1:] and options[0] == "add" else None
-            raise _unknown(f"After /{name} comes {listed(options, 'or')}.", at, options, mended or first_option.example)
-        return f"{name} {words[1].key}", line[words[1].at.end :].strip()
-
-
-def _unknown(message: str, at: Span, known: Sequence[str], example: str) -> Refusal:
-    if close := near_misses(at.text, known):
-        message, example = f"{message} Did you mean {close[0]}?", "/" + at.replaced(close[0]).lstrip("/／")
-    return Refusal(message, at=at, example=example)
+            close = near_misses(word, self.top_level)[:1]
+            message = f"There is no command {cited(word)}." if word else "Type a command."
+            choices = [Choice(each, f"/{each} {rest}".strip()) for each in close]
+            raise Refusal(
+                message + "".join(f" Did you mean {each}?" for each in close), example="/help", choices=choices
+            )
+        group, options = self.groups[name], [each.split()[1] for each in self.commands if each.startswith(f"{name} ")]
+        found = ((re.fullmatch(pattern, text, re.IGNORECASE), line) for pattern, line in group.elsewhere)
+        lines = [match.expand(line) for match, line in found if match]
+        lines += [f"/{name} {each} {rest}" for each in near_misses(word, options, slips=1)]
+        usual = group.implied if text else group.alone if isinstance(group.alone, str) else group.alone(context)
+        if usual and not lines:
+            return self.commands[f"{name} {usual}"]
+        choices = [Choice(line, line.strip()) for line in lines or [f"/{name} add {text}"] * ("add" in options)]
+        example = self.commands[f"{name} {options[0]}"].example
+        raise Refusal(f"After /{name} comes {listed(options, 'or')}.", example=example, choices=choices)

@@ -5,14 +5,20 @@ from collections.abc import Awaitable, Iterable
 from bot import bestiary
 from bot.game.catalog import Command
 from bot.game.context import Context
-from grammar.keywords import KEYWORDS, keys, spellings
-from grammar.parser import checked_line, expectation
+from grammar.lexicon import keys, spellings
+from grammar.parser import expectation
 from grammar.phrases import phrase_in
 from grammar.spans import whole
-from grammar.text import name_key, quoted
+from grammar.text import checked_line, name_key, quoted
 
 _WORDS_BACK = 5  # what is being typed may have begun a few words back, as in "vs Orc Ch"
-_NEVER_OFFERED = ("AND", "THEN", "LINK", "DESCRIPTION", "NOT", "NONE", "IMMUNE")
+# The roles whose words are offered, in order. Those that only join or point are left to be typed.
+_OFFERED = (
+    "VS", "BY", "TYPE", "HIT", "REACH", "AFFLICTION", "WEAKEN", "PENETRATING", "OUTCOME", "DC", "SAVE_BY", "SWITCH",
+    "ANYWAY", "COMPARE", "ROLLED", "TOTAL", "CONFIRM_DIE", "SIMULATION", "SAVE", "FLAG", "FROM", "RENAME", "MINE",
+    "OWNER", "NOBODY", "STAGING", "UNIT", "OVERNIGHT", "TOGETHER", "SECRET", "EDGE", "ME", "GM_CHANGE", "CLASH",
+    "HIDDEN", "EXPORT_KIND", "FULL",
+)  # fmt: skip
 
 
 async def complete(command: Command, context: Context) -> list[str]:
@@ -51,23 +57,18 @@ def _openings(command: Command, found: Iterable[str]) -> list[str]:
 
 async def _options(command: Command, context: Context, lead: str) -> list[str]:
     expected = (
-        expectation(command.rule_for(context, lead), lead, command.finder(context)) if command.takes_text else None
+        expectation(command.rule_for(context, lead), lead, command.table(context)) if command.takes_text else None
     )
     if expected is None:
         return []
     own = command.suggest(context, expected) if command.suggest else ()
     options = list(await own if isinstance(own, Awaitable) else own)
-    if "NAME" in expected.terminals:
-        options += _cast(context, creatures=command.summons and not expected.follows("BY"))
-    used = {value for _, value in expected.so_far}
-    keywords = (
-        key
-        for terminal in KEYWORDS
-        if terminal in expected.terminals and terminal not in _NEVER_OFFERED
-        for key in keys(terminal)
-    )
+    if "NAME" in expected.roles:
+        options += _cast(context, creatures=command.from_bestiary and not expected.follows("BY"))
+    used = {token.value for token in expected.so_far}
+    keywords = (key for role in _OFFERED if role in expected.roles for key in keys(role))
     # Once an attack has anything in it, its target is the likeliest thing to come.
-    options = ["vs"] * bool(expected.so_far and "VS" in expected.terminals and command.summons) + options
+    options = ["vs"] * bool(expected.so_far and "VS" in expected.roles and command.from_bestiary) + options
     return options + [
         key for key in keywords if key not in used and (not command.offers or command.offers(context, expected, key))
     ]

@@ -11,9 +11,9 @@ from bot.dice.source import CountingSource, Source
 from bot.game.creatures import Creatures
 from bot.game.draft import Draft
 from bot.game.mentions import MOST_MEMBERS, ids_in
+from bot.game.names import Roster
 from bot.game.permissions import Permissions
 from bot.game.request import Request
-from bot.game.roster import Roster
 from bot.replies.viewer import TABLE, Viewer
 from bot.rules.characters import Character
 from bot.rules.rollers import NOTHING_ENTERED, Entered, TableRoller

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.game.catalog import Catalog, Command
+from bot.game.catalog import Catalog
 from bot.game.context import Context
 from bot.game.hiding import tell_who_is_in_charge
 from bot.game.request import LineToPlay, Request, SlowAnswer
 from bot.replies.reply import Button, ButtonKind, File, Reply
 from bot.storage.records import Question, new_id
-from grammar.parser import checked_line, parse
+from grammar.parser import parse
 from grammar.refusal import Choice, Refusal
 from grammar.spans import whole
-from grammar.text import name_key
+from grammar.text import checked_line, name_key
 
 
 async def dispatch(catalog: Catalog, context: Context) -> Reply | SlowAnswer:
@@ -25,32 +25,35 @@ async def dispatch(catalog: Catalog, context: Context) -> Reply | SlowAnswer:
 async def _answer(catalog: Catalog, context: Context) -> Reply | SlowAnswer:
     click = context.request.click
     if click is None:
-        return await _run(catalog.commands[context.request.command], context)
+        return await _run(catalog, context)
     if click.campaign != context.draft.id:
         raise Refusal("That button belongs to a campaign that is not being played here now.", example="/campaign show")
     if click.kind is ButtonKind.ANSWER:
-        await _take_answer(context, *click.numbers)
-        return await _run(catalog.commands[context.request.command], context)
+        await _take_answer(catalog, context, *click.numbers)
+        return await _run(catalog, context)
     answer = await catalog.controls[click.kind].run(context, *click.numbers)
     if not isinstance(answer, LineToPlay):
         return answer
     command, text = catalog.split(answer.line)
     context.request = replace(context.request, command=command, text=text)
-    played = await _run(catalog.commands[command], context)
+    played = await _run(catalog, context)
     return answer.finish(played) if isinstance(played, Reply) else played
 
 
-async def _run(command: Command, context: Context) -> Reply | SlowAnswer:
+async def _run(catalog: Catalog, context: Context) -> Reply | SlowAnswer:
+    command = catalog.command_for(context)
+    if command.name != context.request.command:
+        context.request = replace(context.request, command=command.name)
     text = checked_line(context.request.text)
     if text and not command.takes_text:
-        raise Refusal(f"/{command.name} takes nothing after it.", at=whole(text), example=command.example)
+        raise Refusal(f"/{command.name} takes nothing after it.", at=whole(text), choices=[Choice("Leave it out", "")])
     if not text and command.asks and not context.request.upload:
         raise Refusal(f"/{command.name} needs more. {command.asks}.")
-    syntax = parse(command.rule_for(context, text), text, command.finder(context)) if command.takes_text else None
+    syntax = parse(command.rule_for(context, text), text, command.table(context)) if command.takes_text else None
     return await command.run(context, syntax)
 
 
-async def _take_answer(context: Context, key: int, choice: int, consents: int = 0) -> None:
+async def _take_answer(catalog: Catalog, context: Context, key: int, choice: int, consents: int = 0) -> None:
     """Make the request the line behind a question's button, which is then run with every check made afresh."""
     draft = context.draft
     question = await context.store.question(draft.id, key)
@@ -62,7 +65,8 @@ async def _take_answer(context: Context, key: int, choice: int, consents: int = 
     if any(name in name_key(line) and draft.names.get(name, was) != was for name, was in question.names.items()):
         raise Refusal("A name in that question has since passed to another character. Please type the line again.")
     upload = None if question.upload is None else File(question.upload_name, question.upload)
-    context.request = replace(context.request, command=question.command, text=line, upload=upload)
+    command, text = catalog.split(line) if line.startswith("/") else (question.command, line)
+    context.request = replace(context.request, command=command, text=text, upload=upload)
     context.consented = bool(consents)
     draft.answered = key
     context.save(draft)

@@ -17,6 +17,7 @@ from bot.game.context import Context, NeedsThread, NeedsWork
 from bot.game.creatures import NeedsLibrary
 from bot.game.dispatching import ask, dispatch
 from bot.game.request import Caller, Request, SlowAnswer, Watcher
+from bot.game.suggestions import Trial
 from bot.game.threads import Threads
 from bot.replies.refusals import failure_reply, refusal_reply
 from bot.replies.reply import Picture, Reply
@@ -29,8 +30,8 @@ from bot.storage.store import Store
 from bot.storage.writing import DOUBLE_CLICK, DUPLICATE
 from bot.workers.job import Job, Progress
 from bot.workers.pool import WorkerPool, Workers
-from grammar.parser import checked_line
 from grammar.refusal import Refusal
+from grammar.text import checked_line
 
 log = logging.getLogger(__name__)
 
@@ -130,8 +131,8 @@ class Game:
             snapshot = self._cache.get(request.place)
             if snapshot is None or await store.commit(Change(request.place, snapshot)):
                 snapshot = await self._load(store, request.place)
-            command = self.catalog.commands[request.command]
-            return await self._attempt(lambda fresh: complete(command, fresh()), store, request, snapshot, {})
+            if command := self.catalog.commands.get(request.command):
+                return await self._attempt(lambda fresh: complete(command, fresh()), store, request, snapshot, {})
         return []
 
     async def _answer_alone(self, request: Request, watcher: Watcher, deadline: Deadline) -> Reply | SlowAnswer | None:
@@ -208,6 +209,7 @@ class Game:
             change = context.change()
         except Refusal as refusal:
             refused, context = context.request, fresh()
+            refusal.choices = await Trial(self.catalog, fresh).working(refused, refusal.choices)
             answer = self._refused(refusal, refused)
             if refusal.choices and refused.has_buttons:
                 answer.buttons = ask(context, refused, refusal.choices)

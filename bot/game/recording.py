@@ -9,6 +9,7 @@ from bot.game.hiding import newly_hidden, take_charge
 from bot.game.open_rolls import drop_spoiled_chances
 from bot.game.undoing import patch_back
 from bot.replies.reply import Button, ButtonKind, Reply
+from bot.replies.rolls import secret_roll_stub
 from bot.replies.text import clipped
 from bot.replies.viewer import GM_VIEW, OFFSTAGE, TABLE, Viewer
 from bot.rules.characters import Character
@@ -34,6 +35,18 @@ def log_entry(context: Context, account: Account, undo: Undo | None, draft: Draf
         draft.d20s = replace(draft.d20s, **{pile: tuple(counts)})
     context.save(draft)
     return draft.entry.number, context.stamp
+
+
+def record_secret(context: Context, reply: Reply, account: Account, undo: Undo | None = None) -> Reply:
+    """Anyone can read the line behind a public reply. So the roller is answered in private, beside a stub."""
+    entry = log_entry(context, replace(account, details=reply.text, readers=context.draft.charter.gms), undo)
+    again = [Button("Roll again", ButtonKind.AGAIN, entry)] if account.again else []
+    reply.buttons += again
+    if context.caller.is_operator:
+        return reply
+    stub = secret_roll_stub(context.caller.id)
+    stub.buttons += [Button("Look", ButtonKind.DETAILS, entry, primary=True), *again]
+    return replace(reply, private=True, announcement=stub)
 
 
 def record(

@@ -15,8 +15,8 @@ from bot.rules.damage import make_damage, with_type
 from bot.rules.ruleset import UNHARMED, Ruleset
 from bot.rules.sheets import Sheet
 from bot.rules.swings import MISS, Strike
-from grammar.parser import parse_expression
 from grammar.refusal import Refusal
+from grammar.rolls import parse_expression
 
 _CHART_STEPS, _CHART_SURE = 30, 0.99
 _COMPARED_MOVES, _TYPICAL_MOVES = 30_000, 5_000

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, get_args
 
-from bot.meaning.conditions import meant_condition
 from bot.replies.gauges import Gauge, readout
 from bot.replies.reply import Card, Picture, Reply, Tone
 from bot.replies.sheets import figures, role_line, saved_line, sheet_lines
@@ -173,7 +172,7 @@ def condition_remark(ruleset: Ruleset, condition: Condition) -> str:
         return rule.meaning if rule else ""
     elsewhere = [each.name for each in built_in() if each.condition_key(condition.name) in each.rules]
     within = (word for word in condition.name.split() if ruleset.condition_key(word) in ruleset.rules)
-    meant = meant_condition(ruleset, condition.name) or listed(within)
+    meant = listed(within)
     hint = f" It counts only in {listed(elsewhere)}." if elsewhere else f" Did you mean {meant}?" if meant else ""
     return f"It is only shown, and changes no number.{hint or ' To give it one, add a modifier such as attack +1.'}"
 

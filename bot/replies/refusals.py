@@ -17,15 +17,19 @@ def refusal_reply(refusal: Refusal, command: str, usual_example: str, *, spell_o
         lines.append(["It belongs to another channel: ", channel_link(refusal.channel)])
     if refusal.at and refusal.at.line:
         lines.append(_pointer(refusal.at))
+    offered = [_whole(command, choice.line) for choice in refusal.choices if not choice.consents]
     if refusal.choices:
-        shown = [choice for choice in refusal.choices if not choice.consents][: 10 if spell_out else 2]
         lines += [
-            ["Try: " if not index else "Or: ", code(f"/{command} {choice.line}")] for index, choice in enumerate(shown)
+            ["Or: " if index else "Try: ", code(line)] for index, line in enumerate(offered[: 10 if spell_out else 2])
         ]
-    elif example := usual_example if refusal.example is None else refusal.example:
-        lead = "For example: " if refusal.example is None else "Try: "
-        lines.append([lead, code(example if example.startswith("/") else f"/{command} {example}")])
-    return Reply("", lines, Tone.QUIET, status="refused", private=True)
+    elif example := _whole(command, usual_example if refusal.example is None else refusal.example):
+        is_pointer = not example.startswith(f"/{command} ")
+        lines += [["This may help: " if is_pointer else "For example: ", code(example)]] * (example != f"/{command}")
+    return Reply("", lines, Tone.QUIET, {"choices": offered}, status="refused", private=True)
+
+
+def _whole(command: str, line: str) -> str:
+    return line if line.startswith("/") else f"/{command} {line}".strip()
 
 
 def failure_reply(sentence: str) -> Reply:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from bot.meaning.stats import KNOWN_STATS, flag_key, stat_key
 from bot.replies.reply import Reply, Tone
 from bot.replies.text import Line, bold, code, joined, mention, rolled_duration, small
 from bot.replies.viewer import Viewer
@@ -23,17 +22,16 @@ from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import SIZES, Sheet
 from bot.rules.throws import is_rolled
 from bot.rulesets import plays, systems_with
+from grammar.lexicon import KNOWN_STATS, keys
 from grammar.lexicon.weapons import ENERGIES
-from grammar.prose import listed
+from grammar.prose import cited, listed
 from grammar.syntax import SheetFlag, Stat
 
 _FIGURED = ("toughness", "natural", "ac", "defense")
 _ORDER = ("dodge", "parry", "fort", "ref", "will", "initiative")
 _BONUSES = ("fort", "ref", "will", "initiative")
-_LOWEST_USUAL_SCORE = 8
-_PLAIN = ("hp", "speed", "pl", "power level")
+_PLAIN = ("hp", "speed", "pl", "power level", "level", "caster level", "sr", "cr", "cmd")
 _WEAPON_FIGURES = ("attack", "hit", "to hit", "damage", "atk", "dmg")
-_ENERGIES_PLAYED = listed(sorted({*ENERGIES.values()} - {"energy"}))
 # The line gives the type in its own place, and the rest go without saying.
 _UNSHOWN_TAGS = ("stun", "lethal", "close", "ranged", "bludgeoning", "piercing", "slashing", "light", "one-handed")
 
@@ -101,22 +99,15 @@ def known_stats(sheets: Iterable[Sheet]) -> list[str]:
 
 def stat_hints(ruleset: Ruleset, sheet: Sheet, entries: Sequence[Stat | SheetFlag]) -> list[Line]:
     """Where what was typed may not do what its author expects."""
-    given = {stat_key(each.name): each for each in entries if isinstance(each, Stat) and each.value is not None}
-    flags = [flag_key(each.name) for each in entries if isinstance(each, SheetFlag) and each.on]
-    unplayed = list(filter(_is_unknown_energy, (*given, *flags)))
-    hints = [
-        *_figure_hints(sheet, given),
-        *(_conversion_hints(sheet, given) if ruleset.roll.damage_dice == "true20" else ()),
-        *(f"“{name}” is only shown. I play {_ENERGIES_PLAYED}." for name in unplayed),
-    ]
-    known = [name for name in (*given, *flags) if name in (*KNOWN_STATS, *flags) and name not in unplayed]
-    lines: list[Line] = [small(hint) for hint in hints]
-    return lines + foreign_stats(ruleset, known)
-
-
-def _is_unknown_energy(name: str) -> bool:
-    kind, _, energy = name.partition(" ")
-    return kind in ("resist", "immune") and bool(energy) and energy not in ENERGIES
+    given = {each.name: each for each in entries if isinstance(each, Stat) and each.value is not None}
+    flags = [each.name for each in entries if isinstance(each, SheetFlag) and each.on]
+    idle = [name for name in flags if name not in keys("FLAG") and name.removeprefix("immune ") not in ENERGIES]
+    idle += [name for name in flags if name in ENERGIES] + [name for name in given if name == "sr"]
+    hints = list(_figure_hints(sheet, given))
+    if idle:
+        hints.append(f"Only shown, and left to the GM: {listed(map(cited, idle))}.")
+    known = [name for name in (*given, *flags) if name in (*KNOWN_STATS, *flags) and name not in idle]
+    return [*map(small, hints), *foreign_stats(ruleset, known)]
 
 
 def _figure_hints(sheet: Sheet, given: dict[str, Stat]) -> Iterator[str]:
@@ -127,12 +118,6 @@ def _figure_hints(sheet: Sheet, given: dict[str, Stat]) -> Iterator[str]:
     for key in given:
         if key in _WEAPON_FIGURES:
             yield f"“{key}” is only a number to roll with. An attack takes its own from /weapon add."
-
-
-def _conversion_hints(sheet: Sheet, given: dict[str, Stat]) -> Iterator[str]:
-    for key in ("str", "con"):
-        if key in given and not given[key].signed and (score := sheet.stats[key]) >= _LOWEST_USUAL_SCORE:
-            yield f"“{key}” counts as a modifier of {score:+}. For a score of {score}, write {key} {score // 2 - 5:+}."
 
 
 def effect_words(ruleset: Ruleset, effect: Effect) -> str:

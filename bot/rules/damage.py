@@ -17,8 +17,8 @@ from bot.rules.sheets import Sheet
 from bot.rules.tasks import Blow
 from grammar.dice_nodes import D20, Count, Dice, Expression, Wrapped, added_terms, dice_in
 from grammar.lexicon.weapons import ENERGIES, QUALITIES
-from grammar.parser import parse_expression
 from grammar.refusal import Refusal
+from grammar.rolls import parse_expression
 from grammar.text import name_key
 
 _D20_MEAN = Fraction(21, 2)

@@ -8,7 +8,7 @@ from bot.rules.marks import by_the_rules, gaining, is_named, lifted, with_conseq
 from bot.rules.recovery import without_marks
 from bot.rules.ruleset import Ruleset
 from bot.rules.standing import SPENT, standing
-from grammar.refusal import Refusal
+from grammar.refusal import Choice, Refusal
 from grammar.text import typeable
 
 
@@ -17,13 +17,12 @@ def with_condition(ruleset: Ruleset, character: Character, new: Condition, now: 
     level = ruleset.levels.get(new.name)
     if level is None:
         return _replacing(ruleset, character, new)
+    marking = [Choice("Mark it", f"/mark {typeable(character.name)} {new.name}")]
     if not level.listed:
-        raise Refusal(
-            f"“{new.name}” is counted damage, which /mark adds.", example=f"/mark {typeable(character.name)} {new.name}"
-        )
+        raise Refusal(f"“{new.name}” is counted damage, which /mark adds.", choices=marking)
     if level.counted and standing(ruleset, character).marks[new.name]:
         message = f"{character.name} is {new.name} already. /mark fills another box."
-        raise Refusal(message, example=f"/mark {typeable(character.name)} {new.name}")
+        raise Refusal(message, choices=marking)
     return with_consequences(ruleset, _replacing(ruleset, character, replace(new, system=ruleset.name)), new.name, now)
 
 

@@ -1,7 +1,9 @@
 """The bounds of the game. docs/commands.md lists them, and bot/game/bounds.py holds whatever is stored to them."""
 
+from grammar import limits
+
 NAME = 64
-STAT = 1_000
+STAT = limits.STAT
 STATS = 60
 MARKS = 10_000  # of one kind
 BOXES = 10
@@ -26,6 +28,10 @@ OWED = 100
 GMS = 20
 CAMPAIGNS = 50  # in one channel
 FILE_BYTES = 2 * 1024 * 1024
+
+
+def is_never_negative(stat: str) -> bool:
+    return stat in ("hero", "conviction", "impervious", "dr", "regeneration", "defensive roll") or stat[:7] == "resist "
 
 
 def stat_limit(stat: str) -> int:

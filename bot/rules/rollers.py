@@ -8,7 +8,7 @@ from bot.dice.source import Source
 from bot.rules.checks import Check, Role, Rolled, Throw
 from bot.rules.tasks import Die
 from grammar.dice_nodes import Roll
-from grammar.parser import parse_expression
+from grammar.rolls import parse_expression
 
 
 class Entered(NamedTuple):

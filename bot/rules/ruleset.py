@@ -255,6 +255,9 @@ class Ruleset(_Strict):
     suits: Annotated[Sentence, "who it is for, in the list of systems"] = ""
     left_to_the_gm: Annotated[Sentence, "what /help rules says that the bot does not play"] = ""
     traits: Annotated[tuple[Trait, ...], "the special entries of a sheet that count"] = ()
+    abilities: Annotated[
+        Literal["modifiers", "scores", "ranks"], "what an ability with no sign, as in str 14, is on a typed sheet"
+    ] = "modifiers"
     fallen: Annotated[SomeNames, "the levels that take a character out of a fight"]
     roll: Annotated[DamageRoll, "The roll that decides what damage does"]
     levels: Annotated[

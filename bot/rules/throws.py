@@ -16,8 +16,8 @@ from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Sheet
 from bot.rules.tasks import Blow
 from grammar.dice_nodes import Expression, Number, added, dice_in, extended, terms_of, with_sign
-from grammar.parser import parse_expression
 from grammar.refusal import Refusal
+from grammar.rolls import parse_expression
 
 _MOST_DICE = 100
 _Part = tuple[str, Expression]  # its energy, or "" for all that has none

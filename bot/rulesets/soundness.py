@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from bot.rules import ruleset_limits
 from bot.rules.ruleset import UNHARMED, UNTYPED, ConditionRule, Level, Ruleset, TurnCheck
 from bot.rulesets.shapes import fault
-from grammar.keywords import COMMON_STATS, keys, spellings
+from grammar.lexicon import COMMON_STATS, spellings
 from grammar.near_misses import did_you_mean, near_misses
 from grammar.prose import cited, listed
 from grammar.text import name_key
@@ -181,9 +181,9 @@ def _check_attacks(ruleset: Ruleset) -> None:
         raise fault("attacks.affliction", "must name three conditions, because attacks.features has affliction")
     if {"affliction", "weaken"} & {*attacks.features} and not attacks.resisted_by:
         raise fault("attacks.resisted_by", "must name a save, because attacks.features has affliction or weaken")
-    _among("maneuvers", ruleset.maneuvers, keys("MANEUVER"), "a maneuver that the bot can read")
     for name, maneuver in ruleset.maneuvers.items():
         key = f"maneuvers.{name}"
+        check_name("maneuvers", name, spaces=True)
         _check_modifiers(ruleset, f"{key}.stance_modifiers", maneuver.stance_modifiers)
         if maneuver.stance or maneuver.stance_modifiers:
             check_name(f"{key}.stance", maneuver.stance, spaces=True)

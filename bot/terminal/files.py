@@ -8,7 +8,7 @@ from pathlib import Path
 from bot.formats.imported import check_size
 from bot.replies.reply import File
 from bot.replies.transfers import EXPORT_ENDINGS
-from grammar.keywords import IMPORT_WORDS
+from grammar.lexicon import IMPORT_WORDS
 from grammar.prose import cited
 from grammar.refusal import Refusal
 

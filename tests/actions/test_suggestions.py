@@ -84,6 +84,6 @@ async def test_no_suggestion_adds_a_junk_character_or_a_dc_to_the_damage(arena):
 
 async def test_each_button_of_a_question_plays_its_reading(arena):
     for place, figures in enumerate([(9, 8), (12, 11)]):
-        question = await arena.send("attack glaive bless 3 vs Dummy", GM)
+        question = await arena.send("attack glaive 3 vs Dummy", GM)
         [result] = (await arena.click(question, question.buttons[place].label, GM)).data["results"]
         assert (result["bonus"], result["needs"]) == figures

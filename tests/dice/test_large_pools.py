@@ -10,8 +10,8 @@ from bot.dice.budget import Budget
 from bot.dice.mean import mean, quick_mean
 from bot.dice.pools import distribution
 from bot.odds.rolls import roll_odds
-from grammar.parser import parse_expression
 from grammar.refusal import Refusal
+from grammar.rolls import parse_expression
 
 
 def chances_of(text):

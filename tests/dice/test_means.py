@@ -11,8 +11,8 @@ from bot.dice.rolling import roll
 from bot.dice.source import seeded
 from bot.odds.rolls import roll_odds
 from grammar.dice_nodes import Roll
-from grammar.parser import parse_expression
 from grammar.refusal import Refusal
+from grammar.rolls import parse_expression
 from tests.support import strategies
 
 

@@ -6,8 +6,8 @@ import pytest
 from bot.dice.rolling import Fate, roll
 from bot.dice.source import ByteSource, seeded
 from bot.odds.statistics import chi_square
-from grammar.parser import parse
 from grammar.refusal import Refusal
+from grammar.rolls import parse
 from tests.support.dice import LoadedDice
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bot.formats.statblocks import read_creatures
-from bot.meaning.weapons import write_saved
+from bot.formats.weapon_lines import write_saved
 
 
 def sample(name):

@@ -53,7 +53,7 @@ def test_qualities(line, stats, flags, bypass):
     [
         (
             ["Attack: +2 holy axe +9 melee (1d8+4/19-20)", "Full Attack: +2 holy axe +9/+4 melee (1d8+4/19-20)"],
-            ["holy axe 1d8+4, hit +9/+4, crit 19-20, good, magic", "full = holy axe full"],
+            ["holy axe 1d8+4, hit +9/+4, crit 19-20, good, magic", "full = holy axe, full"],
         ),
         (
             ["Attack: Bite +6 melee (1d6+3)", "Full Attack: Club +6 melee (1d6+3) and bite +1 melee (1d6+1)"],
@@ -70,7 +70,7 @@ def test_qualities(line, stats, flags, bypass):
         (["Atk: +4 melee (1d3+2, slam or 1d4+2, knife)"], ["slam 1d3+2, hit +4", "knife 1d4+2, hit +4"]),
         (
             ["Special Attacks: breath weapon (30-ft. cone, 6d6 fire damage, Reflex DC 17 for half)"],
-            ["breath ref 17 half, 6d6 damage, ranged, fire"],
+            ["breath 6d6, ref 17 half, ranged, fire"],
         ),
     ],
 )
@@ -189,7 +189,7 @@ def test_a_dragon_of_each_age(gap):
     }
     assert arsenal(older) == [
         *("bite 2d6+5, hit +19", "claw 1d8+2, hit +14", "wing 1d6+2, hit +14", "tail 1d8+7, hit +14"),
-        "breath ref 20 half, 9d8 damage, ranged, electricity",
+        "breath 9d8, ref 20 half, ranged, electricity",
         "full = bite and claw x2 and wing x2 and tail",
     ]
 

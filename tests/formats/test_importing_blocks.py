@@ -35,7 +35,7 @@ async def test_the_reply_names_who_came_and_what_did_not(table):
 async def test_another_game_is_refused_with_a_line_that_works(table, block, game):
     text = await table.refusal("import", file=block)
     assert game in text
-    await table.play(text.rpartition("Try: /")[2])
+    await table.play(text.rpartition("help: /")[2])
     assert await table.names() == ["Fen Ox"]
 
 

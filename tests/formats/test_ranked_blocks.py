@@ -35,8 +35,8 @@ def test_a_third_edition_block_however_it_wraps(width):
     assert arsenal(warden) == [
         "hook and line +7, hit +9, crit 19-20",
         "spray +5, hit +8, ranged, multiattack",
-        "wave area, +6 damage",
-        "undertow affliction 6 will hindered+vulnerable/defenseless+immobile cumulative, hit +8, ranged",
+        "wave +6, area",
+        "undertow affliction 6 will hindered+vulnerable/defenseless+immobile, hit +8, ranged, cumulative",
     ]
     assert warden.left_out[0] == "fog, which is no Damage, Affliction or Weaken"
 
@@ -52,12 +52,12 @@ def test_a_power_that_is_not_under_offense_is_named():
         ("Punch +6 Close, Damage 4 Ranged Blast +7 Damage 8", ["punch +4, hit +6", "ranged blast +8, hit +7"]),
         ("Punch, +6 (DC 19)\nBolt: Damage 8, +7 (DC 23)", ["punch +4, hit +6", "bolt +8, hit +7"]),
         ("Claws: Strength-based Damage 2, +6 (DC 21)", ["claws +6, hit +6"]),
-        ("Drill +5 (Close, Penetrating Damage 6)", ["drill +6 penetrating 6, hit +5"]),
+        ("Drill +5 (Close, Penetrating Damage 6)", ["drill +6, hit +5, penetrating 6"]),
         ("Glare —\nPerception Range, Damage 5", ["glare +5, perception"]),
         ("Rust +5 (Close, Weaken Toughness 4, Resisted by Fortitude)", ["rust weaken toughness 4 fort, hit +5"]),
         (
             "Jolt +5 (Damage 3 Linked to Affliction 4, Fortitude; Dazed, Stunned)",
-            ["jolt +3 damage, affliction 4 fort dazed/stunned, hit +5"],
+            ["jolt damage +3, affliction 4 fort dazed/stunned, hit +5"],
         ),
     ],
 )

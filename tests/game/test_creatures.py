@@ -55,7 +55,7 @@ async def test_add_gives_what_was_shown_though_the_library_has_its_name(table):
     ("here", "typed", "target"),
     [
         ("Hawkeye", "Hawk", "Hawkeye"),
-        ("Old Man Raven", "Raven", "Old Man Raven"),
+        ("Old Man Rook", "Rook", "Old Man Rook"),
         ("Ogre", "Ogre Mage rolled 3", "Ogre Mage"),
         ("Fire Lord", "the fire giant", "Fire Giant"),
         ("Knight", "will o wisp", "Will-o'-Wisp"),
@@ -105,7 +105,7 @@ async def test_a_question_adds_nobody(table):
     ("line", "words"),
     [
         ("attack +1 stun vs Dire Wolff", "Did you mean Dire Wolf?"),
-        ("attack +1 stun vs Knight", "vs Knight toughness 4"),
+        ("attack +1 stun vs Knight", "give their Toughness"),
         ("attack +1 stun vs Red Dragon", "/bestiary red dragon"),
         ("character add Naga", "Did you mean Dark Naga"),
         ("mark Dire Wolf 2 stun", "/character add Dire Wolf"),

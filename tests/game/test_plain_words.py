@@ -44,30 +44,24 @@ async def test_a_new_name_may_say_how_many(table, words, names):
 @pytest.mark.parametrize(
     ("line", "question"),
     [
-        ("character add 12 Monkeys toughness 2", "a group, or one"),
-        ("weapon add Brenna: axe 1d12+6 x3", "critical, or does it multiply"),
+        ("character add 12 Monkeys toughness 2", "Monkey: x12"),
         ("attack 1d4 dagger fort 13 or 1d4 con damage vs Zel", "Ability damage"),
-        ("attack 1d6 lethal on Zel at Troll", "add vs"),
-        ("roll Zel hide", "/check Zel hide"),
+        ("attack 1d6 lethal on Zel at Troll", "“at”"),
+        ("roll Zel hide", "use /check"),
         ("check Zel fort vs Troll fort", "opposed check"),
         ("attack rapier to hit +2 damage vs Troll", "to hit, or damage"),
         ("attack rapier -2 range vs Troll", "-2 to hit"),
         ("attack 2 claws +1 bite vs Zel", "+1 and bite"),
-        ("attack rapier vs Goblin 1 -2", "What is it"),
+        ("attack rapier vs Goblin 1 -2", "rapier, -2 to hit"),
         ("attack 3x 2d6 stun vs Troll", "3 swings 2d6"),
-        ("attack 3 zaps +2 stun vs Troll", "count of swings"),
-        ("attack 2 goblins javelin vs Troll", "by Goblin 1, Goblin 2 javelin"),
-        ("attack three goblins 1d6 lethal vs Troll", "by Goblin 1, Goblin 2, Goblin 3 1d6"),
-        ("attack Goblin 1 and 2 javelin vs Troll", "by Goblin 1 and 2 javelin"),
-        ("attack Goblin 1, 2 and 3 javelin vs Troll", "by Goblin 1, 2 and 3 javelin"),
-        ("attack Goblin 1 and Goblin 3 javelin vs Troll", "by Goblin 1 and Goblin 3 javelin"),
-        ("weapon add Brenna: bow +3 damage 20/+4 hit +6", "looks like a critical"),
-        ("attack 3 orcs axe vs Troll", "which of them"),
+        ("attack 2 goblins javelin vs Troll", "which of them"),
+        ("attack three goblins 1d6 lethal vs Troll", "which of them"),
+        ("attack Goblin 1 and 2 javelin vs Troll", "by Goblin 1, Goblin 2 vs"),
+        ("attack Goblin 1, 2 and 3 javelin vs Troll", "javelin x3 by"),
+        ("attack 3 orcs axe vs Troll", "“orcs”"),
         ("attack 30 ft cone lethal vs Troll", "a size or a level"),
         ("attack level 5 fireball lethal vs Troll", "a size or a level"),
         ("attack rapier and shield bash vs Troll", "no saved weapon called “shield bash”"),
-        ("condition add Zel: shaken for two rounds", "shaken for 2 rounds"),
-        ("rest ten minutes", "/rest 10 minutes"),
         ("roll 8d6 half", "arithmetic"),
         ("roll 2d20 take the best", "4d6kh3"),
         ("roll 3d6 reroll ones", "3d6ro1"),
@@ -76,7 +70,7 @@ async def test_a_new_name_may_say_how_many(table, words, names):
         ("roll 4d6dl1 six times", "To repeat"),
         ("roll 8d6 fireball, halved", "arithmetic"),
         ("odds 3d6 at least 15", "write vs"),
-        ("condition add Zel: no longer prone", "/condition remove Zel: prone"),
+        ("condition add Zel: no longer prone", "use /condition remove"),
     ],
 )
 async def test_a_doubt_is_put_to_the_gm(table, party, line, question):
@@ -90,7 +84,11 @@ async def test_a_doubt_is_put_to_the_gm(table, party, line, question):
         ("roll 1d1 # twice", "twice: 1"),
         ("roll 1d1 fireball, save for half", "for half: 1"),
         ("roll 1d1 drop kick", "drop kick: 1"),
-        ("attack Goblin 1, 2 javelins vs Troll", "Goblin 1 attacks"),
+        ("attack Goblin 1 and Goblin 3 javelin vs Troll", "Goblin 1 and Goblin 3 attack"),
+        ("weapon add Brenna: axe 1d12+6 x3", "+12 lethal, crit ×3"),
+        ("weapon add Brenna: bow +3 damage 20/+4 hit +6", "hit +6, crit +4"),
+        ("condition add Zel: shaken for two rounds", "shaken (2 rounds)"),
+        ("rest ten minutes", "Rested 10 minutes"),
         ("mark Troll takes 2 lethal hits", "2 lethal"),
         ("mark Troll 2 stun\nheal Troll fully", "unharmed"),
         ("character edit Zel fort +12\ncharacter edit Zel fort -2", "write -=2"),
@@ -171,7 +169,7 @@ async def test_hero_points_come_and_go(table, supers, words, points):
 
 
 async def test_a_signed_number_of_points_could_set_them_or_change_them(table, supers):
-    assert "hero point +=1" in await table.refusal("character edit Owl hero point +1")
+    assert "hero +=1" in await table.refusal("character edit Owl hero point +1")
 
 
 async def test_the_working_says_which_of_two_defenses_was_used(table, supers):

@@ -3,8 +3,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from grammar.dice_nodes import Roll
-from grammar.parser import checked_line, parse
 from grammar.refusal import Refusal
+from grammar.rolls import parse
+from grammar.text import checked_line
 from tests.support.strategies import garbled_lines, rolls
 
 

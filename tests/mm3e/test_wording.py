@@ -30,8 +30,8 @@ async def test_a_power_plays_the_same_typed_or_saved(fight, power, needs, dc, ch
     [
         ("Healing 6", "Healing"),
         ("Move Object 6", "Move Object"),
-        ("Mental Blast 6", "cannot play Mental Blast"),
-        ("Damage 6 linked Snare 6", "cannot play Snare"),
+        ("Mental Blast 6", "I do not play"),
+        ("Damage 6 linked Snare 6", "“Snare” is"),
         ("Luck Control 3", "Luck Control"),
         ("Insubstantial 4", "Insubstantial"),
         ("Homing Damage 6", "Homing"),

@@ -72,8 +72,9 @@ async def test_a_sheet_without_constitution_or_size_keeps_its_toughness(table):
     assert (await table.sheet("Old"))["toughness"] == 11
 
 
-async def test_an_ability_score_is_pointed_out(table):
-    assert "con +3" in (await table.play(SETUP + "character add Bolt fort 5 con 16")).text
+async def test_an_ability_score_is_asked_about(table):
+    await table.play(SETUP)
+    assert "Or: /character add Bolt fort 5 con +3" in await table.refusal("character add Bolt fort 5 con 16")
 
 
 async def test_averaged_dice_offer_the_rule_until_it_is_set(table):

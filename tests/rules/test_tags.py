@@ -19,8 +19,8 @@ from bot.rules.sheets import Sheet
 from bot.rules.swings import strike
 from bot.rules.tasks import Swing
 from bot.rulesets import ruleset_for
-from grammar.parser import parse_expression
 from grammar.refusal import Refusal
+from grammar.rolls import parse_expression
 from tests.support.figures import target
 
 SAVE, INJURY = ruleset_for("save"), ruleset_for("injury")

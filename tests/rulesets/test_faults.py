@@ -51,7 +51,7 @@ def refusal(text):
         ("save", "levels.stun.penalty = -2", "as in { name = value }, and is -2 (by damage type"),
         ("save", '[rest]\nminutes = 5\nlevels = ["stun"]', "[[rest]]"),
         ("save", "levels.stun.counted = True", "true and false in lower case"),
-        ("save", "maneuvers.lunge.attack = 1", "not a maneuver that the bot can read"),
+        ("save", "maneuvers.Lunge.attack = 1", "in lower case"),
         ("save", 'attacks.features = ["affliction"]', "attacks.affliction must name three"),
         ("save", 'remove = ["levels.dazed"]', "which save does not have"),
         ("save", 'remove = "levels"', "must be a list of keys"),

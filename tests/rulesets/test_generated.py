@@ -25,8 +25,8 @@ from bot.rules.swings import strike
 from bot.rules.tasks import Swing
 from bot.rulesets import ruleset_for
 from bot.storage.records import Place
-from grammar.parser import parse_expression
 from grammar.refusal import Refusal
+from grammar.rolls import parse_expression
 from tests.support import limits
 from tests.support.dice import LoadedDice
 from tests.support.rule_files import generated, mutated

@@ -5,9 +5,9 @@ import re
 from bot.formats.statblocks.creature import Creature
 from bot.formats.statblocks.scanning import FIGURE, number
 from bot.formats.statblocks.weapons import damage_of
-from bot.meaning.stats import stat_key
 from bot.rules.attacks import Affliction, Area, Damage, Effect, Weaken
 from bot.rulesets import ruleset_for
+from grammar.lexicon import stat_key
 from grammar.refusal import Refusal
 
 _RANK = rf"({FIGURE})"

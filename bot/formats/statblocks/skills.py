@@ -4,8 +4,8 @@ import re
 
 from bot.formats.statblocks.creature import Creature
 from bot.formats.statblocks.scanning import FIGURE, doubtful, flat, number, split_outside, unbracketed
-from bot.meaning.stats import KNOWN_STATS, stat_key
 from bot.rules import limits
+from grammar.lexicon import KNOWN_STATS, stat_key
 
 _SKILL = re.compile(
     rf"([A-Za-z][A-Za-z' :/-]{{1,45}}?(?: \([A-Za-z' ,/-]{{1,40}}\))?):? ?"

@@ -9,7 +9,7 @@ from bot.rules.attacks import Attack, Damage, DamageType, Effect
 from bot.rules.damage import implied_type, make_damage
 from bot.rules.sheets import Reach
 from grammar.lexicon.weapons import ENDINGS, NOUNS, settled, tags_in
-from grammar.parser import parse_expression
+from grammar.rolls import parse_expression
 from grammar.text import singulars
 
 THREAT = re.compile(r"\b(1\d) ?- ?20\b")

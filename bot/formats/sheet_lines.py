@@ -1,0 +1,96 @@
+"""A line's stats and flags, put on a sheet."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.rules import limits
+from bot.rules.figures import stat_title, stat_value
+from bot.rules.ruleset import Ruleset
+from bot.rules.sheets import Sheet, defense_from
+from grammar.lexicon import keys, spelled_like
+from grammar.lexicon.weapons import ENERGIES
+from grammar.prose import cited
+from grammar.refusal import Refusal, mend
+from grammar.syntax import SheetEntry, SheetFlag, Stat
+
+_POINTS = ("hero", "conviction")
+_ABILITIES = keys("ABILITY")
+_LOWEST_USUAL_SCORE, _HIGHEST_USUAL_MODIFIER = 8, 9
+
+
+def flag_key(name: str) -> str:
+    kind, _, energy = name.partition(" ")
+    return f"immune {ENERGIES.get(energy, energy)}" if kind == "immune" else name
+
+
+def kept_as(sheet: Sheet, stat: str) -> str:
+    """A sheet may hold an ability under its long name."""
+    return stat if stat in sheet.stats else next(filter(sheet.stats.__contains__, spelled_like(stat)), stat)
+
+
+def with_entries(sheet: Sheet, entries: Sequence[SheetEntry], ruleset: Ruleset | None = None) -> Sheet:
+    """With no ruleset, as for a spreadsheet, an ability is a modifier."""
+    given = {entry.name for entry in entries}
+    for entry in entries:
+        if isinstance(entry, SheetFlag):
+            flags = {*sheet.flags} - {entry.name} | ({entry.name} if entry.on else set())
+            sheet = replace(sheet, flags=tuple(sorted(flags)))
+            continue
+        key = kept_as(sheet, entry.name)
+        stats = {name: value for name, value in sheet.stats.items() if name != key}
+        if key == "ac" and entry.value is not None and "defense" not in given and not entry.relative:
+            stats.pop("defense", None)  # or an old Defense would outrank a new AC
+        if entry.value is not None:
+            is_bare = ruleset and not entry.signed
+            value = _as_modifier(ruleset, entry, entry.value, entries) if ruleset and is_bare else entry.value
+            stats[key] = _new_value(sheet, key, entry, value, ruleset)
+        sheet = replace(sheet, stats=stats, bypass=entry.bypass if key == "dr" and not entry.relative else sheet.bypass)
+    if not sheet.is_playable:
+        raise Refusal("A sheet needs toughness, or a fort save to work it out from.")
+    return sheet
+
+
+def _as_modifier(ruleset: Ruleset, stat: Stat, value: int, entries: Sequence[SheetEntry]) -> int:
+    """A number with no sign may be a score or a total, where the sheet keeps a bonus."""
+    if ruleset.abilities == "modifiers" and stat.name in ("dodge", "parry") and value > 10:
+        choices = [mend(stat.at, f"{stat.name} {number:+}", label) for label, number in
+                   (("A total", value - 10), ("A bonus", value))]  # fmt: skip
+        raise Refusal(
+            f"Is {cited(stat.at.text)} a total, with its base of 10, or a bonus?", at=stat.at, choices=choices
+        )
+    if stat.name not in _ABILITIES or ruleset.abilities == "ranks":
+        return value
+    scores = (each for each in entries if isinstance(each, Stat) and each.name in _ABILITIES and not each.signed)
+    if ruleset.abilities == "scores" and any((each.value or 0) >= _LOWEST_USUAL_SCORE for each in scores):
+        return value // 2 - 5
+    if ruleset.abilities == "modifiers" and value <= _HIGHEST_USUAL_MODIFIER:
+        return value
+    choices = [mend(stat.at, f"{stat.name} {number:+}", label) for label, number in
+               (("A modifier", value), ("A score", value // 2 - 5))]  # fmt: skip
+    raise Refusal(f"Is {cited(stat.at.text)} a modifier, or a score?", at=stat.at, choices=choices)
+
+
+def as_change(value: int) -> str:
+    return f"{'-' if value < 0 else '+'}={abs(value)}"
+
+
+def _set_or_change(stat: Stat, value: int) -> Refusal:
+    """Points are gained and spent all game, so a sign before them is as likely to mean a change."""
+    choices = [mend(stat.at, f"{stat.name} {as_change(value)}", f"Change by {value:+}")]
+    choices += [mend(stat.at, f"{stat.name} {value}", f"Set to {value}")] if value >= 0 else []
+    return Refusal("Does that change the points, or set them?", at=stat.at, choices=choices)
+
+
+def _new_value(sheet: Sheet, key: str, stat: Stat, value: int, ruleset: Ruleset | None) -> int:
+    if key in _POINTS and stat.signed and not stat.relative and key in sheet.stats and ruleset:
+        raise _set_or_change(stat, value)
+    if stat.relative:
+        old = stat_value(sheet, key, ruleset)
+        if old is None and key in ("ac", "defense"):
+            raise Refusal(f"There is no {stat_title(key)} to change. Give it in full.", at=stat.at)
+        value += old or 0
+    elif key in ("ac", "defense", "touch", "flat-footed"):
+        value = defense_from(value, signed=stat.signed)
+    if value < 0 and limits.is_never_negative(key):
+        raise Refusal(f"“{key}” cannot be negative.", at=stat.at)
+    return value

@@ -1,0 +1,258 @@
+"""From a swing's line to the attack that the rules play, and from a saved weapon back to its line."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, cast
+
+from bot.dice.mean import mean as exact_mean
+from bot.rules import limits
+from bot.rules.attacks import (
+    Affliction,
+    Area,
+    Attack,
+    Avoidance,
+    Damage,
+    Effect,
+    Infliction,
+    Routine,
+    RoutineStep,
+    Weaken,
+    in_order,
+)
+from bot.rules.damage import Mean, make_damage, with_added
+from bot.rules.naming import checked_name
+from bot.rules.ruleset import Ruleset
+from bot.rules.sheets import Sheet
+from bot.rulesets import built_in, ruleset_for
+from bot.rulesets.vocabulary import lexicon_of
+from grammar.dice_nodes import dice_in
+from grammar.lexicon import KNOWN_STATS, ROUNDS_IN, spellings
+from grammar.lexicon.weapons import settled
+from grammar.parser import parse
+from grammar.printer import printed
+from grammar.prose import cited
+from grammar.refusal import Refusal
+from grammar.rolls import parse_expression
+from grammar.scanner import Table
+from grammar.syntax import Call, Duration, Name, SwingLine, WeaponLine
+from grammar.text import checked_line, name_key
+
+_NOTHING = Attack("", ())
+_TYPES = ("stun", "lethal")
+_WEAKENED = ("fort", "ref", "will", "toughness", "dodge", "parry", "defense", "initiative")
+# Kept on a weapon in any system, and so readable in any.
+ALWAYS_KEPT = ("penetrating",)
+
+
+def attack_of(ruleset: Ruleset, swing: SwingLine, saved: Attack | None, mean: Mean) -> Attack:
+    """The typed attack, or the saved one with the line's changes."""
+    base = saved or _NOTHING
+    effects = [_effect(ruleset, call, "cumulative" in swing.switches) for call in swing.calls]
+    effects += [Area("area")] if "area" in swing.switches else []
+    replaced = {effect.kind for effect in effects} - {"infliction"} | {"damage"}
+    effects[:0] = (effect for effect in base.effects if effect.kind not in replaced)
+    if damage := _damage(swing, base.damage, mean):
+        effects.append(damage)
+    implies_type = any(tag in _TYPES for tag in swing.tags)  # and so outranks the saved weapon's noun
+    attack = Attack(
+        base.name,
+        in_order(effects),
+        _bonuses(swing, base),
+        cast(Any, swing.reach) or base.reach,
+        swing.threat or base.threat,
+        base.multiattack or "multiattack" in swing.switches,
+        tuple((dict(base.maneuvers) | {name: number or 1 for name, number in swing.maneuvers}).items()),
+        f"{base.words} {swing.name}".strip(),
+        settled([*swing.tags, *(tag for tag in base.tags if not (implies_type and tag in _TYPES))]),
+        swing.multiplier or base.multiplier,
+        base.critical if swing.critical is None else swing.critical,
+    )
+    _check_consistent(swing, attack)
+    return attack
+
+
+def _damage(swing: SwingLine, saved: Damage | None, mean: Mean) -> Damage | None:
+    terms, damage = [*filter(None, [swing.damage]), *swing.added], saved
+    if terms and damage is None:
+        damage = make_damage(terms.pop(0), mean)
+    if damage is None:
+        return None
+    for term in terms:
+        damage = with_added(damage, term, mean)
+    if swing.penetrating is not None or "penetrating" in swing.switches:
+        damage = replace(
+            damage, penetrating=max(0, int(damage.mean)) if swing.penetrating is None else swing.penetrating
+        )
+    return replace(damage, type=cast(Any, swing.type)) if swing.type else damage
+
+
+def _bonuses(swing: SwingLine, base: Attack) -> tuple[int, ...]:
+    if "autohit" in swing.switches or (("area" in swing.switches or swing.reach == "perception") and not swing.hit):
+        return ()
+    if len(swing.hit) == 1 and base.hit[1:]:  # the later swings keep their distance from the first
+        return tuple(bonus - base.hit[0] + swing.hit[0] for bonus in base.hit)
+    return swing.hit or base.hit
+
+
+def _check_consistent(swing: SwingLine, attack: Attack) -> None:
+    kinds = [effect.kind for effect in attack.effects]
+    is_aimed = attack.hit or swing.adjustments
+    faults = {
+        "A save for half, or to negate, needs damage. For an effect alone, write “or” and a condition.": (
+            "avoidance" in kinds and "damage" not in kinds
+        ),
+        "Say what fills the area: a damage rank, an Affliction or a Weaken.": kinds == ["area"],
+        "An attack has one save for half, or to negate.": kinds.count("avoidance") > 1,
+        "“cumulative” goes with an Affliction.": (
+            "cumulative" in swing.switches and all(call.kind != "affliction" for call in swing.calls)
+        ),
+        "“penetrating” goes with damage.": (
+            "damage" not in kinds and (swing.penetrating is not None or "penetrating" in swing.switches)
+        ),
+        "“autohit” contradicts a bonus to hit.": is_aimed and "autohit" in swing.switches,
+        "An area or a perception effect has no roll to hit, so it takes no bonus.": (
+            is_aimed and ("area" in kinds or attack.reach == "perception")
+        ),
+    }
+    if message := next((message for message, is_at_fault in faults.items() if is_at_fault), None):
+        raise Refusal(message, example="")
+
+
+def _effect(ruleset: Ruleset, call: Call, cumulative: bool) -> Effect:
+    if call.kind == "affliction":
+        for name in (name for step in call.steps for name in step.split(" and ")):
+            if name in ruleset.levels and ruleset.levels[name].halts_recovery:
+                raise Refusal(f"An Affliction cannot give {cited(name)}. /help conditions lists what there is.")
+        return Affliction("affliction", call.save, call.number, call.steps or ruleset.attacks.affliction, cumulative)
+    if call.kind == "weaken":
+        if call.steps[0] in KNOWN_STATS and call.steps[0] not in _WEAKENED:
+            raise Refusal(f"I cannot play a Weaken of {call.steps[0]}.")
+        return Weaken("weaken", call.save, call.number, checked_name(call.steps[0]))
+    if call.kind == "or":
+        return Infliction(
+            "infliction", call.save, call.number, inflicted(ruleset, call.steps[0]), rounds_of(call.duration)
+        )
+    return Avoidance("avoidance", call.save, call.number, call.kind == "negates")
+
+
+def inflicted(ruleset: Ruleset, name: str) -> str:
+    """A condition that a failed save may give."""
+    level = ruleset.levels.get(name)
+    if (level and not level.listed) or name in (*spellings("TYPE"), *spellings("OUTCOME")):
+        raise Refusal(f"After “or” comes a condition, such as stunned, and not {cited(name)}.")
+    return checked_name(name)
+
+
+def rounds_of(duration: Duration | None) -> str:
+    """The duration in rounds, as a number or as dice."""
+    if duration is None:
+        return ""
+    dice, unit = parse_expression(duration.length), ROUNDS_IN[duration.unit]
+    fixed = not any(dice_in(dice))
+    if exact_mean(dice) * unit > limits.ROUNDS or (fixed and exact_mean(dice) < 1):
+        raise Refusal(f"A condition lasts from 1 to {limits.ROUNDS:,} rounds, or until it is removed.")
+    if fixed:
+        return str(exact_mean(dice) * unit)
+    return str(dice) if unit == 1 else f"({dice})*{unit}"
+
+
+def saved_from(ruleset: Ruleset, line: WeaponLine, mean: Mean) -> Attack | Routine:
+    name = checked_name(line.name)
+    if line.is_routine:
+        steps = tuple(RoutineStep(each.weapon, each.count, "full" in each.switches) for each in line.swings)
+        if any(name_key(step.weapon) == name_key(name) for step in steps):
+            raise Refusal(f"{cited(name)} is one of its own weapons. Give the routine another name.")
+        return Routine("full" if spellings("SWITCH").get(name_key(name).replace("-", " ")) == "full" else name, steps)
+    [swing] = line.swings
+    attack = attack_of(ruleset, swing, None, mean)
+    # An old spreadsheet gives each tag as a word in quotes.
+    words = " ".join(word for word in attack.words.split() if word not in " ".join(attack.tags).split())
+    return replace(attack, name=name, words=words, hit=tuple(bonus + sum(swing.adjustments) for bonus in attack.hit))
+
+
+def write_saved(saved: Attack | Routine) -> str:
+    """The line that `read_cell` reads back."""
+    if isinstance(saved, Routine):
+        steps = (
+            SwingLine(step.weapon, count=step.count, switches=frozenset(["full"] * step.full)) for step in saved.steps
+        )
+        return printed(WeaponLine((), saved.name, tuple(steps), is_routine=True))
+    damage, kinds = saved.damage, {effect.kind for effect in saved.effects}
+    switches = {
+        "area": "area" in kinds,
+        "multiattack": saved.multiattack,
+        "cumulative": any(isinstance(effect, Affliction) and effect.cumulative for effect in saved.effects),
+    }
+    swing = SwingLine(
+        name=saved.words,
+        damage=parse_expression(damage.dice) if damage else None,
+        type=damage.type if damage else None,
+        tags=saved.tags,
+        reach=saved.reach,
+        calls=tuple(filter(None, map(_call, saved.effects))),
+        hit=saved.hit,
+        threat=saved.threat if (saved.threat or 20) < 20 else None,
+        multiplier=saved.multiplier,
+        critical=saved.critical,
+        maneuvers=tuple((name, number if number > 1 or _takes_number(name) else 0) for name, number in saved.maneuvers),
+        switches=frozenset(name for name, is_on in switches.items() if is_on),
+        penetrating=(damage and damage.penetrating) or None,
+    )
+    return printed(WeaponLine((), saved.name, (swing,)))
+
+
+def _takes_number(maneuver: str) -> bool:
+    return any(maneuver in each.maneuvers and each.maneuvers[maneuver].most for each in built_in())
+
+
+def _call(effect: Effect) -> Call | None:
+    match effect:
+        case Avoidance():
+            return Call("negates" if effect.negates else "half", effect.stat, effect.dc)
+        case Infliction():
+            dice, _, each = effect.rounds.partition("*")
+            unit = next((name for name, size in ROUNDS_IN.items() if str(size) == each), "rounds")
+            return Call(
+                "or", effect.stat, effect.dc, (effect.condition,), Duration(dice.strip("()"), unit) if dice else None
+            )
+        case Affliction():
+            return Call("affliction", effect.stat, effect.rank, effect.steps)
+        case Weaken():
+            return Call("weaken", effect.stat, effect.rank, (effect.weakens,))
+    return None
+
+
+class _Cell(Table):
+    """A cell belongs to no campaign. A routine in it is made of the weapons before it."""
+
+    def __init__(self, ruleset: Ruleset, sheet: Sheet) -> None:
+        super().__init__(lexicon_of(ruleset, ALWAYS_KEPT))
+        self._sheet = sheet
+
+    def weapons(self, attackers: Sequence[Name], targets: Sequence[Name]) -> tuple[str, ...]:
+        return tuple(each.name for each in self._sheet.weapons)
+
+
+def read_cell(cell: str, mean: Mean) -> Sheet:
+    """A spreadsheet cell of weapons."""
+    sheet = Sheet()
+    # Semicolons and line ends part weapons, except inside quotes or a tag.
+    for line in filter(None, map(str.strip, re.findall(r'(?:"[^"]*"|\[[^\[\]]*\]|[^;\n])+', cell))):
+        saved = _read_in_any_system(checked_line(line), sheet, mean)
+        if sheet.saved(saved.name):
+            raise Refusal("Two of its weapons have the same name.")
+        sheet = sheet.with_saved(saved)
+        if len(sheet.arsenal) > limits.WEAPONS:
+            raise Refusal(f"A character has at most {limits.WEAPONS} weapons.")
+    return sheet
+
+
+def _read_in_any_system(line: str, sheet: Sheet, mean: Mean) -> Attack | Routine:
+    refusals = list[Refusal]()
+    for ruleset in map(ruleset_for, ("save", "mm3e")):
+        try:
+            return saved_from(ruleset, parse("weapon", line, _Cell(ruleset, sheet)), mean)
+        except Refusal as refusal:
+            refusals.append(refusal)
+    raise next((each for each in refusals if "counts only in" not in each.message), refusals[0])

@@ -1,0 +1,269 @@
+"""An attack's line, bound to the campaign: its targets, its attackers, and each of their swings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.formats.weapon_lines import attack_of
+from bot.game.bounds import check_attack
+from bot.game.context import Context
+from bot.game.targets import hypothetical_targets, targets_of
+from bot.game.vocabulary import possible_holders, usual_attacker
+from bot.replies.viewer import TABLE
+from bot.rules import limits
+from bot.rules.actions import Action, foreign_word, routine_steps, swings_of
+from bot.rules.attacks import Area, Attack, DamageType, Routine
+from bot.rules.characters import Character
+from bot.rules.damage import needs_type, with_type
+from bot.rules.naming import stem_of
+from bot.rules.rollers import Entered
+from bot.rules.ruleset import Ruleset
+from bot.rules.standing import standing
+from bot.rules.tasks import Swing
+from bot.rulesets import systems_with
+from grammar.printer import printed
+from grammar.prose import cited, listed
+from grammar.refusal import Choice, Refusal
+from grammar.syntax import AttackLine, Name, Names, SwingLine
+from grammar.text import name_key, typeable
+
+_FEATURES = {"avoidance": "a save for half", "infliction": "a save against a condition"}
+_CHOICES = 10
+
+
+@dataclass(slots=True)
+class BoundAttack:
+    line: AttackLine  # as it was understood, with its names and weapons in full
+    actions: list[Action]  # with their damage types still open; `settled` decides them
+    targets: list[Character]
+    entered: Entered
+    left_out: list[Character]  # of a group of attackers
+    remarks: list[str]
+
+    @property
+    def attackers(self) -> list[Character]:
+        return [action.attacker for action in self.actions if action.attacker]
+
+    @property
+    def swings(self) -> list[Swing]:
+        return [swing for action in self.actions for swing in action.swings]
+
+    def allow(self, command: str, *allowed: str) -> None:
+        line = self.line
+        for word in {*line.switches, *dict(line.settings)}.difference(("total", "confirm", "anyway", *allowed)):
+            settings = tuple(each for each in line.settings if each[0] != word)
+            choice = Choice("Leave it out", printed(replace(line, switches=line.switches - {word}, settings=settings)))
+            raise Refusal(f"“{word}” has no meaning in /{command}.", choices=[choice])
+
+    def settled(self, ruleset: Ruleset, fallback: DamageType | None = None) -> list[Action]:
+        if fallback is None and any(needs_type(ruleset, swing.attack) for swing in self.swings):
+            raise Refusal("Is that damage stun or lethal?", choices=map(self._typed, ("stun", "lethal")))
+        return [
+            action._replace(swings=tuple([_with_type(ruleset, each, fallback) for each in action.swings]))
+            for action in self.actions
+        ]
+
+    def _typed(self, kind: str) -> Choice:
+        is_alone = not self.line.swings[1:]
+        swings = (
+            each
+            if each.type or (not is_alone and len({"stun", "lethal"} & {*each.tags}) == 1)
+            else replace(each, type=kind)
+            for each in self.line.swings
+        )
+        return Choice(kind.title(), printed(replace(self.line, swings=tuple(swings))))
+
+
+def _with_type(ruleset: Ruleset, swing: Swing, fallback: DamageType | None) -> Swing:
+    attack = with_type(ruleset, swing.attack, fallback)
+    return swing if attack is swing.attack else replace(swing, attack=attack)
+
+
+def bind_attack(context: Context, line: AttackLine, *, hypothetical: bool = False) -> BoundAttack:
+    """A `hypothetical` attack is only asked about, so its target may be bare stats and its attacker anyone's."""
+    targets = (hypothetical_targets if hypothetical else targets_of)(context, line)
+    attackers, left_out = _named_attackers(context, line, hypothetical=hypothetical)
+    attackers = attackers or _unnamed_attacker(context, line, targets, hypothetical=hypothetical)
+    swings = tuple([_with_weapon(line, each, attackers) if each.is_empty else each for each in line.swings])
+    actions = [Action(attacker, _swings(context, line, swings, attacker)) for attacker in attackers]
+    actions = actions or [Action(None, _swings(context, line, swings, None))]
+    results = sum(len(action.swings) for action in actions) * len(targets)
+    if results > limits.RESULTS:
+        raise Refusal(f"One command can resolve at most {limits.RESULTS} swings at targets.")
+    context.weigh(results)
+    settings = dict(line.settings)
+    if not 1 <= settings.get("confirm", 1) <= 20:
+        raise Refusal("“confirm” takes the face of a d20, from 1 to 20.")
+    entered = Entered(line.face, settings.get("confirm"), line.faces, settings.get("total"))
+    by, versus = _in_full(context, line.attackers, attackers), _in_full(context, line.targets, targets)
+    understood = replace(line, swings=swings, attackers=by, targets=versus if line.targets else ())
+    return BoundAttack(understood, actions, targets, entered, left_out, _remarks(context, swings, actions))
+
+
+def _named(character: Character, *, exactly: bool = False) -> Name:
+    return Name(character.name, exactly or typeable(character.name) != character.name)
+
+
+def _in_full(context: Context, names: Names, found: Sequence[Character]) -> Names:
+    """A group keeps the name that it was given."""
+    if any(context.names.group(name) is not None for name in names):
+        return names
+    return tuple([_named(each, exactly=not each.id and any(name.quoted for name in names)) for each in found])
+
+
+def _named_attackers(
+    context: Context, line: AttackLine, *, hypothetical: bool
+) -> tuple[list[Character], list[Character]]:
+    """Those whom the line names, and those of a group who are left out because they cannot act."""
+    if not line.attackers:
+        return [], []
+    roster = context.names
+    attackers = roster.find_list(line.attackers, from_bestiary=True, in_fight=True)
+    if hypothetical:
+        context.permissions.require_sight(attackers)
+    else:
+        context.permissions.require_control(attackers, "attack with it")
+    if len(attackers) > limits.TARGETS:
+        raise Refusal(f"An attack can have at most {limits.TARGETS} attackers.")
+    if not hypothetical:
+        attackers = [each if each.id else context.draft.add(each) for each in attackers]
+    if "anyway" in line.switches or all(roster.group(name) is None for name in line.attackers):
+        return attackers, []
+    able = [each for each in attackers if not standing(context.ruleset, each).idle] or attackers
+    return able, [each for each in attackers if each not in able]
+
+
+def _unnamed_attacker(
+    context: Context, line: AttackLine, targets: Sequence[Character], *, hypothetical: bool
+) -> list[Character]:
+    """The caller's own character. Or else a saved weapon's only holder, or whichever of its holders is up."""
+    if own := usual_attacker(context, targets, is_question=hypothetical):
+        return [own]
+    wanted = [each.weapon for each in line.swings if each.weapon]
+    if not wanted and not any(each.is_empty for each in line.swings):
+        return []
+    fight, everyone = context.draft.encounter, possible_holders(context, (), is_question=hypothetical)
+    armed = [each for each in everyone if all(map(each.sheet.saved, wanted))]
+    holders = [each for each in armed if each not in targets] or (armed if wanted else [])
+    up = [each for each in holders if fight and each.id in fight.acting]
+    found = up or (holders if wanted else [])
+    if found[1:]:
+        stems = {stem_of(each.name) for each in found}
+        able = [each for each in found if not standing(context.ruleset, each).idle] or found
+        names = [Name(f"all {stem}") for stem in stems if len(stems) == 1] + list(map(_named, able[: _CHOICES - 1]))
+        choices = [Choice(name.text, printed(replace(line, attackers=(name,)))) for name in names]
+        why = "each have that weapon" if wanted else "share this turn"
+        raise Refusal(f"{listed(each.name for each in found)} {why}. Who attacks?", choices=choices)
+    if wanted and not found:
+        raise Refusal(f"Nobody has all of {listed(dict.fromkeys(wanted))}. Name the attacker with by.")
+    context.names.named_the_unseen |= not all(map(TABLE.knows, found))
+    return found
+
+
+def _with_weapon(line: AttackLine, swing: SwingLine, attackers: Sequence[Character]) -> SwingLine:
+    """A line with no damage in it means the attacker's only weapon."""
+    if not attackers or not attackers[0].sheet.weapons:
+        raise Refusal("Give the damage: dice, a bonus such as +6, or a saved weapon.")
+    sheet = attackers[0].sheet
+    if "full" in swing.switches and sheet.saved("full"):
+        return replace(swing, weapon="full", switches=swing.switches - {"full"})
+    if len(sheet.weapons) == 1:
+        return replace(swing, weapon=sheet.weapons[0].name)
+    saved = [each.name for each in sheet.arsenal]
+    choices = [Choice(name, printed(replace(line, swings=(replace(swing, weapon=name),)))) for name in saved[:_CHOICES]]
+    raise Refusal(f"With which weapon: {listed(saved, 'or')}?", choices=choices)
+
+
+def _swings(
+    context: Context, line: AttackLine, typed: Sequence[SwingLine], attacker: Character | None
+) -> tuple[Swing, ...]:
+    swings = list[Swing]()
+    for each in typed:
+        saved = attacker.sheet.saved(each.weapon) if attacker and each.weapon else None
+        if attacker and each.weapon and not saved:
+            raise Refusal(f"{attacker.name} has no saved weapon called {cited(each.weapon)}.", example="")
+        steps: Sequence[tuple[Attack | None, int, bool]] = (
+            routine_steps(attacker, saved)
+            if attacker and isinstance(saved, Routine)
+            else [(saved if isinstance(saved, Attack) else None, 1, "full" in each.switches)]
+        )
+        made = [swing for base, count, full in steps for swing in _one_weapon(context, line, each, base, full) * count]
+        if not 1 <= len(made) * each.count <= limits.SWINGS - len(swings):
+            raise Refusal(f"An attacker makes from 1 to {limits.SWINGS} swings in one action.")
+        swings += made * each.count
+    return tuple(swings)
+
+
+def _one_weapon(context: Context, line: AttackLine, typed: SwingLine, saved: Attack | None, full: bool) -> list[Swing]:
+    attack, adjustments = attack_of(context.ruleset, typed, saved, context.mean), list(typed.adjustments)
+    if adjustments and not attack.hit:
+        attack = replace(attack, hit=(adjustments.pop(0),))
+    if full and not attack.hit[1:] and "full" in typed.switches:
+        once = tuple(replace(each, switches=each.switches - {"full"}) for each in line.swings)
+        message = "A full attack needs several bonuses, as in hit +11/+6, or a routine called full. This has one swing."
+        raise Refusal(message, choices=[Choice("One swing", printed(replace(line, swings=once)))])
+    check_attack(attack)
+    swings = swings_of(attack, full=full or bool(typed.hit[1:]))
+    if adjustments or typed.switches or typed.save:
+        terms, switches = tuple(("to hit", value) for value in adjustments), typed.switches
+        swings = [
+            replace(
+                each, adjustments=terms, critical="crit" in switches, routine="routine" in switches, save=typed.save
+            )
+            for each in swings
+        ]
+    _check_acts(context.ruleset, line, typed, swings[0])
+    return swings
+
+
+def _check_acts(ruleset: Ruleset, line: AttackLine, typed: SwingLine, swing: Swing) -> None:
+    """Refuse a word that would change nothing, since the player expects it to."""
+    attack, confirms = swing.attack, any(name == "confirm" for name, _ in line.settings)
+    if word := foreign_word(ruleset, attack):
+        message = f"{attack.name} has {_FEATURES.get(word, word)}, which counts only in {listed(systems_with(word))}"
+        raise Refusal(f"{message} campaigns.", example="")
+    if confirms and ruleset.attacks.threats != "confirmed":
+        message = "Threats are not confirmed in this campaign. The GM can change that."
+        raise Refusal(message, example="/campaign rule threats on")
+    if swing.routine and (swing.critical or line.face):
+        raise Refusal("A routine attack has no die, and no critical.", example="")
+    if swing.hit is not None:
+        return
+    idle = ["routine"] * swing.routine + ["confirm"] * confirms + ["The attack die"] * bool(line.face)
+    saves = {"dodge" if isinstance(each, Area) else getattr(each, "stat", "") for each in attack.effects}
+    is_unaimed = attack.reach == "perception" or "dodge" in saves
+    for name, _ in typed.maneuvers:
+        maneuver = ruleset.maneuvers[name]
+        if not (
+            maneuver.miss_percent
+            or saves & maneuver.saves.keys()
+            or ((maneuver.damage or maneuver.stance) and not is_unaimed)
+        ):
+            idle.append(name)
+    if idle:
+        message = f"“{idle[0]}” changes the roll to hit, and this attack has none. Give its bonus, as in hit +5."
+        raise Refusal(message, example="")
+
+
+def _remarks(context: Context, typed: Sequence[SwingLine], actions: Sequence[Action]) -> list[str]:
+    ruleset, attacker, swings, remarks = context.ruleset, actions[0].attacker, actions[0].swings, []
+    for swing in typed:
+        if attacker and swing.name and not swing.weapon:
+            remarks += _unused_weapon(context, attacker, swing)
+        if swing.type and not ruleset.typed_damage:
+            remarks.append(f"{ruleset.name} has no damage types, so “{swing.type}” changes nothing.")
+    if any(swing.attack.multiattack and swing.hit is None for swing in swings):
+        remarks.append("With no roll to hit, Multiattack adds nothing. To roll, give a bonus, as in hit +8.")
+    damages = (swing.attack.damage for swing in swings)
+    if "penetrating" not in ruleset.attacks.features and any(damage and damage.penetrating for damage in damages):
+        remarks.append(f"“penetrating” plays no part in {ruleset.name}.")
+    return list(dict.fromkeys(remarks))
+
+
+def _unused_weapon(context: Context, attacker: Character, swing: SwingLine) -> list[str]:
+    """Where a line that gives its own damage looks as if it added to a saved weapon's."""
+    if saved := attacker.sheet.saved(swing.name):
+        return [f"The saved {saved.name} was not used, because the damage came first. “{saved.name} +2” adds to it."]
+    others = filter(TABLE.sees, context.draft.characters.values()) if str(swing.damage)[0] in "+-" else ()
+    if any(each.sheet.saved(swing.name) for each in others):
+        return [f"{attacker.name} has no saved {name_key(swing.name)}, so the line's numbers are all of its damage."]
+    return []

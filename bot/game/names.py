@@ -1,0 +1,259 @@
+"""From typed names to characters. A name is never guessed: a doubt becomes a question."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+
+from bot import bestiary
+from bot.game.creatures import Creatures
+from bot.game.draft import Draft
+from bot.replies.viewer import TABLE, Viewer
+from bot.rules.characters import Character
+from bot.rules.standing import has_fallen, standing
+from grammar.names import EVERYONE
+from grammar.near_misses import near_misses
+from grammar.prose import cited, listed
+from grammar.refusal import Choice, Refusal, mend
+from grammar.spans import Span
+from grammar.syntax import Name, Names
+from grammar.text import name_key, quoted, singulars, typeable
+
+_PARTY = ("party", "heroes", "pcs", "players", "whole party")
+_CHOICES = 10
+_GROUPS = 12
+_RANGE = re.compile(r"(.+) #?([0-9]{1,4})(?:-| - | ?to ?| through )#?([0-9]{1,4})")
+_ARTICLE = re.compile(r"^(?:the|an?) ")
+
+
+def _plain(key: str) -> str:
+    """Nobody types the full stop in Dr. Vex, and a phone may have no key for Š."""
+    if not key.isascii():
+        key = "".join(each for each in unicodedata.normalize("NFD", key) if not "\u0300" <= each <= "\u036f")
+    return key.replace(".", "")
+
+
+def _has_words(name: str, words: str) -> bool:
+    return f" {words} " in f" {name} "
+
+
+class Roster:
+    """The characters that the caller knows of."""
+
+    def __init__(self, draft: Draft, viewer: Viewer, creatures: Creatures) -> None:
+        self._creatures = creatures
+        self._draft = draft
+        self._viewer = viewer
+        self.named_the_unseen = False  # the line holds a name that the table does not know
+
+    @cached_property
+    def index(self) -> Mapping[str, int]:
+        names, cast = self._draft.names, self._draft.characters
+        return (
+            names if self._viewer.is_gm else {name: key for name, key in names.items() if self._viewer.knows(cast[key])}
+        )
+
+    @cached_property
+    def _plain_names(self) -> list[tuple[str, int]]:
+        return sorted(((_plain(name), key) for name, key in self.index.items()), key=lambda each: each[1])
+
+    def everyone(self) -> list[Character]:
+        return self._viewer.known(self._draft.characters.values())
+
+    def exactly(self, name: str) -> Character | None:
+        key = self.index.get(name_key(name))
+        return None if key is None else self._draft.characters[key]
+
+    def owned(self) -> list[Character]:
+        if self._viewer.user not in self._draft.members:
+            return []
+        return [each for each in self._draft.characters.values() if each.owner == self._viewer.user]
+
+    def own(self) -> Character | None:
+        """The caller's only character, or else theirs whose turn it is."""
+        owned, fight = self.owned(), self._draft.encounter
+        if owned[1:]:
+            owned = [each for each in owned if fight and each.id in fight.acting]
+        return owned[0] if len(owned) == 1 else None
+
+    def require_own(self, with_name: Callable[[str], str], at: Span | None = None) -> Character:
+        """`with_name` gives the line as it would be if it named a character."""
+        if character := self.own():
+            return character
+        options = self.owned() or (self.everyone() if self._viewer.is_gm else [])
+        choices = [Choice(each.name, with_name(typeable(each.name))) for each in options[:_CHOICES]]
+        reason = "You have several characters." if self.owned() else "You have no character here."
+        example = "/character add Knight toughness 6 mine"
+        raise Refusal(f"{reason} Say which one is meant.", at=at, choices=choices, example=example)
+
+    def partly(self, key: str) -> list[Character]:
+        """Those whose names it starts, or is a later word of. Accents count only if they tell two names apart."""
+        key, names, cast = _plain(key), self._plain_names, self._draft.characters
+        if key in ("the", "of") or (key.isascii() and not any(map(str.isalpha, key))):
+            return []
+        same = [cast[each] for name, each in names if name == key]
+        found = same or [
+            cast[each]
+            for name, each in names
+            if key in name
+            # Goblin 1 is not Goblin 10.
+            and (_has_words(name, key) or (name.startswith(key) and not (key[-1] + name[len(key)]).isdigit()))
+        ]
+        return found or (self.partly(key[4:]) if key.startswith("the ") else [])
+
+    def with_word(self, key: str) -> list[Character]:
+        return [each for each in self.partly(key) if _has_words(_plain(name_key(each.name)), _plain(key))]
+
+    def candidates(self, name: Name, *, from_bestiary: bool) -> list[Character]:
+        """The campaign comes first, then the library, and then the bestiary. But Orc may not mean Orc Chief."""
+        key = name.key
+        if key in self.index:
+            return [self._draft.characters[self.index[key]]]
+        found = [] if name.quoted else self.partly(key)
+        is_same = len(found) == 1 and _plain(name_key(found[0].name)) == _plain(key)
+        if not from_bestiary or is_same or (found and not (bestiary.listing(key) and self.with_word(key))):
+            return found
+        creature = self._creatures.get(key) or (None if name.quoted else self._creatures.get(_ARTICLE.sub("", key)))
+        # Under another of its names, the creature may be here already.
+        creature = creature and (self.exactly(creature.name) or creature)
+        return found + ([creature] if creature and creature not in found else [])
+
+    def members(self, stem: str) -> list[Character]:
+        for singular in singulars(stem):
+            pattern = re.compile(re.escape(singular) + r"(?: #?\d+)?")
+            if keys := sorted(key for name, key in self.index.items() if pattern.fullmatch(name)):
+                return [self._draft.characters[key] for key in keys]
+        return []
+
+    def group(self, name: Name) -> list[Character] | None:
+        """Who `all`, `party`, `all Goblin`, `goblins` or `Goblin 2-4` stands for; None if it is not of that kind."""
+        key = name.key
+        if key in self.index or name.quoted:
+            return None
+        first, _, rest = key.partition(" ")
+        if first in EVERYONE and not rest:
+            return self.everyone()
+        bare = re.sub("^(?:of )?the ", "", rest) if first in EVERYONE else key.removeprefix("the ")
+        if bare in _PARTY and bare not in self.index and not self.members(bare)[1:]:
+            return [each for each in self.everyone() if each.owner is not None]
+        if first in EVERYONE:
+            members = self.members(rest) or self.members(bare)
+            # In "all Goblin 2 stun" the 2 is a count, because Goblin 2 alone is no group.
+            return [] if len(members) == 1 and rest.rpartition(" ")[2].lstrip("#").isdigit() else members
+        if bare.startswith("remaining ") and (members := self._plural(bare.removeprefix("remaining ")) or []):
+            return [each for each in members if not has_fallen(self._draft.ruleset, each)]
+        return self._range(bare) if key[-1:].isdigit() else self._plural(bare)
+
+    def _plural(self, key: str) -> list[Character] | None:
+        """`thugs` is every Thug, unless it starts a name of its own."""
+        if not key.endswith(("s", "men")) or any(name.startswith(key) for name in self.index):
+            return None
+        members = self.members(key)
+        return members if members[1:] else None
+
+    def _range(self, key: str) -> list[Character] | None:
+        found = _RANGE.fullmatch(key)
+        if found is None:
+            return None
+        numbered = {
+            int(number[0]): each
+            for each in self.members(found[1])
+            if (number := re.search("[0-9]+$", name_key(each.name)))
+        }
+        low, high = int(found[2]), int(found[3])
+        if not numbered:
+            return None
+        wanted = [each for number, each in sorted(numbered.items()) if low <= number <= high]
+        return wanted if {low, high} <= numbered.keys() else []
+
+    def find(self, name: Name, *, from_bestiary: bool = False) -> Character:
+        """A creature from the bestiary or the library, which has not been added yet, has the id 0."""
+        is_me = name.key == "me" and not name.quoted and "me" not in self.index
+        found = (
+            [self.require_own(name.at.replaced, name.at)]
+            if is_me
+            else self.candidates(name, from_bestiary=from_bestiary)
+        )
+        if len(found) == 1:
+            self.named_the_unseen |= not TABLE.knows(found[0])
+            return found[0]
+        if not found:
+            raise self.unknown(name, from_bestiary=from_bestiary)
+        labels = [character.name if character.id else f"a new {character.name}" for character in found]
+        choices = [mend(name.at, quoted(each.name), label) for label, each in zip(labels, found, strict=True)]
+        if len(self.members(name.key)) > 1:
+            choices.insert(0, mend(name.at, f"all {name.at.text}"))
+        message = f"{cited(name.text)} could be {listed(labels, 'or')}. Which one?"
+        raise Refusal(message, at=name.at, choices=choices[: _CHOICES - 1] + choices[_CHOICES - 1 :][-1:])
+
+    def near(self, name: Name, *, from_bestiary: bool) -> list[str]:
+        known, bare = [character.name for character in self.everyone()], _ARTICLE.sub("", name.key)
+        close = near_misses(bare, known)
+        stems = close or near_misses(bare, (each.rpartition(" ")[0] for each in known))
+        close = close or [each for each in known if each.rpartition(" ")[0] in stems]
+        return close[:_CHOICES] if close or not from_bestiary else self._creatures.near(bare)
+
+    def unknown(self, name: Name, *, from_bestiary: bool) -> Refusal:
+        message, bare, at = f"Nobody here is called {cited(name.text)}.", _ARTICLE.sub("", name.key), name.at
+        choices = [mend(at, f"all {bare}")] if len(self.members(bare)) > 1 else []
+        choices += [mend(at, typeable(each), each) for each in self.near(name, from_bestiary=False)]
+        if choices:
+            meant = listed((each.label for each in choices), "or")
+            return Refusal(f"{message} Did you mean {meant}?", at=at, choices=choices[:_CHOICES])
+        if self._creatures.get(name.key):
+            return Refusal(f"{message} Add it first.", at=at, choices=[Choice("Add it", f"/character add {at.text}")])
+        first, _, rest = name.text.partition(" ")
+        if rest and self.candidates(Name(first), from_bestiary=False):
+            return Refusal(
+                f"{message} If you mean {first}, I could not read {cited(rest)} after it.", at=at, example=""
+            )
+        if name_key(first) in self._draft.ruleset.rules and self.exactly(rest):
+            setting = Choice("Set it", f"/condition add {rest}: {name_key(first)}")
+            return Refusal(f"{message} Set the condition first, and it will count.", at=at, choices=[setting])
+        if not from_bestiary:
+            return Refusal(f"{message} /character add adds someone, and /status lists who is here.", at=at, example="")
+        hint, close = self._creatures.hint(bare)
+        message += f"{hint} For someone new, give their Toughness after the name, as in toughness 4."
+        return Refusal(message, at=at, example="", choices=[mend(at, typeable(each), each) for each in close])
+
+    def find_several(self, name: Name, *, from_bestiary: bool = False, in_fight: bool = False) -> list[Character]:
+        """One character, or a group. With `in_fight`, a group leaves out the dead and the offstage."""
+        group = self.group(name)
+        if group is None:
+            return [self.find(name, from_bestiary=from_bestiary)]
+        if not group and name.key.endswith(_PARTY):
+            message = "Nobody has an owner yet, so there is no party. Name them, or give each mine or owner @player."
+            raise Refusal(message, at=name.at, example="/character edit Knight mine")
+        if not group:
+            raise Refusal(f"{cited(name.text)} does not match the characters here.", at=name.at, example="/status")
+        if in_fight and not (group := self.present(group)):
+            raise Refusal(f"Everyone in {cited(name.text)} is dead or offstage.", at=name.at, example="/status")
+        self.named_the_unseen |= " " in name.key and not any(map(TABLE.knows, group))
+        return group
+
+    def present(self, characters: Iterable[Character]) -> list[Character]:
+        ruleset = self._draft.ruleset
+        return [each for each in characters if not each.offstage and not standing(ruleset, each).dead]
+
+    def find_list(self, names: Names, *, from_bestiary: bool = False, in_fight: bool = False) -> list[Character]:
+        if len(names) == 1:
+            return self.find_several(names[0], from_bestiary=from_bestiary, in_fight=in_fight)
+        self.check_groups(names)
+        groups = [self.find_several(name, from_bestiary=from_bestiary, in_fight=in_fight) for name in names]
+        named = Counter(group[0].name for group in groups if len(group) == 1)
+        if twice := next((name for name, times in named.items() if times > 1), None):
+            raise Refusal(f"{twice} is named twice. Name each character once.")
+        return list({character.name: character for group in groups for character in group}.values())
+
+    def check_groups(self, names: Iterable[Name]) -> None:
+        """A group is a pass over the whole campaign, so a line cannot hold hundreds."""
+        if sum(name.key.partition(" ")[0] in EVERYONE or bool(_RANGE.fullmatch(name.key)) for name in names) > _GROUPS:
+            raise Refusal(f"A line can name at most {_GROUPS} groups.")
+
+
+def numbered_names(draft: Draft, stem: str, count: int) -> list[str]:
+    """`Goblin 1` onwards, or the numbers that follow those in use."""
+    numbered = re.compile(re.escape(name_key(stem)) + r" ([0-9]+)")
+    last = max((int(found[1]) for name in draft.names if (found := numbered.fullmatch(name))), default=0)
+    return [f"{stem} {number}" for number in range(last + 1, last + count + 1)]

@@ -1,0 +1,54 @@
+"""A refusal's choices are each played on a spare draft, so that none that is offered leads nowhere."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from bot.dice.source import ByteSource, CountingSource
+from bot.game.catalog import Catalog
+from bot.game.context import Context, NeedsThread, NeedsWork
+from bot.game.dispatching import dispatch
+from bot.game.request import Request
+from grammar.refusal import Choice, Refusal
+
+_MOST_LETTERS = 1_500  # of all the lines tried, since a line's cost grows with its length
+_LEAST_LETTERS = 40  # that a try counts as
+_FURTHER_QUESTIONS = 2
+_SPARE_DICE = ByteSource()  # a try must not move a seeded game's dice on
+
+
+class Trial:
+    def __init__(self, catalog: Catalog, fresh: Callable[[], Context]) -> None:
+        self._catalog, self._fresh, self._letters = catalog, fresh, _MOST_LETTERS
+
+    async def working(self, request: Request, choices: Sequence[Choice]) -> tuple[Choice, ...]:
+        """Those that play, or that lead to another question with such an answer."""
+        if request.upload:  # its choices are all of its own making, and a file is slow to read
+            return tuple(choices)
+        distinct = {choice.line: choice for choice in reversed(choices)}
+        return tuple(
+            [
+                choice
+                for choice in choices
+                if distinct[choice.line] is choice
+                and (choice.consents or await self._leads_somewhere(request, choice.line, _FURTHER_QUESTIONS))
+            ]
+        )
+
+    async def _leads_somewhere(self, asked: Request, line: str, questions: int) -> bool:
+        if self._letters <= 0 or line == asked.text:
+            return False
+        self._letters -= max(len(line), _LEAST_LETTERS)
+        command, text = self._catalog.split(line) if line.startswith("/") else (asked.command, line)
+        context = self._fresh()
+        context.request = replace(asked, command=command, text=text, click=None)
+        context.dice = CountingSource(_SPARE_DICE)
+        try:
+            await dispatch(self._catalog, context)
+        except (NeedsThread, NeedsWork):
+            return True  # it has been read, and the rest is too slow to try
+        except Refusal as refusal:
+            for choice in refusal.choices if questions else ():
+                if choice.consents or await self._leads_somewhere(context.request, choice.line, questions - 1):
+                    return True
+            return False
+        return True

@@ -1,0 +1,120 @@
+"""What a campaign adds to the language: its characters, and their weapons and stats."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal
+
+from bot import bestiary
+from bot.formats.weapon_lines import ALWAYS_KEPT
+from bot.game.context import Context
+from bot.rules.characters import Character
+from bot.rulesets.vocabulary import lexicon_of
+from grammar.lexicon import KNOWN_STATS
+from grammar.names import EVERYONE
+from grammar.refusal import Refusal
+from grammar.scanner import Table
+from grammar.syntax import Name
+from grammar.text import name_key
+
+_ARTICLE = re.compile(r"^(?:the|an?) ")
+_MAY_BE_A_GROUP = re.compile(r"(?:all|everyone|everybody)\b.*|.*(?:s|men|party|(?:-|to|through) ?#?[0-9]+)")
+
+
+class CampaignTable(Table):
+    """With `from_bestiary`, a name may be a creature that can be brought in."""
+
+    def __init__(self, context: Context, *, from_bestiary: bool) -> None:
+        request = context.request
+        keeps_all = request.command == "weapon add" or (request.command == "odds" and "compare" in request.text.lower())
+        super().__init__(lexicon_of(context.ruleset, ALWAYS_KEPT if keeps_all else ()))
+        self._context, self._roster, self._from_bestiary = context, context.names, from_bestiary
+        self._is_question = request.command in ("odds", "simulate")
+
+    def is_here(self, key: str) -> bool:
+        return key in self._roster.index
+
+    def is_group(self, key: str) -> bool:
+        if not _MAY_BE_A_GROUP.fullmatch(key):
+            return key == "me"
+        group = self._roster.group(Name(key))
+        # One that is empty is refused by name, unless the words may be a group and then something else.
+        return group is not None and (bool(group) or key in EVERYONE or key.partition(" ")[0] not in EVERYONE)
+
+    def starting(self, key: str) -> list[str]:
+        return [each.name for each in self._roster.partly(key)]
+
+    def mention(self, name: Name) -> Literal["sure", "maybe", None]:
+        key = name.key
+        if self.is_here(key) or self.is_group(key):
+            return "sure"
+        found = self._roster.with_word(key)
+        is_short_name = len(found) == 1 and name_key(found[0].name).startswith(key) and not found[0].name[-1].isdigit()
+        return None if not found else "sure" if is_short_name or name.text[0].isupper() else "maybe"
+
+    def is_creature(self, key: str, *, library: bool) -> bool:
+        if not self._from_bestiary:
+            return False
+        forms = {key, _ARTICLE.sub("", key)}
+        return any(map(bestiary.listing, forms)) or (library and any(map(self._context.creatures.library.get, forms)))
+
+    def weapons(self, attackers: Sequence[Name], targets: Sequence[Name]) -> tuple[str, ...]:
+        context, roster = self._context, self._roster
+        holders = [each for name in attackers for each in self._meant(name)]
+        if holders and not any(map(context.viewer.sees, holders)) and "sure" in map(self.mention, attackers):
+            # Any other answer would tell which weapons a hidden character has.
+            context.permissions.require_control(holders, "attack with it")
+            context.permissions.require_sight(holders)
+        if not attackers:
+            struck = [
+                each for name in targets if (each := roster.own() if name.key == "me" else roster.exactly(name.text))
+            ]
+            own = usual_attacker(context, struck, is_question=self._is_question)
+            holders = [own] if own else possible_holders(context, struck, is_question=self._is_question)
+        seen = (each for each in holders if context.viewer.sees(each))
+        return tuple(dict.fromkeys([saved.name for each in seen for saved in each.sheet.arsenal]))
+
+    def _meant(self, name: Name) -> list[Character]:
+        roster = self._roster
+        if name.key == "me" and not self.is_here("me"):
+            return roster.owned()
+        return roster.group(name) or roster.candidates(name, from_bestiary=self._from_bestiary)
+
+    @cached_property
+    def _stats(self) -> tuple[str, ...]:
+        seen = filter(self._context.viewer.sees, self._context.draft.characters.values())
+        return tuple({stat: None for each in seen for stat in each.sheet.stats if stat not in KNOWN_STATS})
+
+    def stats(self) -> tuple[str, ...]:
+        return self._stats
+
+    @cached_property
+    def _bypasses(self) -> set[str]:
+        return {word for each in self._context.draft.characters.values() for word in each.sheet.bypass.split()}
+
+    def is_bypass(self, key: str) -> bool:
+        return key in self._bypasses
+
+    def unknown(self, name: Name) -> Refusal:
+        return self._roster.unknown(name, from_bestiary=self._from_bestiary)
+
+    def resembles(self, name: Name) -> bool:
+        return bool(self._roster.near(name, from_bestiary=self._from_bestiary))
+
+
+def usual_attacker(context: Context, targets: Sequence[Character], *, is_question: bool) -> Character | None:
+    own = context.names.own()
+    # Damage to one's own character is a trap or a fall, and not that character's action.
+    if own is None or any(own.id == target.id for target in targets) or (is_question and not context.viewer.sees(own)):
+        return None
+    return own
+
+
+def possible_holders(context: Context, targets: Sequence[Character], *, is_question: bool) -> list[Character]:
+    """Whose saved weapons a line that names no attacker could mean."""
+    may_use, struck = (
+        context.viewer.sees if is_question else context.permissions.controls,
+        {each.id for each in targets},
+    )
+    cast = context.draft.characters.values()
+    return [each for each in cast if each.sheet.weapons and each.id not in struck and may_use(each)]

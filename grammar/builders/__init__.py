@@ -1,1 +1,0 @@
-"""Builders turn lark's matches into syntax nodes. Each has a method for each rule of its `.lark` file."""

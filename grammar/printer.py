@@ -1,0 +1,243 @@
+"""Writes a meaning as a line that reads back as the same meaning: for choices, repeats, taps and spreadsheets."""
+
+import re
+from collections.abc import Iterable
+from functools import singledispatch
+
+from grammar.lexicon import COMMON_STATS, KNOWN_STATS, ROUNDS_IN, keys
+from grammar.lexicon.weapons import ENERGIES, QUALITIES, energy_tags, tags_in
+from grammar.syntax import (
+    ActionLine,
+    AttackLine,
+    Call,
+    CheckLine,
+    ConditionLine,
+    Duration,
+    Ending,
+    Entrant,
+    EntrantsLine,
+    FightLine,
+    MarksLine,
+    Name,
+    Names,
+    NamesLine,
+    RestLine,
+    SheetEntry,
+    SheetFlag,
+    SheetLine,
+    SwingLine,
+    WeaponLine,
+)
+from grammar.text import quoted, typeable
+
+_ENDINGS = {"turn starts": "until {} next turn", "next turn ends": "until the end of {} next turn"}
+
+
+def _joined(words: Iterable[object], between: str = " ") -> str:
+    return between.join(str(each) for each in words if each)
+
+
+def _name(name: Name) -> str:
+    return quoted(name.text) if name.quoted else name.text
+
+
+def _names(names: Names, then: str = "") -> str:
+    return ", ".join(map(_name, names)) + then if names else ""
+
+
+def _note(note: str) -> str:
+    return f"# {note}" if note else ""
+
+
+def _duration(duration: Duration | None) -> str:
+    if duration is None:
+        return ""
+    return f"{duration.length} {duration.unit.removesuffix('s') if duration.length == '1' else duration.unit}"
+
+
+@singledispatch
+def printed(line: object) -> str:
+    """The text after a command's name."""
+    raise NotImplementedError(type(line))
+
+
+@printed.register
+def _attack(line: AttackLine) -> str:
+    swings = " then ".join(map(_swing, line.swings))
+    stats = _joined([*map(_entry, line.entries), "hidden" * line.hidden])
+    closing = [
+        f"nat {line.face}" * bool(line.face),
+        f"rolled {'/'.join(map(str, line.faces))}" * bool(line.faces),
+        *(f"{name} {number}" for name, number in line.settings),
+        *sorted(line.switches),
+    ]
+    by = f"by {_names(line.attackers)}" * bool(line.attackers)
+    return _joined([swings, by, "vs", _names(line.targets), stats, *closing, _note(line.note)])
+
+
+def _swing(swing: SwingLine, title: str = "") -> str:
+    """What it is made with, and then each other part after a comma, so that no word takes another's number."""
+    own = str(swing.damage or "")
+    is_flat = own.lstrip("+-").isdigit()
+    is_bare = not is_flat or not (swing.name or swing.calls or swing.added)
+    weapon = typeable(swing.weapon) + f" x{swing.count}" * (swing.count != 1) if swing.weapon else ""
+    name = quoted(swing.name) if swing.name else ""
+    critical = f"/x{swing.multiplier}" if swing.multiplier else f"/+{swing.critical}" * (swing.critical is not None)
+    parts = [
+        _joined([weapon, own if is_bare else f"damage {own}", name, swing.type]),
+        f"{swing.count} swings" * (swing.count != 1 and not swing.weapon),
+        *(f"{each} damage" for each in swing.added),
+        *map(_call, swing.calls),
+        f"hit {'/'.join(f'{bonus:+}' for bonus in swing.hit)}" * bool(swing.hit),
+        *(f"{each:+} to hit" for each in swing.adjustments),
+        f"crit {swing.threat or ''}{'-' * bool(swing.threat)}20{critical}" * bool(swing.threat or critical),
+        swing.reach,
+        *_tags(swing, title),
+        *(f"{name} {number}" if number else name for name, number in swing.maneuvers),
+        *sorted(swing.switches),
+        f"penetrating {swing.penetrating}" * (swing.penetrating is not None),
+        f"save {swing.save:+}" * bool(swing.save),
+    ]
+    return _joined(parts, ", ")
+
+
+def _tags(swing: SwingLine, title: str) -> list[str]:
+    """The words for those that its name does not give. One that no word gives goes in square brackets."""
+    left = set(swing.tags).difference(*(() if swing.weapon else map(tags_in, (swing.name, title))))
+    if "ranged" in swing.tags:
+        left.discard("close")
+    words = []
+    for tag in sorted(left, key=lambda each: (each in ("stun", "lethal"), each)):
+        word = "thrown" if tag == "ranged" else tag
+        gives = energy_tags(tag) if tag in ENERGIES else QUALITIES.get(word, frozenset([tag] * (tag == "touch")))
+        if tag in left:
+            is_a_word = bool(gives) and gives <= set(swing.tags)
+            words.append(word if is_a_word else f"[{tag}]")
+            left -= gives if is_a_word else set()
+    return words
+
+
+def _call(call: Call) -> str:
+    if call.kind == "affliction":
+        return _joined([f"affliction {call.number}", call.save, "/".join(call.steps).replace(" and ", "+")])
+    if call.kind == "weaken":
+        stat = call.steps[0]
+        return f"weaken {stat if stat in (*KNOWN_STATS, *keys('ABILITY')) else quoted(stat)} {call.number} {call.save}"
+    ending = _joined(["or", quoted(call.steps[0]), _duration(call.duration)]) if call.steps else call.kind
+    return f"{call.save} {call.number} {ending}"
+
+
+@printed.register
+def _weapon(line: WeaponLine) -> str:
+    if line.is_routine:
+        return _joined([_names(line.names, ":"), quoted(line.name), "=", " and ".join(map(_swing, line.swings))])
+    return _joined([_names(line.names, ":"), quoted(line.name), _swing(line.swings[0], line.name)])
+
+
+def _entry(entry: SheetEntry) -> str:
+    if isinstance(entry, SheetFlag):
+        return "no " * (not entry.on) + entry.name
+    is_plain = entry.name in (*KNOWN_STATS, *COMMON_STATS)
+    name = entry.name if is_plain else quoted(entry.name)
+    if entry.value is None:
+        return f"{name} none"
+    if entry.relative:
+        return f"{name} {'-' if entry.value < 0 else '+'}={abs(entry.value)}"
+    return f"{name} {entry.value:{'+' * entry.signed}}" + f"/{entry.bypass}" * bool(entry.bypass)
+
+
+@printed.register
+def _sheet(line: SheetLine) -> str:
+    """A new name is in quotes unless it is one word, or its end would be in doubt again."""
+    names = (
+        name.text if re.fullmatch(r"\w+", name.text) and not name.quoted else quoted(name.text) for name in line.names
+    )
+    weapon, owner = line.weapon, line.owner and line.owner.user
+    parts = [
+        f"x{line.copies}" * (line.copies is not None),
+        *map(_entry, line.entries),
+        weapon and _joined([*(f"attack {each:+}" for each in weapon.hit), f"damage {weapon.damage}"]),
+        line.source and f"from {_name(line.source)}",
+        line.owner and f"owner {owner if isinstance(owner, str) else f'<@{owner}>' if owner else 'none'}",
+        {None: "", True: "hidden", False: "visible"}[line.hidden],
+        {None: "", True: "offstage", False: "onstage"}[line.offstage],
+        line.rename and f"name {quoted(line.rename.text)}",
+    ]
+    return _joined([", ".join(names) + ":" * any(parts), _joined(parts, ", ")])
+
+
+@printed.register
+def _named(line: NamesLine) -> str:
+    words = _names(line.words)
+    return _joined([_names(line.names, ":" * bool(words)), words, "anyway" * line.anyway, _note(line.note)])
+
+
+@printed.register
+def _action(line: ActionLine) -> str:
+    return _joined([_names(line.names, ":"), "shake off" * line.shakes_off, line.action, "anyway" * line.anyway])
+
+
+@printed.register
+def _marks(line: MarksLine) -> str:
+    marks = (name if count == 1 and name != "hit" else f"{count} {name}" for name, count in line.marks)
+    return _joined([_names(line.names, ":" * bool(line.marks)), _joined(marks, ", ")])
+
+
+@printed.register
+def _rest(line: RestLine) -> str:
+    unit = next(name for name, size in reversed(ROUNDS_IN.items()) if not line.rounds % size)
+    return _joined([_names(line.names, ":"), _duration(Duration(str(line.rounds // ROUNDS_IN[unit]), unit))])
+
+
+@printed.register
+def _condition(line: ConditionLine) -> str:
+    modifiers = (f"{stat} {value:+}" for stat, value in line.modifiers)
+    lasts = _ending(line.lasts) if isinstance(line.lasts, Ending) else _duration(line.lasts)
+    return _joined([_names(line.names, ":"), _joined([_names(line.conditions), *modifiers, lasts], ", ")])
+
+
+def _ending(ending: Ending) -> str:
+    if ending.until == "fight ends" or ending.whose == "whoever is up":
+        return "until the end of the fight" if ending.until == "fight ends" else "until the end of turn"
+    whose = f"{_name(ending.whose)}'s" if isinstance(ending.whose, Name) else "its"
+    return _ENDINGS.get(ending.until, "until the end of {} turn").format(whose)
+
+
+@printed.register
+def _check(line: CheckLine) -> str:
+    stat = line.stat.text
+    parts = [
+        "secret" * line.secret,
+        _names(line.names, ":"),
+        stat if stat in (*KNOWN_STATS, *COMMON_STATS) or not stat else quoted(stat),
+        f"{line.modifier:+}" if line.modifier is not None else "",
+        f"dc {line.dc}" * (line.dc is not None),
+        line.condition and _joined(["or", quoted(line.condition), _duration(line.duration)]),
+        f"rolled {'/'.join(map(str, line.faces))}" * bool(line.faces),
+        f"total {line.total}" * (line.total is not None),
+        f"take {line.takes}" * bool(line.takes),
+        line.label and quoted(line.label),
+    ]
+    return _joined(parts)
+
+
+def _entrant(entrant: Entrant, number: str) -> str:
+    name = (
+        quoted(entrant.name.text)
+        if entrant.name.text[-1].isdigit() and "-" not in entrant.name.text
+        else _name(entrant.name)
+    )
+    return _joined(
+        [name + (number.format(entrant.number) * (entrant.number is not None)), "together" * entrant.together]
+    )
+
+
+@printed.register
+def _entrants(line: EntrantsLine) -> str:
+    return _joined(["together" * line.together, _joined((_entrant(each, ": {}") for each in line.entrants), ", ")])
+
+
+@printed.register
+def _fight(line: FightLine) -> str:
+    sides = (_joined((_entrant(each, " x{}") for each in side), ", ") for side in line.sides)
+    return _joined([" vs ".join(sides), *(f"{name} {number}" for name, number in line.settings)])

@@ -1,0 +1,243 @@
+"""The slots of a whole attack, and of a saved weapon. Each swing's own are in swings.py."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import dropwhile, takewhile
+from typing import Any
+
+from grammar.prose import cited
+from grammar.refusal import Choice, mend
+from grammar.slots.amounts import AMOUNTS, is_unsigned
+from grammar.slots.naming import NAMING
+from grammar.slots.reading import Misfit, Part, Reading, repeated, unplayed, with_more
+from grammar.slots.sheets import entry_of
+from grammar.slots.swings import Swing
+from grammar.syntax import AttackLine, SheetEntry, Stat, SwingLine, WeaponLine
+from grammar.text import quoted
+
+_MOST_SWINGS = 21  # the rules have a lower limit, and say so
+_SHAPE = "A weapon needs a name and then its damage or effect, as in greatclub 2d8+7 stun hit +8."
+_ONLY_IN_PLAY = ("crit", "autohit", "full", "routine")
+_ENHANCEMENTS = ("+1", "+2", "+3", "+4", "+5")
+_LEADS_TO_WEAPON = ("count", "filler", "pause", "in_totals", "quality")
+
+
+def attack(reading: Reading) -> AttackLine:
+    parts = reading.parts
+    place = next(index for index, part in enumerate(parts) if part.kind in ("targets", "unnamed", "victim"))
+    targets, by = parts[place], reading.one("actor", "by")
+    if targets.role == "TARGET" and (parts[0].kind != "actor" or place == 1):
+        raise Misfit("Say who is attacked with vs.", at=targets.at, choices=[mend(targets.at, f"vs {targets.at.text}")])
+    entries = _entries(reading, targets)
+    _check_unplayed(reading.all("unplayed"))
+    if targets.kind == "targets":
+        _check_end_of_targets(reading, parts[place + 1 :])
+    swings = [Swing(reading, each).line() for each in _split(reading, parts[:place], parts[place:])]
+    faces, staging = reading.one("faces"), reading.one("staging")
+    if staging and staging.value != "hidden":
+        raise Misfit("An attack can hide a new target. The rest belongs in /character edit.")
+    return AttackLine(
+        _with_shared_parts(swings),
+        targets.names,
+        by.names if by else (),
+        entries,
+        bool(staging or targets.get("HIDING")),
+        _face(reading),
+        faces.faces() if faces else (),
+        tuple(sorted((part.value, part.number("NUMBER", "SIGNED") or 0) for part in _once_each(reading, "setting"))),
+        frozenset([part.value for part in _once_each(reading, "line_switch")]),
+        reading.note,
+    )
+
+
+def _check_unplayed(parts: Sequence[Part]) -> None:
+    if parts:
+        raise Misfit.of(unplayed(parts[0].at, parts[0].value))
+
+
+def _check_end_of_targets(reading: Reading, after: Sequence[Part]) -> None:
+    """Words straight after a target may be more of its name, or another target. They are never the attack's."""
+    words = list(
+        takewhile(lambda part: part.kind == "word", dropwhile(lambda part: part.kind in ("pause", "and"), after))
+    )
+    words = words or [part for part in after[:1] if part.kind == "noun" and part.at.text[0].isupper()]
+    words = words or [part for part in after[1:2] if part.kind == "quoted" and after[0].key in (",", "and", "&")]
+    if words:
+        following = after[after.index(words[-1]) + 1 :][:1]
+        numbers = [part for part in following if part.kind in ("loose", "count") and part.key.isdigit()]
+        raise reading.stray(words[0], (words + numbers)[-1], "To name the attack, put that before vs.")
+
+
+def _check_special_ability(parts: Sequence[Part]) -> None:
+    """In `+1 flaming longsword 1d8`, the rule is part of the name, and its dice may be missing from the line."""
+    opening = list(takewhile(lambda part: part.kind in (*NAMING, "unplayed") or part.key in _ENHANCEMENTS, parts))
+    rule = next((part for part in opening if part.kind == "unplayed"), None)
+    nouns = [part for part in opening if part.kind in ("noun", "word")]
+    if rule and nouns:
+        at = opening[0].at.through(max(rule.at, nouns[-1].at))
+        named, by_hand = mend(at, quoted(at.text), "Only a name"), rule.value.by_hand
+        choices = [Choice(f"With {by_hand}", with_more(named.line, by_hand))] * (by_hand not in at.line)
+        raise Misfit(unplayed(rule.at, rule.value).message, at=rule.at, choices=[*choices, named])
+
+
+def _once_each(reading: Reading, kind: str) -> list[Part]:
+    found: dict[str, Part] = {}
+    for part in reading.all(kind):
+        if found.setdefault(part.value, part) is not part:
+            raise repeated(part.at)
+    return list(found.values())
+
+
+def _face(reading: Reading) -> int | None:
+    part = reading.one("face", "entered_hit")
+    if part is None:
+        return None
+    face = part.integer(part.get("NUMBER") or part.get("DIE_AND_BONUS").replace("-", "+").partition("+")[0])
+    if not 1 <= face <= 20:
+        raise Misfit("The attack die is a d20, so it shows 1 to 20.", at=part.at)
+    return face
+
+
+def _entries(reading: Reading, targets: Part) -> tuple[SheetEntry, ...]:
+    """`fort 14` could be the target's own, or a save to make. Someone who is here has their own already."""
+    entries = tuple(map(entry_of, reading.all("stat", "flag")))
+    following = reading.parts.kind(reading.parts.after(reading.parts.index(targets), "pause"))
+    if targets.get("NEW_TARGET") and following not in ("stat", "flag", "staging"):
+        raise Misfit() if entries or following != "save" else Misfit.of(reading.table.unknown(targets.names[0]))
+    if not entries:
+        if targets.kind == "unnamed":
+            raise Misfit("" if reading.parts[-1] is not targets else "Say which character.", at=targets.at)
+        return ()
+    could_be_called = all(
+        isinstance(each, Stat) and not each.signed and each.name in (*reading.system.saves, "natural")
+        for each in entries
+    )
+    is_here = bool(targets.names) and reading.table.is_here(targets.names[0].key)
+    is_hypothetical = reading.scanner.rule == "hypothetical"
+    if could_be_called and (entries[0].name == "natural" or (is_here and not is_hypothetical) or targets.names[1:]):
+        raise Misfit()
+    return entries
+
+
+def _split(reading: Reading, before: list[Part], after: list[Part]) -> list[list[Part]]:
+    """Each swing's parts. Those after the targets are said of every swing, unless the swings stand there."""
+    if not any(part.kind in ("saved", *AMOUNTS) for part in before):
+        before, after = before + after, []
+    swings: list[list[Part]] = [[]]
+    for index, part in enumerate(before):
+        if part.kind == "then" or (part.kind == "and" and _starts_a_swing(reading, swings[-1], before[index:])):
+            swings.append([])
+        elif part.kind == "saved" and (start := _follows_a_weapon(swings[-1], part)):
+            swings[-1:] = [swings[-1][:start], [*swings[-1][start:], part]]
+        else:
+            swings[-1].append(part)
+        if len(swings) > _MOST_SWINGS:
+            raise Misfit("That is too many swings for one action.")
+    return [each + after for each in swings]
+
+
+def _starts_a_swing(reading: Reading, current: Sequence[Part], rest: Sequence[Part]) -> bool:
+    """`2 claws and bite` is two swings, and `bite and fort 14 or paralysed` is one."""
+    joiner, *following = rest
+    ends = (index for index, part in enumerate(following) if part.kind in ("and", "then"))
+    piece = following[: next(ends, len(following))]
+    if not any(part.kind in ("saved", *AMOUNTS) for part in current):
+        return False
+    is_added = bool(piece) and piece[0].kind in (*AMOUNTS, "sneak") and not is_unsigned(piece[0])
+    if any(part.kind == "saved" for part in piece) and not is_added:
+        return True
+    has_damage = any(part.kind in ("loose", "damage") and is_unsigned(part) for part in piece)
+    if not has_damage or joiner.value == "plus" or any(part.kind in ("affliction", "weaken") for part in piece):
+        return False
+    return reading.either(False, True)
+
+
+def _follows_a_weapon(current: Sequence[Part], weapon: Part) -> int:
+    """`claw claw bite` and `claw, 2 bites` need no "and". Gives the place where the next swing starts, or 0."""
+    start = len(current)
+    while start and current[start - 1].kind in _LEADS_TO_WEAPON:
+        start -= 1
+    earlier = [part for part in current[:start] if part.kind == "saved"]
+    if not earlier or not (weapon.value.is_sure and earlier[-1].value.is_sure):
+        return 0
+    is_closed = current[start - 1].kind in ("saved", "times") or any(part.kind == "pause" for part in current[start:])
+    return start if is_closed else 0
+
+
+def _with_shared_parts(swings: Sequence[SwingLine]) -> tuple[SwingLine, ...]:
+    """A maneuver is the attacker's, whichever swing it stands by. What ends the list is said of all of it."""
+    *earlier, last = swings
+    if earlier:
+        if any(each.is_empty for each in swings):
+            raise Misfit("Each swing needs its damage, or a saved weapon.")
+        shared: dict[str, Any] = {"maneuvers": tuple(sorted({term for each in swings for term in each.maneuvers}))}
+        for slot in ("type", "adjustments"):
+            shared |= {} if any(getattr(each, slot) for each in earlier) else {slot: getattr(last, slot)}
+        swings = [replace(each, **shared) for each in swings]
+        if last.hit and any(each.damage and not (each.hit or each.adjustments or each.switches) for each in swings):
+            raise Misfit("Give each swing its own bonus to hit, or put one after the targets for all of them.")
+    return tuple(map(_with_bonus, swings))
+
+
+def _with_bonus(swing: SwingLine) -> SwingLine:
+    """With no other bonus to hit, what would add to one is the bonus."""
+    if swing.adjustments and not (swing.hit or swing.weapon or swing.is_empty):
+        return replace(swing, hit=swing.adjustments[:1], adjustments=swing.adjustments[1:])
+    return swing
+
+
+def weapon(reading: Reading) -> WeaponLine:
+    title, parts = reading.one("title"), [each for each in reading.parts if each.kind not in ("holders", "title")]
+    parts = list(dropwhile(lambda part: part.kind == "pause", parts))
+    if title and title.get("IS") and title.at.text.endswith(("=", "＝")):
+        steps = [Swing(reading, each).line() for each in _split(reading, parts, [])]
+        if any(not each.weapon or replace(each, weapon="", count=1) not in _STEPS for each in steps):
+            raise Misfit("A routine lists the character's saved weapons, with counts or “full”.")
+        return WeaponLine(reading.names, title.value.text, tuple(steps), is_routine=True)
+    if not title and parts and _is_only_a_name(reading, parts):
+        parts[0] = parts[0]._replace(kind="word")
+    if not title and not reading.system.ranked:
+        _check_special_ability(parts)
+    _check_unplayed([part for part in parts if part.kind == "unplayed"])
+    swing = Swing(reading, parts, saving=True, title=title.value.text if title else "")
+    line = _with_bonus(swing.line())
+    name = swing.title or _opening_words(parts)
+    if line.is_empty or not name:
+        raise Misfit(_SHAPE)
+    if line.count != 1:
+        raise Misfit("Save one of them, and then attack with “2 claws”, or save that as a routine.")
+    for part in parts:
+        if part.kind == "save_by" or (part.kind == "switch" and part.value in _ONLY_IN_PLAY and part is not parts[0]):
+            message = f"{cited(part.at.text)} belongs to one attack, and has no meaning in a saved weapon."
+            raise Misfit(message, at=part.at, choices=[Choice("Leave it out", part.at.removed())])
+    return WeaponLine(reading.names, name, (replace(line, switches=line.switches.difference(_ONLY_IN_PLAY)),))
+
+
+def _opening_words(parts: Sequence[Part]) -> str:
+    """With no other name, these serve as one, as in `touch hit +2` or `Burst Area Damage 8`."""
+    tokens = [token for part in parts for token in part.tokens]
+    if not tokens or parts[0].scanner.kind(tokens[0].start) != "word":
+        return ""
+    scanner = parts[0].scanner
+    ends = (each for each in tokens[1:] if scanner.kind(each.start) != "word" or each.role in ("HIT", "SAVE", "DC"))
+    return scanner.name(tokens[0].start, next((each.start for each in ends), tokens[-1].end)).text
+
+
+def _is_only_a_name(reading: Reading, parts: Sequence[Part]) -> bool:
+    """A lone first word is the name. But a rank after a power that is not played must not pass as damage."""
+    first = parts[0]
+    if first.kind not in ("unplayed", "condition", "filler") or any(
+        part.kind in NAMING and part.kind not in ("energy", "quality", "touch") for part in parts[1:2]
+    ):
+        return False
+    is_stated = any(part.kind in ("damage", "dc", "affliction", "weaken") for part in parts)
+    return not (first.kind == "unplayed" and reading.system.ranked and first.value.is_effect) or is_stated
+
+
+_STEPS = (SwingLine(), SwingLine(switches=frozenset(["full"])))
+BUILDERS: dict[str, Callable[[Reading], Any]] = {
+    "attack": attack,
+    "hypothetical": attack,
+    "weapon": weapon,
+    "weapon_add": weapon,
+}

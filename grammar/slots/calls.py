@@ -1,0 +1,151 @@
+"""The saves that a swing calls for. The parts of one come in any order, and a slot that is full starts the next."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from grammar import limits
+from grammar.prose import cited, listed
+from grammar.refusal import mend
+from grammar.slots.reading import Misfit, Part, Reading
+from grammar.spans import Span
+from grammar.syntax import Call
+
+CALLING = ("save", "dc", "outcome", "or_condition", "affliction", "weaken", "condition")
+_TITLES = {"fort": "Fortitude", "ref": "Reflex"}
+_DEGREES = 3
+_WEAKEST = 5  # ranks below 0
+
+
+@dataclass(slots=True)
+class _Slots:
+    at: Span
+    save: str | None = None
+    dc: int | None = None
+    what: Part | None = None
+
+
+def _title(save: str) -> str:
+    return _TITLES.get(save, save.title())
+
+
+class Calls:
+    def __init__(self, reading: Reading, parts: Sequence[Part]) -> None:
+        self._system, self._parts = reading.system, parts
+        self.damage_rank: int | None = None  # of a power that is given by its DC
+        self._steps: dict[int, list[Part]] = {}  # the conditions that follow each Affliction
+        self.found = tuple(filter(None, map(self._call, self._gathered())))
+
+    def _gathered(self) -> list[_Slots]:
+        calls = list[_Slots]()
+        afflictions = [part for part in self._parts if part.kind == "affliction"]
+        for index, part in enumerate(self._parts):
+            if part.kind == "condition":
+                if not afflictions:
+                    raise self._stray_condition(part)
+                earlier = [each for each in self._parts[:index] if each.kind == "affliction"]
+                self._steps.setdefault(id((earlier or afflictions)[-1 if earlier else 0]), []).append(part)
+            elif part.kind in CALLING and not self._restates_damage(part, index):
+                given: dict[str, Any] = {"what": part}
+                if part.kind in ("save", "dc"):
+                    given = {"save": part.get("SAVE"), "dc": part.number("NUMBER")}
+                given = {slot: value for slot, value in given.items() if value is not None}
+                if not calls or any(getattr(calls[-1], slot) is not None for slot in given):
+                    calls.append(_Slots(part.at))
+                calls[-1].at = calls[-1].at.through(part.at)
+                for slot, value in given.items():
+                    setattr(calls[-1], slot, value)
+        return calls
+
+    def _restates_damage(self, part: Part, index: int) -> bool:
+        """As in `Damage 8 (DC 23)`."""
+        ranks = [
+            each.get("LOOSE", "NUMBER", "AMOUNT") for each in self._parts[:index] if each.kind in ("loose", "damage")
+        ]
+        return (
+            self._system.ranked
+            and part.kind == "dc"
+            and str(int(part.get("NUMBER")) - self._system.damage_base) in ranks
+        )
+
+    def _stray_condition(self, part: Part) -> Misfit:
+        how = "an Affliction" if "affliction" in self._system.features else f"a save, as in fort 14 or {part.value}"
+        message = f"“{part.value}” is a condition. To inflict it, give {how}. If someone has it, use /condition add."
+        return Misfit(message, at=part.at, choices=[mend(part.at, f"or {part.at.text}")])
+
+    def _call(self, slots: _Slots) -> Call | None:
+        system, said = self._system, cited(slots.at.text)
+        if slots.dc is not None and slots.dc > limits.STAT:
+            raise Misfit(f"A DC is from 0 to {limits.STAT:,}.", at=slots.at)
+        if slots.what and slots.what.kind in ("affliction", "weaken"):
+            return self._ranked(slots, slots.what)
+        if system.ranked and slots.what is None and slots.save in (None, "toughness"):
+            if slots.dc is not None and slots.dc < system.damage_base - _WEAKEST:
+                raise Misfit(f"{said} is too low to be the DC of damage, which is {system.damage_base} + its rank.")
+            self.damage_rank = None if slots.dc is None else slots.dc - system.damage_base
+            return None
+        if slots.what is None and "avoidance" not in system.features:
+            raise Misfit(
+                f"{said} needs an Affliction or a Weaken to resist. I cannot play Alternate Resistance: Toughness "
+                "alone resists damage. To stand in for it, give the difference, as in save -3.",
+                at=slots.at,
+            )
+        if slots.save and slots.save not in system.saves:
+            saves = listed(map(_title, system.saves), "or")
+            raise Misfit(f"{said} belongs on a sheet. An attack can call for a {saves} save.", at=slots.at)
+        if slots.dc is None:
+            message = f"{said} needs a save and its DC, as in reflex 17 half, or fort 14 or sickened."
+            raise Misfit(message, at=slots.at)
+        if slots.save is None:
+            choices = [mend(slots.at, f"{save} {slots.at.text}", _title(save)) for save in system.saves]
+            raise Misfit(f"Which save is made against DC {slots.dc}?", at=slots.at, choices=choices)
+        if slots.what is None:
+            endings = {"Half damage": "half", "No damage": "negates"}
+            choices = [mend(slots.at, f"{slots.at.text} {word}", label) for label, word in endings.items()]
+            message = f"What does a successful {_title(slots.save)} save do: half, or negates?"
+            raise Misfit(f"{message} For an effect, add “or” and a condition.", at=slots.at, choices=choices)
+        if slots.what.kind == "outcome":
+            return Call(slots.what.value, slots.save, slots.dc)
+        return Call("or", slots.save, slots.dc, (slots.what.condition(),), slots.what.duration())
+
+    def _ranked(self, slots: _Slots, part: Part) -> Call:
+        base, title, saves = self._system.effect_base, part.kind.title(), self._system.resisted_by
+        rank = part.number("NUMBER", "RANK")
+        rank = slots.dc - base if rank is None and slots.dc is not None else rank
+        if rank is None or not 0 <= rank <= limits.STAT:
+            raise Misfit(f"{title} needs its rank, from 0 to {limits.STAT:,}.", at=part.at)
+        if slots.dc not in (None, base + rank):
+            raise Misfit(f"Rank {rank} is DC {base + rank}, not {slots.dc}. Give one or the other.", at=slots.at)
+        either = listed(map(_title, saves), "or")
+        if slots.save is None:
+            choices = [mend(part.at, f"{part.at.text} {save},", _title(save)) for save in saves]
+            raise Misfit(f"Is that {title} resisted by {either}?", at=part.at, choices=choices)
+        if slots.save not in saves:
+            raise Misfit(f"I cannot play Alternate Resistance. {title} is resisted by {either}.", at=slots.at)
+        if part.kind == "affliction":
+            return Call("affliction", slots.save, rank, self._degrees(self._steps.get(id(part), [])))
+        stat = part.get("STAT", "ABILITY", "WORD") or part.get("QUOTED").key
+        return Call("weaken", slots.save, rank, (stat,))
+
+    def _degrees(self, conditions: Sequence[Part]) -> tuple[str, ...]:
+        """As in `dazed/stunned`, or `Hindered and Vulnerable, Defenseless and Immobile`."""
+        if not conditions:
+            return ()
+        at = conditions[0].at.through(conditions[-1].at)
+        # In "dazed, stunned and incapacitated" the "and" only closes the list.
+        closes_list = len(conditions) == _DEGREES and "," in at.text and "/" not in at.text and "+" not in at.text
+        steps = list[str]()
+        for part in conditions:
+            if steps and not closes_list and self._parts[self._parts.index(part) - 1].kind == "and":
+                steps[-1] += f" and {part.value}"
+            else:
+                steps.append(part.value)
+        last = self._parts.index(conditions[-1])
+        stray = next((each for each in self._parts[last + 1 :] if each.kind not in ("pause", "and")), None)
+        if stray and stray.kind in ("word", "noun"):
+            message = f"An Affliction cannot give {cited(stray.at.text)}. /help conditions lists what there is."
+            raise Misfit(message, at=stray.at)
+        if len(steps) > _DEGREES:
+            message = "An Affliction names up to three conditions, one for each degree, as in dazed/stunned/asleep."
+            raise Misfit(message, at=at)
+        return tuple(steps)

@@ -1,0 +1,171 @@
+"""The slots of conditions, checks, marks and the other short lines."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from grammar.lexicon import ROUNDS_IN
+from grammar.prose import cited, listed
+from grammar.slots.checks import check
+from grammar.slots.conditions import condition
+from grammar.slots.reading import Misfit, Reading, repeated
+from grammar.slots.sheets import user_of
+from grammar.spans import Span
+from grammar.syntax import (
+    ActionLine,
+    CampaignLine,
+    Entrant,
+    EntrantsLine,
+    FightLine,
+    GmLine,
+    ImportLine,
+    LogLine,
+    MarksLine,
+    Name,
+    NamesLine,
+    RestLine,
+    RuleLine,
+    UndoLine,
+)
+
+_LARGEST_ID = 2**63 - 1
+_LONGEST_REST = 1_000_000
+
+
+def _text(reading: Reading) -> Name:
+    part = reading.one("text")
+    return part.value if part else Name(at=reading.scanner.span(len(reading.scanner.pieces), 0))
+
+
+def characters(reading: Reading) -> NamesLine:
+    trigger = reading.one("trigger")
+    words = [
+        Name(part.value, at=part.at) if part.kind == "known" else part.value for part in reading.all("known", "text")
+    ]
+    note = " ".join(trigger.at.text.split()) if trigger else reading.note
+    return NamesLine(reading.names, tuple(words), bool(reading.one("anyway")), note)
+
+
+def action(reading: Reading) -> ActionLine:
+    if rule := reading.one("unplayed"):
+        raise Misfit(f"{cited(rule.at.text)} {rule.value.why} {rule.value.how}".strip(), at=rule.at)
+    [part] = reading.all("act", "shake_off")
+    return ActionLine(reading.names, part.tokens[-1].value, part.kind == "shake_off", bool(reading.one("anyway")))
+
+
+def marks(reading: Reading) -> MarksLine:
+    found, system = list[tuple[str, int]](), reading.system
+    if loose := reading.all("cure"):
+        if any("d" in part.value and part.role == "LOOSE" for part in loose):
+            message = "Damage here is counted in marks, and I do not play dice or points for it yet."
+            raise Misfit(f"{message} Give a count and {listed(system.levels, 'or')}.", at=loose[0].at)
+        if any(part.value.startswith("-") for part in loose):
+            raise Misfit("A count is 1 or more: /mark adds damage and /heal removes it.", at=loose[0].at)
+        word = next((part for part in loose if part.role == "WORD"), None)
+        said = f"I could not read {cited(word.at.text)}." if word else "Say what kind of damage."
+        raise Misfit(f"{said} In {system.name}, damage is {listed(system.levels, 'or')}.", at=(word or loose[0]).at)
+    for part in reading.all("mark"):
+        name, count = part.get("LEVEL", "CONDITION", "HITS"), part.number("COUNT")
+        if part.get("CONDITION", "HITS") and any(
+            each.role == "LEVEL" for each in reading.scanner.words(part.tokens[-1].start)
+        ):
+            raise Misfit()
+        if part.get("HITS") and not count and found:
+            raise Misfit()
+        if count is not None and count < 1:
+            raise Misfit("A count is 1 or more: /mark adds damage and /heal removes it.", at=part.at)
+        if count and part.key.isdigit() and not system.levels.get(name, name == "hit"):
+            is_named = reading.table.is_here(f"{reading.names[-1].key} {count}")
+            if count > 1 or is_named:
+                raise Misfit(f"A character is {name} or not, so it takes no count.", at=part.at)
+        found.append((name, count or 1))
+    return MarksLine(reading.names, tuple(found))
+
+
+def rest(reading: Reading) -> RestLine:
+    rounds = 0
+    for part in reading.all("period"):
+        length = part.get("LENGTH") or "1"
+        if not length.isdigit() or part.integer(length) > _LONGEST_REST:
+            raise Misfit(f"A time is a whole number, and can be at most {_LONGEST_REST:,}.", at=part.at)
+        rounds += int(length) * ROUNDS_IN[part.get("UNIT")] if part.get("UNIT") else 8 * ROUNDS_IN["hours"]
+    return RestLine(reading.names, rounds)
+
+
+def entrants(reading: Reading) -> EntrantsLine:
+    found = []
+    for part in reading.all("entrant"):
+        if (part.get("SIGNED") or "").startswith("+"):
+            message = "Give the finished initiative, with no plus sign, or leave it out to roll with the sheet's bonus."
+            raise Misfit(message, at=part.span(part.tokens[-1]))
+        found.append(Entrant(part.value, part.number("NUMBER", "SIGNED"), bool(part.get("TOGETHER"))))
+    return EntrantsLine(tuple(found), bool(reading.one("together")))
+
+
+def fight(reading: Reading) -> FightLine:
+    sides: list[list[Entrant]] = [[]]
+    for part in reading.all("member", "versus"):
+        if part.kind == "versus":
+            sides.append([])
+        else:
+            sides[-1].append(Entrant(part.value, part.number("TIMES")))
+    settings = {part.value: part.integer(part.get("NUMBER")) for part in reading.all("setting")}
+    if len(settings) < len(reading.all("setting")):
+        raise repeated(reading.all("setting")[-1].at)
+    return FightLine(tuple(map(tuple, sides)), tuple(sorted(settings.items())))
+
+
+def _number(reading: Reading, kind: str = "number") -> int | None:
+    part = reading.one(kind)
+    return part.integer(part.value) if part else None
+
+
+def import_file(reading: Reading) -> ImportLine:
+    clashes = [part for part in reading.parts if part.role == "CLASH"]
+    if clashes[1:]:
+        raise repeated(clashes[1].at)
+    return ImportLine(clashes[0].value if clashes else None, len(reading.parts) > len(clashes))
+
+
+def gm(reading: Reading) -> GmLine:
+    change = reading.one("change")
+    return GmLine(change.value if change else "add", tuple(map(user_of, reading.all("user"))))
+
+
+def _within(whole: Name, start: int, end: int) -> Name:
+    """Part of a title, read again, since it may be in quotes."""
+    at = Span(whole.at.line, whole.at.start + start, whole.at.start + end)
+    is_quoted = len(at.text) > 2 and at.text[0] in '"“' and at.text[-1] in '"”'
+    return Name(" ".join((at.text[1:-1].replace('""', '"') if is_quoted else at.text).split()), is_quoted, at)
+
+
+def house_rule(reading: Reading) -> RuleLine:
+    text = _text(reading)
+    found = re.fullmatch(r"([^\s:=]*)[\s:=]*(.*)", text.at.text)
+    assert found
+    return RuleLine(_within(text, *found.span(1)), _within(text, *found.span(2)))
+
+
+def campaign(reading: Reading, *, confirms: bool = False) -> CampaignLine:
+    name = _text(reading)
+    confirmed = re.search(r"(?:^| +)confirm$", name.at.text, re.IGNORECASE) if confirms else None
+    name = _within(name, 0, confirmed.start()) if confirmed else name
+    found = None if name.quoted else re.fullmatch("<#([0-9]+)>|id:([0-9]+)", name.key)
+    if found and int(found[1] or found[2]) > _LARGEST_ID:
+        raise Misfit(f"There is no such {'channel' if found[1] else 'campaign'}.", at=name.at)
+    channel, key = (int(each) if each else None for each in (found.groups() if found else (None, None)))
+    return CampaignLine(name, channel, key, bool(confirmed))
+
+
+BUILDERS: dict[str, Callable[[Reading], Any]] = {
+    **dict.fromkeys(("characters", "status", "exert", "weapon_remove", "waiting", "condition_remove"), characters),
+    **{build.__name__: build for build in (action, marks, rest, condition, check, entrants, fight)},
+    **{build.__name__: build for build in (import_file, gm, house_rule, campaign)},
+    "reroll": check,
+    "undo": lambda reading: UndoLine(_number(reading), _number(reading, "entry")),
+    "log": lambda reading: LogLine(_number(reading), bool(reading.one("full"))),
+    "export": lambda reading: reading.parts[0].value if reading.parts else "json",
+    "forget": lambda reading: bool(reading.parts),
+    "titled": _text,
+    "campaign_delete": lambda reading: campaign(reading, confirms=True),
+}

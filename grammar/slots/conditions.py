@@ -1,0 +1,88 @@
+"""The slots of a condition: its name, its own modifiers, and how long it lasts."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Literal
+
+from grammar.prose import cited
+from grammar.refusal import Choice, mend
+from grammar.slots.reading import Misfit, Part, Reading
+from grammar.syntax import ConditionLine, Duration, Ending, Name
+from grammar.text import quoted
+
+_JOINING = ("of", "the", "with", "to", "on", "a")
+
+
+def condition(reading: Reading) -> ConditionLine:
+    for index, (word, number) in enumerate(pairwise(reading.parts), 1):
+        if (word.kind, number.kind) == ("word", "bare") and reading.table.is_here(f"{word.key} {number.key}"):
+            reading.parts[index] = number._replace(kind="word")  # as in "marked by Goblin 2"
+    names, known, words = reading.names, reading.all("known"), reading.all("word")
+    if lifted := reading.one("no_longer"):
+        who, name = names[0].at.through(names[-1].at).text, lifted.get("CONDITION")
+        choices = [Choice("Lift it", f"/condition remove {who}: {name}")]
+        raise Misfit(f"To lift {name}, use /condition remove.", at=lifted.at, choices=choices)
+    if bare := next(iter(reading.all("bare")), None):
+        raise _bare_number(bare)
+    modifiers = [
+        (token.value, part.number("BONUS", "SIGNED") or 0)
+        for part in reading.all("modifier")
+        for token in part.tokens
+        if token.role in ("MODIFIED", "STAT", "ABILITY", "SKILL", "SHEET_STAT")
+        if "d" not in (part.get("BONUS") or "")
+    ]
+    if len(dict(modifiers)) < max(len(modifiers), len(reading.all("modifier"))):
+        raise Misfit("Each modifier is a number, and applies to something different.")
+    conditions = [Name(part.value, at=part.at) for part in known]
+    if words:
+        conditions = [_own_condition(reading, words, known, has_modifiers=bool(modifiers))]
+    if not (conditions or modifiers):
+        raise Misfit("Say which condition.")
+    if conditions[1:] and modifiers:
+        raise Misfit("Give one condition at a time. After its name come its modifiers.", at=conditions[1].at)
+    return ConditionLine(names, tuple(dict.fromkeys(conditions)), tuple(modifiers), _lasts(reading))
+
+
+def _bare_number(part: Part) -> Misfit:
+    if part.value[0] in "+-":
+        message = f"Say what {part.value} applies to: attack, damage, saves, checks, or a stat on the sheet."
+        return Misfit(message, at=part.at)
+    choices = [mend(part.at, f"{part.value} rounds"), mend(part.at, f"+{part.value}")]
+    return Misfit(f"Is {part.value} a number of rounds, or a modifier?", at=part.at, choices=choices)
+
+
+def _own_condition(reading: Reading, words: Sequence[Part], known: Sequence[Part], *, has_modifiers: bool) -> Name:
+    """One unbroken run of words. Beside a condition that the rules know, other words never make a new name."""
+    parts, first = reading.parts, reading.parts.index(words[0])
+    last = parts[parts.after(first, "word") - 1]
+    if known:
+        raise reading.stray(words[0], last, f"For a new condition that is not {known[0].value}, use quotes.")
+    if last is not words[-1] or last.at.text.lower() in _JOINING:
+        raise reading.stray(words[-1], words[-1], "A condition has one name, then its modifiers and its duration.")
+    is_late = any(part.kind in ("modifier", "pause") for part in parts[:first]) and words[0].role != "QUOTED"
+    if is_late and (parts.kind(first - 1) == "pause" or words[0].role == "NAME_WORD"):
+        raise reading.stray(words[0], last, "A condition's name comes first.")
+    name = reading.scanner.name(words[0].tokens[0].start, words[-1].tokens[0].end)
+    rule = words[0].value if words[0].role == "UNPLAYED" and not words[1:] else None
+    if rule and rule.condition and not has_modifiers:
+        choices = [mend(name.at, f"{name.text} {rule.condition},", "With its modifiers")]
+        choices += [mend(name.at, quoted(name.text), "Only shown")]
+        raise Misfit(
+            f"{cited(name.text)} {rule.why} Give its modifiers, and I play those.", at=name.at, choices=choices
+        )
+    return Name(name.text.lower(), True, name.at)
+
+
+def _lasts(reading: Reading) -> Duration | Ending | None:
+    part = reading.one("duration", "until", "lasting")
+    if part is None or part.kind == "duration":
+        return part.duration() if part else None
+    if part.kind == "lasting":
+        return None if part.value == "until removed" else Ending("fight ends")
+    whose: Name | Literal["its own"] = part.names[0] if part.names else "its own"
+    if part.value == "until" and part.get("ENDS") != "ends":
+        return Ending("turn starts", whose)
+    if part.get("TURN") == "next turn":
+        return Ending("next turn ends", whose)
+    is_unsaid = not part.names and (not part.get("ITS") or part.scanner.key(part.tokens[1].start) == "the")
+    return Ending("turn ends", "whoever is up" if is_unsaid else whose)

@@ -1,0 +1,222 @@
+"""One path through a line, cut into parts, which a builder puts into the slots of a meaning."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import count
+from typing import Any, NamedTuple, TypeVar
+
+from grammar import limits
+from grammar.dice_nodes import Expression
+from grammar.lexicon import Unplayed
+from grammar.names import NameScanner
+from grammar.near_misses import slip_for
+from grammar.prose import cited
+from grammar.refusal import Choice, Refusal, mend
+from grammar.rolls import parse_expression
+from grammar.scanner import Token
+from grammar.spans import Span
+from grammar.syntax import Duration, Name, Names
+
+T = TypeVar("T")
+_NAMES = ("NAME", "ANOTHER", "ACTOR", "TARGET", "NEW_TARGET", "NEW_NAME")
+
+
+class Misfit(Refusal):
+    """This reading fills a slot twice, or leaves one empty, so it is dropped.
+
+    If every reading is, the message of the likeliest is told. One that has no message was never likely.
+    """
+
+    def __init__(self, message: str = "", *, at: Span | None = None, choices: Iterable[Choice] = ()) -> None:
+        super().__init__(message, at=at, example="", choices=choices)
+
+    @classmethod
+    def of(cls, refusal: Refusal) -> "Misfit":
+        return cls(refusal.message, at=refusal.at, choices=refusal.choices)
+
+
+class Part(NamedTuple):
+    """The tokens of one rule of the grammar."""
+
+    kind: str
+    tokens: Sequence[Token]
+    scanner: NameScanner
+
+    @property
+    def at(self) -> Span:
+        return self.scanner.span(self.tokens[0].start, self.tokens[-1].end)
+
+    @property
+    def value(self) -> Any:
+        return self.tokens[0].value
+
+    @property
+    def role(self) -> str:
+        return self.tokens[0].role
+
+    @property
+    def key(self) -> str:
+        """Its first piece, as it was typed."""
+        return self.scanner.key(self.tokens[0].start)
+
+    @property
+    def name(self) -> Name:
+        """Its words as they were typed, without their quotes."""
+        return self.scanner.name(self.tokens[0].start, self.tokens[-1].end)
+
+    @property
+    def names(self) -> Names:
+        return tuple([token.value for token in self.tokens if token.role in _NAMES])
+
+    def token(self, *roles: str) -> Token | None:
+        for token in self.tokens:
+            if token.role in roles:
+                return token
+        return None
+
+    def get(self, *roles: str) -> Any:
+        token = self.token(*roles)
+        return token and token.value
+
+    def span(self, token: Token) -> Span:
+        return self.scanner.span(token.start, token.end)
+
+    def number(self, *roles: str) -> int | None:
+        text = self.get(*roles)
+        return None if text is None else self.integer(text)
+
+    def integer(self, text: str) -> int:
+        value = int(text.replace(" ", "").strip("x*%#"))
+        if abs(value) > limits.NUMBER:
+            raise Misfit(f"A number can be at most {limits.NUMBER:,} in size.", at=self.at)
+        return value
+
+    def dice(self, token: Token) -> Expression:
+        at = self.span(token)
+        try:
+            return parse_expression(at.text)
+        except Refusal as refusal:
+            choices = [each._replace(line=at.replaced(each.line)) for each in refusal.choices]
+            raise Misfit(refusal.message, at=at, choices=choices) from None
+
+    def faces(self) -> tuple[int, ...]:
+        faces = tuple(map(self.integer, self.get("FACES").split("/")))
+        if not all(1 <= face <= 20 for face in faces):
+            message = "“rolled” is the face of a d20, from 1 to 20. For the finished sum, write total."
+            raise Misfit(message, at=self.at, choices=[] if faces[1:] else [mend(self.at, f"total {faces[0]}")])
+        return faces
+
+    def duration(self) -> Duration | None:
+        length = self.token("LENGTH")
+        if length is None:
+            return None
+        return Duration(length.value if length.value.isdigit() else str(self.dice(length)), self.get("UNIT"))
+
+    def condition(self) -> str:
+        """The one after `or`. Any word will do, unless it looks like a slip for one that the rules know."""
+        token, system = self.tokens[1], self.scanner.table.lexicon.system
+        name = self.scanner.name(token.start, token.end)
+        if token.role == "WORD" and (meant := slip_for(name.key, system.conditions, strictly=True)):
+            raise Misfit.of(misspelt(name.at, meant))
+        return str(token.value) if token.role == "CONDITION" else name.text.lower()
+
+
+class Parts(list[Part]):
+    """Parts in a row, whose neighbours may lie past either end."""
+
+    def at(self, index: int) -> Part | None:
+        return self[index] if 0 <= index < len(self) else None
+
+    def kind(self, index: int) -> str:
+        return self[index].kind if 0 <= index < len(self) else ""
+
+    def places(self, *kinds: str) -> list[int]:
+        return [index for index, part in enumerate(self) if part.kind in kinds]
+
+    def after(self, index: int, *skipped: str) -> int:
+        """The next place that holds none of these kinds."""
+        return next(place for place in count(index + 1) if self.kind(place) not in skipped)
+
+
+class Reading:
+    def __init__(self, scanner: NameScanner, parts: list[Part], picks: Sequence[int]) -> None:
+        self.scanner, self.parts = scanner, Parts(parts)
+        self.table, self.system = scanner.table, scanner.table.lexicon.system
+        self.picks = list(picks)
+        self.untried: list[tuple[int, ...]] = []
+        self._asked = 0
+
+    def either(self, *options: T) -> T:
+        """A fork that the grammar cannot see. The builder is run again for each of the other options."""
+        if self._asked == len(self.picks):
+            self.untried += [(*self.picks, index) for index in range(len(options) - 1, 0, -1)]
+            self.picks.append(0)
+        self._asked += 1
+        return options[self.picks[self._asked - 1]]
+
+    def all(self, *kinds: str) -> list[Part]:
+        return [part for part in self.parts if part.kind in kinds]
+
+    def one(self, *kinds: str) -> Part | None:
+        found = self.all(*kinds)
+        if found[1:]:
+            raise repeated(found[1].at)
+        return found[0] if found else None
+
+    @property
+    def names(self) -> Names:
+        part = self.one("names", "whom", "whose", "holders")
+        return part.names if part else ()
+
+    @property
+    def note(self) -> str:
+        last = self.parts[-1] if self.parts else None
+        return " ".join(last.at.text[1:].split()) if last and last.kind == "note" else ""
+
+    def stray(self, first: Part, last: Part, why: str) -> Misfit:
+        """Words that fill no slot. After a name, they may be more of it, or the next one in a list."""
+        at, index = first.at.through(last.at), self.parts.index(first)
+        earlier = [each for each in self.parts[:index] if each.key not in (",", "and", "&")]
+        name = self.scanner.name(first.tokens[0].start, last.tokens[-1].end)
+        if earlier and earlier[-1].tokens[-1].role in _NAMES:
+            whole = earlier[-1].names[-1].at.through(at)
+            if earlier[-1] is not self.parts[index - 1]:
+                return Misfit.of(self.table.unknown(name))
+            if self.table.resembles(longer := Name(whole.text, at=whole)):
+                return Misfit.of(self.table.unknown(longer))
+        choices = [as_note(at)]
+        if index and (number := self.parts[index - 1].get("LOOSE") or "").lstrip("+-").isdigit() and number[0] in "+-":
+            choices = [as_note(at, instead=what) for what in ("to hit", "damage")]  # as in "-2 fog"
+        return Misfit(f"I do not know {cited(at.text)}. {why}", at=at, choices=choices)
+
+
+def repeated(at: Span) -> Misfit:
+    message = f"{cited(at.text)} repeats or contradicts an earlier part of the line."
+    return Misfit(message, at=at, choices=[Choice("Leave it out", at.removed())])
+
+
+def misspelt(at: Span, meant: str) -> Refusal:
+    return Refusal(f"I could not read {cited(at.text)}. Did you mean {meant}?", at=at, choices=[mend(at, meant)])
+
+
+def as_note(at: Span, instead: str = "") -> Choice:
+    rest = " ".join(at.replaced(instead).split()).replace(" ,", ",").replace(",,", ",").strip(", ")
+    return Choice(instead.capitalize() or "Only a note", f"{rest}{' ' if ' # ' in rest else ' # '}{at.text}")
+
+
+def unplayed(at: Span, rule: Unplayed) -> Refusal:
+    """Says what a rule does, and offers a way to play it by hand."""
+    lead = re.search(r"(?:\b(?:from|with|using|at|in|on|while|an?|the) +)*$", at.line[: at.start], re.IGNORECASE)
+    phrase = at._replace(start=lead.start()) if lead else at
+    choices = [mend(phrase, f", {rule.by_hand},", rule.by_hand)] if rule.by_hand else []
+    if re.search("[0-9]d[0-9]", rule.by_hand):  # dice before a weapon's name would stand in for its own
+        choices = [Choice(rule.by_hand, with_more(phrase.removed(), rule.by_hand))]
+    if "I do not play" in rule.why and not (choices or rule.how or rule.is_effect):
+        choices = [as_note(at)]
+    message = f"{cited(at.text)} {rule.why} {rule.how}".strip()
+    return Refusal(f"{message} If it is only a name, put it in quotes.", at=at, example="", choices=choices)
+
+
+def with_more(line: str, words: str) -> str:
+    text, mark, note = line.partition(" # ")
+    return f"{text.strip(', ')}, {words}{mark}{note}"

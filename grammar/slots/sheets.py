@@ -1,0 +1,186 @@
+"""The slots of a sheet's line."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from grammar.lexicon import NUMBERS
+from grammar.lexicon.weapons import ENERGIES
+from grammar.prose import cited
+from grammar.refusal import mend
+from grammar.rolls import parse_expression
+from grammar.slots.reading import Misfit, Part, Reading, misspelt, repeated
+from grammar.syntax import Me, Name, Owner, SheetEntry, SheetFlag, SheetLine, Stat, SwingLine
+from grammar.text import fold, name_key, quoted, singulars
+
+_COUNTED = re.compile(rf"([0-9]{{1,4}}|{'|'.join(sorted(NUMBERS, key=len, reverse=True))})x? (\D+)", re.IGNORECASE)
+_LARGEST_ID = 2**63 - 1
+
+
+def sheet(reading: Reading) -> SheetLine:
+    new, copies, source, rename, owner = map(reading.one, ("new_name", "copies", "source", "rename", "owner"))
+    entries, names = sheet_entries(reading), reading.names
+    count = copies.integer(copies.value) if copies else None
+    if new:
+        _check_name(reading, new)
+        name, count = (new.value, count) if copies else _counted(reading, new.value, entries)
+        names = (name,)
+    staging: dict[str, bool] = {}
+    for part in reading.all("staging"):
+        slot = "offstage" if part.value.endswith("stage") else "hidden"
+        if slot in staging:
+            raise repeated(part.at)
+        staging[slot] = part.value == slot
+    return SheetLine(
+        names,
+        entries,
+        _weapon(reading),
+        count,
+        source.names[0] if source else None,
+        rename.names[0] if rename else None,
+        Owner(None if owner.get("NOBODY") else user_of(owner)) if owner else None,
+        **staging,
+    )
+
+
+def _check_name(reading: Reading, new: Part) -> None:
+    """A whole known name wins, so Secret Agent is the bestiary's, and not an Agent who is hidden."""
+    name: Name = new.value
+    whole = reading.parts[0].at.through(new.at)
+    if reading.parts[0] is not new and reading.table.is_creature(name_key(whole.text), library=True):
+        raise Misfit()
+    if not fold(name.text).strip('"'):
+        raise Misfit("A name needs to be visible text.", at=name.at)
+    if not name.quoted and re.fullmatch(r"\w+(?:(?:, | and )[A-Z]\w+)+", name.text):
+        message = "Add different characters one at a time. If that is one name, put it in quotes."
+        raise Misfit(message, at=name.at, choices=[mend(name.at, quoted(name.text), "One character")])
+    if not name.quoted and fold(name.text).count('"') % 2:
+        raise Misfit("A quote is opened and never closed.", at=name.at)
+
+
+def _counted(reading: Reading, name: Name, entries: Sequence[SheetEntry]) -> tuple[Name, int | None]:
+    """A name that also says how many there are, as `8 goblins` and `a troll` do."""
+    are_minions = any(entry.at.text.lower() == "minions" for entry in entries)
+    if name.text.isdecimal() and are_minions and not name.quoted:
+        return Name("Minion", at=name.at), int(name.text[:9])
+    found = None if name.quoted else _COUNTED.fullmatch(name.text)
+    if found is None:
+        return name, None
+    word, forms = found[1].lower(), singulars(found[2])
+    count = None if word in ("a", "an") else NUMBERS.get(word) or int(word)
+    is_own = any(entry.name in ("toughness", "fort") for entry in entries) and not found[2].islower()
+    creatures = (each for each in forms if not is_own and reading.table.is_creature(name_key(each), library=True))
+    if creature := next(creatures, None):
+        return Name(creature[0].upper() + creature[1:], at=name.at), count
+    if not forms[1:] or found[2].endswith("ss") or not count or not (found[2].islower() or word.isdecimal()):
+        return name, None  # Three Fingers is one pirate
+    one = forms[2] if re.search("(?:[sx]|[cs]h)es$", found[2]) else forms[-1] if "lves" in found[2] else forms[1]
+    group = Name(one[0].upper() + one[1:], at=name.at), count
+    return group if found[2].islower() or are_minions else reading.either(group, (Name(name.text, True, name.at), None))
+
+
+def user_of(part: Part) -> int | Me:
+    text = part.get("USER")
+    number = int(re.sub("[^0-9]", "", text)) if text else 0
+    if number > _LARGEST_ID:
+        raise Misfit("There is no such Discord user.", at=part.at)
+    return number if text else "me"
+
+
+def _weapon(reading: Reading) -> SwingLine | None:
+    """Either of `attack` and `damage` alone is only a stat."""
+    given = {part.role: part.tokens[-1].value for part in reading.all("weapon")}
+    if len(given) < len(reading.all("weapon")):
+        raise repeated(reading.all("weapon")[-1].at)
+    if len(given) < 2:
+        return None
+    if "d" in given["ATTACK"]:
+        raise Misfit("An attack on a sheet has a bonus and its damage, as in attack +2 damage +3.")
+    return SwingLine(damage=parse_expression(given["DAMAGE"]), hit=(reading.parts[0].integer(given["ATTACK"]),))
+
+
+def sheet_entries(reading: Reading) -> tuple[SheetEntry, ...]:
+    entries = tuple(_entries(reading))
+    for index, entry in enumerate(entries):
+        if any(entry.name == earlier.name for earlier in entries[:index]):
+            raise repeated(entry.at)
+    return entries
+
+
+def _entries(reading: Reading) -> Iterator[SheetEntry]:
+    previous = ""  # the last entry, which an energy alone goes on from
+    for kind, group in groupby(reading.parts, key=lambda part: part.kind):
+        parts = list(group)
+        if kind == "word":
+            yield _words(reading, parts, previous)
+        elif kind == "slots":
+            raise Misfit("I do not count spell slots yet, so leave them off the sheet.", at=parts[0].at)
+        elif kind in ("stat", "gain", "resistance", "flag", "protection", "energy", "sneak") or (
+            kind == "weapon" and not _weapon(reading)
+        ):
+            for part in parts:
+                entry = entry_of(part, previous)
+                previous = entry.name
+                yield entry
+        previous = "" if kind == "word" else previous
+
+
+def _words(reading: Reading, parts: Sequence[Part], previous: str) -> SheetFlag:
+    """Words with no number are kept and shown. Straight after a name, they may be more of it."""
+    at, earlier = parts[0].at.through(parts[-1].at), reading.parts[: reading.parts.index(parts[0])]
+    if earlier and earlier[0].kind == "names" and all(each.key in (",", "and", "&") for each in earlier[1:]):
+        stray = reading.stray(parts[0], parts[-1], "To show it on the card, put a colon after the name.")
+        is_nobody = earlier[1:] or not stray.message.endswith("after the name.")
+        colon = mend(earlier[0].at, f"{earlier[0].at.text}:", "Show it")
+        raise stray if is_nobody else Misfit(stray.message, at=at, choices=[colon])
+    is_listed = previous.startswith("immune ") and not parts[1:] and earlier[-1].key in ("and", "&")
+    return SheetFlag(("immune " if is_listed else "") + name_key(at.text), at=at)
+
+
+def entry_of(part: Part, previous: str = "") -> SheetEntry:
+    energy = ENERGIES.get(part.get("ENERGY") or "")
+    if part.kind == "gain":
+        number = part.number("COUNT", "BONUS", "RANK") or 0
+        is_change = part.role != "RANK"
+        number = -number if part.get("GAIN") == "spends" else number
+        return Stat(part.tokens[-1].value, number, is_change, is_change, at=part.at)
+    if part.kind == "energy":
+        kind = previous.partition(" ")[0]
+        return SheetFlag(f"{kind} {energy}" if kind in ("immune", "vulnerable") else part.value, at=part.at)
+    if part.kind in ("flag", "protection", "sneak"):
+        words = [each for each in part.tokens if each.role != "NOT"]
+        if words[-1].role == "SLIP":
+            raise Misfit.of(misspelt(part.span(words[-1]), words[-1].value))
+        name = " ".join(energy if each.role == "ENERGY" else each.value.lstrip("+") for each in words if each)  # type: ignore[misc]
+        return SheetFlag(name, part.role != "NOT", part.at)
+    if energy and not part.token("RESIST", "RESISTANCE") and not previous.startswith("resist "):
+        choices = [mend(part.at, f"resist {part.at.text}")]
+        raise Misfit(f"Is {cited(part.at.text)} a resistance?", at=part.at, choices=choices)
+    name = part.value.key if isinstance(part.value, Name) else part.value
+    return _stat(part, f"resist {energy}" if energy else name)
+
+
+def _stat(part: Part, name: str) -> Stat:
+    value = part.tokens[-1]
+    if value.role == "DICE":
+        raise Misfit("A stat is a whole number. Dice belong to a weapon, which /weapon add saves.", at=part.at)
+    if value.role == "NONE":
+        return Stat(name, None, at=part.at)
+    digits, _, bypass = value.value.replace("=", "").partition("/")
+    if value.role == "REDUCTION" and name != "dr":
+        at = part.span(value)
+        if name == "regeneration":
+            message = (
+                "I do not play what stops regeneration yet. Without it, all damage heals, and the GM marks the rest."
+            )
+            raise Misfit(message, at=at, choices=[mend(at, digits.strip(), "Leave that out")])
+        raise Misfit(f"Only dr takes a word after its number, as in dr 5/magic. {cited(part.at.text)} does not.", at=at)
+    return Stat(name, part.integer(digits), digits[0] in "+-", value.role == "CHANGE", bypass.strip(" -"), part.at)
+
+
+BUILDERS: dict[str, Callable[[Reading], Any]] = {
+    "character_add": sheet,
+    "character_edit": sheet,
+    "sheet_entries": sheet_entries,
+}

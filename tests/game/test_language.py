@@ -1,0 +1,212 @@
+"""A line is played only when every word has one meaning. What is offered instead is that line, mended."""
+
+import pytest
+
+from bot.game.request import Caller
+from tests.support.table import GM, HERE, OWNER
+
+CAST = """
+    character add Ysolde toughness 6 ac 17 will 4 stealth +5
+    character add Target toughness 400 defense 20 dr 4/magic resist fire 6
+    character add Rat x3 toughness 300
+    weapon add Ysolde: falchion 2d4+3 hit +8
+    weapon add Ysolde: heavy mace 1d8+2 hit +6
+"""
+
+
+@pytest.fixture(autouse=True)
+async def cast(table):
+    await table.play(CAST)
+
+
+async def choices(table, line):
+    reply = await table.send(line)
+    assert reply.status == "refused", reply.text
+    return reply.data["choices"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "understood"),
+    [
+        ("3D6 + 1 Lethal against tar", "3d6+1 lethal vs Target"),
+        ("Ysolde's falchion at Target", "falchion by Ysolde vs Target"),
+        ("Ysolde hits rat 2 with her mace", "heavy mace by Ysolde vs Rat 2"),
+        ("falchion twice, +2 flanking vs Rat 1, 3", "falchion x2, flanking by Ysolde vs Rat 1, Rat 3"),
+        ("falchion fire +1d6 vs Target", "falchion, +1d6[fire] damage by Ysolde vs Target"),
+        ("falchion vs Target 50% miss chance", "falchion, total concealment by Ysolde vs Target"),
+        ("falchion rolled 16 to hit vs Target", "falchion by Ysolde vs Target nat 16"),
+        ("5d6 cold +7 ranged touch vs Target", "5d6, hit +7, ranged, cold, touch vs Target"),
+        ("axe +4 damage +6 vs Target", 'damage +6 "axe", hit +4 vs Target'),
+        ("+2 axe 1d8+5 vs Target", '1d8+5 "+2 axe" vs Target'),
+        ("2d8 AK-47 lethal hit+4 vs Target", '2d8 "AK-47" lethal, hit +4 vs Target'),
+        ("Target takes 3d6 acid, dc 14 reflex half", "3d6, ref 14 half, acid vs Target"),
+    ],
+)
+async def test_an_attack_gives_back_a_line_that_plays_the_same(table, typed, understood):
+    first = await table.play(f"attack {typed}", dice=[15] * 12)
+    await table.play("undo")
+    assert first.data["line"] == f"/attack {understood}"
+    assert (await table.play(first.data["line"], dice=[15] * 12)).data == first.data
+
+
+@pytest.mark.parametrize(
+    ("typed", "bonus"),
+    [
+        ("4d6 fire bolt", 8),
+        ('4d6 "fire sale" lethal', 10),
+        ('4d6 "flame pick"', 10),
+        ("4d6 magic axe", 14),
+        ("+1 axe 4d6", 14),
+        ('4d6 "magic show" lethal', 10),
+    ],
+)
+async def test_what_an_attack_is_comes_from_its_words_and_not_from_a_name(table, typed, bonus):
+    assert (await table.play(f"attack {typed} vs Target")).data["results"][0]["bonus"] == bonus
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("attack falchion merrily vs Target", ["/attack falchion vs Target # merrily"]),
+        ("attack falchion vs Target merrily", ["/attack falchion vs Target # merrily"]),
+        ("attack falchion vs Target flnking", ["/attack falchion vs Target flanking"]),
+        ("attack falchion from higher ground vs Target", ["/attack falchion, +1 to hit vs Target"]),
+        ("attack flaming falchion vs Target", ["/attack falchion vs Target, +1d6 fire"]),
+        (
+            "attack falchion -2 fog vs Target",
+            [f"/attack falchion -2 {each} vs Target # fog" for each in ("to hit", "damage")],
+        ),
+        (
+            "attack falchion 2d4+3 vs Target",
+            ["/attack falchion, +2d4+3 damage vs Target", '/attack 2d4+3 "falchion" vs Target'],
+        ),
+        ("attack 1d8 +3 axe vs Target", ['/attack 1d8+3 "axe" vs Target', '/attack 1d8 "+3 axe" vs Target']),
+        ("attack 1d6 ice pick vs Target", ['/attack 1d6 "ice pick" vs Target', "/attack 1d6 pick, ice vs Target"]),
+        ("attack 2d6 lethal vs Target and Nobody", []),
+        ("attack 2d6 not fire vs Target", []),
+        ("attack falchion trip vs Target", []),
+        ("attack falchion full vs Target", ["/attack falchion vs Target"]),
+        ("check Ysolde: stelth 12", ["/check Ysolde: stealth 12"]),
+        ("check Ysolde: will 12 with advantage", []),
+        ("character edit Ysolde dodg 2", ["/character edit Ysolde dodge 2"]),
+        ("character edit Ysolde str 5", ["/character edit Ysolde str +5", "/character edit Ysolde str -3"]),
+        ("condition add Ysolde: prine", ["/condition add Ysolde: prone"]),
+        ("condition add Ysolde: dazed 2", ["/condition add Ysolde: dazed 2 rounds"]),
+        ("mark Ysolde 2 hits", ["/mark Ysolde: 2 stun", "/mark Ysolde: 2 lethal"]),
+        ("character rename Ysolde to Isa", ["/character edit Ysolde name Isa"]),
+        ("character rename Nobody to Isa", []),
+        ("atack falchion vs Target", ["/attack falchion vs Target"]),
+        ("roll 1d4/0", []),
+    ],
+)
+async def test_what_is_offered_is_the_users_own_line_and_works(table, typed, offered):
+    assert await choices(table, typed) == offered
+    assert ("Try:" in await table.refusal(typed)) == bool(offered)
+
+
+async def test_a_button_can_answer_with_another_command(table):
+    await table.play("condition add Ysolde: prone")
+    question = await table.send("condition add Ysolde: no longer prone", GM)
+    await table.click(question, "Lift it", GM)
+    assert (await table.sheet("Ysolde"))["conditions"] == []
+
+
+async def test_trying_a_choice_rolls_none_of_the_games_dice(table):
+    table.dice.load(3, 19)
+    await table.game.play(table.game.read_line("attack falchion flnking vs Target", HERE, Caller(GM)))
+    assert table.dice.roll(1, 20) == [3]
+
+
+@pytest.mark.parametrize("words", ["+1 attack ", "1d6 and ", "2 +3 ", "Rat 1, 2 "])
+async def test_a_line_with_too_many_readings_is_refused(table, words):
+    await table.refusal(f"attack falchion {words * (950 // len(words))} vs Target")
+
+
+async def test_the_party_is_whoever_has_an_owner_unless_that_is_a_name(table):
+    assert "no party" in await table.refusal("check party: will 10")
+    await table.play("character add Kit toughness 2 mine", OWNER)
+    assert [each["target"] for each in (await table.play("check the party: will 10")).data["results"]] == ["Kit"]
+    await table.play("character add Heroes toughness 2")
+    assert [each["target"] for each in (await table.play("check heroes: will 10")).data["results"]] == ["Heroes"]
+
+
+@pytest.mark.parametrize(
+    ("names", "typed", "meant"),
+    [
+        (["Éowyn"], "eowyn", "Éowyn"),
+        (["Zoë", "Zoe"], "zoe", "Zoe"),
+        (["Captain Storm"], "Storm", "Captain Storm"),
+        (["Captain Storm", "Stormcrow"], "Storm", None),
+        (["Wolfram"], "Wolf", "Wolfram"),
+        (["Wolf Rider"], "Wolf", None),
+    ],
+)
+async def test_which_name_is_meant(table, names, typed, meant):
+    await table.play("\n".join(f"character add {name} toughness 400" for name in names))
+    reply = await table.send(f"attack +1 stun vs {typed}")
+    assert (reply.data["results"][0]["target"] if meant else len(reply.data["choices"])) == (meant or 2)
+
+
+@pytest.mark.parametrize(
+    ("system", "typed", "stats"),
+    [
+        ("save", "toughness 1 strength +3 wis 17 cha 7", {"str": 3, "wis": 3, "cha": -2}),
+        ("true20", "toughness 1 str 3", {"str": 3}),
+        ("mm3e", "toughness 1 str 17", {"str": 17}),
+        ("save", "level 4 elf ranger, toughness 1 touch 12 SR 15", {"level": 4, "touch": 12, "sr": 15}),
+        ("save", "toughness 1 resist fire 5, cold 3", {"resist fire": 5, "resist cold": 3}),
+    ],
+)
+async def test_a_sheet_is_read_as_its_system_writes_it(table, system, typed, stats):
+    await table.play(f"campaign system {system}\ncharacter add Fenn {typed}")
+    assert (await table.sheet("Fenn"))["stats"] == {"toughness": 1} | stats
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "character add hidden Wraithling toughness 717",
+        "character add Wraithling toughness 717 secret",
+        "attack +9 lethal vs Wraithling toughness 717 hidden",
+        "attack +9 lethal vs secret Wraithling toughness 717",
+    ],
+)
+async def test_hidden_hides_wherever_it_stands(table, line):
+    reply = await table.play(line, GM)
+    assert reply.private and "717" not in reply.announcement.text
+    assert (await table.sheet("Wraithling"))["hidden"]
+
+
+async def test_a_known_name_that_starts_with_secret_is_not_hidden(table):
+    await table.play("character add Secret Agent")
+    assert not (await table.sheet("Secret Agent"))["hidden"]
+
+
+async def test_a_secret_check_leaves_only_a_stub(table):
+    reply = await table.play("check secret Ysolde: stealth 15", GM, dice=[13])
+    assert reply.private and "18" in reply.text
+    assert "18" not in reply.announcement.text and "Ysolde" not in reply.announcement.text
+    assert "Stealth" not in (await table.play("log", OWNER)).text
+
+
+async def test_taking_ten_needs_no_die_and_is_no_save(table):
+    assert (await table.play("check Ysolde takes 10 on stealth")).data["results"][0]["total"] == 15
+    assert "take 10" in await table.refusal("check Ysolde: take 10 on will")
+
+
+async def test_a_condition_lasts_until_the_turn_that_is_named(table):
+    await table.play("initiative start Ysolde 20 Rat 1 10 Rat 2 5\ncondition Rat 1: dazzled until Rat 2's next turn")
+    await table.play("condition Rat 2: dazzled until end of turn\nnext")
+    assert [(await table.sheet(name))["conditions"] for name in ("Rat 1", "Rat 2")] == [["dazzled"], []]
+    await table.play("next")
+    assert (await table.sheet("Rat 1"))["conditions"] == []
+
+
+async def test_a_hit_that_is_healed_is_a_lethal_one_first(table):
+    await table.play("mark Ysolde 2 stun, 1 lethal\nheal Ysolde 2 hits")
+    assert (await table.sheet("Ysolde"))["hits"] == {"stun": 1, "lethal": 0}
+
+
+async def test_a_bare_initiative_starts_a_fight_only_once(table):
+    await table.play("initiative\nnext\nnext\nnext\nnext\nnext\ninitiative")
+    assert (await table.play("status")).data["round"] == 2
