@@ -12,7 +12,7 @@ from benchmarks.measuring import medians, report, seconds
 from bot.formats import campaign_file, spreadsheet
 from bot.formats.imported import Archive
 from bot.formats.reading import read_file
-from bot.rules.state import Charter
+from bot.rules.state import CampaignSettings
 
 BLOCK = Path("tests/formats/samples/d20-3.5.txt").read_text("utf-8")
 HERO = Path("tests/formats/samples/mm3e.txt").read_text("utf-8")
@@ -30,7 +30,7 @@ def files(count):
         "M&M blocks": "\n".join(HERO.replace("Warden", f"Warden {number}") for number in range(count)).encode(),
         "CSV": rows,
         "xlsx": workbook.getvalue(),
-        "JSON": campaign_file.write(Archive(Charter(), None, cast, ())),
+        "JSON": campaign_file.write(Archive(CampaignSettings(), None, cast, ())),
     }
 
 

@@ -14,6 +14,7 @@ from bot.commands import (
     creatures,
     damage,
     delays,
+    fairness,
     forgetting,
     helping,
     history,
@@ -23,7 +24,6 @@ from bot.commands import (
     odds,
     pickers,
     recap,
-    repeats,
     rerolls,
     rolls,
     saves,
@@ -38,8 +38,8 @@ from bot.game.catalog import Catalog
 
 _MODULES = (
     *(attacks, rolls, checks, characters, weapons, macros, status, damage, conditions, actions, saves, rerolls),
-    *(turns, delays, tracker, pickers, repeats),
-    *(undoing, history, recap, odds, transfer, creatures, library, house_rules, campaigns, forgetting),
+    *(turns, delays, tracker, pickers),
+    *(undoing, history, recap, odds, fairness, transfer, creatures, library, house_rules, campaigns, forgetting),
 )
 _ENTRIES = [entry for module in _MODULES for entry in vars(module).values()]
 _SHORT_NAMES = {"r": "roll", "char": "character", "init": "initiative", "?": "help"}

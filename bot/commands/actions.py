@@ -9,11 +9,11 @@ from bot.game.catalog import Command
 from bot.game.context import Context
 from bot.replies.characters import StateChange
 from bot.replies.reply import Reply, Tone
+from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
-from bot.rules.declarations import after_action, after_spending, without_condition
+from bot.rules.conditions import after_action, after_spending, without_condition
 from bot.rules.marks import exerted
 from bot.rules.ruleset import Ruleset
-from bot.rules.standing import standing
 from grammar.printer import printed
 from grammar.prose import listed
 from grammar.refusal import Refusal
@@ -72,7 +72,7 @@ def _shake_off(context: Context, characters: Sequence[Character], name: str) -> 
             else f"{ruleset.name} has no hero points.",
             example="",
         )
-    if lacking := next((each for each in characters if name not in standing(ruleset, each).gained), None):
+    if lacking := next((each for each in characters if name not in active_conditions(ruleset, each).gained), None):
         raise Refusal(f"{lacking.name} is not {name}.", example="/status")
     after = [after_spending(ruleset, without_condition(ruleset, each, name)) for each in characters]
     left = listed(str(each.sheet.stats[rule.stat]) for each in after)

@@ -1,28 +1,30 @@
-"""`/attack`."""
+"""`/attack`, and its Attack again button."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bot.game.acting import require_able
 from bot.game.attacks import BoundAttack, bind_attack
-from bot.game.catalog import Command
+from bot.game.catalog import Command, Control
 from bot.game.completion import in_a_line
 from bot.game.context import Context
 from bot.game.open_rolls import leave_owed, offer_chances, roll_buttons
 from bot.game.recording import record
-from bot.replies.attack_result import AttackResult, log_working
+from bot.game.request import LineToPlay
+from bot.game.taps import act_once
+from bot.replies.action_result import ActionResult, log_working
 from bot.replies.attacks import attack_reply
 from bot.replies.reply import Button, ButtonKind, Reply
 from bot.replies.text import counted
 from bot.replies.turn_buttons import next_button
 from bot.replies.viewer import Viewer
 from bot.rules.actions import resolve
+from bot.rules.active_conditions import active_conditions
 from bot.rules.attacks import Damage
 from bot.rules.characters import Character
+from bot.rules.rerolls import chances_in
 from bot.rules.rollers import NOTHING_ENTERED, Entered
 from bot.rules.ruleset import Ruleset
-from bot.rules.second_chances import chances_in
-from bot.rules.standing import standing
 from bot.rules.swings import MISS
 from grammar.lexicon import keys
 from grammar.parser import Expectation
@@ -104,7 +106,7 @@ async def attack(context: Context, line: AttackLine) -> Reply:
     ] * bool(resolution.spared)
     if option := next(iter(_reminded(ruleset, resolution.cast.values()) - had_reminders), None):
         notices.append(f"That is left to the table. To have me apply it, the GM sets /campaign rule {option} on.")
-    result = AttackResult(
+    result = ActionResult(
         ruleset,
         resolution.strikes,
         resolution.cast,
@@ -120,7 +122,7 @@ async def attack(context: Context, line: AttackLine) -> Reply:
     # A hidden attacker's line gives away its weapon, even when it holds no figure.
     exposes = bound.attackers + targets * bound.entered.resists
     understood = printed(line := bound.line)
-    is_over = all(standing(ruleset, draft.characters[each.id]).dead for each in targets)
+    is_over = all(active_conditions(ruleset, draft.characters[each.id]).dead for each in targets)
     # Dice that were rolled at the table, and a newcomer's stats, are good for one attack only.
     repeats = not (is_over or line.entries or line.hidden) and bound.entered == NOTHING_ENTERED
     repeat = (printed(replace(line, note="")) if line.note else understood) if repeats else None
@@ -134,15 +136,15 @@ def _reminded(ruleset: Ruleset, characters: Iterable[Character]) -> set[str]:
     """The options that would apply what these characters' damage now only means."""
     if not any(level.reminder_unless for level in ruleset.levels.values()):
         return set()
-    return {ruleset.levels[name].reminder_unless for each in characters for name in standing(ruleset, each).marks} - {
-        ""
-    }
+    return {
+        ruleset.levels[name].reminder_unless for each in characters for name in active_conditions(ruleset, each).marks
+    } - {""}
 
 
 def _check_fighters(context: Context, bound: BoundAttack) -> None:
     ruleset = context.ruleset
     for target in bound.targets:
-        if standing(ruleset, target).dead:
+        if active_conditions(ruleset, target).dead:
             raise Refusal(f"{target.name} is dead, and cannot be attacked.", example="/status")
     if len(bound.attackers) > 1 and (
         both := {each.id for each in bound.attackers} & {each.id for each in bound.targets}
@@ -181,7 +183,7 @@ def check_dice_fit(entered: Entered, rolls: int) -> None:
 
 def record_strikes(
     context: Context,
-    result: AttackResult,
+    result: ActionResult,
     *,
     exposes: Sequence[Character],
     rerollable: bool = True,
@@ -218,3 +220,20 @@ def record_strikes(
         working=log_working(result),
         repeat=repeat,
     )
+
+
+@Control(ButtonKind.REPEAT)
+async def attack_again(context: Context, number: int, stamp: int) -> LineToPlay:
+    entry = await context.store.entry(context.draft.id, number)
+    if entry is None or entry.account.repeat is None or entry.account.stamp != stamp:
+        raise Refusal("That is too old: it has left the log.")
+    if entry.user != context.caller.id:  # the line may be secret, and "my" character is another to someone else
+        context.permissions.require_gm("repeat someone else's attack")
+    await act_once(context, (stamp,), number)
+
+    def if_the_same_fighters(reply: Reply) -> Reply:
+        if context.draft.entry and not {*context.draft.entry.account.subjects} <= {*entry.account.subjects}:
+            raise Refusal("A name in that attack now means another character. Please type it again.", example="")
+        return reply
+
+    return LineToPlay(f"/attack {entry.account.repeat}", if_the_same_fighters)

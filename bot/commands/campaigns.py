@@ -14,8 +14,8 @@ from bot.replies.reply import Reply, Tone
 from bot.replies.text import counted
 from bot.rules import limits
 from bot.rules.naming import checked_name
-from bot.rules.state import Charter
-from bot.storage.entries import Account, Undo
+from bot.rules.state import CampaignSettings
+from bot.storage.entries import LogText, Undo
 from bot.storage.records import Heading
 from bot.upgrades.format1 import distinct_name
 from grammar.near_misses import did_you_mean, near_misses
@@ -160,7 +160,9 @@ async def delete(context: Context, line: CampaignLine) -> Reply:
         key = moves.get(place.channel) or (
             moves[place.root] if place.root in moves else await context.store.played_in(place.root)
         )
-        landing = await open_campaign(context, key) if key else fresh_campaign(context, Charter().name, place.root)
+        landing = (
+            await open_campaign(context, key) if key else fresh_campaign(context, CampaignSettings().name, place.root)
+        )
         moves |= {} if key else {place.root: landing.id}
     created = None if landing.before.revision or landing is home else landing.id
     undo = Undo(moves=await move_channels(context, moves), created=created, deleted=doomed.id)
@@ -212,7 +214,7 @@ async def restore(context: Context, typed: Name) -> Reply:
     _check_room(headings)
     name = distinct_name(was_called, {name_key(each.charter.name) for each in headings})
     draft.deleted, draft.charter = False, replace(draft.charter, name=name)
-    log_entry(context, Account(f"Restored {name}"), None, draft)
+    log_entry(context, LogText(f"Restored {name}"), None, draft)
     return restored_reply(name, was_called)
 
 

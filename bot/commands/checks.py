@@ -15,15 +15,15 @@ from bot.replies.checks import CheckResult, checks_reply
 from bot.replies.reply import Reply
 from bot.replies.text import Line, clipped, duration
 from bot.replies.viewer import Viewer
-from bot.rules import blows, limits
+from bot.rules import hits, limits
 from bot.rules.characters import Character
 from bot.rules.checks import Roller, is_save, roll_called
-from bot.rules.figures import SAVES, stat_value
 from bot.rules.late_saves import caught_up
+from bot.rules.pending import CalledCheck, Moment, Recovery
+from bot.rules.rerolls import chance_after
 from bot.rules.rollers import Entered
-from bot.rules.second_chances import chance_after
-from bot.rules.tasks import CalledCheck, Moment, Recovery
-from bot.storage.entries import Account, Undo
+from bot.rules.stats import SAVES, stat_value
+from bot.storage.entries import LogText, Undo
 from grammar.lexicon import COMMON_STATS, KNOWN_STATS
 from grammar.near_misses import near_misses
 from grammar.parser import Expectation
@@ -109,7 +109,7 @@ def roll_checks(
     ]
     if line.secret:
         reply = checks_reply(ruleset, results, context.caller.id, context.viewer, ())
-        account = Account("A secret roll", subjects=tuple(each.id for each in characters))
+        account = LogText("A secret roll", subjects=tuple(each.id for each in characters))
         return record_secret(
             context, reply, account, Undo(patch_back(context.draft)) if context.draft.touched else None
         )
@@ -124,7 +124,7 @@ def make_called_check(
     draft, roll, consequence = context.draft, roll_called(context.ruleset, character, task, roller), ""
     if task.condition and not roll.succeeds:
         now = called.place if called else draft.now
-        given, after = blows.inflicted(context.ruleset, character, task.condition, task.rounds, roller, now)
+        given, after = hits.inflicted(context.ruleset, character, task.condition, task.rounds, roller, now)
         draft.put(caught_up(character, after, called, draft.encounter) if called and draft.encounter else after)
         consequence = f"is {given.name}" + (f" for {duration(given.rounds)}" if given.rounds else "")
         consequence += ", timed from when the check was called" * bool(called and given.rounds and now != draft.now)

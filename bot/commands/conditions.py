@@ -12,7 +12,7 @@ from bot.replies.characters import StateChange, condition_remark, listed_conditi
 from bot.replies.reply import Reply, Tone
 from bot.rules import limits
 from bot.rules.characters import Condition
-from bot.rules.declarations import replaced_by, with_condition, without_condition
+from bot.rules.conditions import replaced_by, with_condition, without_condition
 from bot.rules.naming import checked_name
 from bot.rules.ruleset import Ruleset
 from grammar.lexicon import KNOWN_STATS

@@ -11,12 +11,12 @@ from bot.replies.reply import Reply, Tone
 from bot.replies.text import time_span
 from bot.replies.viewer import TABLE
 from bot.rules import limits
+from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character, Condition, Terms
 from bot.rules.clock import ROUNDS_A_MINUTE, Clock
-from bot.rules.declarations import with_condition, without_condition
+from bot.rules.conditions import with_condition, without_condition
 from bot.rules.marks import healed, lifted, marked
 from bot.rules.ruleset import Ruleset
-from bot.rules.standing import standing
 from grammar.parser import Expectation
 from grammar.printer import printed
 from grammar.prose import listed
@@ -55,7 +55,7 @@ def _healed(ruleset: Ruleset, character: Character, name: str, count: int) -> tu
     lethal = ruleset.roll.results.get("lethal", ())
     hits = [level for level, rule in reversed(ruleset.levels.items()) if rule.counted and not rule.needs]
     for level in sorted(hits, key=lambda level: level not in lethal) if name == "hit" else [name]:
-        taken = min(count, standing(ruleset, character).marks[level])
+        taken = min(count, active_conditions(ruleset, character).marks[level])
         character, count = healed(ruleset, character, level, taken) if taken else character, count - taken
     return character, count
 
@@ -88,7 +88,9 @@ async def mark(context: Context, line: MarksLine) -> Reply:
             characters = [with_condition(ruleset, each, Condition(level), context.draft.now) for each in characters]
             continue
         needs = ruleset.levels[level].needs
-        if lacking := next((each for each in characters if needs and not standing(ruleset, each).marks[needs]), None):
+        if lacking := next(
+            (each for each in characters if needs and not active_conditions(ruleset, each).marks[needs]), None
+        ):
             raise Refusal(f"Only the {needs} have {level}, and {lacking.name} is not {needs}.", example="")
         characters = [marked(ruleset, each, level, count, context.draft.now) for each in characters]
     return record_states(

@@ -6,8 +6,8 @@ from bot.game.catalog import Command, Control
 from bot.game.context import Context
 from bot.replies.reply import ButtonKind, Reply
 from bot.rules import limits
+from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
-from bot.rules.standing import standing
 from bot.rules.state import Encounter, Waiting
 from bot.rules.turns import TurnOrder, by_turn
 from grammar.prose import listed
@@ -35,7 +35,7 @@ def _step_out(context: Context, line: NamesLine, waiting: Waiting, summary: str)
     context.permissions.require_control(named, "put off its turn")
     if len(line.note) > limits.TRIGGER:
         raise Refusal(f"What it waits for can be at most {limits.TRIGGER} characters long.")
-    named = [each for each in named if not standing(context.ruleset, each).idle] or named
+    named = [each for each in named if not active_conditions(context.ruleset, each).idle] or named
     require_able(context, named, waiting, "")
     clock = clock_for(context)
     after = TurnOrder(clock, fight).step_out({each.id for each in named}, waiting, line.note)

@@ -1,4 +1,4 @@
-"""`/odds`, `/simulate` and `/fairness`."""
+"""`/odds` and `/simulate`."""
 
 import re
 from collections import Counter
@@ -15,16 +15,14 @@ from bot.game.request import SlowAnswer
 from bot.game.rolls import bind_roll
 from bot.odds import battles, fights
 from bot.odds.attacks import attack_odds, compared_odds
-from bot.replies.fairness import fairness_reply
 from bot.replies.odds import Contest, attack_odds_reply, comparison_reply, roll_odds_reply
-from bot.replies.reply import Reply
 from bot.replies.simulations import battles_reply, fights_reply
 from bot.replies.viewer import TABLE
 from bot.rules import limits
 from bot.rules.actions import foreign_word
+from bot.rules.active_conditions import active_conditions, has_fallen
 from bot.rules.characters import Character
 from bot.rules.rollers import NOTHING_ENTERED
-from bot.rules.standing import has_fallen, standing
 from bot.rulesets import ruleset_for, systems_for
 from bot.workers.job import Job
 from grammar.lexicon import spellings
@@ -47,7 +45,7 @@ def _hypothetical(context: Context, line: AttackLine, *allowed: str) -> tuple[Bo
     if bound.entered != NOTHING_ENTERED:
         raise Refusal("Odds cover every roll, so an entered die has no meaning. Give only the bonus to hit.")
     target = bound.targets[0]
-    if standing(context.ruleset, target).dead:
+    if active_conditions(context.ruleset, target).dead:
         raise Refusal(f"{target.name} is dead, and cannot be attacked.")
     return bound, target, not all(map(TABLE.sees, [target, *bound.attackers]))
 
@@ -204,17 +202,3 @@ def _simulate_fight(context: Context, line: FightLine) -> SlowAnswer:
         fights.simulate, (ruleset, sides, *_count_and_seed(context, line.settings, _MOST_FIGHTS)), "That simulation"
     )
     return SlowAnswer(job, partial(fights_reply, ruleset, sides), not all(map(TABLE.sees, everyone)), long=True)
-
-
-@Command("fairness", "Test this campaign's d20s against fair dice")
-async def fairness(context: Context, line: None) -> Reply:
-    tally, viewer = context.draft.d20s, context.viewer
-    secrets = [
-        pile
-        for pile, opens in ((tally.secret, viewer.is_named_gm), (tally.sealed, viewer.is_operator))
-        if opens and any(pile)
-    ]
-    counts = [sum(faces) for faces in zip(tally.open, *secrets, strict=True)]
-    reply = fairness_reply(counts, left_out=sum(counts) < sum(tally.open + tally.secret + tally.sealed))
-    reply.private = bool(secrets)
-    return reply

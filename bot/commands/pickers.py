@@ -1,6 +1,6 @@
 """Playing by taps. A picker asks in private, a choice at a time, and then plays the line that they come to."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
 from bot.commands.tapped_states import condition_line, heal_line, mark_line, save_line
@@ -10,8 +10,9 @@ from bot.game.catalog import Control
 from bot.game.context import Context
 from bot.game.request import LineToPlay
 from bot.game.taps import Taps, Unpicked, act_once
-from bot.replies.pickers import picker_reply
-from bot.replies.reply import ButtonKind, Reply
+from bot.replies.paging import page_of
+from bot.replies.reply import Button, ButtonKind, Menu, Option, Reply
+from bot.replies.text import small
 from bot.replies.turn_buttons import UNOPENED, Purpose
 
 _LINES: dict[int, Callable[[Context, Taps], Awaitable[str]]] = {
@@ -55,3 +56,27 @@ def _in_place_of_the_picker(reply: Reply) -> Reply:
     if reply.private:
         return replace(reply, turns_page=True)
     return Reply("Done", private=True, turns_page=True, announcement=reply)
+
+
+_ALL_BUTTONS, _LEADING_BUTTONS, _MENU = 8, 4, 25
+
+
+def picker_reply(
+    question: str, options: Sequence[Option], page: int, picker: tuple[int, int], chosen: Sequence[int]
+) -> Reply:
+    def numbers(page_number: int, *more: int) -> tuple[int, ...]:
+        return (*picker, page_number, *chosen, *more)
+
+    reply, shown = Reply(question, private=True), page_of(options, page, _MENU)
+    leading = options if len(options) <= _ALL_BUTTONS else options[: _LEADING_BUTTONS * (shown.number == 1)]
+    reply.buttons = [
+        Button(each.label, ButtonKind.PICK, numbers(1, each.value), primary=each is options[0]) for each in leading
+    ]
+    reply.lines = [small(f"{each.label}: {each.description}") for each in leading if each.description]
+    if len(leading) < len(options):
+        # A menu's id must differ from that of the button which turns to its page, so its page is 0.
+        reply.menu = Menu(
+            f"Choose from all {len(options)}{shown.label}", ButtonKind.PICK, numbers(0), tuple(shown.items)
+        )
+        reply.buttons += [each._replace(numbers=numbers(*each.numbers)) for each in shown.buttons(ButtonKind.PICK)]
+    return reply

@@ -1,15 +1,25 @@
 """`/recap`, for a player who has been away."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from bot.commands.history import one_page
 from bot.game.catalog import Command
 from bot.game.context import Context
 from bot.game.open_rolls import roll_buttons
-from bot.replies.recap import Recap, recap_reply
-from bot.replies.reply import Button, ButtonKind, Reply
+from bot.replies.characters import brief_state
+from bot.replies.history import entry_lines
+from bot.replies.reply import Button, ButtonKind, Reply, Tone
+from bot.replies.text import Line, bold, code, counted, italic
 from bot.replies.turn_buttons import next_button
+from bot.replies.turns import turn_title
+from bot.replies.viewer import Viewer
+from bot.rules.characters import Character
+from bot.rules.pending import PendingRoll
+from bot.rules.ruleset import Ruleset
 from bot.storage.entries import Entry
+from bot.storage.records import Snapshot
 
 _SEARCHED, _SHOWN = 300, 20
 
@@ -19,8 +29,8 @@ async def recap(context: Context, line: None) -> Reply:
     campaign, user = context.draft.before, context.caller.id
     mine = {key: each for key, each in campaign.characters.items() if each.owner == user}
     found = await context.store.entries(campaign.id, up_to=campaign.last_entry, count=_SEARCHED)
-    standing = [entry for entry in found if not entry.undone]
-    since, news = _news(standing, mine, user)
+    active_conditions = [entry for entry in found if not entry.undone]
+    since, news = _news(active_conditions, mine, user)
     shown = one_page(news, _SHOWN)
     owed = [each for each in campaign.open_rolls.owed if each.target in mine]
     chances = [each for each in campaign.open_rolls.chances if each.character in mine]
@@ -43,3 +53,37 @@ def _news(newest_first: Sequence[Entry], mine: Collection[int], user: int) -> tu
         if entry.user == user:
             return "command", newest_first[:index]
     return "", newest_first
+
+
+_STATES_SHOWN = 10
+
+
+class Recap(NamedTuple):
+    since: str  # "turn", "command", or nothing for a newcomer
+    entries: Sequence[Entry]  # oldest first
+    has_more: bool
+    mine: Sequence[Character]
+    owed: Sequence[PendingRoll]  # by those characters
+
+
+def recap_reply(ruleset: Ruleset, campaign: Snapshot, recap: Recap, viewer: Viewer) -> Reply:
+    cast, debts = campaign.characters, Counter(each.target for each in recap.owed)
+    lines: list[Line] = [
+        [bold(f"{cast[key].name} owes {counted(count, 'roll')}."), " Roll with ", code("/save"), "."]
+        for key, count in debts.items()
+    ]
+    if campaign.encounter:
+        lines.append([f"{turn_title(campaign.encounter, cast, viewer)}."])
+    lines += [[bold(each.name), f" {brief_state(ruleset, each, viewer)}"] for each in recap.mine[:_STATES_SHOWN]]
+    others = [cast[key] for key in dict.fromkeys(each.target for each in campaign.open_rolls.owed) if key not in debts]
+    if viewer.known(others):
+        lines.append([f"Waiting for {viewer.names(others)} to roll."])
+    lines.append([bold(f"Since your last {recap.since}" if recap.since else "Lately")])
+    if recap.has_more:
+        lines.append([italic("Earlier entries are in /log.")])
+    lines += entry_lines(recap.entries, cast, viewer) or [["Nothing has happened."]]
+    data = {
+        "entries": [{"number": each.number, "summary": viewer.summary(each, cast)} for each in recap.entries],
+        "owed": [cast[each.target].name for each in recap.owed],
+    }
+    return Reply("Recap", lines, Tone.HARM if debts else Tone.PLAIN, data, private=True)

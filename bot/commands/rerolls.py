@@ -9,17 +9,17 @@ from bot.commands.checks import record_checks
 from bot.commands.saves import choose_character, make_check, resist_blows
 from bot.game.catalog import Command, Control
 from bot.game.context import Context
-from bot.replies.attack_result import AttackResult
+from bot.replies.action_result import ActionResult
 from bot.replies.checks import reroll_lines
 from bot.replies.reply import ButtonKind, Reply
+from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
 from bot.rules.checks import Roller
-from bot.rules.declarations import after_spending
+from bot.rules.conditions import after_spending
+from bot.rules.pending import AttackAttempt, CalledCheck, Hit, PendingRoll, RerollOffer
+from bot.rules.rerolls import in_own_turn, rerolled, rewound
 from bot.rules.rollers import TableRoller
-from bot.rules.second_chances import in_own_turn, rerolled, rewound
-from bot.rules.standing import standing
 from bot.rules.swings import MISS, strike
-from bot.rules.tasks import Blow, CalledCheck, Owed, SecondChance, Swing
 from grammar.refusal import Refusal
 from grammar.syntax import CheckLine
 
@@ -59,7 +59,7 @@ async def reroll_clicked(context: Context, key: int, character: int) -> Reply:
     return _reroll(context, context.draft.characters[character], chance, ())
 
 
-def _reroll(context: Context, character: Character, chance: SecondChance | None, faces: Sequence[int]) -> Reply:
+def _reroll(context: Context, character: Character, chance: RerollOffer | None, faces: Sequence[int]) -> Reply:
     draft, ruleset, rule = context.draft, context.ruleset, context.ruleset.rerolls
     context.permissions.require_control([character], "spend its points")
     if chance is None or rule is None:
@@ -70,10 +70,12 @@ def _reroll(context: Context, character: Character, chance: SecondChance | None,
     again = rerolled(rule, chance, faces[0] if faces else context.dice.roll(1, 20)[0], entered=bool(faces))
     roller, task = TableRoller(context.dice, replayed=again.dice), chance.task
     preface, exposes = partial(reroll_lines, rule, character, again), [character] * bool(faces)
-    if isinstance(task, Swing):
+    if isinstance(task, AttackAttempt):
         result = _swing_again(context, character, chance, task, roller)
-    elif isinstance(task, Blow):
-        result = resist_blows(context, character, [Owed(0, character.id, task, chance.other, chance.secret)], roller)
+    elif isinstance(task, Hit):
+        result = resist_blows(
+            context, character, [PendingRoll(0, character.id, task, chance.other, chance.secret)], roller
+        )
         _resume_turn(context, character)
     else:
         made = make_check(context, character.id, task, roller)
@@ -83,7 +85,7 @@ def _reroll(context: Context, character: Character, chance: SecondChance | None,
             _resume_turn(context, character)
         return record_checks(context, [(task, made)], exposes=exposes, preface=preface)
     # A swing that now hits gives its target a roll of its own, which that target may reroll.
-    rerollable = isinstance(task, Swing) and result.strikes[0].outcome != MISS
+    rerollable = isinstance(task, AttackAttempt) and result.strikes[0].outcome != MISS
     return record_strikes(
         context, replace(result, verb="Reroll", preface=preface), exposes=exposes, rerollable=rerollable
     )
@@ -97,11 +99,11 @@ def _resume_turn(context: Context, character: Character) -> None:
 
 
 def _swing_again(
-    context: Context, attacker: Character, chance: SecondChance, swing: Swing, roller: Roller
-) -> AttackResult:
+    context: Context, attacker: Character, chance: RerollOffer, swing: AttackAttempt, roller: Roller
+) -> ActionResult:
     draft, ruleset = context.draft, context.ruleset
     target = draft.characters.get(chance.other or 0)
-    if target is None or standing(ruleset, target).dead:
+    if target is None or active_conditions(ruleset, target).dead:
         raise Refusal(_NO_CHANCE)
     made = strike(
         ruleset,
@@ -113,4 +115,4 @@ def _swing_again(
         wait=context.waits_for_player(target),
     )
     draft.put(made.after)
-    return AttackResult(ruleset, [made], draft.characters, context.caller.id)
+    return ActionResult(ruleset, [made], draft.characters, context.caller.id)

@@ -13,7 +13,7 @@ from bot.game.rolls import BoundRoll, bind_roll, own_macros, with_stats
 from bot.replies.reply import Button, ButtonKind, Reply
 from bot.replies.rolls import rolls_reply, rolls_summary
 from bot.replies.viewer import TABLE
-from bot.storage.entries import Account
+from bot.storage.entries import LogText
 from grammar.dice_nodes import Number, added, check_dice_count, references_in
 from grammar.limits import REPEATS
 from grammar.parser import Expectation
@@ -91,7 +91,7 @@ def _roll(context: Context, rolls: Sequence[BoundRoll]) -> Reply:
     characters, caller = [each.character for each in rolls if each.character], context.caller
     reply = rolls_reply(results, context.ruleset, caller.id if context.clicked else None, characters)
     told, hidden = rolls_summary(results), not all(map(TABLE.sees, characters))
-    account = Account(
+    account = LogText(
         f"Rolled {told}",
         subjects=tuple(each.id for each in characters),
         again="\n".join(str(each.written) for each in rolls),

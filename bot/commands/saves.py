@@ -15,20 +15,20 @@ from bot.commands.checks import (
 from bot.game.catalog import Command, Control
 from bot.game.context import Context
 from bot.game.recording import record
-from bot.replies.attack_result import AttackResult
+from bot.replies.action_result import ActionResult
 from bot.replies.characters import StateChange, state_reply
 from bot.replies.checks import CheckResult, late_save_lines, recovery_words
 from bot.replies.reply import ButtonKind, Reply, Tone
+from bot.rules.active_conditions import active_conditions
 from bot.rules.attacks import Area, Attack, Damage
-from bot.rules.blows import resist
 from bot.rules.characters import Character
 from bot.rules.checks import Roller
+from bot.rules.hits import resist
 from bot.rules.late_saves import caught_up
+from bot.rules.pending import AttackAttempt, CalledCheck, Hit, Moment, PendingRoll, Recovery
 from bot.rules.recovery import recovery_check
 from bot.rules.rollers import NOTHING_ENTERED, Entered
-from bot.rules.standing import standing
-from bot.rules.swings import Strike
-from bot.rules.tasks import Blow, CalledCheck, Moment, Owed, Recovery, Swing
+from bot.rules.swings import AttackResult
 from grammar.prose import listed
 from grammar.refusal import Choice, Refusal
 from grammar.syntax import CheckLine
@@ -85,9 +85,9 @@ async def save(context: Context, line: CheckLine) -> Reply:
     return roll_owed(context, [owed], entered)
 
 
-def _is_called_for(owed: Owed, line: CheckLine) -> bool:
+def _is_called_for(owed: PendingRoll, line: CheckLine) -> bool:
     """Whether the line names the first roll of something that is waiting."""
-    first = owed.task.effects[0] if isinstance(owed.task, Blow) else owed.task
+    first = owed.task.effects[0] if isinstance(owed.task, Hit) else owed.task
     stat = (
         "toughness"
         if isinstance(first, Damage)
@@ -114,22 +114,21 @@ async def save_clicked(context: Context, key: int) -> Reply:
     return roll_owed(context, batch, NOTHING_ENTERED)
 
 
-def roll_owed(context: Context, batch: Sequence[Owed], entered: Entered) -> Reply:
+def roll_owed(context: Context, batch: Sequence[PendingRoll], entered: Entered) -> Reply:
     draft, task = context.draft, batch[0].task
     target = draft.characters[batch[0].target]
     context.permissions.require_control([target], "roll its save")
-    check_dice_fit(entered, len(task.effects) if isinstance(task, Blow) else 1)
+    check_dice_fit(entered, len(task.effects) if isinstance(task, Hit) else 1)
     draft.set_owed(each for each in draft.open_rolls.owed if each not in batch)
     roller, exposes = context.roller(entered), [target] * entered.resists
-    if standing(context.ruleset, target).dead:
+    if active_conditions(context.ruleset, target).dead:
         return _nothing_to_roll(context, target, "{} is dead")
-    if isinstance(task, Blow):
+    if isinstance(task, Hit):
         return record_strikes(context, resist_blows(context, target, batch, roller), exposes=exposes)
     results = [
         (each.task, result)
         for each in batch
-        if not isinstance(each.task, Blow)
-        and (result := make_check(context, target.id, each.task, roller, each.struck))
+        if not isinstance(each.task, Hit) and (result := make_check(context, target.id, each.task, roller, each.struck))
     ]
     return (
         record_checks(context, results, exposes=exposes)
@@ -143,17 +142,17 @@ def _nothing_to_roll(context: Context, target: Character, title: str) -> Reply:
     return record(context, partial(state_reply, context.ruleset, change), [target])
 
 
-def resist_blows(context: Context, target: Character, batch: Sequence[Owed], roller: Roller) -> AttackResult:
-    draft, ruleset, strikes = context.draft, context.ruleset, list[Strike]()
+def resist_blows(context: Context, target: Character, batch: Sequence[PendingRoll], roller: Roller) -> ActionResult:
+    draft, ruleset, strikes = context.draft, context.ruleset, list[AttackResult]()
     has_passed = False
     for owed in batch:
-        if isinstance(blow := owed.task, Blow) and not standing(ruleset, target).dead:
+        if isinstance(blow := owed.task, Hit) and not active_conditions(ruleset, target).dead:
             swing, attacker = (
-                Swing("swing", Attack("", blow.effects, words=blow.words, tags=blow.tags)),
+                AttackAttempt("swing", Attack("", blow.effects, words=blow.words, tags=blow.tags)),
                 draft.characters.get(owed.attacker or 0),
             )
             resistance = resist(ruleset, blow, target, roller, owed.struck.place if owed.struck else draft.now)
-            strikes.append(Strike(swing, attacker, target, blow, resistance=resistance))
+            strikes.append(AttackResult(swing, attacker, target, blow, resistance=resistance))
             after = strikes[-1].after
             target = (
                 caught_up(target, after, owed.struck, draft.encounter) if owed.struck and draft.encounter else after
@@ -161,7 +160,7 @@ def resist_blows(context: Context, target: Character, batch: Sequence[Owed], rol
             has_passed |= len(target.conditions) < len(after.conditions)
     draft.put(target)
     preface = partial(late_save_lines, target, [each.blow for each in strikes], strikes[0].attacker)
-    return AttackResult(
+    return ActionResult(
         ruleset,
         strikes,
         draft.characters,

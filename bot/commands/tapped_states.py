@@ -9,8 +9,8 @@ from bot.game.taps import Taps, named_option
 from bot.replies.characters import listed_conditions
 from bot.replies.reply import Option
 from bot.replies.text import counted
+from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
-from bot.rules.standing import standing
 from grammar.refusal import Refusal
 from grammar.text import quoted
 
@@ -40,7 +40,7 @@ async def mark_line(context: Context, taps: Taps) -> str:
 async def heal_line(context: Context, taps: Taps) -> str:
     hurt = (each for each in context.names.everyone() if each.conditions and context.viewer.sees(each))
     character = _whom(context, taps, "Heal whom?", hurt, "Nobody of yours has anything to heal.")
-    options = [(_level_option(context, name), name) for name in standing(context.ruleset, character).marks]
+    options = [(_level_option(context, name), name) for name in active_conditions(context.ruleset, character).marks]
     options.append((Option(0, "Everything"), ""))
     return f"/heal {quoted(character.name)} {taps.pick(f'{character.name}: heal what?', options)}"
 

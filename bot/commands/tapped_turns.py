@@ -7,10 +7,10 @@ from bot.game.context import Context
 from bot.game.taps import Taps, named_option
 from bot.replies.characters import brief_state
 from bot.replies.reply import Option
+from bot.rules.active_conditions import active_conditions, has_fallen
 from bot.rules.attacks import Area, Attack, Avoidance, Routine
 from bot.rules.characters import Character
 from bot.rules.naming import stem_of
-from bot.rules.standing import has_fallen, standing
 from grammar.refusal import Refusal
 from grammar.text import name_key, quoted
 
@@ -92,7 +92,7 @@ async def _targets(
     others = (
         each for each in context.names.everyone() if each.id not in own and (each.id in seated or not each.offstage)
     )
-    likely = sorted((each for each in others if not standing(ruleset, each).dead), key=unlikeliness)
+    likely = sorted((each for each in others if not active_conditions(ruleset, each).dead), key=unlikeliness)
     kinds: dict[str, list[Character]] = {}
     for each in likely if groups else ():
         if not has_fallen(ruleset, each):

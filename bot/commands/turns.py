@@ -18,10 +18,10 @@ from bot.replies.viewer import TABLE, Viewer
 from bot.rules.characters import Character
 from bot.rules.checks import Rolled
 from bot.rules.clock import CheckOwed, Clock
+from bot.rules.pending import PendingRoll, RerollOffer
 from bot.rules.recovery import RecoveryCheck
-from bot.rules.second_chances import chance_after
-from bot.rules.state import Encounter, Seat
-from bot.rules.tasks import Owed, SecondChance
+from bot.rules.rerolls import chance_after
+from bot.rules.state import Encounter, InitiativeEntry
 from bot.rules.turns import TurnOrder, roll_initiative, seated, start_fight
 from bot.storage.records import new_id
 from grammar.refusal import Refusal
@@ -45,7 +45,9 @@ def running_fight(context: Context) -> Encounter:
     return context.draft.encounter
 
 
-def _save_clock(context: Context, clock: Clock, encounter: Encounter | None) -> tuple[list[Owed], list[SecondChance]]:
+def _save_clock(
+    context: Context, clock: Clock, encounter: Encounter | None
+) -> tuple[list[PendingRoll], list[RerollOffer]]:
     """Returns the rolls that it leaves to players, and the failures that they may roll again."""
     draft, before = context.draft, context.draft.encounter
     for character in clock.cast.values():
@@ -105,8 +107,8 @@ def record_turn(
 
 
 def _seated(
-    context: Context, seats: Sequence[Seat], joining: Sequence[Joining]
-) -> tuple[tuple[Seat, ...], dict[int, Rolled | None]]:
+    context: Context, seats: Sequence[InitiativeEntry], joining: Sequence[Joining]
+) -> tuple[tuple[InitiativeEntry, ...], dict[int, Rolled | None]]:
     """The new order, and what each who joins it rolled. A group rolls once."""
     roller, scores, rolls = context.roller(), [], dict[int, Rolled | None]()
     for group, score in joining:

@@ -8,14 +8,14 @@ from bot.game.bounds import check_campaign, check_room
 from bot.game.catalog import Command, Control
 from bot.game.channels import reverse_moves
 from bot.game.context import Context
-from bot.game.obstacles import Obstacle, obstacles
 from bot.game.open_rolls import roll_buttons
 from bot.game.recording import log_entry
+from bot.game.undo_conflicts import Obstacle, obstacles
 from bot.game.undoing import Patcher
 from bot.replies.history import UndoResult, count_note, moves_notes, redo_reply, stop_note, undo_reply
 from bot.replies.reply import Button, ButtonKind, Reply
 from bot.replies.text import Line, clipped, counted
-from bot.storage.entries import Account, Entry, Undo
+from bot.storage.entries import Entry, LogText, Undo
 from grammar.prose import listed
 from grammar.refusal import Refusal
 from grammar.syntax import UndoLine
@@ -141,7 +141,7 @@ async def _undo(context: Context, entries: Sequence[Entry]) -> Reply:
         moved_here, left = await reverse_moves(context, entry.undo)
         notes += moves_notes(moved_here=moved_here, left=left)
     patcher.finish()
-    logged = log_entry(context, Account(f"Undid {_numbers(draft.rewritten)}", took=tuple(draft.undone)), None)
+    logged = log_entry(context, LogText(f"Undid {_numbers(draft.rewritten)}", took=tuple(draft.undone)), None)
     reply = undo_reply(context.ruleset, _result(context, notes), context.caller.id, context.audience)
     if all(entry.undo for entry in draft.rewritten):
         reply.buttons.append(Button("Redo", ButtonKind.REDO, logged))
@@ -180,7 +180,7 @@ async def _redo(context: Context, step: Entry) -> Reply:
         _turn_over(context, patcher, entry, was_gm=was_gm)
     patcher.finish()
     draft.undone.append(step.number)
-    log_entry(context, Account(f"Redid {_numbers(entries)}"), None)
+    log_entry(context, LogText(f"Redid {_numbers(entries)}"), None)
     reply = redo_reply(context.ruleset, _result(context, []), context.caller.id, context.audience)
     owed = [each for each in draft.open_rolls.owed if each not in draft.before.open_rolls.owed]
     reply.buttons += roll_buttons(context, owed, (), context.audience)

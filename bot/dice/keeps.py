@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.dice.spread import Chances, Spread, Totals
+from bot.dice.distribution import Chances, Distribution, Totals
 
 
 class Slice(NamedTuple):
@@ -38,21 +38,21 @@ class Slice(NamedTuple):
             return rows * (10 + faces * 0.02)
         return faces * rows * (20 + self._width * 0.002 + rows * (0.02 + self._width * 0.00005))
 
-    def total(self) -> Spread:
+    def total(self) -> Distribution:
         if not self.kept:
-            return Spread.certain(0)
+            return Distribution.certain(0)
         return self._one_kept() if self.kept == 1 else self._many_kept()
 
-    def _one_kept(self) -> Spread:
+    def _one_kept(self) -> Distribution:
         """The kept die lies past a face when no more than `dropped` dice reach that face."""
         log_reach = np.log(np.cumsum(self.chances)[:-1])
         log_miss = np.log(_from_here_on(self.chances)[1:])
         past = np.zeros(len(log_reach))
         for reached, log_ways in enumerate(_log_ways(self.dice, self.dropped + 1)):
             past += np.exp(log_ways + reached * log_reach + (self.dice - reached) * log_miss)
-        return Spread.of(self.worths, -np.diff(past, prepend=1, append=0).clip(max=0))
+        return Distribution.of(self.worths, -np.diff(past, prepend=1, append=0).clip(max=0))
 
-    def _many_kept(self) -> Spread:
+    def _many_kept(self) -> Distribution:
         """Walk the faces. `table[placed, total]` is the chance that so many dice show a face that has been passed.
 
         A total counts each placed die only by how far it is from the present face, so a step to the next face
@@ -67,7 +67,7 @@ class Slice(NamedTuple):
                 table[placed] = np.roll(table[placed], gap * (placed - self.dropped))
         lowest = self.kept * int(self.worths.min())
         chances = np.roll(table.sum(axis=0), self.kept * int(self.worths[-1]) - lowest)
-        return Spread.from_dense(lowest, chances)
+        return Distribution.from_dense(lowest, chances)
 
     def _placings(self, hit: float, miss: float) -> Chances:
         """The chance of going from so many placed dice to so many, at one face. The last place is "enough"."""

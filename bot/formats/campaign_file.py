@@ -26,10 +26,10 @@ from bot.rules.attacks import Attack, Routine
 from bot.rules.characters import Character, Condition
 from bot.rules.damage import make_damage, with_added
 from bot.rules.options import read_option
+from bot.rules.pending import Hit, Moment, PendingRoll, PendingTask
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Sheet
-from bot.rules.state import Charter
-from bot.rules.tasks import Blow, Moment, Owed, OwedTask
+from bot.rules.state import CampaignSettings
 from bot.rulesets import ruleset_for, ruleset_of, systems_for
 from bot.rulesets.own import checked_rules
 from bot.upgrades import format2
@@ -57,7 +57,7 @@ class _Character(FileModel):
 
 class _Waiting(FileModel):
     target: FileName
-    task: OwedTask
+    task: PendingTask
     attacker: FileName | None = None
     secret: bool = False
     batch: int = 0
@@ -147,7 +147,7 @@ def read(text: str) -> Imported:
         return ids[name_key(name)]
 
     owed = tuple(
-        Owed(
+        PendingRoll(
             place,
             id_of(each.target),
             each.task,
@@ -193,17 +193,17 @@ def _current(document: object) -> dict[str, Any]:
     return document
 
 
-def _charter(campaign: _Campaign) -> Charter:
+def _charter(campaign: _Campaign) -> CampaignSettings:
     own_rules = "" if campaign.rules is None else checked_rules(campaign.rules)
     systems = {name: ruleset_for(name, None, own_rules) for name in systems_for(own_rules)}
     if campaign.system not in systems:
         raise Refusal(f"In that file, system holds {cited(campaign.system)}: There is no such system.")
     options = {key: _option(key, value, systems.values()) for key, value in campaign.options.items()}
-    return Charter(campaign.name, campaign.system, options, own_rules=own_rules)
+    return CampaignSettings(campaign.name, campaign.system, options, own_rules=own_rules)
 
 
 def _check_waiting(campaign: _Campaign, ruleset: Ruleset) -> None:
-    blows = [each.task for each in campaign.waiting if isinstance(each.task, Blow)]
+    blows = [each.task for each in campaign.waiting if isinstance(each.task, Hit)]
     if any(blow.damage and blow.damage.type for blow in blows) and not ruleset.typed_damage:
         raise Refusal(f"A waiting save in that file is against stun or lethal damage, which {campaign.system} lacks.")
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from bot.formats.file_models import FileInitiative, FileSeat
-from bot.rules.state import Encounter, Seat
+from bot.rules.state import Encounter, InitiativeEntry
 from grammar.refusal import Refusal
 
 
@@ -26,7 +26,10 @@ def written_fight(fight: Encounter, names: Mapping[int, str]) -> FileInitiative:
 
 def read_fight(fight: FileInitiative, id_of: Callable[[str], int]) -> Encounter:
     order = {id_of(each.character): each for each in fight.order}
-    seats = [Seat(key, each.score, each.bonus, each.joined, each.waiting, each.trigger) for key, each in order.items()]
+    seats = [
+        InitiativeEntry(key, each.score, each.bonus, each.joined, each.waiting, each.trigger)
+        for key, each in order.items()
+    ]
     turn = id_of(fight.turn)
     if len(order) < len(fight.order) or turn not in order or order[turn].waiting:
         raise Refusal("The file's initiative must give each character one place, and the turn to one of them.")

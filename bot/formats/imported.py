@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from bot.formats.games import Game
 from bot.rules import limits
 from bot.rules.characters import Character
-from bot.rules.state import Charter, Encounter
-from bot.rules.tasks import Owed
+from bot.rules.pending import PendingRoll
+from bot.rules.state import CampaignSettings, Encounter
 from grammar.refusal import Refusal
 from grammar.text import name_key, printable
 
@@ -15,11 +15,11 @@ from grammar.text import name_key, printable
 class Archive:
     """A whole campaign. Its encounter and waiting rolls refer to its characters' ids."""
 
-    charter: Charter
+    charter: CampaignSettings
     encounter: Encounter | None
     characters: tuple[Character, ...]
     macros: tuple[tuple[int, str, str], ...]
-    owed: tuple[Owed, ...] = ()
+    owed: tuple[PendingRoll, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

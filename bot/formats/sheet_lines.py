@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.rules import limits
-from bot.rules.figures import stat_title, stat_value
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Sheet, defense_from
+from bot.rules.stats import stat_title, stat_value
 from grammar.lexicon import keys, spelled_like
 from grammar.lexicon.weapons import ENERGIES
 from grammar.prose import cited

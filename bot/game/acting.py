@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from bot.game.context import Context
+from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
 from bot.rules.late_saves import owing_a_save
-from bot.rules.standing import standing
 from bot.rules.state import Encounter
 from grammar.refusal import Choice, Refusal
 from grammar.text import typeable
@@ -17,7 +17,7 @@ def require_able(context: Context, characters: Iterable[Character], to: str, wit
     """`with_anyway` is the line with which the GM could overrule this."""
     owing = owing_a_save(context.ruleset, context.draft.open_rolls.owed)
     for character in characters:
-        if reason := standing(context.ruleset, character).idle:
+        if reason := active_conditions(context.ruleset, character).idle:
             message = f"{character.name} is {reason}, and cannot {to}. The GM can overrule that with “anyway”."
             raise Refusal(message, example="", choices=[Choice("Anyway", with_anyway)] if with_anyway else [])
         if character.id in owing:
@@ -30,7 +30,7 @@ def able_now(context: Context) -> list[Character]:
     draft = context.draft
     owing = owing_a_save(context.ruleset, draft.open_rolls.owed)
     acting = (draft.characters[key] for key in (draft.encounter.acting if draft.encounter else ()))
-    return [each for each in acting if each.id not in owing and not standing(context.ruleset, each).idle]
+    return [each for each in acting if each.id not in owing and not active_conditions(context.ruleset, each).idle]
 
 
 async def is_untouched(context: Context, fight: Encounter) -> bool:

@@ -11,14 +11,14 @@ from bot.game.vocabulary import possible_holders, usual_attacker
 from bot.replies.viewer import TABLE
 from bot.rules import limits
 from bot.rules.actions import Action, foreign_word, routine_steps, swings_of
+from bot.rules.active_conditions import active_conditions
 from bot.rules.attacks import Area, Attack, DamageType, Routine
 from bot.rules.characters import Character
 from bot.rules.damage import needs_type, with_type
 from bot.rules.naming import stem_of
+from bot.rules.pending import AttackAttempt
 from bot.rules.rollers import Entered
 from bot.rules.ruleset import Ruleset
-from bot.rules.standing import standing
-from bot.rules.tasks import Swing
 from bot.rulesets import systems_with
 from grammar.printer import printed
 from grammar.prose import cited, listed
@@ -44,7 +44,7 @@ class BoundAttack:
         return [action.attacker for action in self.actions if action.attacker]
 
     @property
-    def swings(self) -> list[Swing]:
+    def swings(self) -> list[AttackAttempt]:
         return [swing for action in self.actions for swing in action.swings]
 
     def allow(self, command: str, *allowed: str) -> None:
@@ -73,7 +73,7 @@ class BoundAttack:
         return Choice(kind.title(), printed(replace(self.line, swings=tuple(swings))))
 
 
-def _with_type(ruleset: Ruleset, swing: Swing, fallback: DamageType | None) -> Swing:
+def _with_type(ruleset: Ruleset, swing: AttackAttempt, fallback: DamageType | None) -> AttackAttempt:
     attack = with_type(ruleset, swing.attack, fallback)
     return swing if attack is swing.attack else replace(swing, attack=attack)
 
@@ -128,7 +128,7 @@ def _named_attackers(
         attackers = [each if each.id else context.draft.add(each) for each in attackers]
     if "anyway" in line.switches or all(roster.group(name) is None for name in line.attackers):
         return attackers, []
-    able = [each for each in attackers if not standing(context.ruleset, each).idle] or attackers
+    able = [each for each in attackers if not active_conditions(context.ruleset, each).idle] or attackers
     return able, [each for each in attackers if each not in able]
 
 
@@ -148,7 +148,7 @@ def _unnamed_attacker(
     found = up or (holders if wanted else [])
     if found[1:]:
         stems = {stem_of(each.name) for each in found}
-        able = [each for each in found if not standing(context.ruleset, each).idle] or found
+        able = [each for each in found if not active_conditions(context.ruleset, each).idle] or found
         names = [Name(f"all {stem}") for stem in stems if len(stems) == 1] + list(map(_named, able[: _CHOICES - 1]))
         choices = [Choice(name.text, printed(replace(line, attackers=(name,)))) for name in names]
         why = "each have that weapon" if wanted else "share this turn"
@@ -175,8 +175,8 @@ def _with_weapon(line: AttackLine, swing: SwingLine, attackers: Sequence[Charact
 
 def _swings(
     context: Context, line: AttackLine, typed: Sequence[SwingLine], attacker: Character | None
-) -> tuple[Swing, ...]:
-    swings = list[Swing]()
+) -> tuple[AttackAttempt, ...]:
+    swings = list[AttackAttempt]()
     for each in typed:
         saved = attacker.sheet.saved(each.weapon) if attacker and each.weapon else None
         if attacker and each.weapon and not saved:
@@ -193,7 +193,9 @@ def _swings(
     return tuple(swings)
 
 
-def _one_weapon(context: Context, line: AttackLine, typed: SwingLine, saved: Attack | None, full: bool) -> list[Swing]:
+def _one_weapon(
+    context: Context, line: AttackLine, typed: SwingLine, saved: Attack | None, full: bool
+) -> list[AttackAttempt]:
     attack, adjustments = attack_of(context.ruleset, typed, saved, context.mean), list(typed.adjustments)
     if adjustments and not attack.hit:
         attack = replace(attack, hit=(adjustments.pop(0),))
@@ -215,7 +217,7 @@ def _one_weapon(context: Context, line: AttackLine, typed: SwingLine, saved: Att
     return swings
 
 
-def _check_acts(ruleset: Ruleset, line: AttackLine, typed: SwingLine, swing: Swing) -> None:
+def _check_acts(ruleset: Ruleset, line: AttackLine, typed: SwingLine, swing: AttackAttempt) -> None:
     """Refuse a word that would change nothing, since the player expects it to."""
     attack, confirms = swing.attack, any(name == "confirm" for name, _ in line.settings)
     if word := foreign_word(ruleset, attack):

@@ -8,14 +8,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from bot.rules import limits
+from bot.rules.active_conditions import is_counter
 from bot.rules.attacks import Affliction, Attack, Effect, Infliction, in_order
 from bot.rules.characters import Character, Condition
 from bot.rules.limits import is_never_negative, stat_limit
 from bot.rules.naming import checked_name
+from bot.rules.pending import CalledCheck, Hit, PendingTask
 from bot.rules.ruleset import Level
 from bot.rules.sheets import Sheet
-from bot.rules.standing import is_counter
-from bot.rules.tasks import Blow, CalledCheck, OwedTask
 from bot.rulesets import SYSTEMS, ruleset_for
 from bot.rulesets.own import SYSTEM_NAME
 from bot.storage.records import Snapshot
@@ -207,9 +207,9 @@ def check_called(task: CalledCheck) -> None:
         parse_expression(task.rounds)
 
 
-def _check_task(task: OwedTask) -> None:
+def _check_task(task: PendingTask) -> None:
     numbers: tuple[int, ...] = ()
-    if isinstance(task, Blow):
+    if isinstance(task, Hit):
         _check_effects(task.effects)
         _check_tags(task.tags)
         _within(task.critical_bonus, 2 * limits.STAT * limits.MULTIPLIER, "What a critical adds", 0)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from bot.game.context import Context
 from bot.game.draft import Draft
-from bot.rules.state import Charter
+from bot.rules.state import CampaignSettings
 from bot.storage.entries import ChannelMove, Undo
 from bot.storage.records import Heading, Snapshot, new_id
 from grammar.refusal import Refusal
@@ -36,7 +36,7 @@ async def open_campaign(context: Context, key: int) -> Draft:
 def fresh_campaign(context: Context, name: str, channel: int) -> Draft:
     """Its GMs are this campaign's, so that a new campaign is never briefly open to all."""
     gms = context.draft.charter.gms
-    draft = Draft(Snapshot(new_id(), context.draft.guild, channel, charter=Charter(name, gms=gms)))
+    draft = Draft(Snapshot(new_id(), context.draft.guild, channel, charter=CampaignSettings(name, gms=gms)))
     for user in gms:
         draft.note_user(user)
     return draft

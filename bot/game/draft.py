@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from bot.game.bounds import check_campaign, check_character, check_room
 from bot.rules.characters import Character, TurnPlace
+from bot.rules.pending import PendingRoll, RerollOffer
 from bot.rules.ruleset import Ruleset
-from bot.rules.state import Charter
-from bot.rules.tasks import Owed, SecondChance
+from bot.rules.state import CampaignSettings
 from bot.rulesets import ruleset_of
 from bot.storage.changes import CampaignWrite
 from bot.storage.entries import Entry
@@ -42,7 +42,7 @@ class Draft:
         self.answered: int | None = None
         self.touched: dict[int, None] = {}
         self._added = 0
-        self._ruleset: tuple[Charter, Ruleset] | None = None
+        self._ruleset: tuple[CampaignSettings, Ruleset] | None = None
         self._own_characters: dict[int, Character] | None = None
         self._own_names: dict[str, int] | None = None
 
@@ -109,10 +109,10 @@ class Draft:
         for user in {user for user, _ in changes}:
             self.note_user(user)
 
-    def set_owed(self, owed: Iterable[Owed]) -> None:
+    def set_owed(self, owed: Iterable[PendingRoll]) -> None:
         self.open_rolls = replace(self.open_rolls, owed=tuple(owed))
 
-    def set_chances(self, chances: Iterable[SecondChance]) -> None:
+    def set_chances(self, chances: Iterable[RerollOffer]) -> None:
         self.open_rolls = replace(self.open_rolls, chances=tuple(chances))
 
     def note_user(self, user: int | None) -> None:

@@ -10,11 +10,11 @@ from bot.game.mentions import SMALLEST_ID, unnamed
 from bot.game.request import RunJob
 from bot.game.undoing import without_user
 from bot.rules.characters import Character
-from bot.storage import traces
+from bot.storage import user_mentions
 from bot.storage.codec import from_json, to_json, to_text
 from bot.storage.pacing import paced
 from bot.storage.store import Store
-from bot.storage.traces import StoredEntry
+from bot.storage.user_mentions import StoredEntry
 from bot.upgrades.format1 import distinct_name
 from bot.workers.job import Job
 from grammar.refusal import Refusal
@@ -41,15 +41,15 @@ async def _forget_in(store: Store, campaign: int, user: int, run: RunJob) -> boo
     snapshot = await store.load_by_id(campaign)
     if snapshot is None:
         return True
-    async for page in traces.entries_naming(store.database, campaign, user):
+    async for page in user_mentions.entries_naming(store.database, campaign, user):
         if any(str(user) in entry.body or str(user) in (entry.undo or "") for entry in page):
             clean = await run(Job(clean_entries, (page, user), "Cleaning a log"))
         else:
             clean = [entry._replace(user=None) for entry in page]
-        if not await traces.replace_entries(store.database, campaign, page, clean):
+        if not await user_mentions.replace_entries(store.database, campaign, page, clean):
             return False
     if user >= SMALLEST_ID:
-        await traces.drop_questions_naming(store.database, campaign, user)
+        await user_mentions.drop_questions_naming(store.database, campaign, user)
     # Last, because the list of members is how a second try finds this campaign.
     return await store.amend((await _cleaned(Draft(snapshot), user)).write())
 

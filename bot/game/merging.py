@@ -10,7 +10,7 @@ from bot.game.draft import Draft
 from bot.replies.text import counted
 from bot.rules import limits
 from bot.rules.characters import Character
-from bot.rules.state import Charter, OpenRolls
+from bot.rules.state import CampaignSettings, OpenRolls
 from bot.storage.records import new_id
 from grammar.prose import listed
 from grammar.refusal import Choice, Refusal
@@ -104,8 +104,8 @@ def _also_replaced(draft: Draft, archive: Archive) -> list[str]:
     return [change for change, happens in changes.items() if happens]
 
 
-def _restored_charter(own: Charter, saved: Charter) -> Charter:
-    name = saved.name if own.name == Charter().name else own.name
+def _restored_charter(own: CampaignSettings, saved: CampaignSettings) -> CampaignSettings:
+    name = saved.name if own.name == CampaignSettings().name else own.name
     return replace(saved, name=name, gms=own.gms, own_rules=saved.own_rules or own.own_rules)
 
 

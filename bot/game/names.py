@@ -10,8 +10,8 @@ from bot import bestiary
 from bot.game.creatures import Creatures
 from bot.game.draft import Draft
 from bot.replies.viewer import TABLE, Viewer
+from bot.rules.active_conditions import active_conditions, has_fallen
 from bot.rules.characters import Character
-from bot.rules.standing import has_fallen, standing
 from grammar.names import EVERYONE
 from grammar.near_misses import near_misses
 from grammar.prose import cited, listed
@@ -234,7 +234,7 @@ class Roster:
 
     def present(self, characters: Iterable[Character]) -> list[Character]:
         ruleset = self._draft.ruleset
-        return [each for each in characters if not each.offstage and not standing(ruleset, each).dead]
+        return [each for each in characters if not each.offstage and not active_conditions(ruleset, each).dead]
 
     def find_list(self, names: Names, *, from_bestiary: bool = False, in_fight: bool = False) -> list[Character]:
         if len(names) == 1:

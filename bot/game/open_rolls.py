@@ -10,17 +10,17 @@ from bot.replies.reply import Button, ButtonKind
 from bot.replies.viewer import Viewer
 from bot.rules.characters import Character
 from bot.rules.checks import is_save
-from bot.rules.second_chances import has_changed
-from bot.rules.tasks import CalledCheck, Owed, OwedTask, SecondChance
+from bot.rules.pending import CalledCheck, PendingRoll, PendingTask, RerollOffer
+from bot.rules.rerolls import has_changed
 from bot.storage.records import new_id
 
 _BUTTONS = 10
 
 
-def leave_owed(context: Context, tasks: Iterable[tuple[Character, OwedTask, Character | None]]) -> list[Owed]:
+def leave_owed(context: Context, tasks: Iterable[tuple[Character, PendingTask, Character | None]]) -> list[PendingRoll]:
     """Leave tasks for their characters' owners. Each comes with the attacker behind it, if there is one."""
     owed = [
-        Owed(
+        PendingRoll(
             new_id(),
             target.id,
             task,
@@ -36,7 +36,7 @@ def leave_owed(context: Context, tasks: Iterable[tuple[Character, OwedTask, Char
     return owed
 
 
-def offer_chances(context: Context, chances: Iterable[SecondChance | None]) -> list[SecondChance]:
+def offer_chances(context: Context, chances: Iterable[RerollOffer | None]) -> list[RerollOffer]:
     """A character's latest failure takes the place of any earlier one."""
     latest = {each.character: replace(each, id=new_id()) for each in chances if each}
     if latest:
@@ -63,7 +63,7 @@ def forget_character(draft: Draft, keys: Collection[int]) -> None:
 
 
 def roll_buttons(
-    context: Context, owed: Sequence[Owed], chances: Sequence[SecondChance], viewer: Viewer
+    context: Context, owed: Sequence[PendingRoll], chances: Sequence[RerollOffer], viewer: Viewer
 ) -> list[Button]:
     cast, rerolls, buttons = context.draft.characters, context.ruleset.rerolls, []
     targets = Counter(each.target for each in owed if viewer.knows(cast[each.target]))

@@ -6,7 +6,7 @@ from bot.game.draft import Draft
 from bot.game.request import Caller
 from bot.replies.viewer import Viewer
 from bot.rules.characters import Character
-from bot.rules.state import Charter
+from bot.rules.state import CampaignSettings
 from grammar.refusal import Refusal
 
 
@@ -15,7 +15,7 @@ class Permissions:
         self._caller = caller
         self._draft = draft
 
-    def may_run(self, charter: Charter) -> bool:
+    def may_run(self, charter: CampaignSettings) -> bool:
         return self._caller.is_operator or not charter.gms or self._caller.id in charter.gms
 
     @property

@@ -13,13 +13,13 @@ from bot.replies.rolls import secret_roll_stub
 from bot.replies.text import clipped
 from bot.replies.viewer import GM_VIEW, OFFSTAGE, TABLE, Viewer
 from bot.rules.characters import Character
-from bot.storage.entries import Account, Entry, Undo
+from bot.storage.entries import Entry, LogText, Undo
 
 _SUMMARY_SIZE, _DETAILS_SIZE = 400, 16_000
 Render = Callable[[Viewer], Reply]
 
 
-def log_entry(context: Context, account: Account, undo: Undo | None, draft: Draft | None = None) -> tuple[int, int]:
+def log_entry(context: Context, account: LogText, undo: Undo | None, draft: Draft | None = None) -> tuple[int, int]:
     """Add the command's log entry, which is what makes it a write. Returns what a button needs to refer to it."""
     draft = draft or context.draft
     draft.entry = Entry(
@@ -37,7 +37,7 @@ def log_entry(context: Context, account: Account, undo: Undo | None, draft: Draf
     return draft.entry.number, context.stamp
 
 
-def record_secret(context: Context, reply: Reply, account: Account, undo: Undo | None = None) -> Reply:
+def record_secret(context: Context, reply: Reply, account: LogText, undo: Undo | None = None) -> Reply:
     """Anyone can read the line behind a public reply. So the roller is answered in private, beside a stub."""
     entry = log_entry(context, replace(account, details=reply.text, readers=context.draft.charter.gms), undo)
     again = [Button("Roll again", ButtonKind.AGAIN, entry)] if account.again else []
@@ -83,7 +83,7 @@ def record(
     if len(known) < len(about):
         cover = cover if known else OFFSTAGE
     subjects = tuple(dict.fromkeys(character.id for character in involved))
-    account = Account(
+    account = LogText(
         summary,
         working,
         subjects,

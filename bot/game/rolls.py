@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from bot.formats.sheet_lines import kept_as
 from bot.game.context import Context
+from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
 from bot.rules.checks import is_save
-from bot.rules.figures import SAVES, stat_terms, stat_value
-from bot.rules.standing import standing
+from bot.rules.stats import SAVES, stat_terms, stat_value
 from grammar.dice_nodes import (
     D20,
     Dice,
@@ -101,7 +101,7 @@ def with_stats(context: Context, written: Roll, character: Character) -> BoundRo
     )
     is_check = any(dice.faces == D20 for dice in dice_in(written.written))
     saving = any(is_save(ruleset, stat) for stat in stats.values())
-    general = standing(ruleset, character).terms("saves" if saving else "checks") if is_check or saving else ()
+    general = active_conditions(ruleset, character).terms("saves" if saving else "checks") if is_check or saving else ()
 
     def filled(node: Expression) -> Expression:
         if not isinstance(node, Reference):

@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.game.draft import Draft
+from bot.rules.active_conditions import in_force, is_counter
 from bot.rules.characters import Character, Condition
 from bot.rules.ruleset import Ruleset
-from bot.rules.standing import in_force, is_counter
-from bot.rules.state import Charter
+from bot.rules.state import CampaignSettings
 from bot.rulesets import own_name
 from bot.rulesets.own import options_kept
 from grammar.refusal import Refusal
@@ -20,7 +20,7 @@ class Adoption(NamedTuple):
     dropped: dict[str, str]  # house rules that the file overrules
 
 
-def change_system(draft: Draft, charter: Charter) -> None:
+def change_system(draft: Draft, charter: CampaignSettings) -> None:
     """A roll that is half made cannot go on under other rules."""
     if (charter.system, charter.own_rules) != (draft.charter.system, draft.charter.own_rules):
         if draft.open_rolls.owed:

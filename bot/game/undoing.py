@@ -7,13 +7,13 @@ from typing import Any
 from bot.game.draft import Draft
 from bot.rules.characters import Character
 from bot.rules.sheets import Sheet
-from bot.rules.state import Charter, Encounter, OpenRolls
+from bot.rules.state import CampaignSettings, Encounter, OpenRolls
 from bot.storage.codec import from_json, to_json
 from bot.storage.patches import difference, patched
 from bot.storage.records import MacroKey, Snapshot
 from bot.upgrades import format1
 
-_PARTS: dict[str, type[Any]] = {"charter": Charter, "encounter": Encounter, "open_rolls": OpenRolls}
+_PARTS: dict[str, type[Any]] = {"charter": CampaignSettings, "encounter": Encounter, "open_rolls": OpenRolls}
 _NO_SHEET = Sheet()
 
 

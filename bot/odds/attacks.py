@@ -4,17 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from bot.dice.mean import mean
+from bot.odds.enumeration import TooLarge
 from bot.odds.results import AttackOdds
 from bot.odds.states import MOST_MOVES, Round, TargetStates, expected_visits, hits_in
-from bot.odds.ways import TooLarge
 from bot.rules.actions import Action, swings_of
 from bot.rules.attacks import Attack
-from bot.rules.blows import AFFECTED, RESISTED, Afflicted
 from bot.rules.characters import Character
 from bot.rules.damage import make_damage, with_type
+from bot.rules.hits import AFFECTED, RESISTED, Afflicted
 from bot.rules.ruleset import UNHARMED, Ruleset
 from bot.rules.sheets import Sheet
-from bot.rules.swings import MISS, Strike
+from bot.rules.swings import MISS, AttackResult
 from grammar.refusal import Refusal
 from grammar.rolls import parse_expression
 
@@ -91,7 +91,7 @@ def _next_action(states: TargetStates) -> tuple[dict[str, float], dict[str, floa
     return _rounded(outcomes.items()), _rounded(by_chance)
 
 
-def _inflicted(each: Strike) -> set[str]:
+def _inflicted(each: AttackResult) -> set[str]:
     steps = each.resistance.steps if each.resistance else ()
     return {step.condition.name for step in steps if isinstance(step, Afflicted) and step.condition and step.worse}
 

@@ -10,10 +10,10 @@ from bot.odds.results import Battles
 from bot.odds.states import Move, TargetStates, expected_visits
 from bot.odds.statistics import estimate
 from bot.rules.actions import Action
-from bot.rules.blows import Damaged
+from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
+from bot.rules.hits import Damaged
 from bot.rules.ruleset import Ruleset
-from bot.rules.standing import standing
 
 DEFAULT_BATTLES = 100_000
 _DEFAULT_ROLLS = 10_000_000  # long battles get fewer of them, unless a count was asked for
@@ -67,7 +67,7 @@ def _counted(states: TargetStates, state: int, move: Move) -> dict[Measure, int]
     resistance = move.strike.resistance
     if resistance is None:
         return {_ATTACKS: 1}
-    gained = standing(states.ruleset, resistance.after).marks - states.standings[state].marks
+    gained = active_conditions(states.ruleset, resistance.after).marks - states.standings[state].marks
     bands = [step.harm.band for step in resistance.steps if isinstance(step, Damaged) and step.harm]
     return (
         {_ATTACKS: 1, _HITS: 1}

@@ -9,11 +9,11 @@ from bot.odds.results import Fights
 from bot.odds.statistics import estimate, proportion
 from bot.odds.tactics import Tactic, best_tactic
 from bot.rules.actions import Action, resolve
+from bot.rules.active_conditions import active_conditions, has_fallen
 from bot.rules.characters import Character
 from bot.rules.clock import Clock
 from bot.rules.rollers import TableRoller
 from bot.rules.ruleset import Ruleset
-from bot.rules.standing import has_fallen, standing
 from bot.rules.turns import TurnOrder, roll_initiative, seated, start_fight
 
 ROUND_LIMIT = 50
@@ -82,7 +82,7 @@ class _Fight:
         while all(up) and encounter.round <= ROUND_LIMIT:
             self.turns += 1
             acting, tactic = clock.cast[encounter.turn], self.tactics[encounter.turn]
-            if tactic and acting.id not in fallen and not standing(ruleset, acting).idle:
+            if tactic and acting.id not in fallen and not active_conditions(ruleset, acting).idle:
                 foes = up[1 - self._side_of[acting.id]]
                 foe = clock.cast[foes[source.roll(1, len(foes))[0] - 1]]
                 clock.cast |= resolve(ruleset, [Action(acting, tactic.swings)], [foe], roller, encounter.now).cast

@@ -3,9 +3,9 @@
 import numpy as np
 
 from bot.dice.budget import Budget
+from bot.dice.distribution import Chances, Totals
 from bot.dice.pools import distribution
 from bot.dice.shapes import explosion_depth
-from bot.dice.spread import Chances, Totals
 from bot.odds.results import Bin, RollOdds
 from grammar.dice_nodes import Expression, dice_in
 

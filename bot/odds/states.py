@@ -7,16 +7,16 @@ from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from bot.odds.ways import TooLarge, Ways
+from bot.odds.enumeration import TooLarge, Ways
 from bot.rules.actions import Action, after_swinging
-from bot.rules.blows import Damaged
+from bot.rules.active_conditions import active_conditions, level_of
 from bot.rules.characters import Character, Condition
 from bot.rules.damage import protection_terms
-from bot.rules.figures import hit_penalty, sum_of, toughness_terms
+from bot.rules.hits import Damaged
+from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
-from bot.rules.standing import level_of, standing
-from bot.rules.swings import Strike, strike
-from bot.rules.tasks import Swing
+from bot.rules.stats import hit_penalty, sum_of, toughness_terms
+from bot.rules.swings import AttackResult, strike
 
 _MOST_STATES = 20_000
 MOST_MOVES = 100_000
@@ -26,12 +26,12 @@ _TOO_LARGE = (
     "That has too many possible courses to work out exactly. Try fewer swings, effects or boxes, or simulate a "
     "whole fight."
 )
-Matchup = tuple[Character | None, Swing]
+Matchup = tuple[Character | None, AttackAttempt]
 
 
 class Move(NamedTuple):
     chance: float
-    strike: Strike
+    strike: AttackResult
     to: int  # a state
 
 
@@ -59,7 +59,7 @@ class TargetStates:
         self._moves_left = self._most = most
         self._tallies = {name for name, level in ruleset.levels.items() if level.room is None}
         self.targets = [target]
-        self.standings = [standing(ruleset, target)]
+        self.standings = [active_conditions(ruleset, target)]
         self._ways = Ways()
         self._moves: dict[tuple[int, int], list[Move]] = {}
         self._between: dict[int, int] = {}
@@ -101,7 +101,7 @@ class TargetStates:
         numbers = [*(value for _, value in own + gained), guards, min(blow.bonus for blow in blows)]
         return -sum(map(abs, [*numbers, ruleset.roll.base, ruleset.roll.bands[-1], _BEST_DIE]))
 
-    def _strikes(self, state: int, matchup: int) -> list[tuple[float, Strike]]:
+    def _strikes(self, state: int, matchup: int) -> list[tuple[float, AttackResult]]:
         (attacker, swing), target = self._matchups[matchup], self.targets[state]
         return self._ways.of(lambda dice: strike(self.ruleset, swing, attacker, target, dice))
 
@@ -135,7 +135,7 @@ class TargetStates:
             if index > _MOST_STATES:
                 raise TooLarge(_TOO_LARGE)
             self.targets.append(target)
-            self.standings.append(standing(self.ruleset, target))
+            self.standings.append(active_conditions(self.ruleset, target))
         return index
 
     def between_actions(self, state: int) -> int:

@@ -3,22 +3,22 @@
 from functools import partial
 from typing import NamedTuple
 
-from bot.odds.ways import Ways
+from bot.odds.enumeration import Ways
 from bot.rules import limits
 from bot.rules.actions import foreign_word, routine_steps, swings_of
 from bot.rules.attacks import Attack, Routine
-from bot.rules.blows import Afflicted, Damaged
 from bot.rules.characters import Character
 from bot.rules.damage import needs_type, with_type
+from bot.rules.hits import Afflicted, Damaged
+from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
-from bot.rules.swings import Strike, strike
-from bot.rules.tasks import Swing
+from bot.rules.swings import AttackResult, strike
 from grammar.refusal import Refusal
 
 
 class Tactic(NamedTuple):
     name: str
-    swings: tuple[Swing, ...]
+    swings: tuple[AttackAttempt, ...]
     guessed_type: bool  # nothing says stun or lethal, so it is taken as lethal
 
 
@@ -52,7 +52,7 @@ def _tactic(ruleset: Ruleset, character: Character, saved: Attack | Routine) -> 
     )
 
 
-def _degrees(each: Strike) -> float:
+def _degrees(each: AttackResult) -> float:
     total = 0.0
     for step in each.resistance.steps if each.resistance else ():
         if isinstance(step, Damaged) and step.harm:

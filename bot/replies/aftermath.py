@@ -1,20 +1,20 @@
 """What follows an attack's rolls: what the outcomes mean, and how everyone now stands."""
 
+from bot.replies.action_result import ActionResult, outcome_label
 from bot.replies.attack_figures import conversion_remark, reach_remark, touch_remark
-from bot.replies.attack_result import AttackResult, outcome_label
 from bot.replies.characters import condition_names
 from bot.replies.sheets import figures
 from bot.replies.text import Line, bold, italic, small
 from bot.replies.viewer import Viewer
 from bot.replies.working import missing_remark
-from bot.rules.blows import PENDING, Afflicted
+from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character, Condition
+from bot.rules.hits import PENDING, Afflicted
 from bot.rules.ruleset import UNHARMED, Ruleset
-from bot.rules.standing import standing
 from grammar.prose import listed
 
 
-def meanings(result: AttackResult) -> dict[str, str]:
+def meanings(result: ActionResult) -> dict[str, str]:
     """By result. A miss needs none, and nor does a tally of hits, whose cost stands beside it."""
     ruleset, found = result.ruleset, dict[str, str]()
     obvious = {UNHARMED, *(level.outcome or name for name, level in ruleset.levels.items() if not level.listed)}
@@ -39,12 +39,12 @@ def _effect_meaning(ruleset: Ruleset, condition: Condition) -> str:
     )
 
 
-def attackers_now(result: AttackResult, viewer: Viewer) -> list[Line]:
+def attackers_now(result: ActionResult, viewer: Viewer) -> list[Line]:
     """What attacking has cost them."""
     ruleset, spent = result.ruleset, dict[str, list[Character]]()
     for attacker in result.attackers if result.verb == "Attack" else ():
         after = result.cast[attacker.id]
-        gained = condition_names(ruleset, after, viewer, but=standing(ruleset, attacker).gained)
+        gained = condition_names(ruleset, after, viewer, but=active_conditions(ruleset, attacker).gained)
         if gained and all(attacker.id != each.id for each in result.targets):
             spent.setdefault(listed(gained), []).append(after)
     lines: list[Line] = []
@@ -54,7 +54,7 @@ def attackers_now(result: AttackResult, viewer: Viewer) -> list[Line]:
     return lines
 
 
-def notices(result: AttackResult, viewer: Viewer) -> list[Line]:
+def notices(result: ActionResult, viewer: Viewer) -> list[Line]:
     """What else the command did, or left undone."""
     told = list(result.notices)
     if left_out := viewer.known(result.left_out):
@@ -65,7 +65,7 @@ def notices(result: AttackResult, viewer: Viewer) -> list[Line]:
     return [small(each) for each in dict.fromkeys(told)]
 
 
-def remarks(result: AttackResult, viewer: Viewer) -> list[Line]:
+def remarks(result: ActionResult, viewer: Viewer) -> list[Line]:
     """How the figures were read."""
     ruleset, told = result.ruleset, list[str]()
     seen = [each for each in result.strikes if viewer.sees(each.target)]

@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 from typing import Any
 
-from bot.rules.blows import reduced_bonus
 from bot.rules.characters import Character
 from bot.rules.damage import divided
+from bot.rules.hits import reduced_bonus
+from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
-from bot.rules.swings import Strike, blow_of
-from bot.rules.tasks import Swing
+from bot.rules.swings import AttackResult, blow_of
 
 
-def declared_data(ruleset: Ruleset, swing: Swing, attacker: Character | None) -> dict[str, Any]:
+def declared_data(ruleset: Ruleset, swing: AttackAttempt, attacker: Character | None) -> dict[str, Any]:
     damage = swing.attack.damage
     bonus = blow_of(ruleset, swing, attacker).full_bonus
     return {"bonus": divided(ruleset, bonus) if damage else None, "type": damage.type if damage else None}
 
 
-def strike_data(ruleset: Ruleset, strike: Strike) -> dict[str, Any]:
+def strike_data(ruleset: Ruleset, strike: AttackResult) -> dict[str, Any]:
     resistance = strike.resistance
     row: dict[str, Any] = {
         "attacker": strike.attacker.name if strike.attacker else None,
@@ -39,7 +39,7 @@ def strike_data(ruleset: Ruleset, strike: Strike) -> dict[str, Any]:
     return row
 
 
-def attack_data(ruleset: Ruleset, strikes: Sequence[Strike], *, declared: bool) -> dict[str, Any]:
+def attack_data(ruleset: Ruleset, strikes: Sequence[AttackResult], *, declared: bool) -> dict[str, Any]:
     """Unless the swing was `declared` in this command, its blow is all that is known of it."""
     first = strikes[0]
     data = declared_data(ruleset, first.swing, first.attacker)

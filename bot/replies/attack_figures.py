@@ -9,15 +9,15 @@ from bot.rules.attacks import Damage
 from bot.rules.characters import Character
 from bot.rules.criticals import critical_times
 from bot.rules.damage import was_averaged
-from bot.rules.figures import sum_of
+from bot.rules.damage_rolls import is_rolled
+from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Reach
+from bot.rules.stats import sum_of
 from bot.rules.swings import blow_of, damage_terms, hit_figures, maneuver_terms, reach_of, weapon_bonus
-from bot.rules.tasks import Swing
-from bot.rules.throws import is_rolled
 
 
-def attack_figures(ruleset: Ruleset, swing: Swing, attacker: Character | None) -> list[Line]:
+def attack_figures(ruleset: Ruleset, swing: AttackAttempt, attacker: Character | None) -> list[Line]:
     """What a swing does if it lands."""
     damage = swing.attack.damage
     lines = [_damage_line(ruleset, swing, damage, attacker)] if damage else []
@@ -27,7 +27,7 @@ def attack_figures(ruleset: Ruleset, swing: Swing, attacker: Character | None) -
     return [*lines, ["Effect: " + " · ".join(others)]] if others else lines
 
 
-def _damage_line(ruleset: Ruleset, swing: Swing, damage: Damage, attacker: Character | None) -> Line:
+def _damage_line(ruleset: Ruleset, swing: AttackAttempt, damage: Damage, attacker: Character | None) -> Line:
     base, written = weapon_bonus(ruleset, swing.attack, attacker), damage.dice + damage.added
     extras, times = damage_terms(ruleset, swing, attacker), critical_times(ruleset, swing.attack)
     rolls_again = swing.critical and times > 1 and is_rolled(ruleset, damage)
@@ -51,7 +51,7 @@ def _damage_line(ruleset: Ruleset, swing: Swing, damage: Damage, attacker: Chara
     return line
 
 
-def conversion_remark(ruleset: Ruleset, swings: Iterable[Swing]) -> list[str]:
+def conversion_remark(ruleset: Ruleset, swings: Iterable[AttackAttempt]) -> list[str]:
     if not ruleset.roll.warn_of_averages or ruleset.roll.damage_dice != "average":
         return []
     averaged = any(each.attack.damage and was_averaged(ruleset, each.attack.damage) for each in swings)
@@ -60,7 +60,7 @@ def conversion_remark(ruleset: Ruleset, swings: Iterable[Swing]) -> list[str]:
     return [remark + offer * ("convert" in ruleset.options)] * averaged
 
 
-def reach_remark(ruleset: Ruleset, swing: Swing, attacker: Character | None, target: Character) -> list[str]:
+def reach_remark(ruleset: Ruleset, swing: AttackAttempt, attacker: Character | None, target: Character) -> list[str]:
     if swing.hit is None or reach_of(swing.attack):
         return []
     close, ranged = (hit_figures(ruleset, swing, attacker, target, reach) for reach in get_args(Reach))
@@ -68,7 +68,7 @@ def reach_remark(ruleset: Ruleset, swing: Swing, attacker: Character | None, tar
     return ["Taken as a close attack. Add “ranged” if it is not."] if differs else []
 
 
-def touch_remark(swing: Swing, target: Character) -> list[str]:
+def touch_remark(swing: AttackAttempt, target: Character) -> list[str]:
     is_worked_out = "touch" not in target.sheet.stats and target.sheet.stated_defense is not None
     if swing.hit is None or "touch" not in swing.attack.tags or not is_worked_out:
         return []

@@ -3,22 +3,22 @@
 from collections.abc import Sequence
 
 from bot.replies import markdown
+from bot.replies.action_result import WORKED_IN_FULL, ActionResult
 from bot.replies.aftermath import attackers_now, meanings, notices, remarks
 from bot.replies.attack_data import attack_data
 from bot.replies.attack_figures import attack_figures
-from bot.replies.attack_result import WORKED_IN_FULL, AttackResult
 from bot.replies.reply import File, Reply, Tone
 from bot.replies.text import Line, bold, clipped, italic, small
 from bot.replies.verdicts import outline, result_words, verdicts
 from bot.replies.viewer import Viewer
-from bot.rules.blows import PENDING
+from bot.rules.active_conditions import has_fallen
 from bot.rules.characters import Character
-from bot.rules.standing import has_fallen
-from bot.rules.swings import Strike
+from bot.rules.hits import PENDING
+from bot.rules.swings import AttackResult
 from grammar.prose import listed
 
 
-def attack_reply(result: AttackResult, viewer: Viewer) -> Reply:
+def attack_reply(result: ActionResult, viewer: Viewer) -> Reply:
     strikes, ruleset, attackers = result.strikes, result.ruleset, result.attackers
     changed = [each for each in result.targets if result.cast[each.id].conditions != each.conditions]
     fallen = [each for each in changed if has_fallen(ruleset, result.cast[each.id]) and not has_fallen(ruleset, each)]
@@ -41,13 +41,13 @@ def attack_reply(result: AttackResult, viewer: Viewer) -> Reply:
     return reply
 
 
-def _summary(result: AttackResult, attackers: Sequence[Character], viewer: Viewer) -> str:
+def _summary(result: ActionResult, attackers: Sequence[Character], viewer: Viewer) -> str:
     by = f" by {viewer.names(attackers)}" if attackers and result.verb == "Attack" else ""
     note = f" ({clipped(result.note, 80)})" if result.note else ""
     return f"{result.verb}{by} → {outline(result.strikes, viewer)}{note}"
 
 
-def _declaration(result: AttackResult, attackers: Sequence[Character], viewer: Viewer) -> list[Line]:
+def _declaration(result: ActionResult, attackers: Sequence[Character], viewer: Viewer) -> list[Line]:
     """Who attacks with what, which may be an empty line, and then the figures of each kind of swing."""
     shown = [each for each in result.strikes if result.is_open(each.attacker, viewer)]
     if shown[1:]:
@@ -65,7 +65,7 @@ def _declaration(result: AttackResult, attackers: Sequence[Character], viewer: V
     return lines
 
 
-def _rolls(result: AttackResult, viewer: Viewer) -> list[Line]:
+def _rolls(result: ActionResult, viewer: Viewer) -> list[Line]:
     strikes, lines = result.strikes, list[Line]()
     if len(strikes) == 1:
         return result.working(strikes[0], viewer).lines()
@@ -84,13 +84,13 @@ def _rolls(result: AttackResult, viewer: Viewer) -> list[Line]:
     return lines + ([[f"In those sums: {named}."]] if named else [])
 
 
-def _headings(result: AttackResult, viewer: Viewer) -> list[str]:
+def _headings(result: ActionResult, viewer: Viewer) -> list[str]:
     """What tells each strike from the others. Where a target has only one, its result has been told already."""
     strikes, attackers, targets = result.strikes, len(result.attackers), len(result.targets)
     if len(strikes) == targets and attackers <= 1:
         return [viewer.name(each.target) for each in strikes]
 
-    def heading(number: int, strike: Strike) -> str:
+    def heading(number: int, strike: AttackResult) -> str:
         who = [viewer.name(strike.attacker)] if attackers > 1 and strike.attacker else []
         if len(strikes) > targets * max(1, attackers):
             weapon = strike.swing.attack.description if result.is_open(strike.attacker, viewer) else ""
@@ -101,7 +101,7 @@ def _headings(result: AttackResult, viewer: Viewer) -> list[str]:
     return [heading(number, each) for number, each in enumerate(strikes, 1)]
 
 
-def _tone(result: AttackResult, changed: Sequence[Character], fallen: Sequence[Character]) -> Tone:
+def _tone(result: ActionResult, changed: Sequence[Character], fallen: Sequence[Character]) -> Tone:
     outcomes = {each.outcome for each in result.strikes}
     if fallen or not outcomes.isdisjoint(result.ruleset.fallen):
         return Tone.GRAVE

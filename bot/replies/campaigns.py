@@ -9,7 +9,7 @@ from bot.replies.viewer import TABLE
 from bot.rules.characters import Character
 from bot.rules.options import chosen_values
 from bot.rules.ruleset import Option, Ruleset
-from bot.rules.state import Charter
+from bot.rules.state import CampaignSettings
 from grammar.prose import listed
 
 _PLAYERS_MAY = "Players may read, roll, attack and manage their own characters."
@@ -26,7 +26,9 @@ def _rule_lines(ruleset: Ruleset) -> list[Line]:
     return [[code(f"{name} {chosen[name]}"), f" {option.help}"] for name, option in ruleset.options.items()]
 
 
-def campaign_reply(ruleset: Ruleset, charter: Charter, characters: int, others: list[str], deleted: list[str]) -> Reply:
+def campaign_reply(
+    ruleset: Ruleset, charter: CampaignSettings, characters: int, others: list[str], deleted: list[str]
+) -> Reply:
     name = f" ({ruleset.name})" * (ruleset.name != ruleset.title)
     lines: list[Line] = [[bold(ruleset.title), f"{name}. {ruleset.summary}"], *_rule_lines(ruleset)]
     lines += [_gm_line(charter.gms), [counted(characters, "character")]]

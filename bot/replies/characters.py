@@ -10,13 +10,13 @@ from bot.replies.reply import Card, Picture, Reply, Tone
 from bot.replies.sheets import figures, role_line, saved_line, sheet_lines
 from bot.replies.text import Line, bold, code, duration, name_list, small
 from bot.replies.viewer import Viewer
+from bot.rules.active_conditions import active_conditions, has_fallen, in_force
 from bot.rules.characters import Character, Condition
 from bot.rules.conversion import defense_in, resisting_stat, toughness_in
 from bot.rules.damage import damage_bonus, damage_type
-from bot.rules.figures import defense_terms, stat_title, sum_of, toughness_terms
 from bot.rules.ruleset import ConditionRule, Level, Ruleset
 from bot.rules.sheets import Reach, Sheet
-from bot.rules.standing import has_fallen, in_force, standing
+from bot.rules.stats import defense_terms, stat_title, sum_of, toughness_terms
 from bot.rulesets import built_in
 from bot.storage.records import Snapshot
 from grammar.prose import listed
@@ -59,13 +59,13 @@ def _shown(ruleset: Ruleset, character: Character) -> dict[str, ConditionRule]:
     """All but the tallies, which have their own words."""
     return {
         name: rule
-        for name, rule in standing(ruleset, character).gained.items()
+        for name, rule in active_conditions(ruleset, character).gained.items()
         if rule.listed or name not in ruleset.levels
     }
 
 
 def listed_conditions(ruleset: Ruleset, character: Character) -> list[str]:
-    return [name for name, rule in standing(ruleset, character).gained.items() if rule.listed]
+    return [name for name, rule in active_conditions(ruleset, character).gained.items() if rule.listed]
 
 
 def condition_names(ruleset: Ruleset, character: Character, viewer: Viewer, but: Collection[str] = ()) -> list[str]:
@@ -89,7 +89,7 @@ def _state_parts(
     parts = {
         name: _condition_name(ruleset, character, name, whose, is_seen=is_seen) for name in _shown(ruleset, character)
     }
-    marks = standing(ruleset, character).marks
+    marks = active_conditions(ruleset, character).marks
     if not marks:
         return parts
     if not is_seen:
@@ -183,7 +183,7 @@ def meaning_lines(ruleset: Ruleset, character: Character, *, reminders: bool = T
         (name, rule)
         for name, rule in _shown(ruleset, character).items()
         if (reminders or not getattr(rule, "reminder_unless", ""))
-        and standing(ruleset, character).active.keys().isdisjoint(rule.superseded_by)
+        and active_conditions(ruleset, character).active.keys().isdisjoint(rule.superseded_by)
     ]
     return [small(f"{name.capitalize()}: {rule.meaning}") for name, rule in rules if rule.meaning]
 

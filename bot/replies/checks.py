@@ -8,15 +8,15 @@ from bot.replies.reply import Reply, Tone
 from bot.replies.text import Line, bold, counted, italic, mention, name_list, plain, small
 from bot.replies.viewer import Viewer
 from bot.replies.working import degree_words, margin_words, missing_remark, rolled_line
-from bot.rules.blows import PENDING
+from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
 from bot.rules.checks import Rolled
-from bot.rules.figures import stat_title
+from bot.rules.hits import PENDING
+from bot.rules.pending import Hit
 from bot.rules.recovery import RecoveryCheck
+from bot.rules.rerolls import Rerolled
 from bot.rules.ruleset import Rerolls, Ruleset
-from bot.rules.second_chances import Rerolled
-from bot.rules.standing import standing
-from bot.rules.tasks import Blow
+from bot.rules.stats import stat_title
 from grammar.prose import listed
 
 _NAMES_IN_A_LINE = 20
@@ -135,7 +135,7 @@ def _data(result: CheckResult) -> dict[str, Any]:
 
 
 def recovery_words(ruleset: Ruleset, check: RecoveryCheck) -> str:
-    before, after = standing(ruleset, check.before), standing(ruleset, check.after)
+    before, after = active_conditions(ruleset, check.before), active_conditions(ruleset, check.after)
     if after.dead and not before.dead:
         return f"is {after.dead}"
     level = ruleset.levels.get(check.condition)
@@ -153,14 +153,14 @@ def recovery_working(ruleset: Ruleset, check: RecoveryCheck, viewer: Viewer) -> 
     working = plain(rolled_line(roll, 0)) + (
         f" vs DC {roll.check.dc}" if viewer.is_gm or not check.dc_is_secret else ""
     )
-    if level and level.check and standing(ruleset, check.after).marks[check.condition]:
+    if level and level.check and active_conditions(ruleset, check.after).marks[check.condition]:
         failure = level.check.failure
         if (boxes := ruleset.levels[failure].boxes) and ruleset.levels[failure].overflow:
-            working += f"; {standing(ruleset, check.after).marks[failure]} of {boxes + 1} degrees of failure"
+            working += f"; {active_conditions(ruleset, check.after).marks[failure]} of {boxes + 1} degrees of failure"
     return working
 
 
-def late_save_lines(target: Character, blows: Sequence[Blow], attacker: Character | None, viewer: Viewer) -> list[Line]:
+def late_save_lines(target: Character, blows: Sequence[Hit], attacker: Character | None, viewer: Viewer) -> list[Line]:
     damage = blows[0].damage
     what = counted(len(blows), "hit") if blows[1:] else f"{damage.type or ''} damage".strip() if damage else "an effect"
     return [

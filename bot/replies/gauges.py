@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from bot.replies.text import counted
 from bot.rules import limits
+from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
-from bot.rules.figures import hit_penalty, sum_of, thresholds, toughness_terms
 from bot.rules.ruleset import UNTYPED, Ruleset
-from bot.rules.standing import standing
+from bot.rules.stats import hit_penalty, sum_of, thresholds, toughness_terms
 
 
 class Gauge(NamedTuple):
@@ -34,7 +34,7 @@ class Readout(NamedTuple):
 
 
 def readout(ruleset: Ruleset, character: Character) -> Readout:
-    marks = standing(ruleset, character).marks
+    marks = active_conditions(ruleset, character).marks
     penalty = {kind: hit_penalty(ruleset, character, kind) for kind in ruleset.roll.results}
     kept = {name: level for name, level in ruleset.levels.items() if level.counted and not level.needs}
     # A hit is a mark that has no limit, and is no condition.
@@ -89,7 +89,7 @@ def _gauge(ruleset: Ruleset, name: str, count: int, figure: str = "") -> Gauge:
 
 def _track(ruleset: Ruleset, character: Character) -> tuple[tuple[int, ...], list[Gauge]]:
     """The thresholds of the first damage type, and a row for it and for any other that has marks."""
-    marks, toughness = standing(ruleset, character).marks, sum_of(toughness_terms(ruleset, character))
+    marks, toughness = active_conditions(ruleset, character).marks, sum_of(toughness_terms(ruleset, character))
     figures = {
         kind: thresholds(ruleset, toughness + hit_penalty(ruleset, character, kind)) for kind in ruleset.roll.results
     }

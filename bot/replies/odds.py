@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from bot.odds.results import AttackOdds, RollOdds
+from bot.replies.action_result import outcome_label
 from bot.replies.attack_data import declared_data
 from bot.replies.attack_figures import attack_figures, conversion_remark, reach_remark
-from bot.replies.attack_result import outcome_label
 from bot.replies.characters import brief_state
 from bot.replies.reply import Chart, Picture, Reply, Series
 from bot.replies.sheets import figures
@@ -16,10 +16,10 @@ from bot.replies.viewer import GM_VIEW
 from bot.replies.working import terms_text
 from bot.rules.actions import Action
 from bot.rules.characters import Character
-from bot.rules.figures import sum_of
+from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
+from bot.rules.stats import sum_of
 from bot.rules.swings import hit_figures, reach_of
-from bot.rules.tasks import Swing
 from grammar.dice_nodes import Roll
 from grammar.prose import listed
 
@@ -33,7 +33,7 @@ class Contest(NamedTuple):
     remarks: Sequence[str] = ()
 
     @property
-    def swings(self) -> list[tuple[Character | None, Swing]]:
+    def swings(self) -> list[tuple[Character | None, AttackAttempt]]:
         return [(action.attacker, swing) for action in self.actions for swing in action.swings]
 
 

@@ -17,10 +17,10 @@ from bot.rules.conversion import (
     toughness_parts,
 )
 from bot.rules.damage import damage_bonus, damage_type
-from bot.rules.figures import stat_title
+from bot.rules.damage_rolls import is_rolled
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import SIZES, Sheet
-from bot.rules.throws import is_rolled
+from bot.rules.stats import stat_title
 from bot.rulesets import plays, systems_with
 from grammar.lexicon import KNOWN_STATS, keys
 from grammar.lexicon.weapons import ENERGIES

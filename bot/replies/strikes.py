@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from bot.replies.rolls import dice_working
 from bot.replies.text import Line, bold
 from bot.replies.working import margin_words, rolled_line, terms_text, threshold_words
-from bot.rules.blows import Afflicted, Avoided, Damaged, Divided, Impervious, Reduced, Step
 from bot.rules.checks import Rolled
 from bot.rules.criticals import critical_times
-from bot.rules.figures import stat_title
+from bot.rules.hits import Afflicted, Avoided, Damaged, Divided, Impervious, Reduced, Step
 from bot.rules.marks import Harm
 from bot.rules.ruleset import Ruleset
-from bot.rules.swings import Aim, Strike
+from bot.rules.stats import stat_title
+from bot.rules.swings import AttackResult, AttackRoll
 from grammar.prose import listed
 
 _DICE_SHOWN = 20
@@ -21,7 +21,7 @@ _AVOIDED = {"full": "", "half": ", for half", "none": ", and takes no harm", "ev
 @dataclass(frozen=True, slots=True)
 class StrikeWorking:
     ruleset: Ruleset
-    strike: Strike
+    strike: AttackResult
     caller: int
     open_attack: bool
     open_target: bool
@@ -70,7 +70,7 @@ class StrikeWorking:
         size = f"×{times}" if times > 1 else f"{self.strike.blow.critical_bonus:+}"
         return "a critical" + f" for {size}" * self.open_attack
 
-    def _against_defense(self, aim: Aim, roll: Rolled) -> Line:
+    def _against_defense(self, aim: AttackRoll, roll: Rolled) -> Line:
         if not self.open_attack:
             return []
         line = rolled_line(roll, self.caller)
@@ -83,7 +83,7 @@ class StrikeWorking:
         touch = "touch " * ("touch" in self.strike.swing.attack.tags)
         return [*line, f" vs {touch}Defense {roll.check.dc}{detail}: "]
 
-    def _hit_words(self, aim: Aim) -> str:
+    def _hit_words(self, aim: AttackRoll) -> str:
         strike, rules, face = self.strike, self.ruleset.attacks, aim.roll.die.face
         words = ("hits" if aim.hits else "misses") + (
             f" (natural {face})" if self.open_attack and face in (1, 20) else ""

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from bot.odds.attacks import TYPICAL_ATTACK
 from bot.odds.results import AttackOdds
-from bot.replies.attack_result import outcome_label
+from bot.replies.action_result import outcome_label
 from bot.replies.odds import until_words
 from bot.replies.reply import File, Reply, Tone
 from bot.replies.text import Line, block, bold, code, percent, small
+from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
-from bot.rules.figures import stat_title
 from bot.rules.ruleset import UNHARMED, Ruleset
-from bot.rules.standing import standing
+from bot.rules.stats import stat_title
 from bot.rulesets.building import roll_summary
-from bot.rulesets.doubts import doubts
+from bot.rulesets.warnings import doubts
 from grammar.prose import listed
 
 _COLUMN = 7
@@ -79,7 +79,10 @@ def _table(old: AttackOdds, new: AttackOdds) -> Line:
 
 
 def _remarks(change: NewRules) -> list[str]:
-    marks = [(standing(change.before, was).marks, standing(change.after, now).marks) for was, now in change.cast]
+    marks = [
+        (active_conditions(change.before, was).marks, active_conditions(change.after, now).marks)
+        for was, now in change.cast
+    ]
     waiting = dict.fromkeys(name for old, new in marks for name in old if name not in new)
     in_force = [f"{name} {value}" for name, value in change.options.items() if name in change.after.options]
     remarks = [

@@ -8,11 +8,11 @@ from bot.replies.text import Line, bold, clipped, code, counted, italic, name_li
 from bot.replies.turn_buttons import Purpose, Showing, attack_buttons, next_button, pick_button, step_in_buttons
 from bot.replies.turns import turn_title
 from bot.replies.viewer import TABLE, Viewer
+from bot.rules.active_conditions import has_fallen
 from bot.rules.characters import Character
 from bot.rules.naming import stem_of
 from bot.rules.ruleset import Ruleset
-from bot.rules.standing import has_fallen
-from bot.rules.state import Encounter, Seat
+from bot.rules.state import Encounter, InitiativeEntry
 from bot.rules.turns import by_turn
 from bot.storage.records import Snapshot
 
@@ -65,7 +65,7 @@ class _Rows:
         self._ruleset, self._cast, self._viewer = ruleset, campaign.characters, viewer
         self._owed = [each.target for each in campaign.open_rolls.owed]
 
-    def of_turn(self, seats: Sequence[Seat], *, is_up: bool) -> list[Line]:
+    def of_turn(self, seats: Sequence[InitiativeEntry], *, is_up: bool) -> list[Line]:
         """Members of a group who stand alike share a row."""
         alike: dict[tuple[str, str, bool], list[Character]] = {}
         for seat in seats:
@@ -85,7 +85,7 @@ class _Rows:
         more = f", and {len(characters) - len(states)} more" * (len(characters) > len(states))
         return [small(f"Not in the order: {', '.join(states)}{more}.")] if states else []
 
-    def _state(self, character: Character, seat: Seat | None) -> str:
+    def _state(self, character: Character, seat: InitiativeEntry | None) -> str:
         notes = (
             [clipped(brief_state(self._ruleset, character, self._viewer), _STATE_SIZE)] if character.conditions else []
         )

@@ -5,9 +5,9 @@ from enum import IntEnum
 
 from bot.replies.reply import Button, ButtonKind
 from bot.replies.viewer import Viewer
+from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
 from bot.rules.ruleset import Ruleset
-from bot.rules.standing import standing
 from bot.rules.state import Encounter
 from bot.rules.turns import by_turn
 
@@ -45,7 +45,7 @@ def pick_button(label: str, purpose: Purpose, *chosen: int) -> Button:
 
 def attack_buttons(ruleset: Ruleset, fight: Encounter, cast: Mapping[int, Character], viewer: Viewer) -> list[Button]:
     """Attack is there for the hidden whatever they carry, or its absence would tell."""
-    able = [each for key in fight.acting if not standing(ruleset, each := cast[key]).idle]
+    able = [each for key in fight.acting if not active_conditions(ruleset, each := cast[key]).idle]
     turn, buttons = (fight.round, fight.turn, fight.id), []
     if any(each.sheet.weapons or each.hidden for each in able):
         buttons.append(Button("Attack", ButtonKind.TURN, (*turn, Purpose.ATTACK), primary=True))

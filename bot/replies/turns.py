@@ -9,15 +9,15 @@ from bot.replies.reply import Reply
 from bot.replies.text import Line, bold, code, name_list, plus, small
 from bot.replies.viewer import TABLE, Viewer
 from bot.replies.working import terms_text
+from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
 from bot.rules.checks import Rolled
 from bot.rules.clock import Began, CheckOwed, Ended, Event, PassedOver, Regenerated, WaitedTooLong
 from bot.rules.late_saves import owing_a_save
+from bot.rules.pending import PendingRoll
 from bot.rules.recovery import RecoveryCheck
 from bot.rules.ruleset import Ruleset
-from bot.rules.standing import standing
 from bot.rules.state import Encounter
-from bot.rules.tasks import Owed
 from bot.rules.turns import by_turn, due
 from grammar.prose import listed
 
@@ -32,7 +32,7 @@ class TurnResult(NamedTuple):
     events: Sequence[Event]
     rolls: Mapping[int, Rolled | None]  # of those who have just joined; None for a score that was entered
     new_turn: bool = True
-    owed: Sequence[Owed] = ()
+    owed: Sequence[PendingRoll] = ()
     remark: str = ""
 
 
@@ -116,7 +116,7 @@ def turn_reply(ruleset: Ruleset, result: TurnResult, viewer: Viewer) -> Reply:
         working=_order_lines(encounter, result, viewer) if result.rolls else [],
         summary=summary or title,
     )
-    able = [each for key in encounter.acting if not standing(ruleset, each := result.cast[key]).idle]
+    able = [each for key in encounter.acting if not active_conditions(ruleset, each := result.cast[key]).idle]
     if result.new_turn and not able:
         reply.title = f"Round {encounter.round}: nobody can act"
     elif result.new_turn:
@@ -148,7 +148,7 @@ def _who_follows(ruleset: Ruleset, encounter: Encounter, cast: Mapping[int, Char
     groups = (
         [cast[seat.character] for seat in turns[place]] for place in [*this_round, *turns] if place != encounter.now
     )
-    able = ([each for each in viewer.known(group) if not standing(ruleset, each).idle] for group in groups)
+    able = ([each for each in viewer.known(group) if not active_conditions(ruleset, each).idle] for group in groups)
     following = next(filter(None, able), None)
     waiting = viewer.known(cast[seat.character] for seat in encounter.seats if seat.waiting)
     said = [f"Then: {viewer.names(following)}."] if following else []

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from bot.replies.attack_result import AttackResult, outcome_label
+from bot.replies.action_result import ActionResult, outcome_label
 from bot.replies.characters import HAS_BEEN_HIT, state_line, state_parts, unsaid
 from bot.replies.text import Line, bold, name_list
 from bot.replies.viewer import Viewer
-from bot.rules.blows import AFFECTED, PENDING, Afflicted
 from bot.rules.characters import Character
+from bot.rules.hits import AFFECTED, PENDING, Afflicted
 from bot.rules.ruleset import UNHARMED
-from bot.rules.swings import Strike
+from bot.rules.swings import AttackResult
 
 _TITLE_SIZE = 90  # two lines on a phone
 _NAMES_IN_A_LINE = 20
@@ -24,7 +24,7 @@ class _Verdict(NamedTuple):
     rest: str  # how the target now stands, apart from that
 
 
-def _results(strike: Strike) -> list[str]:
+def _results(strike: AttackResult) -> list[str]:
     outcome, resistance = strike.outcome, strike.resistance
     gained = [
         "still " * (not step.worse) + step.condition.name
@@ -36,15 +36,15 @@ def _results(strike: Strike) -> list[str]:
     return own + gained + ([outcome_label(PENDING)] if is_waiting else [])
 
 
-def result_words(strike: Strike) -> str:
+def result_words(strike: AttackResult) -> str:
     return ", ".join(_results(strike))
 
 
-def _tally(strikes: Iterable[Strike]) -> str:
+def _tally(strikes: Iterable[AttackResult]) -> str:
     return ", ".join(f"{count} {words}" for words, count in Counter(map(result_words, strikes)).items())
 
 
-def outline(strikes: Sequence[Strike], viewer: Viewer) -> str:
+def outline(strikes: Sequence[AttackResult], viewer: Viewer) -> str:
     """In a few words, however many there are."""
     if not strikes[1:]:
         return f"{viewer.name(strikes[0].target)}: {result_words(strikes[0])}"
@@ -54,7 +54,7 @@ def outline(strikes: Sequence[Strike], viewer: Viewer) -> str:
     return f"{viewer.name(strikes[0].target) if len(targets) == 1 else f'{len(targets)} targets'}: {_tally(strikes)}"
 
 
-def _verdict(result: AttackResult, strikes: Sequence[Strike], viewer: Viewer, *, is_alone: bool) -> _Verdict:
+def _verdict(result: ActionResult, strikes: Sequence[AttackResult], viewer: Viewer, *, is_alone: bool) -> _Verdict:
     before = strikes[0].target
     after = result.cast[before.id]
     is_news = viewer.knows(after) and (is_alone or after.conditions != before.conditions)
@@ -70,12 +70,12 @@ def _verdict(result: AttackResult, strikes: Sequence[Strike], viewer: Viewer, *,
     return _Verdict(viewer.name(before), told, *unsaid(parts, said))
 
 
-def verdicts(result: AttackResult, fallen: Sequence[Character], viewer: Viewer) -> tuple[str, list[Line]]:
+def verdicts(result: ActionResult, fallen: Sequence[Character], viewer: Viewer) -> tuple[str, list[Line]]:
     """The title, and the lines that say what it has no room for."""
     if not result.strikes[1:]:
         only = _verdict(result, result.strikes, viewer, is_alone=True)
         return f"{only.name}: {only.told}", [state_line("", only.link, only.rest)] if only.rest else []
-    by_target: dict[int, list[Strike]] = {}
+    by_target: dict[int, list[AttackResult]] = {}
     for strike in result.strikes:
         by_target.setdefault(strike.target.id, []).append(strike)
     found = [_verdict(result, own, viewer, is_alone=len(by_target) == 1) for own in by_target.values()]

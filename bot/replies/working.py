@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from bot.replies.text import Line, bold, counted, mention, name_list, plus
 from bot.rules.characters import Terms
 from bot.rules.checks import Rolled, degrees
-from bot.rules.figures import stat_title
 from bot.rules.ruleset import Ruleset
+from bot.rules.stats import stat_title
 
 
 def terms_text(terms: Terms) -> str:

@@ -4,25 +4,25 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from bot.rules.active_conditions import active_conditions
 from bot.rules.attacks import Attack, Routine
 from bot.rules.characters import Character, Condition, TurnPlace
 from bot.rules.checks import Roller
 from bot.rules.marks import exerted, gaining, lifted
+from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
-from bot.rules.standing import standing
-from bot.rules.swings import Strike, strike
-from bot.rules.tasks import Swing
+from bot.rules.swings import AttackResult, strike
 from grammar.prose import cited
 from grammar.refusal import Refusal
 
 
 class Action(NamedTuple):
     attacker: Character | None
-    swings: tuple[Swing, ...]
+    swings: tuple[AttackAttempt, ...]
 
 
 class Resolution(NamedTuple):
-    strikes: list[Strike]
+    strikes: list[AttackResult]
     cast: dict[int, Character]  # everyone who took part, as they now stand
     spared: int  # swings that were not made, because their target was dead
 
@@ -43,7 +43,7 @@ def resolve(
         for swing in action.swings:
             attacker, thrown = None if key is None else cast[key], None
             for target in [cast[each.id] for each in targets]:
-                if standing(ruleset, target).dead:
+                if active_conditions(ruleset, target).dead:
                     spared += 1
                     continue
                 aimed = spread(swing, len(targets))
@@ -59,7 +59,7 @@ def resolve(
     return Resolution(strikes, cast, spared)
 
 
-def spread(swing: Swing, targets: int) -> Swing:
+def spread(swing: AttackAttempt, targets: int) -> AttackAttempt:
     """A Multiattack that covers several targets is harder to land, and does no more to any of them."""
     if targets == 1 or not swing.attack.multiattack:
         return swing
@@ -71,7 +71,9 @@ def after_swinging(ruleset: Ruleset, attacker: Character) -> Character:
     return lifted(ruleset, attacker, lambda each: each.until == "it attacks")
 
 
-def _after_acting(ruleset: Ruleset, attacker: Character, swings: Sequence[Swing], now: TurnPlace | None) -> Character:
+def _after_acting(
+    ruleset: Ruleset, attacker: Character, swings: Sequence[AttackAttempt], now: TurnPlace | None
+) -> Character:
     for name, number in dict(term for swing in swings for term in swing.maneuvers).items():
         maneuver = ruleset.maneuvers.get(name)
         if maneuver and maneuver.stance:
@@ -91,10 +93,10 @@ def foreign_word(ruleset: Ruleset, attack: Attack) -> str | None:
     )
 
 
-def swings_of(attack: Attack, *, full: bool = False) -> list[Swing]:
+def swings_of(attack: Attack, *, full: bool = False) -> list[AttackAttempt]:
     """One swing, or for a full attack one for each bonus to hit."""
     bonuses = (attack.hit if full else attack.hit[:1]) or (None,)
-    return [Swing("swing", attack, bonus, maneuvers=attack.maneuvers) for bonus in bonuses]
+    return [AttackAttempt("swing", attack, bonus, maneuvers=attack.maneuvers) for bonus in bonuses]
 
 
 def routine_steps(holder: Character, routine: Routine) -> list[tuple[Attack, int, bool]]:

@@ -13,7 +13,7 @@ NOBODY = -1  # as `turn_of`, a character who is not in the campaign
 
 
 @dataclass(frozen=True, slots=True)
-class Hold:
+class RepeatedSave:
     """What an Affliction has done so far, and the check that throws it off."""
 
     stat: str
@@ -39,7 +39,7 @@ class Condition:
     rounds: int | None = None
     anchor: TurnPlace | None = None  # the turn on which its rounds began; None counts from the top of the round
     until: Until | None = None
-    hold: Hold | None = None
+    hold: RepeatedSave | None = None
     turn_of: int | None = None  # the character whose turn `until` waits for; None is the bearer
 
     @property

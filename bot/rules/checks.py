@@ -5,11 +5,11 @@ from collections.abc import Hashable, Sequence
 from typing import Literal, NamedTuple, Protocol
 
 from bot.dice.rolling import Outcome
+from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character, Terms
-from bot.rules.figures import stat_terms, stat_value
+from bot.rules.pending import CalledCheck, Die
 from bot.rules.ruleset import Naturals, Ruleset
-from bot.rules.standing import standing
-from bot.rules.tasks import CalledCheck, Die
+from bot.rules.stats import stat_terms, stat_value
 from grammar.dice_nodes import Expression
 
 DEGREE = 5
@@ -112,7 +112,7 @@ def roll_called(ruleset: Ruleset, character: Character, task: CalledCheck, rolle
 def stat_check(ruleset: Ruleset, character: Character, stat: str, dc: int | None, extras: Terms = ()) -> Check:
     saving = is_save(ruleset, stat)
     kinds = ["checks"] if not saving else ["saves"] if stat == "toughness" else ["saves", "other saves"]
-    general = standing(ruleset, character).terms(*kinds)
+    general = active_conditions(ruleset, character).terms(*kinds)
     naturals = ruleset.checks.save_naturals if saving else ruleset.checks.naturals
     return Check(
         stat,

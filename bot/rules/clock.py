@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from bot.rules.active_conditions import active_conditions, in_force, is_counter
 from bot.rules.characters import Character, Condition, TurnPlace, Until
 from bot.rules.checks import Roller
 from bot.rules.marks import by_the_rules, gaining, lifted, marked
+from bot.rules.pending import Recovery
 from bot.rules.recovery import RecoveryCheck, faded, recovery_check, regenerated, rested
 from bot.rules.ruleset import Ruleset
-from bot.rules.standing import in_force, is_counter, standing
-from bot.rules.tasks import Recovery
 
 ROUNDS_A_MINUTE = 10
 
@@ -135,14 +135,14 @@ class Clock:
             self._regenerate(key)
         self._lift_with_turn(key, "turn starts")
         self.resume_turn(key)
-        for level in standing(self.ruleset, self.cast[key]).marks if self._has_conditions(key) else ():
+        for level in active_conditions(self.ruleset, self.cast[key]).marks if self._has_conditions(key) else ():
             if self.ruleset.levels[level].check:
                 self._check(key, Recovery("recovery", level))
 
     def _regenerate(self, key: int) -> None:
         ruleset, before = self.ruleset, self.cast[key]
         self.cast[key] = regenerated(ruleset, before)
-        if standing(ruleset, self.cast[key]).marks != standing(ruleset, before).marks:
+        if active_conditions(ruleset, self.cast[key]).marks != active_conditions(ruleset, before).marks:
             self.events.append(Regenerated(self.cast[key]))
 
     def resume_turn(self, key: int) -> None:
@@ -160,7 +160,9 @@ class Clock:
                 self.cast[key] = faded(self.cast[key], condition, 1)
                 if not any(each.name == condition.name for each in self.cast[key].conditions):
                     self.events.append(Ended(self.cast[key], condition.name))
-            elif condition.hold and condition.rounds is None and not standing(self.ruleset, self.cast[key]).dead:
+            elif (
+                condition.hold and condition.rounds is None and not active_conditions(self.ruleset, self.cast[key]).dead
+            ):
                 task = Recovery("recovery", condition.name, condition.hold.key)
                 if self._waits(self.cast[key]):
                     self.events.append(CheckOwed(self.cast[key], task))
@@ -207,13 +209,13 @@ class Clock:
             rule = ruleset.rules.get(condition.name)
             if rule and rule.becomes:
                 self._worsen(key, rule.becomes)
-            elif not is_counter(condition) and condition.name not in standing(ruleset, self.cast[key]).gained:
+            elif not is_counter(condition) and condition.name not in active_conditions(ruleset, self.cast[key]).gained:
                 self.events.append(Ended(self.cast[key], condition.name))
 
     def _worsen(self, key: int, steps: Sequence[str]) -> None:
         """Give the step after the worst that the character has, in its place."""
         ruleset, character = self.ruleset, self.cast[key]
-        reached = [index for index, name in enumerate(steps) if name in standing(ruleset, character).gained]
+        reached = [index for index, name in enumerate(steps) if name in active_conditions(ruleset, character).gained]
         name = steps[min(reached[-1] + 1, len(steps) - 1) if reached else 0]
         if name in ruleset.levels:
             self.cast[key] = marked(ruleset, character, name, 1, self.now)

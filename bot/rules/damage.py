@@ -12,9 +12,9 @@ from bot.rules import limits
 from bot.rules.attacks import Attack, Damage, DamageType
 from bot.rules.characters import Terms
 from bot.rules.conversion import flat_part, worth
+from bot.rules.pending import Hit
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Sheet
-from bot.rules.tasks import Blow
 from grammar.dice_nodes import D20, Count, Dice, Expression, Wrapped, added_terms, dice_in
 from grammar.lexicon.weapons import ENERGIES, QUALITIES
 from grammar.refusal import Refusal
@@ -143,7 +143,7 @@ def divided(ruleset: Ruleset, damage: int) -> int:
     return -(-damage // ruleset.roll.divide_by)
 
 
-def reductions(ruleset: Ruleset, blow: Blow, sheet: Sheet, bonus: int, *, halved: bool = False) -> list[Reduction]:
+def reductions(ruleset: Ruleset, blow: Hit, sheet: Sheet, bonus: int, *, halved: bool = False) -> list[Reduction]:
     """What damage reduction, resistance and immunity take off a bonus."""
     return [
         Reduction(guard.name, min(guard.amount, amount))
@@ -152,7 +152,7 @@ def reductions(ruleset: Ruleset, blow: Blow, sheet: Sheet, bonus: int, *, halved
     ]
 
 
-def protection_terms(ruleset: Ruleset, blow: Blow, sheet: Sheet) -> Terms:
+def protection_terms(ruleset: Ruleset, blow: Hit, sheet: Sheet) -> Terms:
     """What reduction and resistance add to the target's stat, where that is how they count."""
     if ruleset.roll.reduction != "on the roll":
         return ()
@@ -160,7 +160,7 @@ def protection_terms(ruleset: Ruleset, blow: Blow, sheet: Sheet) -> Terms:
     return tuple((name, divided(ruleset, amount)) for name, amount in guards.items() if amount != _IMMUNE)
 
 
-def _guarded_parts(ruleset: Ruleset, blow: Blow, sheet: Sheet, bonus: int, halved: bool) -> list[tuple[Reduction, int]]:
+def _guarded_parts(ruleset: Ruleset, blow: Hit, sheet: Sheet, bonus: int, halved: bool) -> list[tuple[Reduction, int]]:
     """Each part of mixed damage meets its own protection."""
     damage = blow.damage
     if damage is None:

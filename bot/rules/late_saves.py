@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from bot.rules.characters import Character, Condition, TurnPlace
 from bot.rules.checks import is_save
+from bot.rules.pending import CalledCheck, Moment, PendingRoll, PendingTask
 from bot.rules.ruleset import Ruleset
 from bot.rules.state import Encounter
-from bot.rules.tasks import CalledCheck, Moment, Owed, OwedTask
 
 
-def owing_a_save(ruleset: Ruleset, owed: Iterable[Owed]) -> set[int]:
+def owing_a_save(ruleset: Ruleset, owed: Iterable[PendingRoll]) -> set[int]:
     """They cannot act, since the save may show that they could not have."""
     return {each.target for each in owed if _can_harm(ruleset, each.task)}
 
 
-def _can_harm(ruleset: Ruleset, task: OwedTask) -> bool:
+def _can_harm(ruleset: Ruleset, task: PendingTask) -> bool:
     """A plain skill check holds nobody up."""
     return not isinstance(task, CalledCheck) or bool(task.condition) or is_save(ruleset, task.stat)
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from bot.rules.active_conditions import CHECKS_MADE, active_conditions, in_force, level_of
 from bot.rules.characters import Character, Condition, TurnPlace
 from bot.rules.ruleset import Ruleset
-from bot.rules.standing import CHECKS_MADE, in_force, level_of, standing
 
 
 class Shift(NamedTuple):
@@ -32,7 +32,7 @@ def is_minion(ruleset: Ruleset, character: Character) -> bool:
 
 def harmed(ruleset: Ruleset, character: Character, band: int, kind: str, now: TurnPlace | None) -> Harm:
     """The result of damage in a band, counted from 1."""
-    marks, levels, shifts = standing(ruleset, character).marks, ruleset.levels, list[Shift]()
+    marks, levels, shifts = active_conditions(ruleset, character).marks, ruleset.levels, list[Shift]()
     for name in marks:
         if kind in levels[name].converts_to:
             kind = levels[name].converts_to[kind]
@@ -58,7 +58,7 @@ def marked(ruleset: Ruleset, character: Character, level: str, count: int, now: 
     if ruleset.levels[level].room is None or not ruleset.levels[level].counted:
         return _with_mark(ruleset, character, level, count, now)
     while count:
-        marks = standing(ruleset, character).marks
+        marks = active_conditions(ruleset, character).marks
         name = _with_room(ruleset, marks, level)
         landing = ruleset.levels[name]
         is_last = landing.room is None or not landing.overflow or "dead" in landing.flags
@@ -70,7 +70,7 @@ def marked(ruleset: Ruleset, character: Character, level: str, count: int, now: 
 
 def having(ruleset: Ruleset, character: Character, level: str, now: TurnPlace | None) -> Character:
     """With at least one mark of a level."""
-    has_enough = ruleset.levels[level].counted and standing(ruleset, character).marks[level]
+    has_enough = ruleset.levels[level].counted and active_conditions(ruleset, character).marks[level]
     return character if has_enough else _with_mark(ruleset, character, level, 1, now)
 
 
@@ -85,7 +85,7 @@ def _with_mark(ruleset: Ruleset, character: Character, name: str, count: int, no
     level = ruleset.levels[name]
     if not level.counted:
         character = gaining(ruleset, character, by_the_rules(ruleset, name, now))
-    elif level.boxes is None or standing(ruleset, character).marks[name] < level.boxes:
+    elif level.boxes is None or active_conditions(ruleset, character).marks[name] < level.boxes:
         character = _tallied(ruleset, character, name, count)
     return with_consequences(ruleset, character, name, now)
 
@@ -154,7 +154,7 @@ def lifted(ruleset: Ruleset, character: Character, gone: Callable[[Condition], o
 
 
 def _supported(ruleset: Ruleset, character: Character) -> Character:
-    marks = standing(ruleset, character).marks
+    marks = active_conditions(ruleset, character).marks
     stranded = [name for name in marks if (needs := ruleset.levels[name].needs) and not marks[needs]]
     ended = [
         (CHECKS_MADE + name, ruleset.name) for name, each in ruleset.levels.items() if each.check and not marks[name]
@@ -164,7 +164,7 @@ def _supported(ruleset: Ruleset, character: Character) -> Character:
 
 def exerted(ruleset: Ruleset, character: Character, now: TurnPlace | None) -> Character:
     """The character once a strenuous action is done."""
-    for name in standing(ruleset, character).marks:
+    for name in active_conditions(ruleset, character).marks:
         if cost := ruleset.levels[name].exertion_marks:
             character = marked(ruleset, character, cost, 1, now)
     return character

@@ -5,13 +5,21 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.rules import limits
+from bot.rules.active_conditions import (
+    CHECKS_MADE,
+    REGENERATING,
+    active_conditions,
+    counter,
+    in_force,
+    is_counter,
+    level_of,
+)
 from bot.rules.characters import Character, Condition, TurnPlace
 from bot.rules.checks import Rolled, Roller, degrees, stat_check
-from bot.rules.figures import hit_penalty, stat_value
 from bot.rules.marks import having, healed, lifted, marked
+from bot.rules.pending import Recovery
 from bot.rules.ruleset import Ruleset, TurnCheck
-from bot.rules.standing import CHECKS_MADE, REGENERATING, counter, in_force, is_counter, level_of, standing
-from bot.rules.tasks import Recovery
+from bot.rules.stats import hit_penalty, stat_value
 
 
 class RecoveryCheck(NamedTuple):
@@ -36,7 +44,7 @@ def without_marks(ruleset: Ruleset, character: Character, levels: Sequence[str],
 
 
 def _can_recover(ruleset: Ruleset, character: Character) -> bool:
-    state = standing(ruleset, character)
+    state = active_conditions(ruleset, character)
     return not state.dead and not any(ruleset.levels[name].halts_recovery for name in state.marks)
 
 
@@ -67,7 +75,7 @@ def regenerated(ruleset: Ruleset, character: Character) -> Character:
     due = removals * (turns + 1) // rule.rounds - removals * turns // rule.rounds
     for row in rule.rows:
         character = without_marks(ruleset, character, row, due)
-    still_hurt = any(standing(ruleset, character).has_any(row) for row in rule.rows)
+    still_hurt = any(active_conditions(ruleset, character).has_any(row) for row in rule.rows)
     if still_hurt and (turns + 1) % rule.rounds:
         return character.bearing((*character.conditions, Condition(REGENERATING, turns + 1, ruleset.name)))
     return character
@@ -92,7 +100,7 @@ def recovery_check(
             roll = roller.roll(stat_check(ruleset, character, hold.stat, hold.dc)._replace(role="deciding"))
             after = character.bearing(each for each in character.conditions if each is not condition)
             return RecoveryCheck(character, after if roll.succeeds else character, task, roll, hold.secret)
-    rule = ruleset.levels[name].check if standing(ruleset, character).marks[name] else None
+    rule = ruleset.levels[name].check if active_conditions(ruleset, character).marks[name] else None
     return _level_check(ruleset, character, task, rule, roller, now) if rule else None
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.dice.rolling import Outcome, roll
 from bot.dice.source import Source
 from bot.rules.checks import Check, Role, Rolled, Throw
-from bot.rules.tasks import Die
+from bot.rules.pending import Die
 from grammar.dice_nodes import Roll
 from grammar.rolls import parse_expression
 

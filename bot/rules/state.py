@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from bot.rules.characters import TurnPlace
-from bot.rules.tasks import Moment, Owed, SecondChance
+from bot.rules.pending import Moment, PendingRoll, RerollOffer
 
 Waiting = Literal["", "delay", "ready"]
 Stage = Literal["begun", "ended", "lost"]
 
 
 @dataclass(frozen=True, slots=True)
-class Seat:
+class InitiativeEntry:
     """Those who act together have the same place."""
 
     character: int
@@ -30,7 +30,7 @@ class Seat:
 
 @dataclass(frozen=True, slots=True)
 class Encounter:
-    seats: tuple[Seat, ...]  # in the order of turns
+    seats: tuple[InitiativeEntry, ...]  # in the order of turns
     round: int
     turn: int  # a character's id; of a group, the first that can act
     id: int = 0  # tells this fight from every other, for its buttons
@@ -40,7 +40,7 @@ class Encounter:
     overtaken: tuple[int, ...] = ()  # those who have still to act, though the round has got past their place
     stages: dict[int, Stage] = field(default_factory=dict)  # of this round's turns, so that no effect runs twice
 
-    def seat_of(self, character: int) -> Seat | None:
+    def seat_of(self, character: int) -> InitiativeEntry | None:
         return next((seat for seat in self.seats if seat.character == character), None)
 
     @property
@@ -70,7 +70,7 @@ class Encounter:
 
 
 @dataclass(frozen=True, slots=True)
-class Charter:
+class CampaignSettings:
     """What a campaign is called, what it plays, and who runs it."""
 
     name: str = "Main"
@@ -82,5 +82,5 @@ class Charter:
 
 @dataclass(frozen=True, slots=True)
 class OpenRolls:
-    owed: tuple[Owed, ...] = ()
-    chances: tuple[SecondChance, ...] = ()
+    owed: tuple[PendingRoll, ...] = ()
+    chances: tuple[RerollOffer, ...] = ()

@@ -3,25 +3,25 @@
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from bot.rules.active_conditions import active_conditions
 from bot.rules.attacks import Attack
-from bot.rules.blows import Resistance, resist
 from bot.rules.characters import Character, Terms, TurnPlace
 from bot.rules.checks import DEGREE, Check, Rolled, Roller
 from bot.rules.criticals import critical_bonus, critical_times
 from bot.rules.damage import damage_bonus
-from bot.rules.figures import defense_terms, opening_terms, sum_of
+from bot.rules.damage_rolls import DamageDice, RolledDamage, is_rolled
+from bot.rules.hits import HitResult, resist
 from bot.rules.marks import is_minion
+from bot.rules.pending import AttackAttempt, Die, Hit
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Reach
-from bot.rules.standing import standing
-from bot.rules.tasks import Blow, Die, Swing
-from bot.rules.throws import DamageThrow, Thrown, is_rolled
+from bot.rules.stats import defense_terms, opening_terms, sum_of
 
 MISS = "miss"
 _ROUTINE = 10
 
 
-class Aim(NamedTuple):
+class AttackRoll(NamedTuple):
     """A roll to hit, and the rolls that go with it."""
 
     defense: Terms
@@ -35,15 +35,15 @@ class Aim(NamedTuple):
         return (self.roll.check.dc or 0) - self.roll.check.modifier
 
 
-class Strike(NamedTuple):
-    swing: Swing
+class AttackResult(NamedTuple):
+    swing: AttackAttempt
     attacker: Character | None
     target: Character
-    blow: Blow  # that landed, or would have
-    aim: Aim | None = None
+    blow: Hit  # that landed, or would have
+    aim: AttackRoll | None = None
     concealment: Rolled | None = None
-    resistance: Resistance | None = None  # None is a miss
-    thrown: Thrown | None = None
+    resistance: HitResult | None = None  # None is a miss
+    thrown: RolledDamage | None = None
 
     @property
     def outcome(self) -> str:
@@ -61,7 +61,7 @@ def reach_of(attack: Attack) -> Reach | None:
     return "ranged" if "ranged" in attack.tags else "close" if "close" in attack.tags else None
 
 
-def maneuver_terms(ruleset: Ruleset, swing: Swing, part: Literal["attack", "damage", "defense"]) -> Terms:
+def maneuver_terms(ruleset: Ruleset, swing: AttackAttempt, part: Literal["attack", "damage", "defense"]) -> Terms:
     if not swing.maneuvers:
         return ()
     known = ((name, number) for name, number in swing.maneuvers if name in ruleset.maneuvers)
@@ -69,9 +69,9 @@ def maneuver_terms(ruleset: Ruleset, swing: Swing, part: Literal["attack", "dama
     return tuple(term for term in terms if term[1])
 
 
-def damage_terms(ruleset: Ruleset, swing: Swing, attacker: Character | None) -> Terms:
+def damage_terms(ruleset: Ruleset, swing: AttackAttempt, attacker: Character | None) -> Terms:
     """What the attacker adds to the damage."""
-    conditions = standing(ruleset, attacker).terms("damage") if attacker else ()
+    conditions = active_conditions(ruleset, attacker).terms("damage") if attacker else ()
     return maneuver_terms(ruleset, swing, "damage") + conditions
 
 
@@ -81,10 +81,10 @@ def weapon_bonus(ruleset: Ruleset, attack: Attack, attacker: Character | None) -
     return damage_bonus(ruleset, attack.damage, holder) if attack.damage else 0
 
 
-def blow_of(ruleset: Ruleset, swing: Swing, attacker: Character | None) -> Blow:
+def blow_of(ruleset: Ruleset, swing: AttackAttempt, attacker: Character | None) -> Hit:
     attack, damage = swing.attack, swing.attack.damage
     bonus = weapon_bonus(ruleset, attack, attacker) + sum_of(damage_terms(ruleset, swing, attacker)) if damage else 0
-    blow = Blow(
+    blow = Hit(
         "blow",
         attack.effects,
         bonus,
@@ -98,17 +98,17 @@ def blow_of(ruleset: Ruleset, swing: Swing, attacker: Character | None) -> Blow:
     return _as_critical(ruleset, attack, blow) if swing.critical else blow
 
 
-def _as_critical(ruleset: Ruleset, attack: Attack, blow: Blow) -> Blow:
+def _as_critical(ruleset: Ruleset, attack: Attack, blow: Hit) -> Hit:
     return replace(blow, critical=True, critical_bonus=critical_bonus(ruleset, attack, blow.bonus))
 
 
 def hit_figures(
-    ruleset: Ruleset, swing: Swing, attacker: Character | None, target: Character, reach: Reach
+    ruleset: Ruleset, swing: AttackAttempt, attacker: Character | None, target: Character, reach: Reach
 ) -> tuple[Terms, Terms] | None:
     """What is added to the attack die, and the Defense that it must reach. None if there is no roll to make."""
     if swing.hit is None:
         return None
-    state = standing(ruleset, attacker) if attacker else None
+    state = active_conditions(ruleset, attacker) if attacker else None
     denied_by = state.flags.get("denies dodge", "") if state else ""
     defense = defense_terms(ruleset, target, reach, denied_by, touch="touch" in swing.attack.tags)
     if defense is None:
@@ -118,54 +118,56 @@ def hit_figures(
         *swing.adjustments,
         *maneuver_terms(ruleset, swing, "attack"),
         *(state.terms("attack", f"{reach} attack") if state else ()),
-        *opening_terms(standing(ruleset, target), reach),
+        *opening_terms(active_conditions(ruleset, target), reach),
     )
     return terms, defense + maneuver_terms(ruleset, swing, "defense")
 
 
 def strike(
     ruleset: Ruleset,
-    swing: Swing,
+    swing: AttackAttempt,
     attacker: Character | None,
     target: Character,
     roller: Roller,
     now: TurnPlace | None = None,
     *,
     wait: bool = False,
-    thrown: Thrown | None = None,
-) -> Strike:
+    thrown: RolledDamage | None = None,
+) -> AttackResult:
     """`thrown` is damage that has been rolled already, for another target of the same blast."""
     blow, aim = blow_of(ruleset, swing, attacker), _aim(ruleset, swing, attacker, target, roller)
     if aim and not aim.hits:
-        return Strike(swing, attacker, target, blow, aim)
+        return AttackResult(swing, attacker, target, blow, aim)
     concealment = _concealment(ruleset, swing, attacker, target, roller)
     if concealment and not concealment.succeeds:
-        return Strike(swing, attacker, target, blow, aim, concealment)
+        return AttackResult(swing, attacker, target, blow, aim, concealment)
     if aim:
         if ruleset.attacks.threats == "confirmed" and aim.roll.threatens and not swing.critical:
             aim = aim._replace(confirm=roller.roll(aim.roll.check._replace(role="confirm", threat=21)))
         if _is_critical(ruleset, swing, attacker, target, aim):
             blow = _as_critical(ruleset, swing.attack, blow)
-        if volley := _volley(ruleset, aim):
+        if volley := _multiattack_bonus(ruleset, aim):
             blow = replace(blow, volley=volley)
     if (damage := swing.attack.damage) and is_rolled(ruleset, damage):
         times = critical_times(ruleset, swing.attack) if blow.critical else 1
         added = sum_of(damage_terms(ruleset, swing, attacker)) * times
         unrolled = replace(blow, bonus=added, critical_bonus=blow.critical_bonus if times == 1 else 0)
-        throw = DamageThrow(ruleset, unrolled, damage, target.sheet, times)
+        throw = DamageDice(ruleset, unrolled, damage, target.sheet, times)
         thrown = thrown or throw.thrown(roller)
         blow = throw.fallen(thrown.outcomes)
     resistance = resist(ruleset, blow, target, roller, now, wait=wait)
-    return Strike(swing, attacker, target, blow, aim, concealment, resistance, thrown)
+    return AttackResult(swing, attacker, target, blow, aim, concealment, resistance, thrown)
 
 
-def _aim(ruleset: Ruleset, swing: Swing, attacker: Character | None, target: Character, roller: Roller) -> Aim | None:
+def _aim(
+    ruleset: Ruleset, swing: AttackAttempt, attacker: Character | None, target: Character, roller: Roller
+) -> AttackRoll | None:
     figures = hit_figures(ruleset, swing, attacker, target, reach_of(swing.attack) or "close")
     if figures is None:
         return None
     (terms, defense), opposed = figures, None
     dc = sum_of(defense)
-    if "opposes attacks" in standing(ruleset, target).flags:
+    if "opposes attacks" in active_conditions(ruleset, target).flags:
         opposed = roller.roll(Check("defense", (("", dc - 10),), role="other", lift=10))
         dc = opposed.total
     # Degrees of success matter only to a Multiattack, where each is one more cut above the Defense.
@@ -175,29 +177,31 @@ def _aim(ruleset: Ruleset, swing: Swing, attacker: Character | None, target: Cha
         roll = check.rolled(Die(_ROUTINE))
     else:
         roll = roller.roll(check._replace(naturals="attack", threat=swing.attack.threat or 20))
-    return Aim(defense, roll, roll.grade > 0, opposed)
+    return AttackRoll(defense, roll, roll.grade > 0, opposed)
 
 
 def _concealment(
-    ruleset: Ruleset, swing: Swing, attacker: Character | None, target: Character, roller: Roller
+    ruleset: Ruleset, swing: AttackAttempt, attacker: Character | None, target: Character, roller: Roller
 ) -> Rolled | None:
     """The roll against the worst chance of a miss. An attack with no roll to hit has already hit, unless told."""
     chances = [(ruleset.maneuvers[name].miss_percent, name) for name, _ in swing.maneuvers if name in ruleset.maneuvers]
     if swing.hit is not None:
-        chances.append(standing(ruleset, target).concealment)
-        chances += [standing(ruleset, attacker).misses] if attacker else []
+        chances.append(active_conditions(ruleset, target).concealment)
+        chances += [active_conditions(ruleset, attacker).misses] if attacker else []
     percent, source = max(chances, default=(0, ""))
     return roller.roll(Check(source, (), percent + 1, (percent + 1,), role="other", sides=100)) if percent else None
 
 
-def _is_critical(ruleset: Ruleset, swing: Swing, attacker: Character | None, target: Character, aim: Aim) -> bool:
+def _is_critical(
+    ruleset: Ruleset, swing: AttackAttempt, attacker: Character | None, target: Character, aim: AttackRoll
+) -> bool:
     if aim.confirm:
         return aim.confirm.grade > 0
     if swing.routine or (attacker and is_minion(ruleset, attacker) and not is_minion(ruleset, target)):
         return False
     natural = ruleset.attacks.threats == "natural" and aim.roll.threatens and aim.roll.margin >= 0
-    return natural or "hits are critical" in standing(ruleset, target).flags
+    return natural or "hits are critical" in active_conditions(ruleset, target).flags
 
 
-def _volley(ruleset: Ruleset, aim: Aim) -> int:
+def _multiattack_bonus(ruleset: Ruleset, aim: AttackRoll) -> int:
     return ruleset.attacks.multiattack[aim.roll.grade - 2] if aim.roll.grade > 1 else 0

@@ -3,48 +3,50 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character, TurnPlace
 from bot.rules.checks import Rolled, Roller, stat_check
 from bot.rules.clock import Clock, PassedOver, WaitedTooLong
 from bot.rules.ruleset import Ruleset
-from bot.rules.standing import standing
-from bot.rules.state import Encounter, Seat, Stage, Waiting
+from bot.rules.state import Encounter, InitiativeEntry, Stage, Waiting
 
 
 def roll_initiative(ruleset: Ruleset, character: Character, roller: Roller) -> Rolled:
     return roller.roll(stat_check(ruleset, character, "initiative", None))
 
 
-def seated(seats: Iterable[Seat], scores: Iterable[tuple[Sequence[Character], int]]) -> tuple[Seat, ...]:
+def seated(
+    seats: Iterable[InitiativeEntry], scores: Iterable[tuple[Sequence[Character], int]]
+) -> tuple[InitiativeEntry, ...]:
     """The order with these groups in it, each of one character or more. One who already has a seat is moved."""
     by_character = {seat.character: seat for seat in seats}
     first = max((seat.joined for seat in by_character.values()), default=0) + 1
     for joined, (group, score) in enumerate(scores, first):
         bonus = group[0].sheet.stats.get("initiative", 0)
-        by_character |= {each.id: Seat(each.id, score, bonus, joined) for each in group}
+        by_character |= {each.id: InitiativeEntry(each.id, score, bonus, joined) for each in group}
     return _in_order(by_character.values())
 
 
-def _in_order(seats: Iterable[Seat]) -> tuple[Seat, ...]:
+def _in_order(seats: Iterable[InitiativeEntry]) -> tuple[InitiativeEntry, ...]:
     return tuple(sorted(seats, key=lambda seat: seat.place))
 
 
-def by_turn(seats: Iterable[Seat]) -> dict[TurnPlace, list[Seat]]:
-    turns: dict[TurnPlace, list[Seat]] = {}
+def by_turn(seats: Iterable[InitiativeEntry]) -> dict[TurnPlace, list[InitiativeEntry]]:
+    turns: dict[TurnPlace, list[InitiativeEntry]] = {}
     for seat in seats:
         turns.setdefault(seat.place, []).append(seat)
     return turns
 
 
 def due(
-    seats: Iterable[Seat], reached: TurnPlace, overtaken: Collection[int], stages: Mapping[int, Stage]
+    seats: Iterable[InitiativeEntry], reached: TurnPlace, overtaken: Collection[int], stages: Mapping[int, Stage]
 ) -> list[TurnPlace]:
     """The turns that are still to come in a round."""
     coming = (seat for seat in seats if seat.place > reached or seat.character in overtaken)
     return list(dict.fromkeys(seat.place for seat in coming if stages.get(seat.character) != "lost"))
 
 
-def start_fight(clock: Clock, seats: tuple[Seat, ...], fight: int = 0) -> Encounter:
+def start_fight(clock: Clock, seats: tuple[InitiativeEntry, ...], fight: int = 0) -> Encounter:
     clock.end_fight()
     return TurnOrder(clock, Encounter(seats, 1, seats[0].character, fight, at_top=True)).reopen(seats)
 
@@ -67,13 +69,13 @@ class TurnOrder:
         self._at_top = False
         return self._seek()
 
-    def reopen(self, seats: tuple[Seat, ...]) -> Encounter:
+    def reopen(self, seats: tuple[InitiativeEntry, ...]) -> Encounter:
         """Change the order before anyone has acted in this round, so that the highest score is up."""
         self._seats, self._turn = seats, seats[-1].character
         self._overtaken = {seat.character for seat in seats if seat.place <= self._reached}
         return self._seek(len(self._due()))
 
-    def reseat(self, seats: tuple[Seat, ...]) -> Encounter:
+    def reseat(self, seats: tuple[InitiativeEntry, ...]) -> Encounter:
         """Change the order in the middle of a round. Whoever is up stays up, unless they leave or go later."""
         before, self._seats = self._before, seats
         places = {seat.character: seat.place for seat in seats}
@@ -112,7 +114,7 @@ class TurnOrder:
             for seat in self._seats
             if seat.character not in keys
         )
-        stepping = [Seat(key, -score, -bonus, joined) for key in keys]
+        stepping = [InitiativeEntry(key, -score, -bonus, joined) for key in keys]
         self._seats, self._at_top = _in_order([*stepping, *others]), False
         self._overtaken.update(before.acting)
         return self._encounter() if self._take_up(stepping) else self._seek()
@@ -166,7 +168,7 @@ class TurnOrder:
         for key in sorted({key for anchor in anchors for key in self._timed[anchor]}):
             self._clock.count_round(key, anchors)
 
-    def _take_up(self, seats: Sequence[Seat]) -> bool:
+    def _take_up(self, seats: Sequence[InitiativeEntry]) -> bool:
         """Start a turn. Returns whether anyone can act in it."""
         clock, keys = self._clock, [seat.character for seat in seats]
         self._overtaken.difference_update(keys)
@@ -198,4 +200,4 @@ class TurnOrder:
             self._clock.end_turn(key)
 
     def _idle(self, key: int) -> str:
-        return standing(self._clock.ruleset, self._clock.cast[key]).idle
+        return active_conditions(self._clock.ruleset, self._clock.cast[key]).idle

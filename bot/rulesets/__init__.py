@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.rules.options import changed, changes_for, read_option
 from bot.rules.ruleset import Ruleset
-from bot.rules.state import Charter
+from bot.rules.state import CampaignSettings
 from bot.rulesets.building import built, built_in_data, own_data
 from grammar.refusal import Refusal
 
@@ -24,11 +24,11 @@ def ruleset_for(system: str, options: Mapping[str, str] | None = None, own_rules
     return _configuration(system, options or {}, own_rules).ruleset
 
 
-def ruleset_of(charter: Charter) -> Ruleset:
+def ruleset_of(charter: CampaignSettings) -> Ruleset:
     return ruleset_for(charter.system, charter.options, charter.own_rules)
 
 
-def clashing_options(charter: Charter) -> list[str]:
+def clashing_options(charter: CampaignSettings) -> list[str]:
     """A file's options are each sound alone. These are the faults of any that were left out, beside the others."""
     return _configuration(charter.system, charter.options, charter.own_rules).faults
 

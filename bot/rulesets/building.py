@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
-from bot.rules.figures import stat_title
 from bot.rules.options import Data, changed
 from bot.rules.ruleset import Ruleset
+from bot.rules.stats import stat_title
 from bot.rulesets.ordering import levels_in_order
 from bot.rulesets.shapes import shaped
-from bot.rulesets.soundness import check_soundness
+from bot.rulesets.validation import check_soundness
 
 ROOT = "common"  # what a file extends if it names nothing
 _NOT_INHERITED = ("name", "title", "summary", "suits")

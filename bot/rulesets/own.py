@@ -10,8 +10,8 @@ from bot.rules.options import DEFAULT, Data, changed, changes_for, dotted_keys, 
 from bot.rules.ruleset import FORMAT, VERSION, Option, Ruleset
 from bot.rulesets import SYSTEMS, built_in, own_name, ruleset_for
 from bot.rulesets.building import ROOT, built, built_in_data, own_data
-from bot.rulesets.doubts import unmarked_levels
 from bot.rulesets.shapes import fault, plain_data
+from bot.rulesets.warnings import unmarked_levels
 from grammar.near_misses import did_you_mean
 from grammar.prose import cited, listed
 from grammar.refusal import Refusal

@@ -5,7 +5,7 @@ from typing import Any
 
 
 @dataclass(frozen=True, slots=True)
-class Account:
+class LogText:
     """What the log says of a command."""
 
     summary: str  # holds none of any character's numbers
@@ -48,6 +48,6 @@ class Entry:
     number: int
     made_at: int
     user: int | None
-    account: Account
+    account: LogText
     undo: Undo | None = None  # once the entry is undone, this leads forward again, for /redo
     undone: bool = False

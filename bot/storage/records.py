@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.rules.characters import Character
-from bot.rules.state import Charter, Encounter, OpenRolls
+from bot.rules.state import CampaignSettings, Encounter, OpenRolls
 
 MacroKey = tuple[int, str]  # a user, and the macro's name
 _NO_ROLLS = (0,) * 20
@@ -47,7 +47,7 @@ class Snapshot:
     revision: int = 0
     last_entry: int = 0
     deleted: bool = False
-    charter: Charter = field(default_factory=Charter)
+    charter: CampaignSettings = field(default_factory=CampaignSettings)
     encounter: Encounter | None = None
     open_rolls: OpenRolls = field(default_factory=OpenRolls)
     d20s: Tally = field(default_factory=Tally)
@@ -62,7 +62,7 @@ class Heading(NamedTuple):
 
     id: int
     channel: int
-    charter: Charter
+    charter: CampaignSettings
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from bot.rules.characters import Character
-from bot.rules.state import Charter, Encounter, OpenRolls
+from bot.rules.state import CampaignSettings, Encounter, OpenRolls
 from bot.storage import writing
 from bot.storage.changes import CampaignWrite, Change
 from bot.storage.codec import from_text
 from bot.storage.database import Database, Row, Statement
-from bot.storage.entries import Account, Entry, Undo
+from bot.storage.entries import Entry, LogText, Undo
 from bot.storage.library import Library
 from bot.storage.pacing import paced
 from bot.storage.records import Heading, Place, Question, Snapshot, Tally, new_id
@@ -62,7 +62,7 @@ class Store:
             revision,
             last_entry,
             deleted=deleted_at is not None,
-            charter=from_text(Charter, charter),
+            charter=from_text(CampaignSettings, charter),
             open_rolls=from_text(OpenRolls, open_rolls or "{}"),
             encounter=from_text(Encounter, encounter) if encounter else None,
             d20s=from_text(Tally, d20s),
@@ -126,7 +126,7 @@ class Store:
             place.channel,
             place.root,
         )
-        return [Heading(key, channel, from_text(Charter, charter)) for key, channel, charter in rows]
+        return [Heading(key, channel, from_text(CampaignSettings, charter)) for key, channel, charter in rows]
 
     async def restorable(self, place: Place) -> list[Heading]:
         """The deleted campaigns of this channel that are still kept, the latest first."""
@@ -137,7 +137,7 @@ class Store:
             place.root,
             self.now() - GRACE_SECONDS,
         )
-        return [Heading(key, channel, from_text(Charter, charter)) for key, channel, charter in rows]
+        return [Heading(key, channel, from_text(CampaignSettings, charter)) for key, channel, charter in rows]
 
     async def played_by(self, user: int) -> set[int]:
         """The campaigns whose log has a command of the user's. Being named in one is not playing in it."""
@@ -177,4 +177,4 @@ class Store:
 
 def _entry(row: Row) -> Entry:
     number, made_at, user, undone, body, undo = row
-    return Entry(number, made_at, user, from_text(Account, body), from_text(Undo, undo) if undo else None, bool(undone))
+    return Entry(number, made_at, user, from_text(LogText, body), from_text(Undo, undo) if undo else None, bool(undone))

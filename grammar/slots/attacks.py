@@ -11,7 +11,7 @@ from grammar.slots.amounts import AMOUNTS, is_unsigned
 from grammar.slots.naming import NAMING
 from grammar.slots.reading import Misfit, Part, Reading, repeated, unplayed, with_more
 from grammar.slots.sheets import entry_of
-from grammar.slots.swings import Swing
+from grammar.slots.swings import SwingSlots
 from grammar.syntax import AttackLine, SheetEntry, Stat, SwingLine, WeaponLine
 from grammar.text import quoted
 
@@ -32,7 +32,7 @@ def attack(reading: Reading) -> AttackLine:
     _check_unplayed(reading.all("unplayed"))
     if targets.kind == "targets":
         _check_end_of_targets(reading, parts[place + 1 :])
-    swings = [Swing(reading, each).line() for each in _split(reading, parts[:place], parts[place:])]
+    swings = [SwingSlots(reading, each).line() for each in _split(reading, parts[:place], parts[place:])]
     faces, staging = reading.one("faces"), reading.one("staging")
     if staging and staging.value != "hidden":
         raise Misfit("An attack can hide a new target. The rest belongs in /character edit.")
@@ -190,7 +190,7 @@ def weapon(reading: Reading) -> WeaponLine:
     title, parts = reading.one("title"), [each for each in reading.parts if each.kind not in ("holders", "title")]
     parts = list(dropwhile(lambda part: part.kind == "pause", parts))
     if title and title.get("IS") and title.at.text.endswith(("=", "＝")):
-        steps = [Swing(reading, each).line() for each in _split(reading, parts, [])]
+        steps = [SwingSlots(reading, each).line() for each in _split(reading, parts, [])]
         if any(not each.weapon or replace(each, weapon="", count=1) not in _STEPS for each in steps):
             raise Misfit("A routine lists the character's saved weapons, with counts or “full”.")
         return WeaponLine(reading.names, title.value.text, tuple(steps), is_routine=True)
@@ -199,7 +199,7 @@ def weapon(reading: Reading) -> WeaponLine:
     if not title and not reading.system.ranked:
         _check_special_ability(parts)
     _check_unplayed([part for part in parts if part.kind == "unplayed"])
-    swing = Swing(reading, parts, saving=True, title=title.value.text if title else "")
+    swing = SwingSlots(reading, parts, saving=True, title=title.value.text if title else "")
     line = _with_bonus(swing.line())
     name = swing.title or _opening_words(parts)
     if line.is_empty or not name:

@@ -21,7 +21,7 @@ _NUMBERS = ("number", "signed", "die_and_bonus", "bonuses")
 _SURE_COUNT = 4  # more than this before a weapon's name is a count only if the name is plural
 
 
-class Swing:
+class SwingSlots:
     """A part is given to the method of its kind. `saving` reads a weapon that is being saved, under any `title`."""
 
     def __init__(self, reading: Reading, parts: Sequence[Part], *, saving: bool = False, title: str = "") -> None:
@@ -298,4 +298,7 @@ _KINDS = (
     "penetrating", "save_by", "hit", "adjustment", "unsigned_hit", "reach", "threat", "improved", "switch", "maneuver",
     "trade", "miss_chance",
 )  # fmt: skip
-_SLOTS = {kind: getattr(Swing, f"_{kind}") for kind in _KINDS} | {"entered_hit": Swing._hit, "both": Swing._adjustment}
+_SLOTS = {kind: getattr(SwingSlots, f"_{kind}") for kind in _KINDS} | {
+    "entered_hit": SwingSlots._hit,
+    "both": SwingSlots._adjustment,
+}

@@ -7,8 +7,8 @@ import pytest
 from bot.odds import battles
 from bot.odds.attacks import attack_odds
 from bot.odds.statistics import chi_square, estimate, proportion
+from bot.rules.active_conditions import active_conditions
 from bot.rules.rollers import TableRoller
-from bot.rules.standing import standing
 from bot.rules.swings import strike
 from bot.rulesets import ruleset_for
 from tests.support.dice import LoadedDice
@@ -56,7 +56,7 @@ def test_exact_odds_match_brute_force_over_real_attacks(case):
     for milestone, levels in system.milestones.items():
 
         def reached(marks, levels=levels):
-            return standing(system, victim.bearing(marks)).has_any(levels)
+            return active_conditions(system, victim.bearing(marks)).has_any(levels)
 
         @cache
         def expected(marks, reached=reached):

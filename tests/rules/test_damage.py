@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.rules.active_conditions import active_conditions
 from bot.rules.attacks import Damage
-from bot.rules.blows import resist
 from bot.rules.checks import degrees
+from bot.rules.hits import resist
 from bot.rules.options import chosen_values
+from bot.rules.pending import Hit, Recovery
 from bot.rules.recovery import recovery_check, rested
 from bot.rules.rollers import Entered, TableRoller
-from bot.rules.standing import standing
-from bot.rules.tasks import Blow, Recovery
 from bot.rulesets import SYSTEMS, ruleset_for
 from tests.support.dice import LoadedDice
 from tests.support.figures import target
@@ -24,11 +24,11 @@ LETHAL_ROW, STUN_ROW = TRACK.roll.results["lethal"], TRACK.roll.results["stun"][
 
 
 def marks_of(system, character):
-    return standing(system, character).marks
+    return active_conditions(system, character).marks
 
 
 def struck(system, character, bonus=0, kind="lethal", *, face=None, total=None, penetrating=0):
-    blow = Blow("blow", (Damage("damage", str(bonus), Fraction(bonus), kind, penetrating=penetrating),), bonus)
+    blow = Hit("blow", (Damage("damage", str(bonus), Fraction(bonus), kind, penetrating=penetrating),), bonus)
     entered = Entered(faces=(face,) if face else (), total=total)
     return resist(system, blow, character, TableRoller(LoadedDice(), entered), None)
 
@@ -56,7 +56,7 @@ def test_lethal_hits_count_against_both_types_and_stun_hits_against_stun():
 
 def test_the_fallen_still_save_and_conditions_stand_side_by_side():
     result = struck(SAVE, target(SAVE, disabled=1), kind="stun", total=0)
-    assert list(standing(SAVE, result.after).gained) == ["unconscious", "disabled"]
+    assert list(active_conditions(SAVE, result.after).gained) == ["unconscious", "disabled"]
 
 
 @pytest.mark.parametrize(

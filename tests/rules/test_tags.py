@@ -13,11 +13,11 @@ from bot.rules.actions import Action
 from bot.rules.attacks import Attack
 from bot.rules.characters import Condition
 from bot.rules.damage import damage_type, make_damage, with_added, with_type
-from bot.rules.figures import defense_terms, sum_of
+from bot.rules.pending import AttackAttempt
 from bot.rules.rollers import TableRoller
 from bot.rules.sheets import Sheet
+from bot.rules.stats import defense_terms, sum_of
 from bot.rules.swings import strike
-from bot.rules.tasks import Swing
 from bot.rulesets import ruleset_for
 from grammar.refusal import Refusal
 from grammar.rolls import parse_expression
@@ -37,7 +37,7 @@ def weapon(dice="10", added="", name="", **fields):
 
 
 def struck(ruleset, attack, victim=None, **circumstances):
-    swing = Swing("swing", with_type(ruleset, attack, "lethal"), **circumstances)
+    swing = AttackAttempt("swing", with_type(ruleset, attack, "lethal"), **circumstances)
     return strike(ruleset, swing, None, victim or target(ruleset), TableRoller(LowDice()))
 
 
@@ -96,7 +96,7 @@ def test_injury_rolls_a_critical_again_but_not_its_extra_dice(dice, added, total
 
 def test_the_odds_of_a_multiplied_critical_are_those_of_its_dice():
     def odds(attack, critical):
-        swing = Swing("swing", with_type(INJURY, attack, "lethal"), critical=critical)
+        swing = AttackAttempt("swing", with_type(INJURY, attack, "lethal"), critical=critical)
         return attack_odds(INJURY, [Action(None, (swing,))], target(INJURY)).outcomes
 
     assert odds(weapon("1d12+4", multiplier=3), True) == pytest.approx(odds(weapon("3d12+12"), False))

@@ -15,14 +15,14 @@ from bot.formats import rule_file
 from bot.odds.attacks import attack_odds
 from bot.replies.pictures import draw
 from bot.rules.actions import Action
+from bot.rules.active_conditions import active_conditions
 from bot.rules.attacks import Attack
 from bot.rules.characters import Character
 from bot.rules.damage import make_damage
+from bot.rules.pending import AttackAttempt
 from bot.rules.rollers import TableRoller
 from bot.rules.sheets import Sheet
-from bot.rules.standing import standing
 from bot.rules.swings import strike
-from bot.rules.tasks import Swing
 from bot.rulesets import ruleset_for
 from bot.storage.records import Place
 from grammar.refusal import Refusal
@@ -41,7 +41,7 @@ def test_exact_odds_agree_with_brute_force(seed):
     ruleset = ruleset_for("made", None, rule_file.read(tomlkit.dumps(generated(random))))
     kind = random.choice(["stun", "lethal"]) if ruleset.typed_damage else None
     damage = make_damage(parse_expression(f"1d4+{random.randint(1, 6)}"), mean, kind)
-    swing = Swing("swing", Attack("", (damage,)))
+    swing = AttackAttempt("swing", Attack("", (damage,)))
     target = Character(1, "Target", Sheet({"toughness": 4, "fort": 2, "dr": random.choice([0, 0, 3])}))
     faces = [range(1, 5)] * (ruleset.roll.damage_dice == "rolled") + [range(1, 21)]
 
@@ -53,7 +53,7 @@ def test_exact_odds_agree_with_brute_force(seed):
     @cache
     def onward(conditions):
         strikes = every_strike(conditions)
-        up = (each.after for each in strikes if not standing(ruleset, each.after).marks["felled"])
+        up = (each.after for each in strikes if not active_conditions(ruleset, each.after).marks["felled"])
         lasting = Counter(frozenset(each for each in after.conditions if not each.ends_by_itself) for after in up)
         return {state: count / len(strikes) for state, count in lasting.items()}
 

@@ -8,8 +8,8 @@ import pytest
 from bot.cli import main
 from bot.formats import rule_file
 from bot.rulesets import SYSTEMS, building, own_name, ruleset_for
-from bot.rulesets.doubts import doubts
 from bot.rulesets.shapes import plain_data
+from bot.rulesets.warnings import doubts
 from bot.storage.records import Place
 from tests.support.rule_files import GRITTY, extending
 from tests.support.table import GM, OWNER, Table

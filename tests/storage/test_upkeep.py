@@ -10,7 +10,7 @@ import pytest
 
 from bot.cli import main
 from bot.rules import limits
-from bot.storage import departures, traces, upkeep, writing
+from bot.storage import departures, upkeep, user_mentions, writing
 from bot.storage.database import Statement, StorageError
 from bot.storage.location import open_database
 from bot.storage.records import Place
@@ -128,7 +128,7 @@ async def test_forget_reaches_what_others_typed_even_where_the_user_never_played
 
 
 async def test_forget_works_in_pages_and_goes_back_for_an_id_that_play_copied_meanwhile(either_table, monkeypatch):
-    table, pages, replace_entries = either_table, [], traces.replace_entries
+    table, pages, replace_entries = either_table, [], user_mentions.replace_entries
 
     async def while_playing(database, campaign, old, new):
         pages.append(len(old))
@@ -136,8 +136,8 @@ async def test_forget_works_in_pages_and_goes_back_for_an_id_that_play_copied_me
             await table.play("character remove Knight", GM)
         return await replace_entries(database, campaign, old, new)
 
-    monkeypatch.setattr(traces, "replace_entries", while_playing)
-    monkeypatch.setattr(traces, "_PAGE_SIZE", 1_000)
+    monkeypatch.setattr(user_mentions, "replace_entries", while_playing)
+    monkeypatch.setattr(user_mentions, "_PAGE_SIZE", 1_000)
     await table.play("character add Knight toughness 6 owner me" + "\nroll 1d6" * 60, OWNER)
     await table.play("forget confirm", OWNER)
     assert (max(pages) < 20, sum(pages)) == (True, 62)

@@ -5,14 +5,14 @@ from fractions import Fraction
 from bot.rules.actions import Action
 from bot.rules.attacks import Attack, Damage
 from bot.rules.characters import Character, Condition
+from bot.rules.pending import AttackAttempt
 from bot.rules.sheets import Sheet
-from bot.rules.tasks import Swing
 
 
 def one_swing(bonus, kind=None, **circumstances):
     """The actions of a line such as `+8 lethal`."""
     attack = Attack("", (Damage("damage", str(bonus), Fraction(bonus), kind),))
-    return [Action(None, (Swing("swing", attack, **circumstances),))]
+    return [Action(None, (AttackAttempt("swing", attack, **circumstances),))]
 
 
 def target(system, toughness=4, stats=None, flags=(), **marks):

@@ -1,11 +1,27 @@
-"""The test of a campaign's d20s."""
+"""`/fairness`."""
 
 from collections.abc import Sequence
 from typing import Any
 
+from bot.game.catalog import Command
+from bot.game.context import Context
 from bot.odds.statistics import FAIR_SAMPLE, chi_square
 from bot.replies.reply import Chart, Picture, Reply, Series
 from bot.replies.text import Line, bold, counted, italic, percent
+
+
+@Command("fairness", "Test this campaign's d20s against fair dice")
+async def fairness(context: Context, line: None) -> Reply:
+    tally, viewer = context.draft.d20s, context.viewer
+    secrets = [
+        pile
+        for pile, opens in ((tally.secret, viewer.is_named_gm), (tally.sealed, viewer.is_operator))
+        if opens and any(pile)
+    ]
+    counts = [sum(faces) for faces in zip(tally.open, *secrets, strict=True)]
+    reply = fairness_reply(counts, left_out=sum(counts) < sum(tally.open + tally.secret + tally.sealed))
+    reply.private = bool(secrets)
+    return reply
 
 
 def fairness_reply(counts: Sequence[int], left_out: bool) -> Reply:

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from bot.dice.rolling import Outcome
 from bot.rules.checks import Check, Rolled, Roller, Throw
-from bot.rules.tasks import Die
+from bot.rules.pending import Die
 from grammar.dice_nodes import Expression
 from grammar.refusal import Refusal
 

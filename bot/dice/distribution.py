@@ -20,7 +20,7 @@ _DIRECT_PRODUCTS = 50_000_000  # above this, a convolution goes by Fourier trans
 _NOISE = 1e-16
 
 
-class Spread:
+class Distribution:
     """Totals in rising order with their chances. The lowest and highest stay, however unlikely they are.
 
     The chances add up to less than 1 in a spread that stands for only some of the ways that dice can fall.
@@ -32,21 +32,21 @@ class Spread:
         _check_size(self.low, self.high)
 
     @classmethod
-    def certain(cls, value: int) -> Spread:
+    def certain(cls, value: int) -> Distribution:
         return cls(np.array([value]), np.array([1.0]))
 
     @classmethod
-    def even(cls, faces: range) -> Spread:
+    def even(cls, faces: range) -> Distribution:
         return cls(np.arange(faces.start, faces.stop), np.full(len(faces), 1 / len(faces)))
 
     @classmethod
-    def of(cls, totals: Totals, chances: Chances) -> Spread:
+    def of(cls, totals: Totals, chances: Chances) -> Distribution:
         """From totals in any order, which may repeat."""
         distinct, places = np.unique(totals, return_inverse=True)
         return cls(distinct, np.bincount(places, chances).astype(np.float64))
 
     @classmethod
-    def from_dense(cls, low: int, chances: Chances, noise: float = 0.0) -> Spread:
+    def from_dense(cls, low: int, chances: Chances, noise: float = 0.0) -> Distribution:
         """From the chance of every total, starting at `low`."""
         possible = chances > noise
         possible[[0, -1]] = True
@@ -61,33 +61,33 @@ class Spread:
         is_rounding_error = abs(excess) <= 1e-8 * float(np.abs(gaps) @ chances)
         return simple if is_rounding_error else simple + Fraction(excess)
 
-    def __neg__(self) -> Spread:
-        return Spread(-self.totals[::-1], self.chances[::-1])
+    def __neg__(self) -> Distribution:
+        return Distribution(-self.totals[::-1], self.chances[::-1])
 
-    def __add__(self, other: Spread) -> Spread:
+    def __add__(self, other: Distribution) -> Distribution:
         width = self.high - self.low + other.high - other.low + 1
         if width > min(_MOST_TOTALS, len(self.totals) * len(other.totals)):
             return self._paired(other, np.add)
         left, right = self._dense(), other._dense()
         if len(left) * len(right) <= _DIRECT_PRODUCTS:
-            return Spread.from_dense(self.low + other.low, np.convolve(left, right).astype(np.float64))
+            return Distribution.from_dense(self.low + other.low, np.convolve(left, right).astype(np.float64))
         size = 1 << width.bit_length()
         chances = np.fft.irfft(np.fft.rfft(left, size) * np.fft.rfft(right, size), size)[:width]
-        return Spread.from_dense(self.low + other.low, chances, _NOISE * left.sum() * right.sum())
+        return Distribution.from_dense(self.low + other.low, chances, _NOISE * left.sum() * right.sum())
 
-    def __sub__(self, other: Spread) -> Spread:
+    def __sub__(self, other: Distribution) -> Distribution:
         return self + -other
 
-    def __mul__(self, other: Spread) -> Spread:
+    def __mul__(self, other: Distribution) -> Distribution:
         _check_size(*(mine * theirs for mine in (self.low, self.high) for theirs in (other.low, other.high)))
         return self._paired(other, np.multiply)
 
-    def __floordiv__(self, other: Spread) -> Spread:
+    def __floordiv__(self, other: Distribution) -> Distribution:
         return self._paired(other, np.floor_divide)
 
-    def times(self, copies: int) -> Spread:
+    def times(self, copies: int) -> Distribution:
         if copies <= 1:
-            return self if copies else Spread.certain(0)
+            return self if copies else Distribution.certain(0)
         half = self.times(copies // 2)
         return half + half + self if copies % 2 else half + half
 
@@ -96,17 +96,17 @@ class Spread:
         chances[self.totals - self.low] = self.chances
         return chances
 
-    def _paired(self, other: Spread, operation: Callable[[Any, Any], Any]) -> Spread:
+    def _paired(self, other: Distribution, operation: Callable[[Any, Any], Any]) -> Distribution:
         if len(self.totals) * len(other.totals) > _MOST_TOTALS:
             raise Refusal("That roll has too many possible totals to work out. Try fewer or smaller dice.")
         totals = operation(self.totals[:, None], other.totals)
-        return Spread.of(totals.ravel(), np.outer(self.chances, other.chances).ravel())
+        return Distribution.of(totals.ravel(), np.outer(self.chances, other.chances).ravel())
 
 
-def mixed(*ways: Spread | None) -> Spread:
+def mixed(*ways: Distribution | None) -> Distribution:
     """Ways to fall that exclude each other, as one spread. None is a way that cannot happen."""
     possible = [way for way in ways if way]
-    return Spread.of(
+    return Distribution.of(
         np.concatenate([way.totals for way in possible]), np.concatenate([way.chances for way in possible])
     )
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.rules.active_conditions import SPENT, active_conditions
 from bot.rules.characters import Character, Condition, TurnPlace
 from bot.rules.marks import by_the_rules, gaining, is_named, lifted, with_consequences
 from bot.rules.recovery import without_marks
 from bot.rules.ruleset import Ruleset
-from bot.rules.standing import SPENT, standing
 from grammar.refusal import Choice, Refusal
 from grammar.text import typeable
 
@@ -20,7 +20,7 @@ def with_condition(ruleset: Ruleset, character: Character, new: Condition, now: 
     marking = [Choice("Mark it", f"/mark {typeable(character.name)} {new.name}")]
     if not level.listed:
         raise Refusal(f"“{new.name}” is counted damage, which /mark adds.", choices=marking)
-    if level.counted and standing(ruleset, character).marks[new.name]:
+    if level.counted and active_conditions(ruleset, character).marks[new.name]:
         message = f"{character.name} is {new.name} already. /mark fills another box."
         raise Refusal(message, choices=marking)
     return with_consequences(ruleset, _replacing(ruleset, character, replace(new, system=ruleset.name)), new.name, now)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from bot.game.draft import Draft
 from bot.replies.viewer import Viewer
-from bot.rules.state import Charter, OpenRolls
+from bot.rules.state import CampaignSettings, OpenRolls
 from bot.storage.codec import to_json
 from bot.storage.entries import Entry
 from grammar.text import name_key
@@ -53,7 +53,7 @@ class _Footprint:
     def pieces(self) -> set[tuple[str, ...]]:
         """Besides characters."""
         found: set[tuple[str, ...]] = {_ORDER} if "encounter" in self.patch else set()
-        for part, kind in (("charter", Charter), ("open_rolls", OpenRolls)):
+        for part, kind in (("charter", CampaignSettings), ("open_rolls", OpenRolls)):
             patch = self.patch.get(part, {})  # one that was upgraded from format 1 replaces the whole part
             found |= {(part, key) for key in (patch if isinstance(patch, dict) else (f.name for f in fields(kind)))}
         if ("charter", "own_rules") in found:  # a campaign's system may be the name in its rule file

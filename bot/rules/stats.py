@@ -2,6 +2,7 @@
 
 from typing import get_args
 
+from bot.rules.active_conditions import ActiveConditions, active_conditions
 from bot.rules.characters import Character, Terms
 from bot.rules.conversion import (
     converts_toughness,
@@ -13,7 +14,6 @@ from bot.rules.conversion import (
 )
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Reach, Sheet
-from bot.rules.standing import Standing, standing
 
 SAVES = ("fort", "ref", "will")
 _TITLES = {"fort": "Fortitude", "ref": "Reflex", "ac": "AC", "dr": "DR"}
@@ -38,7 +38,7 @@ def sum_of(terms: Terms) -> int:
 
 def stat_terms(ruleset: Ruleset, character: Character, stat: str) -> Terms:
     """The stat, and what modifies it by name."""
-    sheet, state = character.sheet, standing(ruleset, character)
+    sheet, state = character.sheet, active_conditions(ruleset, character)
     if stat == "toughness" and (stand_in := resisting_stat(ruleset, sheet)) != stat:
         return stat_terms(ruleset, character, stand_in) + state.terms(stat)
     terms = ((stat_title(stat), stat_value(sheet, stat, ruleset) or 0), *state.terms(stat))
@@ -60,7 +60,7 @@ def stat_terms(ruleset: Ruleset, character: Character, stat: str) -> Terms:
     return terms
 
 
-def _lost_defenses(state: Standing, rank: int) -> Terms:
+def _lost_defenses(state: ActiveConditions, rank: int) -> Terms:
     if rank > 0 and (source := state.flags.get("no defenses")):
         return ((source, -rank),)
     if rank > 1 and (source := state.flags.get("half defenses")):
@@ -72,7 +72,7 @@ def defense_terms(
     ruleset: Ruleset, character: Character, reach: Reach, denied_by: str = "", *, touch: bool = False
 ) -> Terms | None:
     """The Defense, named if the sheet has two, and then what changes it. None if it has none, and so is always hit."""
-    sheet, state = character.sheet, standing(ruleset, character)
+    sheet, state = character.sheet, active_conditions(ruleset, character)
     base, stat = guard_in(ruleset, sheet, reach)
     base = sheet.stats.get("touch", base) if touch else base
     if base is None:
@@ -99,7 +99,7 @@ def _armor_touched(ruleset: Ruleset, sheet: Sheet) -> Terms:
     return tuple((part, -sheet.stats[part]) for part in parts if sheet.stats.get(part))
 
 
-def opening_terms(state: Standing, reach: Reach) -> Terms:
+def opening_terms(state: ActiveConditions, reach: Reach) -> Terms:
     """What a target's conditions give its attackers. Only the best opening counts."""
     terms = state.terms("attackers", f"{reach} attackers")
     openings = sorted((term for term in terms if term[1] > 0), key=lambda term: term[1])
@@ -107,14 +107,14 @@ def opening_terms(state: Standing, reach: Reach) -> Terms:
 
 
 def hit_penalty(ruleset: Ruleset, character: Character, kind: str) -> int:
-    marks = standing(ruleset, character).marks
+    marks = active_conditions(ruleset, character).marks
     return sum([ruleset.levels[name].penalty.get(kind, 0) * count for name, count in marks.items()])
 
 
 def toughness_terms(ruleset: Ruleset, character: Character) -> Terms:
     """Before any hit penalty. A modifier to saves counts only where Toughness is one."""
     terms = stat_terms(ruleset, character, "toughness")
-    return terms if ruleset.attacker_rolls else terms + standing(ruleset, character).terms("saves")
+    return terms if ruleset.attacker_rolls else terms + active_conditions(ruleset, character).terms("saves")
 
 
 def thresholds(ruleset: Ruleset, toughness: int) -> tuple[int, ...]:

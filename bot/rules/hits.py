@@ -6,13 +6,13 @@ from typing import Literal, NamedTuple
 
 from bot.rules import limits
 from bot.rules.attacks import Affliction, Area, Avoidance, Damage, Effect, Infliction, Weaken
-from bot.rules.characters import Character, Condition, Hold, Terms, TurnPlace
+from bot.rules.characters import Character, Condition, RepeatedSave, Terms, TurnPlace
 from bot.rules.checks import DEGREE, Check, Rolled, Roller, stat_check
 from bot.rules.damage import Reduction, divided, impervious_to, protection_terms, reductions
-from bot.rules.figures import hit_penalty, sum_of, thresholds, toughness_terms
 from bot.rules.marks import Harm, gaining, harmed, is_minion, with_consequences
+from bot.rules.pending import Hit
 from bot.rules.ruleset import UNHARMED, UNTYPED, Ruleset
-from bot.rules.tasks import Blow
+from bot.rules.stats import hit_penalty, sum_of, thresholds, toughness_terms
 
 RESISTED, AFFECTED, PENDING = "resisted", "affected", "pending"
 _EVASION = 2  # on a Dodge check against an area
@@ -61,14 +61,14 @@ class Afflicted(NamedTuple):
 Step = Avoided | Reduced | Divided | Impervious | Damaged | Afflicted
 
 
-class Resistance(NamedTuple):
-    blow: Blow
+class HitResult(NamedTuple):
+    blow: Hit
     before: Character
     after: Character
     outcome: str
     bonus: int | None  # of the damage, after any halving and reduction
     steps: Sequence[Step] = ()
-    waiting: Blow | None = None  # what is left for the target's player to roll
+    waiting: Hit | None = None  # what is left for the target's player to roll
 
     @property
     def rolls(self) -> list[Rolled]:
@@ -76,13 +76,13 @@ class Resistance(NamedTuple):
 
 
 def resist(
-    ruleset: Ruleset, blow: Blow, target: Character, roller: Roller, now: TurnPlace | None, *, wait: bool = False
-) -> Resistance:
+    ruleset: Ruleset, blow: Hit, target: Character, roller: Roller, now: TurnPlace | None, *, wait: bool = False
+) -> HitResult:
     """With `wait`, it stops short of the first die that is the target's own."""
     return _Resisting(ruleset, blow, target, roller, now).through(wait)
 
 
-def reduced_bonus(ruleset: Ruleset, blow: Blow, target: Character) -> int | None:
+def reduced_bonus(ruleset: Ruleset, blow: Hit, target: Character) -> int | None:
     """The bonus that a blow would have against this target, before any save for half."""
     if blow.damage is None:
         return None
@@ -102,7 +102,7 @@ def inflicted(
 
 
 class _Resisting:
-    def __init__(self, ruleset: Ruleset, blow: Blow, target: Character, roller: Roller, now: TurnPlace | None) -> None:
+    def __init__(self, ruleset: Ruleset, blow: Hit, target: Character, roller: Roller, now: TurnPlace | None) -> None:
         self.ruleset, self.blow, self.roller, self.now = ruleset, blow, roller, now
         self.before = self.target = target
         self.bonus = blow.full_bonus
@@ -112,13 +112,13 @@ class _Resisting:
         self.steps: list[Step] = []
         self.gets_no_check = blow.critical and ruleset.attacks.criticals_fell_minions and is_minion(ruleset, target)
 
-    def through(self, wait: bool) -> Resistance:
+    def through(self, wait: bool) -> HitResult:
         effects, waiting = self.blow.effects, None
         for index, effect in enumerate(effects):
             if wait and self._is_targets_roll(effect):
                 waiting = replace(self.blow, effects=effects[index:])
                 if waiting.damage or not self.damage:
-                    return Resistance(
+                    return HitResult(
                         self.blow,
                         self.before,
                         self.target,
@@ -131,7 +131,7 @@ class _Resisting:
             if not self._goes_on_after(effect):
                 break
         bonus = self.bonus if self.damage else None
-        return Resistance(self.blow, self.before, self.target, self.outcome, bonus, self.steps, waiting)
+        return HitResult(self.blow, self.before, self.target, self.outcome, bonus, self.steps, waiting)
 
     def _is_targets_roll(self, effect: Effect) -> bool:
         if not isinstance(effect, Damage):
@@ -278,7 +278,9 @@ class _Resisting:
         degree = min(degree + so_far * effect.cumulative, len(effect.steps))
         if degree <= so_far:
             return self._settle(Afflicted(roll, effect, old, worse=False), self.target)
-        hold = Hold(effect.stat, self.ruleset.attacks.effect_base + rank, effect.steps, degree, self.blow.secret)
+        hold = RepeatedSave(
+            effect.stat, self.ruleset.attacks.effect_base + rank, effect.steps, degree, self.blow.secret
+        )
         condition = Condition(effect.steps[degree - 1], system=self.ruleset.name, hold=hold)
         if degree == _WORST_DEGREE:
             condition = replace(condition, rounds=_MINUTE, anchor=self.now)

@@ -13,7 +13,7 @@ from bot.rules.characters import Condition, Terms, TurnPlace
 
 
 @dataclass(frozen=True, slots=True)
-class Swing:
+class AttackAttempt:
     """One use of an attack, with its circumstances."""
 
     kind: Literal["swing"]
@@ -27,7 +27,7 @@ class Swing:
 
 
 @dataclass(frozen=True, slots=True)
-class Blow:
+class Hit:
     """A swing that has hit, ready to be resisted."""
 
     kind: Literal["blow"]
@@ -72,8 +72,8 @@ class Recovery:
     affliction: tuple[str, ...] = ()  # the key of its hold, since two Afflictions can give the same condition
 
 
-Task = Annotated[Swing | Blow | CalledCheck | Recovery, Field(discriminator="kind")]
-OwedTask = Annotated[Blow | CalledCheck | Recovery, Field(discriminator="kind")]
+Task = Annotated[AttackAttempt | Hit | CalledCheck | Recovery, Field(discriminator="kind")]
+PendingTask = Annotated[Hit | CalledCheck | Recovery, Field(discriminator="kind")]
 
 
 class Moment(NamedTuple):
@@ -82,12 +82,12 @@ class Moment(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Owed:
+class PendingRoll:
     """A roll that waits for its character's owner."""
 
     id: int
     target: int
-    task: OwedTask
+    task: PendingTask
     attacker: int | None = None
     secret: bool = False  # the attacker was hidden
     batch: int = 0  # shared by those that one command left
@@ -105,7 +105,7 @@ class Die:
 
 
 @dataclass(frozen=True, slots=True)
-class SecondChance:
+class RerollOffer:
     """A character's latest failure, with all that is needed to play it again."""
 
     id: int
@@ -120,4 +120,4 @@ class SecondChance:
     @property
     def spoiled_by(self) -> set[int | None]:
         """The characters to whom any later change ends this chance."""
-        return {self.character, self.other} if isinstance(self.task, Swing) else {self.character}
+        return {self.character, self.other} if isinstance(self.task, AttackAttempt) else {self.character}

@@ -11,10 +11,10 @@ from bot.rules import limits
 from bot.rules.attacks import Damage
 from bot.rules.checks import Roller
 from bot.rules.damage import divided, energy_of, is_damage_roll, protection_terms, reductions
-from bot.rules.figures import sum_of
+from bot.rules.pending import Hit
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Sheet
-from bot.rules.tasks import Blow
+from bot.rules.stats import sum_of
 from grammar.dice_nodes import Expression, Number, added, dice_in, extended, terms_of, with_sign
 from grammar.refusal import Refusal
 from grammar.rolls import parse_expression
@@ -24,7 +24,7 @@ _Part = tuple[str, Expression]  # its energy, or "" for all that has none
 _Term = tuple[str, Expression]  # with its sign
 
 
-class Thrown(NamedTuple):
+class RolledDamage(NamedTuple):
     dice: Expression
     outcomes: Sequence[Outcome]  # of its parts
 
@@ -34,11 +34,11 @@ class Thrown(NamedTuple):
 
 
 @dataclass(frozen=True)
-class DamageThrow:
+class DamageDice:
     """A blow whose dice are still to fall. Its bonus is only what the attacker adds to them."""
 
     ruleset: Ruleset
-    blow: Blow
+    blow: Hit
     damage: Damage
     sheet: Sheet = field(hash=False)  # the target's
     times: int = 1  # that a critical rolls the dice
@@ -51,16 +51,16 @@ class DamageThrow:
     def _split(self) -> tuple[Expression, tuple[_Part, ...]]:
         return _parts(self.damage.dice, self.damage.added, self.times)
 
-    def thrown(self, roller: Roller) -> Thrown:
+    def thrown(self, roller: Roller) -> RolledDamage:
         if sum(dice.count for dice in dice_in(_parts(self.damage.dice, self.damage.added)[0])) > _MOST_DICE:
             message = f"Damage is rolled here, and can have at most {_MOST_DICE} dice. Roll it, and give the total."
             raise Refusal(message, example="")
-        return Thrown(self._split[0], roller.throw(self))
+        return RolledDamage(self._split[0], roller.throw(self))
 
-    def fallen(self, outcomes: Sequence[Outcome]) -> Blow:
+    def fallen(self, outcomes: Sequence[Outcome]) -> Hit:
         """With plain numbers in the place of its dice, so that a waiting save or a reroll keeps them."""
         whole, parts = self._split
-        total = Thrown(whole, outcomes).total
+        total = RolledDamage(whole, outcomes).total
         tagged = ((energy, each.total) for (energy, _), each in zip(parts, outcomes, strict=True) if energy)
         energies = tuple((energy, max(0, min(amount, limits.STAT))) for energy, amount in tagged)
         text = str(total - sum_of(energies)) + "".join(f"+{amount}[{energy}]" for energy, amount in energies)

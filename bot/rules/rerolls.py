@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from bot.rules.active_conditions import CHECKS_MADE, level_of
 from bot.rules.characters import Character, Condition
 from bot.rules.checks import Rolled
+from bot.rules.pending import CalledCheck, Die, Hit, Recovery, RerollOffer, Task
 from bot.rules.ruleset import Rerolls, Ruleset
-from bot.rules.standing import CHECKS_MADE, level_of
-from bot.rules.swings import Strike
-from bot.rules.tasks import Blow, CalledCheck, Die, Recovery, SecondChance, Task
+from bot.rules.swings import AttackResult
 
 
 def can_reroll(ruleset: Ruleset, character: Character) -> bool:
@@ -18,13 +18,13 @@ def can_reroll(ruleset: Ruleset, character: Character) -> bool:
 
 def chance_after(
     ruleset: Ruleset, before: Character, task: Task, rolls: Sequence[Rolled], other: Character | None = None
-) -> SecondChance | None:
+) -> RerollOffer | None:
     """The chance to reroll the last of a task's rolls that failed. A die that has been rerolled stays as it is."""
     failed = [index for index, roll in enumerate(rolls) if not roll.succeeds and roll.check.dc is not None]
     if not failed or not can_reroll(ruleset, before):
         return None
     dice = tuple(_as_face(roll) for roll in rolls)
-    return SecondChance(
+    return RerollOffer(
         0,
         before.id,
         task,
@@ -36,7 +36,7 @@ def chance_after(
     )
 
 
-def chances_in(ruleset: Ruleset, strike: Strike) -> SecondChance | None:
+def chances_in(ruleset: Ruleset, strike: AttackResult) -> RerollOffer | None:
     """The attacker's, after a miss, or the target's, after a failed save."""
     attacker, aim = strike.attacker, strike.aim
     if strike.resistance:
@@ -67,9 +67,9 @@ def in_own_turn(character: Character) -> Character:
     )
 
 
-def rewound(ruleset: Ruleset, character: Character, chance: SecondChance) -> Character:
+def rewound(ruleset: Ruleset, character: Character, chance: RerollOffer) -> Character:
     """The character as it was before the failure did it any harm."""
-    if isinstance(chance.task, Blow) or (isinstance(chance.task, CalledCheck) and chance.task.condition):
+    if isinstance(chance.task, Hit) or (isinstance(chance.task, CalledCheck) and chance.task.condition):
         return character.bearing(chance.before)
     if not isinstance(chance.task, Recovery):
         return character
@@ -89,7 +89,7 @@ class Rerolled(NamedTuple):
     dice: tuple[Die, ...]  # the task's, with the better of the two in place
 
 
-def rerolled(rule: Rerolls, chance: SecondChance, face: int, *, entered: bool) -> Rerolled:
+def rerolled(rule: Rerolls, chance: RerollOffer, face: int, *, entered: bool) -> Rerolled:
     new, old = Die(face, entered=entered, boost=rule.lift if face <= rule.lift else 0), chance.dice[chance.failed]
     old_value = (old.face or 0) + old.boost
     better = new if face + new.boost >= old_value and (old.face != 20 or face == 20) else old

@@ -10,7 +10,7 @@ from bot.rules.ruleset import ConditionRule, Flag, Ruleset
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class ActiveConditions:
     """Everything is credited to the condition that was gained, rather than to one that it includes."""
 
     marks: Counter[str]  # by level
@@ -44,7 +44,7 @@ _ONLY_SHOWN = ConditionRule()
 REGENERATING, SPENT, CHECKS_MADE = "#regenerating", "#spent ", "#checks "
 
 
-def standing(ruleset: Ruleset, character: Character) -> Standing:
+def active_conditions(ruleset: Ruleset, character: Character) -> ActiveConditions:
     return _standing(ruleset, character.conditions)
 
 
@@ -71,7 +71,7 @@ def level_of(ruleset: Ruleset, condition: Condition, name: str | None = None) ->
 
 
 @lru_cache(maxsize=1024)
-def _standing(ruleset: Ruleset, conditions: tuple[Condition, ...]) -> Standing:
+def _standing(ruleset: Ruleset, conditions: tuple[Condition, ...]) -> ActiveConditions:
     borne = [each for each in conditions if in_force(ruleset, each) and not is_counter(each)]
     marks, gained = _gained(ruleset, borne)
     active = _active(ruleset, gained)
@@ -81,7 +81,7 @@ def _standing(ruleset: Ruleset, conditions: tuple[Condition, ...]) -> Standing:
     for source, terms in [*given, *((each.name, each.modifiers) for each in borne if each.modifiers)]:
         for key, value in terms:
             modifiers[key] = (*modifiers.get(key, ()), (source, value))
-    return Standing(
+    return ActiveConditions(
         marks,
         gained,
         active,
@@ -117,5 +117,5 @@ def _active(ruleset: Ruleset, gained: Iterable[str]) -> dict[str, str]:
 
 
 def has_fallen(ruleset: Ruleset, character: Character) -> bool:
-    state = standing(ruleset, character)
+    state = active_conditions(ruleset, character)
     return state.has_any(ruleset.fallen) or bool(state.dead)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from bot.replies.strikes import StrikeWorking
 from bot.replies.text import Line, clipped
 from bot.replies.viewer import Viewer
-from bot.rules.blows import PENDING
 from bot.rules.characters import Character
+from bot.rules.hits import PENDING
 from bot.rules.ruleset import UNHARMED, Ruleset
-from bot.rules.swings import Strike
+from bot.rules.swings import AttackResult
 
 _LABELS = {UNHARMED: "no harm", PENDING: "save to roll"}
 
@@ -18,9 +18,9 @@ WORKED_IN_FULL = 4  # results; with more, each gets one line
 
 
 @dataclass(frozen=True, slots=True)
-class AttackResult:
+class ActionResult:
     ruleset: Ruleset
-    strikes: list[Strike]
+    strikes: list[AttackResult]
     cast: Mapping[int, Character]  # everyone in it, as they now stand
     caller: int
     verb: str = "Attack"
@@ -44,7 +44,7 @@ class AttackResult:
     def is_open(self, attacker: Character | None, viewer: Viewer) -> bool:
         return viewer.sees(attacker) and (viewer.is_gm or not self.secret)
 
-    def working(self, strike: Strike, viewer: Viewer) -> StrikeWorking:
+    def working(self, strike: AttackResult, viewer: Viewer) -> StrikeWorking:
         return StrikeWorking(
             self.ruleset, strike, self.caller, self.is_open(strike.attacker, viewer), viewer.sees(strike.target)
         )
@@ -61,7 +61,7 @@ def outcome_label(outcome: str) -> str:
     return _LABELS.get(outcome, outcome)
 
 
-def log_working(result: AttackResult) -> str:
+def log_working(result: ActionResult) -> str:
     first = result.strikes[0]
     damage, rolls = first.blow.damage, first.resistance.rolls if first.resistance and not result.strikes[1:] else []
     parts = [f"{damage.dice}{damage.added} {damage.type or ''}".strip()] if damage else []
