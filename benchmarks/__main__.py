@@ -1,11 +1,11 @@
-"""python -m benchmarks [dice] [odds] [imports] [service] [fight] [servers] [holding] [neighbours]"""
+"""python -m benchmarks [dice] [reading] [odds] [imports] [service] [fight] [servers] [holding] [neighbours]"""
 
 import importlib
 import os
 import platform
 import sys
 
-PARTS = ("dice", "odds", "imports", "service", "fight", "servers", "holding", "neighbours")
+PARTS = ("dice", "reading", "odds", "imports", "service", "fight", "servers", "holding", "neighbours")
 
 if __name__ == "__main__":
     print(f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, Python {platform.python_version()}")

@@ -1,6 +1,7 @@
 """The bounds on a line, and on the dice in it."""
 
 LINE = 1_000
+PARTS = 60  # of one swing: each is weighed against its neighbours
 DICE = 10_000
 SIDES = 1_000_000
 REPEATS = 100

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from grammar.lexicon import spellings
 from grammar.new_names import new_name, new_target, own_stat
-from grammar.scanner import Scanner, Table, Token
+from grammar.scanner import MARKS_A_NAME, Scanner, Table, Token
 from grammar.syntax import Name
 from grammar.text import name_key
 
@@ -20,11 +20,12 @@ class NameScanner(Scanner):
         super().__init__(line, roles, table)
         self.rule = rule
         self._found: dict[tuple[str, int], list[Token]] = {}
+        self._known_ends: dict[tuple[int, bool], tuple[list[int], int]] = {}
         self._stems: dict[int, str] = {}  # of a numbered name, by where it ends
 
     def tokens(self, place: int, wanted: Sequence[str]) -> list[Token]:
         """The tokens that start here. `wanted` are the kinds of name that the grammar could take."""
-        names = [token for role in wanted for token in self._names(role, place)]
+        names = [token for role in wanted for token in self._names(role, place)] if wanted else []
         if not names:
             return self.words(place)
         # Nothing is read out of the middle of a whole name, or of one that a colon closes.
@@ -35,7 +36,7 @@ class NameScanner(Scanner):
 
     def _names(self, role: str, place: int) -> list[Token]:
         if (role, place) not in self._found:
-            self._found[role, place] = [each._replace(role=role) for each in FINDERS[role](self, place)]
+            self._found[role, place] = [Token(role, *each[1:]) for each in FINDERS[role](self, place)]
         return self._found[role, place]
 
     def _openings(self, start: int) -> list[str]:
@@ -49,6 +50,11 @@ class NameScanner(Scanner):
 
     def _ends(self, start: int, *, library: bool = False) -> tuple[list[int], int]:
         """Where a name from here could end, and where the longest whole one does."""
+        if (start, library) not in self._known_ends:
+            self._known_ends[start, library] = self._find_ends(start, library)
+        return self._known_ends[start, library]
+
+    def _find_ends(self, start: int, library: bool) -> tuple[list[int], int]:
         table = self.table
         if self.kind(start) in ("end", "note"):
             return [], start
@@ -91,8 +97,8 @@ class NameScanner(Scanner):
             names = self.table.starting(self.name(start, end).key)
             is_count = any(each.role == "WEAPON" for each in self.words(end + 1))
             return is_count or (bool(names) and not any(map(_NUMBERED.fullmatch, names)))
-        is_small_word = any(each.role in ("FILLER", "ROLLS", "ITS", "DOES") for each in self.words(start))
-        if not is_whole and end == start + 1 and self.kind(end) == "word" and is_small_word:
+        opens_a_phrase = not is_whole and end == start + 1 and self.kind(end) == "word"
+        if opens_a_phrase and any(each.role in ("FILLER", "ROLLS", "ITS", "DOES") for each in self.words(start)):
             return False
         if self.kind(start) == "quoted" or not self.is_free(end):
             return True
@@ -103,6 +109,11 @@ class NameScanner(Scanner):
         return end == longest and self.name(start, end).key not in EVERYONE and not self._title_end(end)
 
     def _remembered(self, token: Token) -> Token:
+        if self.key(token.start) == "the" and token.end > token.start + 1:
+            # With or without its article, a name must make one meaning.
+            bare, names = self.name(token.start + 1, token.end), self.table.starting(token.value.key)
+            if self.table.mention(bare) and not any(name_key(each).startswith("the ") for each in names):
+                token = token._replace(value=bare)
         if numbered := _NUMBERED.fullmatch(token.value.text):
             self._stems[token.end] = numbered[1]
         return token
@@ -126,10 +137,9 @@ class NameScanner(Scanner):
         ends, whole = self._ends(start)
         for end in ends:
             name = self.name(start, end)
-            if end <= whole:
+            may_be_a_name = end > whole and (end > start + 1 or self.is_capital(start) or self.is_free(start))
+            if end <= whole or (may_be_a_name and self.table.mention(name)):
                 yield self._remembered(self.named(start, end))
-            elif self.table.mention(name) and (end > start + 1 or self.is_free(start) or self.is_capital(start)):
-                yield self.named(start, end)
             elif self.is_capital(start) and end == max(ends) and self.table.is_creature(name.key, library=False):
                 yield self.named(start, end, doubt=1)
 
@@ -143,7 +153,7 @@ class NameScanner(Scanner):
             return self.table.weapons(holders, ()) if any(each.key == "=" for each in self.pieces) else ()
         named: dict[str, list[Name]] = {"BY": [], "VS": []}
         for place, piece in enumerate(self.pieces, 1):
-            for role in (role for role in named if piece.key in spellings(role)):
+            if role := MARKS_A_NAME.get(piece.key):
                 ends = self._ends(place)[0] or self._ends(place, library=role == "BY")[0]
                 named[role] += [self.name(place, end) for end in ends]
         opening = self._ends(0)[0] if self.kind(0) in ("word", "quoted") and not named["BY"] else []

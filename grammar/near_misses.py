@@ -30,7 +30,7 @@ def slip_for(word: str, known: Collection[str], *, strictly: bool) -> str | None
     One letter away from most short words there are ordinary ones. So unless told to look `strictly`, only a jumble,
     a gap or a doubled letter counts there.
     """
-    if len(word) < 3:
+    if len(word) < 3 or not known:
         return None
     close = process.extract(word, known, scorer=OSA.distance, score_cutoff=1 + (len(word) > 8), limit=None)
     for meant, slips, _ in sorted(close, key=lambda each: (each[1], -len(each[0]))):

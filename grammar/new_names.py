@@ -73,13 +73,15 @@ def _as_stat(scanner: Scanner, start: int, token: Token) -> _Start:
 
 def new_target(scanner: Scanner, start: int) -> Iterator[Token]:
     """Someone who is described on the spot, and so has stats straight after their name."""
+    if not any(map(scanner.may_be_a_stat, range(start + 1, len(scanner.pieces)))):
+        return
     for token in new_name(scanner, start):
         after = token.end + (scanner.key(token.end) in (",", ":", "("))
         later = (scanner.words(place) for place in range(start + 1, token.end) if not scanner.is_capital(place))
         has_rule = any(
             each.role in ("MANEUVER", "TYPE", "SWITCH", "PAUSE", "UNPLAYED") for found in later for each in found
         )
-        if not has_rule and any(each.role in ("STAT", "FLAG", "STAGING") for each in scanner.words(after)):
+        if not has_rule and after < len(scanner.pieces) and scanner.may_be_a_stat(after):
             yield token._replace(doubt=1)
 
 

@@ -9,7 +9,6 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.resources import files
-from itertools import count
 from typing import Any, NamedTuple
 
 from lark import Lark
@@ -27,7 +26,7 @@ from grammar.states import END, State, first_state
 
 _FILES = {"attack": attacks.BUILDERS, "sheet": sheets.BUILDERS, "commands": commands.BUILDERS}
 _FILE_OF = {rule: file for file, builders in _FILES.items() for rule in builders}
-_MOST_WORK = 3_000  # tokens followed and parts built; the readings of a line can double with each word
+_MOST_WORK = 2_000  # tokens followed and parts built; the readings of a line can double with each word
 _MOST_MEANINGS = 6
 
 
@@ -94,7 +93,7 @@ def parse(name: str, line: str, table: Table) -> Any:
         stopped = max(index for index, places in enumerate(chart) if places)
         accepted = frozenset().union(*(state.accepts for state in chart[stopped]))
         raise explain(name, scanner, stopped, accepted, _surest_way(chart[stopped]))
-    first, *others = _meanings(rule, scanner, chart)
+    first, *others = _Search(rule, scanner).meanings(chart[-1])
     if others:
         raise _which([first, *others])
     return first
@@ -121,48 +120,63 @@ def _chart(rule: _Rule, scanner: NameScanner) -> _Chart:
     return chart
 
 
-def _paths(scanner: NameScanner, chart: _Chart, work: Iterator[int]) -> Iterator[tuple[int, list[Part]]]:
-    """Each path with its doubt, the surest first. They are followed backwards, from the end of the line."""
-    order = count(0, -1)
-    ends = ((state, place) for state, place in chart[-1].items() if END in state.accepts)
-    heap: list[Any] = [(place.doubt, next(order), place, (None, state.after(END)[1], None)) for state, place in ends]
-    heapq.heapify(heap)
-    while heap and next(work) < _MOST_WORK:
-        doubt, _, place, rest = heapq.heappop(heap)
-        for before, token, ended in reversed(place.ways):
-            least = doubt - place.doubt + token.doubt + before.doubt
-            heapq.heappush(heap, (least, next(order), before, (token, ended, rest)))
-        if not place.ways:
-            parts, tokens = [], list[Token]()
-            while rest:
-                token, ended, rest = rest
-                if ended:
-                    parts.append(Part(ended, tokens, scanner))
-                    tokens = []
-                tokens.append(token)
-            yield doubt, parts
+class _Search:
+    """Follows paths through the chart, the surest first, and keeps the meanings of the surest that have any."""
 
+    def __init__(self, rule: _Rule, scanner: NameScanner) -> None:
+        self._rule, self._scanner = rule, scanner
+        self._found, self._doubt = list[Any](), 0
+        self._misfit: Misfit | None = None
+        self._work = 0
 
-def _meanings(rule: _Rule, scanner: NameScanner, chart: _Chart) -> list[Any]:
-    """Those of the surest paths that have any."""
-    meanings, misfit, least, work = list[Any](), None, 0, count()
-    for doubt, parts in _paths(scanner, chart, work):
-        if meanings and doubt > least:
-            return meanings
-        least, forks = doubt, [tuple[int, ...]()]
-        while forks and len(meanings) < _MOST_MEANINGS and max(next(work) for _ in (*parts, None)) < _MOST_WORK:
-            reading = Reading(scanner, parts, forks.pop())
+    def meanings(self, ends: dict[State, _Place]) -> list[Any]:
+        for parts in self._paths(ends):
+            self._build(parts)
+        if self._work >= _MOST_WORK and not self._found[1:] and (self._found or not self._misfit):
+            raise Refusal("That can be read in too many ways. Put commas between its parts.", example="")
+        if not self._found:
+            raise self._misfit or Refusal("I could not make out how the parts of that line go together.")
+        return self._found
+
+    def _paths(self, ends: dict[State, _Place]) -> Iterator[list[Part]]:
+        """They are followed backwards, from the end of the line."""
+        heap: list[Any] = sorted(
+            (place.doubt, order, place, (None, state.after(END)[1], None))
+            for order, (state, place) in enumerate(reversed(ends.items()))
+            if END in state.accepts
+        )
+        while heap and self._work < _MOST_WORK and not (self._found and heap[0][0] > self._doubt):
+            self._doubt, _, place, rest = heapq.heappop(heap)
+            for before, token, ended in reversed(place.ways):
+                self._work += 1
+                least = self._doubt - place.doubt + token.doubt + before.doubt
+                heapq.heappush(heap, (least, -self._work, before, (token, ended, rest)))
+            if not place.ways:
+                yield self._parts(rest)
+
+    def _parts(self, rest: Any) -> list[Part]:
+        parts, tokens = [], list[Token]()
+        while rest:
+            token, ended, rest = rest
+            if ended:
+                parts.append(Part(ended, tokens, self._scanner))
+                tokens = []
+            tokens.append(token)
+        return parts
+
+    def _build(self, parts: list[Part]) -> None:
+        forks = [tuple[int, ...]()]
+        while forks and len(self._found) < _MOST_MEANINGS:
+            self._work += len(parts) + 1
+            if self._work >= _MOST_WORK:
+                return
+            reading = Reading(self._scanner, parts, forks.pop())
             try:
-                meaning = rule.build(reading)
-                meanings += [] if meaning in meanings else [meaning]
-            except Misfit as found:
-                misfit = misfit or (found if found.message else None)
+                meaning = self._rule.build(reading)
+                self._found += [] if meaning in self._found else [meaning]
+            except Misfit as misfit:
+                self._misfit = self._misfit or (misfit if misfit.message else None)
             forks += reading.untried
-    if next(work) > _MOST_WORK and not meanings[1:] and (meanings or not misfit):
-        raise Refusal("That can be read in too many ways. Put commas between its parts.", example="")
-    if not meanings:
-        raise misfit or Refusal("I could not make out how the parts of that line go together.")
-    return meanings
 
 
 def _which(meanings: list[Any]) -> Refusal:

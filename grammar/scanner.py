@@ -1,6 +1,6 @@
 """Offers each stretch of a line in every role that it could have. The grammar then says which go together."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple
 
@@ -31,8 +31,8 @@ _SHAPES = {
 _SAVED_HIDES = ("NOUN", "QUALITY", "UNPLAYED", "IN_TOTALS", "CONDITION")
 _CLOSERS = ("VS", "BY", "TYPE", "ROLLED", "TOTAL")
 _VERSUS = frozenset(spellings("VS"))
+MARKS_A_NAME = {word: role for role in ("BY", "VS") for word in spellings(role)}
 _VALUES = ("number", "signed", "change", "reduction")
-_LONGEST_PHRASE = 14  # pieces
 
 
 class Token(NamedTuple):
@@ -119,7 +119,7 @@ class Scanner:
     def __init__(self, line: str, roles: frozenset[str], table: Table) -> None:
         self.line, self.roles, self.table = line, roles, table
         self.pieces = pieces_of(line)
-        self.has_versus = any(piece.key in _VERSUS for piece in self.pieces)
+        self.has_versus = not _VERSUS.isdisjoint([piece.key for piece in self.pieces])
         self._words: dict[int, list[Token]] = {}
 
     def span(self, start: int, end: int) -> Span:
@@ -149,6 +149,9 @@ class Scanner:
         """Whether a stat's number stands here."""
         place += self.key(place) in (":", "=")
         return self.kind(place) in _VALUES or self.key(place) == "none"
+
+    def may_be_a_stat(self, place: int) -> bool:
+        return any(each.role in ("STAT", "FLAG", "STAGING") for each in self._phrase(place))
 
     def is_free(self, place: int) -> bool:
         """Whether it is a word that means nothing here."""
@@ -185,21 +188,25 @@ class Scanner:
         shapes = [Token(role, key, place, place + 1, role == "LOOSE") for role in roles if role in self.roles]
         return found or shapes
 
-    def _keys(self, place: int, opens: Any) -> Iterator[tuple[str, int]]:
-        """The phrases that could start here, longest first."""
-        keys = [self.pieces[place].key]
-        while opens(keys[-1]) and place + len(keys) < len(self.pieces) and len(keys) < _LONGEST_PHRASE:
-            keys.append(f"{keys[-1]} {self.pieces[place + len(keys)].key}")
-        return zip(reversed(keys), range(place + len(keys), place, -1), strict=True)
+    def _keys(self, place: int, openings: Collection[str]) -> list[tuple[str, int]]:
+        """The phrases that could start here, with their ends, longest first."""
+        key, end = self.pieces[place].key, place + 1
+        found = [(key, end)]
+        while key in openings and end < len(self.pieces):
+            key, end = f"{key} {self.pieces[end].key}", end + 1
+            found.insert(0, (key, end))
+        return found
 
     def _phrase(self, place: int) -> list[Token]:
         """The longest phrase wins, and reading never falls back to a shorter one."""
         lexicon = self.table.lexicon
-        for key, end in self._keys(place, lexicon.opens):
+        for key, end in self._keys(place, lexicon.openings):
             if senses := lexicon.senses(key, self.roles):
                 # Where the line has "vs", nothing else points at its target.
-                wanted = (each for each in senses if not (each.role == "TOWARDS" and self.has_versus))
-                if tokens := [Token(role, value, place, end, doubt) for role, value, doubt in wanted]:
+                unwanted = "TOWARDS" if self.has_versus else ""
+                if tokens := [
+                    Token(role, value, place, end, doubt) for role, value, doubt in senses if role != unwanted
+                ]:
                     return tokens
         noun = noun_for(self.pieces[place].key) if "NOUN" in self.roles else None
         return [Token("NOUN", noun, place, place + 1)] if noun else []
@@ -207,7 +214,7 @@ class Scanner:
     def _own(self, place: int, phrases: Phrases) -> tuple[Sequence[Sense], int]:
         if self.kind(place) == "quoted":
             return phrases.senses.get(_key_of(self.name(place, place + 1).text), ()), place + 1
-        for key, end in self._keys(place, phrases.openings.__contains__):
+        for key, end in self._keys(place, phrases.openings):
             if senses := next(filter(None, map(phrases.senses.get, singulars(key))), None):
                 return senses, end
         return (), place
@@ -222,6 +229,8 @@ class Scanner:
 
     def _may_be_saved(self, place: int, found: Sequence[Token]) -> bool:
         """Looking through a campaign's weapons is slow, and the plainest lines need none of it."""
+        if self.key(place - 1) in _VERSUS:
+            return False
         if self.kind(place) not in ("word", "quoted"):
             return self.kind(place) in ("signed", "number") and self._is_plain(place + 1)
         if found and found[0].role in _CLOSERS:
@@ -250,9 +259,7 @@ class Scanner:
         key = self.pieces[place].key
         if "QUALITY" in self.roles and self.table.is_bypass(key):
             return Token("QUALITY", key, place, place + 1)
-        # An attack's name may be any word, so there a slip must be a likely one.
-        own: Iterable[str] = self._saved.senses if "WEAPON" in self.roles else ()
-        own = self.table.stats() if "SHEET_STAT" in self.roles else own
-        known: Collection[str] = [*self.table.lexicon.rule_words(self.roles), *own]
-        meant = slip_for(key, known, strictly="NOUN" not in self.roles)
+        own = [*self._saved.senses] if "WEAPON" in self.roles and self._may_be_saved(place, ()) else []
+        own += self.table.stats() if "SHEET_STAT" in self.roles else ()
+        meant = slip_for(key, own, strictly="NOUN" not in self.roles) or self.table.lexicon.slip_for(key, self.roles)
         return Token("SLIP", meant, place, place + 1) if meant else Token("WORD", name_key(key), place, place + 1)

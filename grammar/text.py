@@ -73,6 +73,8 @@ def name_key(name: str) -> str:
 
 def singulars(word: str) -> list[str]:
     """The word as it is, and then each singular that it could be the plural of."""
+    if not word.endswith(("s", "men", "eeth", "eet")):
+        return [word]
     return [word, *(word[: -len(ending)] + one for ending, one in _PLURALS if word.endswith(ending) and word != ending)]
 
 

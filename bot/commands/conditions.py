@@ -109,7 +109,9 @@ async def remove(context: Context, line: NamesLine) -> Reply:
         before, after = after, [without_condition(ruleset, each, name) for each in after]
         if before == after:
             has = listed_conditions(ruleset, characters[0])
-            choices = [mend(line.words[0].at, each) for each in near_misses(name, has)]
+            meant = near_misses(name, has) or [each for each in has if each.startswith(name)] or has
+            choices = [mend(line.words[0].at, each) for each in meant]
+            choices += [mend(line.words[0].at, ", ".join(has), "All of them")] * bool(meant[1:])
             message = f"{context.viewer.names(characters)} has no condition called {cited(name)}."
             raise Refusal(message + f" It is {listed(has)}." * bool(has), example="/status", choices=choices)
     changed = [new for old, new in zip(characters, after, strict=True) if new is not old]

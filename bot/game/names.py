@@ -24,6 +24,7 @@ _PARTY = ("party", "heroes", "pcs", "players", "whole party")
 _CHOICES = 10
 _GROUPS = 12
 _RANGE = re.compile(r"(.+) #?([0-9]{1,4})(?:-| - | ?to ?| through )#?([0-9]{1,4})")
+_NUMBER = re.compile(r"(?: #?\d+)?$")
 _ARTICLE = re.compile(r"^(?:the|an?) ")
 
 
@@ -120,10 +121,10 @@ class Roster:
         return found + ([creature] if creature and creature not in found else [])
 
     def members(self, stem: str) -> list[Character]:
-        for singular in singulars(stem):
-            pattern = re.compile(re.escape(singular) + r"(?: #?\d+)?")
-            if keys := sorted(key for name, key in self.index.items() if pattern.fullmatch(name)):
-                return [self._draft.characters[key] for key in keys]
+        for one in singulars(stem):
+            named = [key for name, key in self.index.items() if name.startswith(one) and _NUMBER.match(name, len(one))]
+            if named:
+                return [self._draft.characters[key] for key in sorted(named)]
         return []
 
     def group(self, name: Name) -> list[Character] | None:
@@ -147,10 +148,8 @@ class Roster:
 
     def _plural(self, key: str) -> list[Character] | None:
         """`thugs` is every Thug, unless it starts a name of its own."""
-        if not key.endswith(("s", "men")) or any(name.startswith(key) for name in self.index):
-            return None
-        members = self.members(key)
-        return members if members[1:] else None
+        members = self.members(key) if key.endswith(("s", "men")) else []
+        return members if members[1:] and not any(name.startswith(key) for name in self.index) else None
 
     def _range(self, key: str) -> list[Character] | None:
         found = _RANGE.fullmatch(key)

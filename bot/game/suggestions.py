@@ -10,7 +10,7 @@ from bot.game.dispatching import dispatch
 from bot.game.request import Request
 from grammar.refusal import Choice, Refusal
 
-_MOST_LETTERS = 1_500  # of all the lines tried, since a line's cost grows with its length
+_MOST_LETTERS = 1_200  # of all the lines tried, since a line's cost grows with its length
 _LEAST_LETTERS = 40  # that a try counts as
 _FURTHER_QUESTIONS = 2
 _SPARE_DICE = ByteSource()  # a try must not move a seeded game's dice on
@@ -35,9 +35,10 @@ class Trial:
         )
 
     async def _leads_somewhere(self, asked: Request, line: str, questions: int) -> bool:
-        if self._letters <= 0 or line == asked.text:
+        cost = max(len(line), _LEAST_LETTERS)
+        if cost > self._letters or line == asked.text:
             return False
-        self._letters -= max(len(line), _LEAST_LETTERS)
+        self._letters -= cost
         command, text = self._catalog.split(line) if line.startswith("/") else (asked.command, line)
         context = self._fresh()
         context.request = replace(asked, command=command, text=text, click=None)

@@ -8,6 +8,7 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 
 from grammar.lexicon.weapons import ENERGIES, NOUNS, QUALITIES
+from grammar.near_misses import slip_for
 from grammar.prose import listed
 from grammar.text import singulars
 
@@ -186,18 +187,12 @@ class Lexicon:
     def __init__(self, system: System) -> None:
         self.system = system
         self._own, self._shared = Phrases(_own(system)), _shared("mm3e" if system.ranked else "d20")
-        self._seen: dict[tuple[frozenset[str], str], tuple[Sense, ...]] = {}
+        self.openings = self._shared.openings | self._own.openings
+        self.senses = lru_cache(maxsize=2_048)(self._senses)
+        self.slip_for = lru_cache(maxsize=512)(self._slip_for)
+        self.rule_words = cache(self._rule_words)
 
-    def opens(self, key: str) -> bool:
-        return key in self._shared.openings or key in self._own.openings
-
-    def senses(self, key: str, roles: frozenset[str]) -> tuple[Sense, ...]:
-        found = self._seen.get((roles, key), ())
-        if not found and (found := self._looked_up(key, roles)):
-            self._seen[roles, key] = found
-        return found
-
-    def _looked_up(self, key: str, roles: frozenset[str]) -> tuple[Sense, ...]:
+    def _senses(self, key: str, roles: frozenset[str]) -> tuple[Sense, ...]:
         found = [
             sense
             for form in singulars(key)
@@ -211,8 +206,11 @@ class Lexicon:
             return (rules[0],)
         return tuple(dict.fromkeys(played))
 
-    @lru_cache(maxsize=64)  # noqa: B019 - a lexicon lives as long as its ruleset is cached anyway
-    def rule_words(self, roles: frozenset[str]) -> list[str]:
+    def _slip_for(self, word: str, roles: frozenset[str]) -> str | None:
+        """An attack's name may be any word, so there a slip must be a likely one."""
+        return slip_for(word, self.rule_words(roles), strictly="NOUN" not in roles)
+
+    def _rule_words(self, roles: frozenset[str]) -> list[str]:
         """The single words, among these roles, that a slip of the finger could have been meant as."""
         every = (*self._shared.senses.items(), *self._own.senses.items())
         wanted = roles.difference(_INERT, () if "NOUN" in roles else ["UNPLAYED"])

@@ -29,6 +29,8 @@ def attack(reading: Reading) -> AttackLine:
     if targets.role == "TARGET" and (parts[0].kind != "actor" or place == 1):
         raise Misfit("Say who is attacked with vs.", at=targets.at, choices=[mend(targets.at, f"vs {targets.at.text}")])
     entries = _entries(reading, targets)
+    if _has_a_verb(parts):
+        parts[1] = parts[1]._replace(kind="verb")
     _check_unplayed(reading.all("unplayed"))
     if targets.kind == "targets":
         _check_end_of_targets(reading, parts[place + 1 :])
@@ -48,6 +50,13 @@ def attack(reading: Reading) -> AttackLine:
         frozenset([part.value for part in _once_each(reading, "line_switch")]),
         reading.note,
     )
+
+
+def _has_a_verb(parts: Sequence[Part]) -> bool:
+    """In `Bolt blasts Goon with arc bolt`, the weapon comes later, so the first noun only tells the story."""
+    if parts[0].kind != "actor" or parts[1].kind != "noun" or not parts[1].key.endswith("s"):
+        return False
+    return any(part.key == "with" for part in parts) and any(part.kind == "saved" for part in parts)
 
 
 def _check_unplayed(parts: Sequence[Part]) -> None:

@@ -18,6 +18,7 @@ from grammar.spans import Span
 from grammar.syntax import Duration, Name, Names
 
 T = TypeVar("T")
+_LEAD = r"(?:\b(?:from|with|using|at|in|on|for|while|an?|the) +)*"
 _NAMES = ("NAME", "ANOTHER", "ACTOR", "TARGET", "NEW_TARGET", "NEW_NAME")
 
 
@@ -206,8 +207,11 @@ def as_note(at: Span, instead: str = "") -> Choice:
 
 def unplayed(at: Span, rule: Unplayed) -> Refusal:
     """Says what a rule does, and offers a way to play it by hand."""
-    lead = re.search(r"(?:\b(?:from|with|using|at|in|on|while|an?|the) +)*$", at.line[: at.start], re.IGNORECASE)
-    phrase = at._replace(start=lead.start()) if lead else at
+    # The line may already give the rule's number, as in "-4 into melee". The choice must not give it twice.
+    restated = rf"(?<!\S){re.escape(rule.by_hand.split(' ')[0] or '#')}(?: to hit)?"
+    lead = re.search(rf"(?:{restated} +)?{_LEAD}$", at.line[: at.start], re.IGNORECASE)
+    tail = re.match(rf" +{restated}(?= vs |,|$)", at.line[at.end :])
+    phrase = Span(at.line, lead.start() if lead else at.start, at.end + (tail.end() if tail else 0))
     choices = [mend(phrase, f", {rule.by_hand},", rule.by_hand)] if rule.by_hand else []
     if re.search("[0-9]d[0-9]", rule.by_hand):  # dice before a weapon's name would stand in for its own
         choices = [Choice(rule.by_hand, with_more(phrase.removed(), rule.by_hand))]

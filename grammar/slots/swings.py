@@ -25,6 +25,8 @@ class SwingSlots:
     """A part is given to the method of its kind. `saving` reads a weapon that is being saved, under any `title`."""
 
     def __init__(self, reading: Reading, parts: Sequence[Part], *, saving: bool = False, title: str = "") -> None:
+        if len(parts) > limits.PARTS:
+            raise Refusal(f"One swing can have at most {limits.PARTS} words and numbers.", example="")
         self._reading, self._parts, self._saving, self.title = reading, Parts(parts), saving, title
         self._slots: dict[str, Any] = {}
         self._filled: set[str] = set()
@@ -222,15 +224,14 @@ class SwingSlots:
             self._put("hit", _bonuses(part, text), part)
 
     def _unsigned_hit(self, part: Part, index: int) -> None:
-        token = part.token("NUMBER", "AMOUNT")
-        if token is None or not token.value.isdigit():
-            raise Misfit()
-        number = token.value
+        token = part.tokens[part.role != "RANK"]
+        number, at = token.value, part.span(token)
         message = (
             f"“{number}” could be a bonus or a roll. Write hit +{number} for a bonus, "
             "or hit 12+5 for a die that shows 12 with a bonus of 5."
         )
-        raise Misfit(message, at=part.span(token), choices=[mend(part.span(token), f"+{number}")])
+        choices = [mend(at, f"+{number}", f"A bonus of +{number}"), mend(part.at, "autohit", "It was rolled, and hits")]
+        raise Misfit(message, at=at, choices=choices)
 
     def _reach(self, part: Part, index: int) -> None:
         if self._slots.setdefault("reach", part.get("REACH")) != part.get("REACH"):

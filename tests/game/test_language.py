@@ -31,6 +31,9 @@ async def choices(table, line):
         ("3D6 + 1 Lethal against tar", "3d6+1 lethal vs Target"),
         ("Ysolde's falchion at Target", "falchion by Ysolde vs Target"),
         ("Ysolde hits rat 2 with her mace", "heavy mace by Ysolde vs Rat 2"),
+        ("Ysolde stabs the target with her falchion", "falchion by Ysolde vs Target"),
+        ("Ysolde clubs Target with heavy mace", "heavy mace by Ysolde vs Target"),
+        ("d6 acid > Target", "1d6, acid vs Target"),
         ("falchion twice, +2 flanking vs Rat 1, 3", "falchion x2, flanking by Ysolde vs Rat 1, Rat 3"),
         ("falchion fire +1d6 vs Target", "falchion, +1d6[fire] damage by Ysolde vs Target"),
         ("falchion vs Target 50% miss chance", "falchion, total concealment by Ysolde vs Target"),
@@ -71,6 +74,12 @@ async def test_what_an_attack_is_comes_from_its_words_and_not_from_a_name(table,
         ("attack falchion vs Target merrily", ["/attack falchion vs Target # merrily"]),
         ("attack falchion vs Target flnking", ["/attack falchion vs Target flanking"]),
         ("attack falchion from higher ground vs Target", ["/attack falchion, +1 to hit vs Target"]),
+        ("attack falchion vs Target -4 into melee", ["/attack falchion vs Target, -4 to hit"]),
+        ("attack falchion higher ground +1 vs Target", ["/attack falchion, +1 to hit vs Target"]),
+        (
+            "attack 23 to hit, 2d6 lethal vs Target",
+            [f"/attack {each}, 2d6 lethal vs Target" for each in ("+23 to hit", "autohit")],
+        ),
         ("attack flaming falchion vs Target", ["/attack falchion vs Target, +1d6 fire"]),
         (
             "attack falchion -2 fog vs Target",
@@ -120,6 +129,17 @@ async def test_trying_a_choice_rolls_none_of_the_games_dice(table):
 @pytest.mark.parametrize("words", ["+1 attack ", "1d6 and ", "2 +3 ", "Rat 1, 2 "])
 async def test_a_line_with_too_many_readings_is_refused(table, words):
     await table.refusal(f"attack falchion {words * (950 // len(words))} vs Target")
+
+
+async def test_a_swing_of_endless_parts_is_refused_at_once(table):
+    assert "at most 60 words" in await table.refusal(f"attack falchion {'+1 ' * 61}vs Target")
+
+
+async def test_lifting_a_condition_that_is_not_there_offers_those_that_are(table):
+    await table.play("condition add Ysolde: invisible and prone")
+    assert await choices(table, "condition remove Ysolde: invis") == ["/condition remove Ysolde: invisible"]
+    await table.play((await choices(table, "condition remove Ysolde: all"))[-1])
+    assert (await table.sheet("Ysolde"))["conditions"] == []
 
 
 async def test_the_party_is_whoever_has_an_owner_unless_that_is_a_name(table):
