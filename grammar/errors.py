@@ -90,4 +90,8 @@ def _no_target(scanner: NameScanner) -> Refusal:
                 return misspelt(before, "vs")
             choices += [] if scanner.key(place - 1) == "by" else [mend(at, f"vs {at.text}")]
     end = len(scanner.pieces)
+    # A name that opens the line is more likely its attacker, if a weapon or someone unknown follows.
+    is_plain = not any(each.role in ("WEAPON", "WORD") for place in range(1, end) for each in scanner.words(place))
+    if not choices and is_plain and scanner.table.mention(scanner.name(0, 1)):
+        choices = [Choice("vs", f"vs {scanner.line}")]
     return Refusal("Say who is attacked: add vs and a name.", at=scanner.span(end, end), choices=choices)

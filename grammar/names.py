@@ -144,7 +144,7 @@ class NameScanner(Scanner):
                 yield self.named(start, end, doubt=1)
 
     def _target(self, start: int) -> Iterator[Token]:
-        return self._unmarked(start) if not self.has_versus and self._names("ACTOR", 0) else iter(())
+        return self._unmarked(start) if start and not self.has_versus and self._names("ACTOR", 0) else iter(())
 
     def saved_weapons(self) -> tuple[str, ...]:
         """They depend on the attacker, who may be named last. So this looks ahead, and may find too many."""

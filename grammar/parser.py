@@ -186,7 +186,7 @@ def _which(meanings: list[Any]) -> Refusal:
             (lines, [line[::-1] for line in lines])]  # fmt: skip
     labels = (line[max(same[0] - 1, 0) : len(line) - max(same[1] - 1, 0)] for line in lines)
     choices = [Choice(" ".join(label), " ".join(line)) for label, line in zip(labels, lines, strict=True)]
-    return Refusal("That can be read in more than one way. Which do you mean?", example="", choices=choices)
+    return Refusal("That can be read in more than one way. Choose what you mean.", example="", choices=choices)
 
 
 def _surest_way(places: dict[State, _Place]) -> list[Token]:

@@ -127,7 +127,9 @@ class Amounts:
             return "hit" if self._parts.kind(index - 1) == "touch" else either("adjustment", "loose")
         is_ranked = self._reading.system.ranked and any(part.kind in _RANKED for part in parts[index:])
         if not (has_own or is_ranked):
-            return "loose"
+            follows_an_effect = any(part.kind in ("affliction", "weaken") for part in parts[:index])
+            has_bonus = any(part.kind in ("hit", "adjustment") for part in parts)
+            return either("hit", "loose") if follows_an_effect and not has_bonus else "loose"
         is_stated = after == "damage" or (after == "pause" and parts[index + 1].key == "(")
         if (
             is_stated

@@ -19,6 +19,7 @@ _MOST_SWINGS = 21  # the rules have a lower limit, and say so
 _SHAPE = "A weapon needs a name and then its damage or effect, as in greatclub 2d8+7 stun hit +8."
 _ONLY_IN_PLAY = ("crit", "autohit", "full", "routine")
 _ENHANCEMENTS = ("+1", "+2", "+3", "+4", "+5")
+_NOT_THE_WEAPONS = ("holders", "title", "increment")
 _LEADS_TO_WEAPON = ("count", "filler", "pause", "in_totals", "quality")
 
 
@@ -26,7 +27,9 @@ def attack(reading: Reading) -> AttackLine:
     parts = reading.parts
     place = next(index for index, part in enumerate(parts) if part.kind in ("targets", "unnamed", "victim"))
     targets, by = parts[place], reading.one("actor", "by")
-    if targets.role == "TARGET" and (parts[0].kind != "actor" or place == 1):
+    if targets.role == "TARGET" and parts[0].kind != "actor":
+        raise Misfit()
+    if targets.role == "TARGET" and place == 1:
         raise Misfit("Say who is attacked with vs.", at=targets.at, choices=[mend(targets.at, f"vs {targets.at.text}")])
     entries = _entries(reading, targets)
     if _has_a_verb(parts):
@@ -196,13 +199,14 @@ def _with_bonus(swing: SwingLine) -> SwingLine:
 
 
 def weapon(reading: Reading) -> WeaponLine:
-    title, parts = reading.one("title"), [each for each in reading.parts if each.kind not in ("holders", "title")]
+    title, parts = reading.one("title"), [each for each in reading.parts if each.kind not in _NOT_THE_WEAPONS]
     parts = list(dropwhile(lambda part: part.kind == "pause", parts))
     if title and title.get("IS") and title.at.text.endswith(("=", "＝")):
         steps = [SwingSlots(reading, each).line() for each in _split(reading, parts, [])]
         if any(not each.weapon or replace(each, weapon="", count=1) not in _STEPS for each in steps):
             raise Misfit("A routine lists the character's saved weapons, with counts or “full”.")
         return WeaponLine(reading.names, title.value.text, tuple(steps), is_routine=True)
+    _check_one_weapon(parts)
     if not title and parts and _is_only_a_name(reading, parts):
         parts[0] = parts[0]._replace(kind="word")
     if not title and not reading.system.ranked:
@@ -220,6 +224,15 @@ def weapon(reading: Reading) -> WeaponLine:
             message = f"{cited(part.at.text)} belongs to one attack, and has no meaning in a saved weapon."
             raise Misfit(message, at=part.at, choices=[Choice("Leave it out", part.at.removed())])
     return WeaponLine(reading.names, name, (replace(line, switches=line.switches.difference(_ONLY_IN_PLAY)),))
+
+
+def _check_one_weapon(parts: Sequence[Part]) -> None:
+    """A stat block's `2 claws +9 (1d6+6) and bite +4 (1d6+3)` is two."""
+    for index, part in enumerate(parts):
+        halves = [{each.kind for each in half} for half in (parts[:index], parts[index:])] if part.kind == "and" else []
+        if halves and all({"noun", "loose"} <= kinds for kinds in halves):
+            message = "That is more than one weapon. Save each by itself, or paste the whole stat block into /import."
+            raise Misfit(message, at=part.at)
 
 
 def _opening_words(parts: Sequence[Part]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from grammar.near_misses import near_misses
 from grammar.prose import cited
 from grammar.refusal import mend
 from grammar.slots.reading import Misfit, Parts, Reading, as_note
@@ -10,6 +11,7 @@ from grammar.syntax import Name
 from grammar.text import typeable
 
 NAMING = ("word", "noun", "quality", "energy", "in_totals", "touch", "enhancement")
+_FEW_WEAPONS = 3
 _JOINING = ("of", "the", "'s")
 _ACTS_IN_A_SAVED_NAME = ("type", "reach", "switch", "maneuver")  # as in "stun baton" and "area blast"
 
@@ -77,11 +79,13 @@ class AttackName:
         before = self._parts.at(run[0] - 1)
         if before and (before.get("COUNT", "LOOSE") or "").isdigit():
             raise Misfit("Say which of them attack, with by before their names.", at=at)
-        choices = [mend(at, f"by {at.text}", "The attacker"), mend(at, f"vs {at.text}", "The target")]
-        raise Misfit(f"To name the attacker, write by before {at.text}.", at=at, choices=choices)
+        message = f"To name the attacker, write by before {at.text}." if at.start else ""  # there it needs none
+        raise Misfit(message, at=at, choices=[mend(at, f"by {at.text}", "The attacker")])
 
     def not_saved(self) -> Misfit:
         """For a name with no damage beside it."""
         at, saved = self.at, self._reading.scanner.saved_weapons()
+        if not self._reading.all("actor", "by") and saved[_FEW_WEAPONS:]:
+            saved = tuple(near_misses(self.texts[0], saved))
         message = f"There is no saved weapon called {cited(self.texts[0])}. Give its damage, or its owner with by."
         return Misfit(message, at=at, choices=[mend(at, typeable(name), name) for name in saved] if at else [])

@@ -33,6 +33,7 @@ async def choices(table, line):
         ("Ysolde hits rat 2 with her mace", "heavy mace by Ysolde vs Rat 2"),
         ("Ysolde stabs the target with her falchion", "falchion by Ysolde vs Target"),
         ("Ysolde clubs Target with heavy mace", "heavy mace by Ysolde vs Target"),
+        ("Ysolde charges Target w/ falchion", "falchion, charge by Ysolde vs Target"),
         ("d6 acid > Target", "1d6, acid vs Target"),
         ("falchion twice, +2 flanking vs Rat 1, 3", "falchion x2, flanking by Ysolde vs Rat 1, Rat 3"),
         ("falchion fire +1d6 vs Target", "falchion, +1d6[fire] damage by Ysolde vs Target"),
@@ -93,6 +94,11 @@ async def test_what_an_attack_is_comes_from_its_words_and_not_from_a_name(table,
         ("attack 1d6 ice pick vs Target", ['/attack 1d6 "ice pick" vs Target', "/attack 1d6 pick, ice vs Target"]),
         ("attack 2d6 lethal vs Target and Nobody", []),
         ("attack 2d6 not fire vs Target", []),
+        ("attack Target 2d6 lethal", ["/attack vs Target 2d6 lethal"]),
+        ("attack Ysolde falchion", []),
+        ("attack Ysolde punches Nobody", []),
+        ("attack falchion range 200 ft vs Target", []),
+        ("weapon add Target: 2 claws +9 (1d6+6) and bite +4 (1d6+3)", []),
         ("attack falchion trip vs Target", []),
         ("attack falchion full vs Target", ["/attack falchion vs Target"]),
         ("check Ysolde: stelth 12", ["/check Ysolde: stealth 12"]),
@@ -140,6 +146,19 @@ async def test_lifting_a_condition_that_is_not_there_offers_those_that_are(table
     assert await choices(table, "condition remove Ysolde: invis") == ["/condition remove Ysolde: invisible"]
     await table.play((await choices(table, "condition remove Ysolde: all"))[-1])
     assert (await table.sheet("Ysolde"))["conditions"] == []
+
+
+async def test_a_saved_weapon_may_state_its_range(table):
+    await table.play("weapon add Target: sling 1d4 hit +2 range 50ft")
+    assert (await table.sheet("Target"))["weapons"] == [{"name": "sling", "hit": 2, "bonus": 2, "type": "stun"}]
+
+
+async def test_a_bonus_after_an_affliction_is_not_taken_for_damage(table):
+    await table.play("campaign new Capes\ncampaign system mm3e\ncharacter add Husk toughness 9")
+    assert await choices(table, "attack affliction 7 will +5 vs Husk") == [
+        "/attack affliction 7 will, hit +5 vs Husk",
+        "/attack damage +5, affliction 7 will vs Husk",
+    ]
 
 
 async def test_the_party_is_whoever_has_an_owner_unless_that_is_a_name(table):
