@@ -176,7 +176,7 @@ class Reading:
 
     def stray(self, first: Part, last: Part, why: str) -> Misfit:
         """Words that fill no slot. After a name, they may be more of it, or the next one in a list."""
-        at, index = first.at.through(last.at), self.parts.index(first)
+        at, index = first.at.through(last.at), [each.tokens for each in self.parts].index(first.tokens)
         earlier = [each for each in self.parts[:index] if each.key not in (",", "and", "&")]
         name = self.scanner.name(first.tokens[0].start, last.tokens[-1].end)
         if earlier and earlier[-1].tokens[-1].role in _NAMES:
