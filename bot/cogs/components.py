@@ -15,7 +15,8 @@ from bot.cogs.importing import Importer
 from bot.cogs.interactions import InteractionHandler, request_of
 from bot.cogs.responder import Responder
 from bot.commands import CATALOG
-from bot.replies.refusals import failure_reply
+from bot.replies.refusals import failure_reply, refusal_reply
+from grammar.refusal import Refusal
 
 _HANDLED = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
@@ -29,6 +30,8 @@ class Components(commands.Cog):
         if interaction.type in _HANDLED:
             try:
                 await self._route(interaction, interaction.data)
+            except Refusal as refusal:  # of a form's fields, before they make a line
+                await Responder(interaction).send(refusal_reply(refusal, "", "", spell_out=False))
             except Exception as error:
                 await self._interactions.apologise(interaction, error)
 

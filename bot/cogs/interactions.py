@@ -10,6 +10,7 @@ import discord
 from aiohttp import ClientError
 from cachetools import FIFOCache
 
+from bot.cogs.forms import Form
 from bot.cogs.lateness import Lateness
 from bot.cogs.metrics import Metrics
 from bot.cogs.rate_limit import RateLimit
@@ -19,7 +20,7 @@ from bot.cogs.trackers import Trackers
 from bot.game.engine import Game
 from bot.game.request import Caller, Click, Request
 from bot.replies.refusals import failure_reply, refusal_reply
-from bot.replies.reply import File, Reply
+from bot.replies.reply import File, FormCall, Reply
 from bot.storage.records import Place
 from grammar.refusal import Refusal
 
@@ -64,8 +65,9 @@ class InteractionHandler:
         self._seen[interaction.id] = None
         return True
 
-    async def open_form(self, interaction: discord.Interaction, form: discord.ui.Modal) -> None:
+    async def open_form(self, interaction: discord.Interaction, command: str, text: str) -> None:
         if self.is_new(interaction):
+            form = Form(FormCall(command, await self.game.ruleset_at(request_of(interaction).place)), text)
             await acknowledge(lambda: interaction.response.send_modal(form))
 
     async def serve(self, interaction: discord.Interaction, request: Request, fetch: Fetch | None = None) -> None:

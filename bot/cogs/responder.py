@@ -10,6 +10,7 @@ from functools import partial
 import discord
 
 from bot.cogs.callback import respond
+from bot.cogs.forms import Form
 from bot.cogs.messages import Message, messages
 from bot.cogs.retries import UNDELIVERED, acknowledge, retried
 from bot.cogs.trackers import may_write
@@ -110,6 +111,8 @@ class Responder(Watcher):
         if self._deferring or parcel.is_large:
             await self._defer()
             await self._replace_deferral(reply, parcel)
+        elif form := reply.form:
+            await acknowledge(lambda: self._interaction.response.send_modal(Form(form)))
         elif reply.turns_page:
             await acknowledge(lambda: self._turn_page(parcel.first()))
         else:

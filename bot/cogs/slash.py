@@ -8,7 +8,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.forms import Form, needs_form
+from bot.cogs.forms import needs_form
 from bot.cogs.importing import Importer
 from bot.cogs.interactions import InteractionHandler, request_of
 from bot.commands import CATALOG
@@ -53,7 +53,7 @@ class SlashCommands(commands.Cog):
 
         async def optional(interaction: discord.Interaction, text: str = "") -> None:
             if needs_form(command, text):
-                await self._interactions.open_form(interaction, Form(command, text))
+                await self._interactions.open_form(interaction, command.name, text)
             elif command.name == "import":
                 await self._importer.from_line(interaction, text)
             else:

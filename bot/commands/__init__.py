@@ -27,6 +27,7 @@ from bot.commands import (
     rerolls,
     rolls,
     saves,
+    starting,
     status,
     tracker,
     transfer,
@@ -38,7 +39,7 @@ from bot.game.catalog import Catalog
 
 _MODULES = (
     *(attacks, rolls, checks, characters, weapons, macros, status, damage, conditions, actions, saves, rerolls),
-    *(turns, delays, tracker, pickers),
+    *(turns, delays, tracker, pickers, starting),
     *(undoing, history, recap, odds, fairness, transfer, creatures, library, house_rules, campaigns, forgetting),
 )
 _ENTRIES = [entry for module in _MODULES for entry in vars(module).values()]

@@ -5,12 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 from bot import bestiary
+from bot.commands.starting import sheet_buttons
 from bot.commands.turns import unseat
 from bot.formats.sheet_lines import as_change, with_entries
 from bot.formats.weapon_lines import saved_from
 from bot.game.catalog import Command, Group
 from bot.game.completion import creature_names
 from bot.game.context import Context
+from bot.game.examples import style_of
 from bot.game.names import numbered_names
 from bot.game.open_rolls import forget_character
 from bot.game.recording import record
@@ -47,19 +49,7 @@ def _suggest_stats(context: Context, expected: Expectation) -> Iterable[str]:
     if "FLAG" not in expected.roles or expected.follows("STAT", "ABILITY", "SKILL"):
         return ()
     given = {token.value for token in expected.so_far}
-    usual = (
-        "toughness",
-        "defense",
-        "fort",
-        "ref",
-        "will",
-        "ac",
-        "natural",
-        "dodge",
-        "parry",
-        "init",
-        *context.ruleset.traits,
-    )
+    usual = (*style_of(context.ruleset).stats, *context.ruleset.traits)
     return [stat for stat in usual if stat_key(stat) not in given and stat not in keys("FLAG")]
 
 
@@ -117,7 +107,9 @@ async def add(context: Context, line: SheetLine) -> Reply:
     wanted = numbered_names(draft, name, line.copies) if line.copies else [name]
     added = [draft.add(replace(blank, name=checked_name(each, typed.at))) for each in wanted]
     change = SheetChange("Added", added, remarks + stat_hints(context.ruleset, sheet, line.entries))
-    return record_sheets(context, change, template)
+    reply = record_sheets(context, change, template)
+    reply.buttons[:0] = sheet_buttons(added)
+    return reply
 
 
 def _stands_alone(line: SheetLine) -> bool:

@@ -1,25 +1,35 @@
 """`/help`."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
+from bot.commands.starting import first_steps
 from bot.game.catalog import Catalog, Command
 from bot.game.context import Context
 from bot.game.request import SlowAnswer
+from bot.game.systems import choices_of
 from bot.replies.action_result import outcome_label
 from bot.replies.creatures import bestiary_overview
-from bot.replies.reply import Reply
-from bot.replies.systems import band_lines
-from bot.replies.text import Line, bold, code, joined
+from bot.replies.reply import UNSAVED, Reply
+from bot.replies.systems import band_lines, systems_reply
+from bot.replies.text import Line, bold, code, joined, small
 from bot.rules.ruleset import Ruleset
+from bot.rules.state import CampaignSettings
 from bot.rulesets import SYSTEMS, ruleset_of
 from bot.storage.database import StorageError
+from bot.storage.records import Snapshot
 from grammar.near_misses import did_you_mean
 from grammar.prose import cited, listed
 from grammar.refusal import Refusal
 from grammar.syntax import Name
 
-_PAGES = ("rules", "conditions")
+_PAGES: dict[str, Callable[[Context, Ruleset], Reply]] = {
+    "commands": lambda context, ruleset: overview(context, ruleset),
+    "rules": lambda context, ruleset: rules_page(ruleset),
+    "conditions": lambda context, ruleset: conditions_page(ruleset),
+}
+_UNKNOWN = -1  # the revision of a campaign that could not be read
 _SYNONYMS = {"dice": "roll", "systems": "rules"}
 _NO_DATABASE = "I cannot reach my database, so this is the default system, which may not be this campaign's."
 
@@ -36,40 +46,52 @@ def help_on(others: Catalog) -> Command:
         suggest=lambda context, expected: () if expected.so_far else topics,
         stands_alone=True,
     )
-    async def show_help(context: Context, typed: Name) -> Reply | SlowAnswer:
+    async def show_help(context: Context, typed: Name) -> SlowAnswer:
+        return SlowAnswer(
+            lambda run: _at_the_table(context, partial(page, context, typed)), lambda it: it, private=True
+        )
+
+    def page(context: Context, typed: Name, campaign: Snapshot) -> Reply:
         topic = _SYNONYMS.get(typed.key.removeprefix("/"), typed.key.removeprefix("/"))
+        ruleset = ruleset_of(campaign.charter)
+        if not topic:
+            return _front_page(context, campaign)
         if topic in _PAGES:
-            return SlowAnswer(lambda run: _system_page(context, topic), lambda page: page, private=True)
+            return _PAGES[topic](context, ruleset)
         found = [each for each in (*others.commands.values(), show_help) if topic in (each.name, each.name.split()[0])]
-        if topic and not found:
+        if not found:
             raise Refusal(
                 f"I have no help on {cited(typed.text)}.{did_you_mean(topic, topics)}", at=typed.at, example="/help"
             )
-        lines = [line for each in found for line in command_lines(each.name, each.summary, each.more, each.examples)]
-        lines += bestiary_overview().lines[1:] if topic == "bestiary" else []
-        page = Reply(f"/{topic}", lines) if found else overview(with_players=not context.caller.is_operator)
-        return replace(page, private=True)
+        lines = [line for each in found for line in command_lines(each.in_system(ruleset))]
+        return Reply(f"/{topic}", lines + (bestiary_overview().lines[1:] if topic == "bestiary" else []))
 
     return show_help
 
 
-async def _system_page(context: Context, topic: str) -> Reply:
-    page = rules_page if topic == "rules" else conditions_page
+async def _at_the_table(context: Context, page: Callable[[Snapshot], Reply]) -> Reply:
+    """Help is wanted most when something is wrong, so it can do without the campaign."""
     try:
-        return page(ruleset_of((await context.store.load(context.place)).charter))
+        campaign = await context.store.load(context.place)
     except StorageError:
-        usual = page(context.ruleset)
+        usual = page(replace(context.draft.before, revision=_UNKNOWN))
         return replace(usual, lines=[[_NO_DATABASE], *usual.lines])
+    return replace(page(campaign), campaign=campaign.id if campaign.revision else UNSAVED)
 
 
-_FIRST_FIGHT = (
-    ("/character add Knight toughness 6 defense 15 mine", "for each player"),
-    ("/weapon add Knight: longsword 1d8+3 hit +6", ""),
-    ("/character add Goblin x4", "from the bestiary"),
-    ("/initiative start", ""),
-    ("/attack longsword vs Goblin 1", "and then /next"),
-    ("/initiative end", "and then /rest 1 hour"),
-)
+def _front_page(context: Context, campaign: Snapshot) -> Reply:
+    """The question is for whoever can answer it, at a table that shows no sign of having chosen."""
+    charter, ruleset = campaign.charter, ruleset_of(campaign.charter)
+    has_begun = campaign.characters or charter.system != CampaignSettings().system or campaign.revision == _UNKNOWN
+    if has_begun or not context.permissions.may_run(charter):
+        return overview(context, ruleset)
+    question = systems_reply(choices_of(charter), ruleset, by_buttons=context.request.has_buttons)
+    intro: Line = ["I roll dice and keep damage for games with no hit points. Choose, and three steps start a fight."]
+    more = small(code("/help commands"), " lists all that I do.")
+    how = question.lines[-1:] * (not context.request.has_buttons)
+    return replace(question, title="What does your table play?", lines=[intro, *question.lines[:-1], *how, more])
+
+
 _TOPICS = {
     "Dice": "roll check macro odds simulate fairness",
     "Fights": "attack action initiative next status condition exert save reroll",
@@ -78,21 +100,20 @@ _TOPICS = {
 }
 
 
-def overview(*, with_players: bool) -> Reply:
-    lines: list[Line] = [
-        ["Dice and damage for games with no hit points. Try ", code("/attack 4d6+2 lethal vs Ogre"), "."]
-    ]
-    lines.append([bold("A first fight")])
-    lines += [[code(line), f" {why}".rstrip()] for line, why in _FIRST_FIGHT]
-    lines += [[code("/campaign gm me"), " limits players to their own characters."]] * with_players
+def overview(context: Context, ruleset: Ruleset) -> Reply:
+    in_discord = not context.caller.is_operator
+    lines: list[Line] = [["Dice and damage for games with no hit points. A first fight takes three steps."]]
+    lines += first_steps(ruleset, in_discord=in_discord)
+    lines += [[code("/campaign gm me"), " limits players to their own characters."]] * in_discord
     lines += [[bold(topic), " " + " ".join(f"/{name}" for name in names.split())] for topic, names in _TOPICS.items()]
     pages = joined(code(f"/help {page}") for page in ("rules", "conditions", "bestiary"))
-    return Reply("Toughness", [*lines, [code("/help attack"), " explains a command. See also ", *pages, "."]])
+    lines.append([code("/help attack"), " explains a command. See also ", *pages, "."])
+    return Reply(f"Toughness, playing {ruleset.title}", lines)
 
 
-def command_lines(name: str, summary: str, more: str, examples: Iterable[str]) -> list[Line]:
-    typed: list[Line] = [[code(f"/{name} {example}".strip())] for example in examples]
-    return [[bold(f"{summary}."), f" {more}".rstrip()], *typed]
+def command_lines(command: Command) -> list[Line]:
+    typed: list[Line] = [[code(f"/{command.name} {example}".strip())] for example in command.examples]
+    return [[bold(f"{command.summary}."), f" {command.more}".rstrip()], *typed]
 
 
 def rules_page(ruleset: Ruleset) -> Reply:
@@ -119,4 +140,4 @@ def conditions_page(ruleset: Ruleset) -> Reply:
     rules = sorted((name, rule) for name, rule in ruleset.rules.items() if rule.listed and name not in given_by_actions)
     lines: list[Line] = [[bold(f"{name.capitalize()}."), f" {rule.meaning}"] for name, rule in rules]
     own: Line = ["Any other is your own: ", code("/condition add Ann: force field toughness +4 10 rounds")]
-    return Reply(f"Conditions in {ruleset.name}", [*lines, own])
+    return Reply(f"Conditions in {ruleset.title}", [*lines, own])

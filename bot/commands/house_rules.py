@@ -4,16 +4,19 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from bot.game.catalog import Command, Group
+from bot.commands.starting import first_steps
+from bot.game.catalog import Command, Control, Group
 from bot.game.context import Context
 from bot.game.recording import record
-from bot.game.systems import change_system
+from bot.game.request import LineToPlay
+from bot.game.systems import change_system, choices_of
 from bot.replies.campaigns import campaign_reply, gms_reply, rule_set_reply, rules_reply, system_reply
-from bot.replies.reply import Reply
+from bot.replies.reply import ButtonKind, Reply, number_for
 from bot.replies.systems import systems_reply
+from bot.replies.viewer import TABLE
 from bot.rules.options import DEFAULT, chosen_values, read_option
 from bot.rules.ruleset import Ruleset
-from bot.rulesets import built_in, clashing_options, ruleset_for, systems_for
+from bot.rulesets import built_in, clashing_options, systems_for
 from grammar.near_misses import did_you_mean
 from grammar.parser import Expectation
 from grammar.prose import cited, listed
@@ -66,13 +69,22 @@ def _system_called(typed: Name, systems: Sequence[Ruleset]) -> str:
     suggest=lambda context, expected: () if expected.so_far else systems_for(context.draft.charter.own_rules),
 )
 async def choose_system(context: Context, typed: Name) -> Reply:
-    draft, own_rules = context.draft, context.draft.charter.own_rules
-    systems = [ruleset_for(name, None, own_rules) for name in systems_for(own_rules)]
+    draft, systems = context.draft, choices_of(context.draft.charter)
     if not typed.key:
-        return systems_reply(systems, context.ruleset)
+        return systems_reply(systems, context.ruleset, by_buttons=context.request.has_buttons)
     context.permissions.require_gm("change the system")
     change_system(draft, replace(draft.charter, system=_system_called(typed, systems)))
-    return record(context, system_reply(draft.ruleset, list(draft.characters.values())))
+    reply = system_reply(draft.ruleset, cast := TABLE.known(draft.characters.values()))
+    reply.lines += [] if cast else first_steps(draft.ruleset, in_discord=context.request.has_buttons)
+    return record(context, reply)
+
+
+@Control(ButtonKind.SYSTEM)
+async def system_clicked(context: Context, number: int) -> LineToPlay:
+    system = next((name for name in systems_for(context.draft.charter.own_rules) if number_for(name) == number), None)
+    if system is None:
+        raise Refusal("That system is no longer here.", example="/campaign system")
+    return LineToPlay(f"/campaign system {system}", lambda reply: reply)
 
 
 def _suggest_rules(context: Context, expected: Expectation) -> Iterable[str]:

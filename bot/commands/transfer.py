@@ -7,16 +7,15 @@ from bot.commands.rule_files import export_rules, import_rules
 from bot.formats import campaign_file, spreadsheet
 from bot.formats.imported import Archive, Imported, check_size
 from bot.formats.reading import read_file
-from bot.game.catalog import Command, Control
+from bot.game.catalog import Command
 from bot.game.context import Context
 from bot.game.merging import merge
 from bot.game.recording import record
-from bot.game.request import LineToPlay, SlowAnswer
+from bot.game.request import SlowAnswer
 from bot.replies.history import log_text
-from bot.replies.reply import ButtonKind, Reply, number_for
+from bot.replies.reply import Reply
 from bot.replies.transfers import ImportResult, export_reply, import_reply
 from bot.replies.viewer import TABLE
-from bot.rulesets import SYSTEMS
 from bot.storage.writing import LOG_LIMIT
 from bot.workers.job import Job
 from grammar.refusal import Refusal
@@ -51,14 +50,6 @@ async def import_file(context: Context, line: ImportLine) -> Reply:
         return reply
     own = render(context.viewer)
     return replace(own, private=True, buttons=[*own.buttons, reply.buttons[-1]])
-
-
-@Control(ButtonKind.SYSTEM)
-async def switch_clicked(context: Context, number: int) -> LineToPlay:
-    system = next((name for name in SYSTEMS if number_for(name) == number), None)
-    if system is None:
-        raise Refusal("That system is no longer built in.", example="/campaign system")
-    return LineToPlay(f"/campaign system {system}", lambda reply: reply)
 
 
 def _archive(context: Context) -> Archive:

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, cast
 
 from bot.game.context import Context
+from bot.game.examples import examples_for, style_of
 from bot.game.request import LineToPlay, SlowAnswer
 from bot.game.vocabulary import CampaignTable
 from bot.replies.reply import ButtonKind, Reply
+from bot.rules.ruleset import Ruleset
 from grammar.near_misses import near_misses
 from grammar.parser import Expectation
 from grammar.phrases import phrase_in
@@ -36,7 +38,7 @@ class Command:
     suggest: Suggest | None = None  # what autocomplete offers, besides names and keywords
     offers: Callable[[Context, Expectation, str], bool] | None = None  # whether it offers a keyword
     from_bestiary: bool = False  # its names may be the library's or the bestiary's
-    stands_alone: bool = False  # it is played on a blank campaign and saves nothing, so it needs no database
+    stands_alone: bool = False  # it is played on a blank campaign and saves nothing, so it can do without the database
     run: Callable[[Context, Any], Answer] = field(default=cast(Any, None), repr=False)
 
     def __call__(self, run: Callable[[Context, Any], Answer]) -> "Command":
@@ -50,6 +52,11 @@ class Command:
     @property
     def example(self) -> str:
         return f"/{self.name} {self.examples[0]}".strip()
+
+    def in_system(self, ruleset: Ruleset) -> "Command":
+        """With the examples and the advice that suit a campaign."""
+        more = style_of(ruleset).more.get(self.name, self.more)
+        return replace(self, examples=examples_for(ruleset, self.name) or self.examples, more=more)
 
     def rule_for(self, context: Context, text: str) -> str:
         assert self.rule

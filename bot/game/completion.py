@@ -40,7 +40,7 @@ async def complete(command: Command, context: Context) -> list[str]:
             if name_key(option).lstrip('"').startswith(typed)
         }
     if not line:
-        return _openings(command, found)
+        return _openings(command.in_system(context.ruleset), found)
     # Enter picks the first suggestion, so a line that is already whole must come first.
     if found and line.endswith(" "):
         found = {line.rstrip(): None} | found

@@ -7,7 +7,7 @@ from bot.game.catalog import Catalog
 from bot.game.context import Context
 from bot.game.hiding import tell_who_is_in_charge
 from bot.game.request import LineToPlay, Request, SlowAnswer
-from bot.replies.reply import Button, ButtonKind, File, Reply
+from bot.replies.reply import UNSAVED, Button, ButtonKind, File, Reply
 from bot.storage.records import Question, new_id
 from grammar.parser import parse
 from grammar.refusal import Choice, Refusal
@@ -26,7 +26,9 @@ async def _answer(catalog: Catalog, context: Context) -> Reply | SlowAnswer:
     click = context.request.click
     if click is None:
         return await _run(catalog, context)
-    if click.campaign != context.draft.id:
+    if click.campaign == UNSAVED and context.draft.characters:
+        raise Refusal("That button is from before this campaign began.", example="/campaign system")
+    if click.campaign not in (context.draft.id, UNSAVED):
         raise Refusal("That button belongs to a campaign that is not being played here now.", example="/campaign show")
     if click.kind is ButtonKind.ANSWER:
         await _take_answer(catalog, context, *click.numbers)

@@ -20,7 +20,10 @@ from bot.game.request import Caller, Request, SlowAnswer, Watcher
 from bot.game.suggestions import Trial
 from bot.game.threads import Threads
 from bot.replies.refusals import failure_reply, refusal_reply
-from bot.replies.reply import Picture, Reply
+from bot.replies.reply import UNSAVED, Picture, Reply
+from bot.rules.ruleset import Ruleset
+from bot.rules.state import CampaignSettings
+from bot.rulesets import ruleset_of
 from bot.storage.changes import Change
 from bot.storage.database import WAIT_SECONDS, StorageError, UnconfirmedWrite
 from bot.storage.deadlines import Deadline
@@ -128,12 +131,23 @@ class Game:
         """Whole lines that the text might become."""
         store = Store(Deadline(self.store.database, WAIT_SECONDS / 2), self.store.now)  # it cannot be deferred
         with suppress(Refusal, StorageError):
-            snapshot = self._cache.get(request.place)
-            if snapshot is None or await store.commit(Change(request.place, snapshot)):
-                snapshot = await self._load(store, request.place)
+            snapshot = await self._current(store, request.place)
             if command := self.catalog.commands.get(request.command):
                 return await self._attempt(lambda fresh: complete(command, fresh()), store, request, snapshot, {})
         return []
+
+    async def ruleset_at(self, place: Place) -> Ruleset:
+        """For a form, which cannot be deferred. With no database it is the last one seen here, or the default."""
+        snapshot = self._cache.get(place)
+        with suppress(StorageError):
+            snapshot = await self._current(Store(Deadline(self.store.database, _GLANCE_SECONDS), self.store.now), place)
+        return ruleset_of(snapshot.charter if snapshot else CampaignSettings())
+
+    async def _current(self, store: Store, place: Place) -> Snapshot:
+        snapshot = self._cache.get(place)
+        if snapshot is None or await store.commit(Change(place, snapshot)):
+            return await self._load(store, place)
+        return snapshot
 
     async def _answer_alone(self, request: Request, watcher: Watcher, deadline: Deadline) -> Reply | SlowAnswer | None:
         store, blank = Store(deadline, self.store.now), Snapshot(new_id(), request.place.guild, request.place.root)
@@ -210,13 +224,13 @@ class Game:
         except Refusal as refusal:
             refused, context = context.request, fresh()
             refusal.choices = await Trial(self.catalog, fresh).working(refused, refusal.choices)
-            answer = self._refused(refusal, refused)
+            answer = self._refused(refusal, refused, context.ruleset)
             if refusal.choices and refused.has_buttons:
                 answer.buttons = ask(context, refused, refusal.choices)
             change = context.change()
         if isinstance(answer, Reply):
             for reply in filter(None, (answer, answer.announcement)):
-                reply.campaign = context.reply_campaign
+                reply.campaign = context.reply_campaign if change.writes or change.home.revision else UNSAVED
         return answer, change
 
     async def _load(self, store: Store, place: Place) -> Snapshot:
@@ -224,7 +238,8 @@ class Game:
         self._cache.keep(place, snapshot)
         return snapshot
 
-    def _refused(self, refusal: Refusal, request: Request) -> Reply:
+    def _refused(self, refusal: Refusal, request: Request, ruleset: Ruleset | None = None) -> Reply:
         command = self.catalog.commands.get(request.command)
+        command = command.in_system(ruleset) if command and ruleset else command
         usual = command.example if command and command.examples[0] else ""
         return refusal_reply(refusal, request.command, usual, spell_out=not request.has_buttons)

@@ -8,7 +8,7 @@ from bot.rules.active_conditions import in_force, is_counter
 from bot.rules.characters import Character, Condition
 from bot.rules.ruleset import Ruleset
 from bot.rules.state import CampaignSettings
-from bot.rulesets import own_name
+from bot.rulesets import own_name, ruleset_for, systems_for
 from bot.rulesets.own import options_kept
 from grammar.refusal import Refusal
 
@@ -18,6 +18,11 @@ class Adoption(NamedTuple):
     after: Ruleset
     replaced: str  # the name of an earlier rule file that is gone
     dropped: dict[str, str]  # house rules that the file overrules
+
+
+def choices_of(charter: CampaignSettings) -> list[Ruleset]:
+    """The systems that a campaign can play."""
+    return [ruleset_for(name, None, charter.own_rules) for name in systems_for(charter.own_rules)]
 
 
 def change_system(draft: Draft, charter: CampaignSettings) -> None:

@@ -9,7 +9,10 @@ from zlib import crc32
 
 from bot.replies.gauges import Gauge
 from bot.replies.text import Line, plain
+from bot.rules.ruleset import Ruleset
 from grammar.text import name_key
+
+UNSAVED = 0  # in a button, for the campaign of a channel that has saved nothing yet
 
 
 def number_for(name: str) -> int:
@@ -49,7 +52,9 @@ class ButtonKind(StrEnum):
     REPEAT = "repeat"  # log entry, its stamp
     TRACKER = "tracker"  # fight, how it is shown
     CREATURE = "creature"  # a checksum of its name in the bestiary
-    SYSTEM = "system"  # a checksum of a built-in system's name
+    SYSTEM = "system"  # a checksum of a system's name
+    ARM = "arm"  # the first of the characters that one command added, how many
+    IMPORT = "import"  # 0
 
 
 class Button(NamedTuple):
@@ -72,6 +77,14 @@ class Menu(NamedTuple):
     kind: ButtonKind
     numbers: tuple[int, ...]
     options: tuple[Option, ...]
+
+
+class FormCall(NamedTuple):
+    """A command's form, to be opened."""
+
+    command: str
+    ruleset: Ruleset
+    who: str = ""  # the characters that it is for, as a line names them
 
 
 class Card(NamedTuple):
@@ -117,6 +130,7 @@ class Reply:
     working: list[Line] = field(default_factory=list)  # how the result came about, set apart in small print
     buttons: list[Button] = field(default_factory=list)
     menu: Menu | None = None
+    form: FormCall | None = None  # opened in the reply's place, if there is still time
     picture: Picture | None = None
     file: File | None = None
     status: Literal["ok", "refused", "failed"] = "ok"

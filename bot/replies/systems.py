@@ -8,7 +8,7 @@ from bot.odds.attacks import TYPICAL_ATTACK
 from bot.odds.results import AttackOdds
 from bot.replies.action_result import outcome_label
 from bot.replies.odds import until_words
-from bot.replies.reply import File, Reply, Tone
+from bot.replies.reply import Button, ButtonKind, File, Reply, Tone, number_for
 from bot.replies.text import Line, block, bold, code, percent, small
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
@@ -21,14 +21,21 @@ from grammar.prose import listed
 _COLUMN = 7
 
 
-def systems_reply(systems: Sequence[Ruleset], current: Ruleset) -> Reply:
+def systems_reply(systems: Sequence[Ruleset], current: Ruleset, *, by_buttons: bool) -> Reply:
     lines: list[Line] = [
-        ["▶ " * (each.name == current.name), code(each.name), " ", each.suits or f"Your own. {each.summary}"]
+        [
+            "▶ " * (each.name == current.name),
+            bold(each.title),
+            *([". "] if by_buttons else [" (", code(each.name), "). "]),
+            each.suits or f"Your own. {each.summary}",
+        ]
         for each in systems
     ]
-    lines.append(small(code("/campaign system NAME"), " chooses one. ", code("/export rules"), " lets you change it."))
+    how: Line = ["Tap one."] if by_buttons else [code("/campaign system NAME"), " chooses one."]
+    lines.append(small(*how, " ", code("/export rules"), " lets you change it."))
     data = {"system": current.name, "systems": [each.name for each in systems]}
-    return Reply(f"This campaign plays {current.name}", lines, data=data)
+    buttons = [Button(each.title, ButtonKind.SYSTEM, (number_for(each.name),)) for each in systems]
+    return Reply(f"This campaign plays {current.title}", lines, data=data, buttons=buttons)
 
 
 def band_lines(ruleset: Ruleset) -> list[Line]:

@@ -117,6 +117,9 @@ BUTTONS = [
     ("Roll save", WAITING, GM, THEIRS),
     ("Hero point: Knight", FAILED, GM, THEIRS),
     ("Add", "bestiary Wolf", GM, ANYONE),
+    ("Add a weapon", "character add Kit toughness 3", OWNER, THEIRS),
+    ("Import", "character add Kip toughness 3", OWNER, ANYONE),
+    ("True20", "campaign system", OWNER, GMS),
     ("Older", "log 1", GM, ANYONE),
     ("More", "\n".join(f"macro add m{number}x 1" for number in range(16)) + "\nmacro list", GM, ANYONE),
 ]
