@@ -25,6 +25,7 @@ from bot.commands import (
     pickers,
     recap,
     rerolls,
+    roll_calls,
     rolls,
     saves,
     starting,
@@ -39,7 +40,7 @@ from bot.game.catalog import Catalog
 
 _MODULES = (
     *(attacks, rolls, checks, characters, weapons, macros, status, damage, conditions, actions, saves, rerolls),
-    *(turns, delays, tracker, pickers, starting),
+    *(turns, delays, tracker, pickers, starting, roll_calls),
     *(undoing, history, recap, odds, fairness, transfer, creatures, library, house_rules, campaigns, forgetting),
 )
 _ENTRIES = [entry for module in _MODULES for entry in vars(module).values()]

@@ -1,6 +1,7 @@
 """`/check`."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from bot.commands.attacks import check_dice_fit
 from bot.formats.sheet_lines import kept_as
@@ -8,13 +9,13 @@ from bot.formats.weapon_lines import inflicted, rounds_of
 from bot.game.bounds import check_called
 from bot.game.catalog import Command
 from bot.game.context import Context
-from bot.game.open_rolls import leave_owed, offer_chances, roll_buttons
+from bot.game.open_rolls import leave_owed, offer_chances, roll_buttons, roll_call
 from bot.game.recording import record, record_secret
 from bot.game.undoing import patch_back
-from bot.replies.checks import CheckResult, checks_reply
+from bot.replies.checks import CheckResult, checks_reply, logged_check
 from bot.replies.reply import Reply
 from bot.replies.text import Line, clipped, duration
-from bot.replies.viewer import Viewer
+from bot.replies.viewer import TABLE, Viewer
 from bot.rules import hits, limits
 from bot.rules.characters import Character
 from bot.rules.checks import Roller, is_save, roll_called
@@ -31,6 +32,8 @@ from grammar.prose import cited
 from grammar.refusal import Refusal, mend
 from grammar.syntax import CheckLine, Name
 from grammar.text import typeable
+
+_ROWS = 20  # that one message holds, with their working
 
 
 def suggest_stats(context: Context, expected: Expectation) -> Iterable[str]:
@@ -60,7 +63,10 @@ def offers_dice(context: Context, expected: Expectation, key: str) -> bool:
 async def check(context: Context, line: CheckLine) -> Reply:
     if not line.stat:
         raise Refusal("Say which stat to roll.")
-    characters = checkers(context, line)
+    return call_checks(context, line, checkers(context, line))
+
+
+def call_checks(context: Context, line: CheckLine, characters: Sequence[Character]) -> Reply:
     # A GM calls for a check. A player who asks for their own means to roll it now.
     is_called = bool(line.names) and context.permissions.is_named_gm
     return roll_checks(
@@ -152,6 +158,13 @@ def _stat_of(context: Context, line: CheckLine, characters: Sequence[Character])
     raise Refusal(f"{lacking} no {cited(stat)}. Put it on the sheet first.", at=at, example=adding, choices=choices)
 
 
+def _is_roll_call(context: Context, checks: Sequence[CheckResult]) -> bool:
+    """Whether one public message can hold everyone's rolls."""
+    is_open = all(TABLE.sees(each.character) for each in checks)
+    waiting = sum(each.roll is None for each in checks)
+    return context.request.has_buttons and is_open and waiting > 1 and len(checks) <= _ROWS
+
+
 def record_checks(
     context: Context,
     results: Sequence[tuple[CalledCheck | Recovery, CheckResult]],
@@ -168,9 +181,19 @@ def record_checks(
         if result.roll and not preface
     )
     chances = offer_chances(context, failures)
+    is_roll_call = _is_roll_call(context, checks)
+    if is_roll_call or context.answering:
+        offered, answers = {each.character: each.id for each in chances}, context.answering or context.stamp
+        context.checks = tuple(
+            logged_check(ruleset, each, answers, offered.get(each.character.id, 0), rerolled=bool(preface))
+            for each in checks
+        )
 
     def render(viewer: Viewer) -> Reply:
         reply = checks_reply(ruleset, checks, context.caller.id, viewer, preface(viewer) if preface else ())
+        if is_roll_call:
+            call = roll_call(context, context.checks, (context.draft.next_entry, context.stamp))
+            return replace(call, data=reply.data, summary=reply.summary)
         reply.buttons += roll_buttons(context, owed, chances, viewer)
         return reply
 

@@ -65,6 +65,7 @@ def _reroll(context: Context, character: Character, chance: RerollOffer | None, 
     if chance is None or rule is None:
         raise Refusal(_NO_CHANCE)
     draft.set_chances(each for each in draft.open_rolls.chances if each is not chance)
+    context.answering = chance.id
     character = after_spending(ruleset, rewound(ruleset, character, chance))
     draft.put(character)
     again = rerolled(rule, chance, faces[0] if faces else context.dice.roll(1, 20)[0], entered=bool(faces))

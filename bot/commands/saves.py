@@ -5,6 +5,7 @@ from functools import partial
 
 from bot.commands.attacks import check_dice_fit, record_strikes
 from bot.commands.checks import (
+    call_checks,
     checkers,
     make_called_check,
     offers_dice,
@@ -66,8 +67,10 @@ async def save(context: Context, line: CheckLine) -> Reply:
     waiting, entered = context.draft.open_rolls.owed, Entered(faces=line.faces, total=line.total)
     if line.stat:
         characters = checkers(context, line)
+        if characters[1:]:
+            return call_checks(context, line, characters)
         called = (each for each in waiting if each.target == characters[0].id and _is_called_for(each, line))
-        owed = None if characters[1:] else next(called, None)
+        owed = next(called, None)
         return (
             roll_owed(context, [owed], entered) if owed else roll_checks(context, line, characters, lambda each: False)
         )
@@ -120,6 +123,7 @@ def roll_owed(context: Context, batch: Sequence[PendingRoll], entered: Entered) 
     context.permissions.require_control([target], "roll its save")
     check_dice_fit(entered, len(task.effects) if isinstance(task, Hit) else 1)
     draft.set_owed(each for each in draft.open_rolls.owed if each not in batch)
+    context.answering = batch[0].batch
     roller, exposes = context.roller(entered), [target] * entered.resists
     if active_conditions(context.ruleset, target).dead:
         return _nothing_to_roll(context, target, "{} is dead")

@@ -19,7 +19,7 @@ from bot.rules.characters import Character
 from bot.rules.rollers import NOTHING_ENTERED, Entered, TableRoller
 from bot.rules.ruleset import Ruleset
 from bot.storage.changes import Change
-from bot.storage.entries import ChannelMove
+from bot.storage.entries import ChannelMove, LoggedCheck
 from bot.storage.library import Library, LibraryWrite
 from bot.storage.records import Snapshot, new_id
 from bot.storage.store import Store
@@ -65,6 +65,8 @@ class Context:
         self.moves: dict[int, ChannelMove] = {}
         self.click: int | None = None  # set on a button that must not act twice within a moment
         self.tap: tuple[int, ...] = ()  # set on one that acts only once, so that the log can say that it has
+        self.answering = 0  # of a roll that has waited, the stamp of its call; of a reroll, its chance's id
+        self.checks: tuple[LoggedCheck, ...] = ()  # for the log
         self.acts = False  # set by an attack or an action, after which a new score no longer decides who is up
         self.consented = False  # the caller has pressed a button to agree to what this line will do
         self.took_charge = False  # the line has made the caller the GM, by hiding a character

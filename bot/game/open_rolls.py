@@ -6,12 +6,14 @@ from dataclasses import replace
 
 from bot.game.context import Context
 from bot.game.draft import Draft
-from bot.replies.reply import Button, ButtonKind
-from bot.replies.viewer import Viewer
+from bot.replies.reply import Button, ButtonKind, Reply
+from bot.replies.roll_calls import Called, roll_call_reply
+from bot.replies.viewer import TABLE, Viewer
 from bot.rules.characters import Character
 from bot.rules.checks import is_save
 from bot.rules.pending import CalledCheck, PendingRoll, PendingTask, RerollOffer
 from bot.rules.rerolls import has_changed
+from bot.storage.entries import LoggedCheck
 from bot.storage.records import new_id
 
 _BUTTONS = 10
@@ -63,7 +65,12 @@ def forget_character(draft: Draft, keys: Collection[int]) -> None:
 
 
 def roll_buttons(
-    context: Context, owed: Sequence[PendingRoll], chances: Sequence[RerollOffer], viewer: Viewer
+    context: Context,
+    owed: Sequence[PendingRoll],
+    chances: Sequence[RerollOffer],
+    viewer: Viewer,
+    *,
+    named: bool = False,
 ) -> list[Button]:
     cast, rerolls, buttons = context.draft.characters, context.ruleset.rerolls, []
     targets = Counter(each.target for each in owed if viewer.knows(cast[each.target]))
@@ -72,9 +79,28 @@ def roll_buttons(
         is_check = isinstance(first.task, CalledCheck) and not is_save(context.ruleset, first.task.stat)
         label = f"Roll {count} saves" if count > 1 else "Roll check" if is_check else "Roll save"
         buttons.append(
-            Button(f"{label}: {cast[key].name}" if len(targets) > 1 else label, ButtonKind.SAVE, (first.id,), True)
+            Button(
+                f"{label}: {cast[key].name}" if named or len(targets) > 1 else label, ButtonKind.SAVE, (first.id,), True
+            )
         )
     for chance in [each for each in chances if viewer.sees(cast[each.character])][:_BUTTONS]:
         label = f"{rerolls.name.capitalize() if rerolls else ''}: {cast[chance.character].name}"
         buttons.append(Button(label, ButtonKind.REROLL, (chance.id, chance.character)))
     return buttons
+
+
+def roll_call(context: Context, checks: Sequence[LoggedCheck], call: tuple[int, int]) -> Reply:
+    """The message for the check that was called by a log entry with a stamp. `checks` start there, oldest first."""
+    draft, (_, stamp), latest = context.draft, call, dict[int, LoggedCheck]()
+    for each in checks:
+        earlier = latest.get(each.character)
+        if each.answers == stamp or (earlier and each.answers == earlier.chance):
+            latest[each.character] = each
+    waiting = {each.target for each in draft.open_rolls.owed if each.batch == stamp}
+    cast = TABLE.known(draft.characters[key] for key in latest if key in draft.characters)
+    reply = roll_call_reply(checks[0].heading, [Called(each, latest[each.id], each.id in waiting) for each in cast])
+    offered = {each.chance for each in latest.values()}
+    rerolls = roll_buttons(context, (), [each for each in draft.open_rolls.chances if each.id in offered], TABLE)
+    reply.buttons = [Button("Roll", ButtonKind.CALL, call, primary=True)] * bool(waiting)
+    reply.buttons += [Button(each.label, ButtonKind.CALL, (*call, *each.numbers)) for each in rerolls]
+    return reply

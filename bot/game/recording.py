@@ -93,6 +93,7 @@ def record(
         acted=(fight.id, fight.round) if context.acts and (fight := context.draft.encounter) else None,
         repeat=repeat,
         tap=context.tap,
+        checks=context.checks,
     )
     drop_spoiled_chances(context.draft)
     entry = log_entry(context, account, undo or Undo(patch_back(context.draft)), draft)

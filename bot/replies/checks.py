@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from bot.replies.reply import Reply, Tone
 from bot.replies.text import Line, bold, counted, italic, mention, name_list, plain, small
-from bot.replies.viewer import Viewer
+from bot.replies.viewer import TABLE, Viewer
 from bot.replies.working import degree_words, margin_words, missing_remark, rolled_line
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
@@ -17,6 +18,7 @@ from bot.rules.recovery import RecoveryCheck
 from bot.rules.rerolls import Rerolled
 from bot.rules.ruleset import Rerolls, Ruleset
 from bot.rules.stats import stat_title
+from bot.storage.entries import LoggedCheck
 from grammar.prose import listed
 
 _NAMES_IN_A_LINE = 20
@@ -70,6 +72,19 @@ def checks_reply(
     owners = {each.character.owner for each in known if each.roll is None} - {caller}
     reply.pings = tuple(filter(None, owners)) if len(owners) == 1 else ()
     return reply
+
+
+def logged_check(ruleset: Ruleset, result: CheckResult, answers: int, chance: int, *, rerolled: bool) -> LoggedCheck:
+    character, roll = result.character, result.roll
+    heading = stat_title(result.stat) + f" DC {result.dc}" * (result.dc is not None)
+    logged = LoggedCheck(character.id, answers, heading + f" ({result.label})" * bool(result.label), chance=chance)
+    if roll is None or not TABLE.sees(character) or result.dc_is_secret:
+        return replace(logged, result="has rolled" if roll else "")
+    told = f"rolls {roll.total}" if result.dc is None else f"{_verdict(result, TABLE)} with {roll.total}"
+    told += " on a reroll" * rerolled + f", and {result.consequence}" * bool(result.consequence)
+    # The log's text holds no user ids.
+    working = plain(_working(ruleset, result, roll, 0, TABLE)).replace(f" by {plain([mention(0)])}", "")
+    return replace(logged, result=told, working=working)
 
 
 def _tone(verdicts: set[str]) -> Tone:

@@ -55,6 +55,7 @@ class ButtonKind(StrEnum):
     SYSTEM = "system"  # a checksum of a system's name
     ARM = "arm"  # the first of the characters that one command added, how many
     IMPORT = "import"  # 0
+    CALL = "call"  # log entry of a check for several players, its stamp; to reroll, then second chance, character
 
 
 class Button(NamedTuple):

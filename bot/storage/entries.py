@@ -5,6 +5,18 @@ from typing import Any
 
 
 @dataclass(frozen=True, slots=True)
+class LoggedCheck:
+    """One character's part in a check that was called, as the table may see it."""
+
+    character: int
+    answers: int  # the stamp of the command that called for it, or the id of the chance that it rerolls
+    heading: str
+    result: str = ""  # empty while it waits
+    working: str = ""
+    chance: int = 0  # to reroll it
+
+
+@dataclass(frozen=True, slots=True)
 class LogText:
     """What the log says of a command."""
 
@@ -21,6 +33,7 @@ class LogText:
     acted: tuple[int, int] | None = None  # of an attack or an action in a fight: that fight's id, and the round
     repeat: str | None = None  # the attack that the "Attack again" button repeats
     tap: tuple[int, ...] = ()  # the control that made it, if that is one that acts only once
+    checks: tuple[LoggedCheck, ...] = ()  # from which a message with one Roll button is filled in
 
 
 @dataclass(frozen=True, slots=True)

@@ -95,6 +95,7 @@ LINES = [
     ("help", ANYONE),
 ]
 UPLOADS = {"import": "Hero\nPL 1\nDodge 1, Parry 1, Fort 1, Toughness 1, Will 1"}
+ROLL_CALL = f"campaign rule saves player\ncharacter edit Ogre owner <@{OWNER}>\ncheck Knight, Ogre: will 15"
 BUTTONS = [
     ("Undo", "mark Knight stun", GM, GMS),
     ("Undo", "mark Knight stun", OWNER, THEIRS),
@@ -120,6 +121,7 @@ BUTTONS = [
     ("Add a weapon", "character add Kit toughness 3", OWNER, THEIRS),
     ("Import", "character add Kip toughness 3", OWNER, ANYONE),
     ("True20", "campaign system", OWNER, GMS),
+    ("Roll", ROLL_CALL, GM, THEIRS),
     ("Older", "log 1", GM, ANYONE),
     ("More", "\n".join(f"macro add m{number}x 1" for number in range(16)) + "\nmacro list", GM, ANYONE),
 ]
