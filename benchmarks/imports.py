@@ -2,7 +2,9 @@
 
 import csv
 import io
+import re
 import tracemalloc
+import zipfile
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +18,36 @@ from bot.rules.state import CampaignSettings
 
 BLOCK = Path("tests/formats/samples/d20-3.5.txt").read_text("utf-8")
 HERO = Path("tests/formats/samples/mm3e.txt").read_text("utf-8")
+BUILT = {each.name: each.read_text("utf-8") for each in Path("tests/formats/samples").iterdir()}
+
+
+def party(text, count):
+    return [text.replace("Tamsin", f"Tamsin {number}").replace("Burr", f"Burr {number}") for number in range(count)]
+
+
+def portfolio(count):
+    out, entry = io.BytesIO(), '<statblocks><statblock format="text" folder="text" filename="{}"/></statblocks>'
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as package:
+        entries = (f'<character name="Hero {number}">{entry.format(number)}</character>' for number in range(count))
+        package.writestr("index.xml", f"<document>{''.join(entries)}</document>")
+        for number in range(count):
+            package.writestr(f"text/{number}", BUILT["hero-lab.txt"])
+    return out.getvalue()
+
+
+def builders_files(count):
+    """A file that holds one character grows by its spells and notes instead."""
+    before, hero, after = re.split(r"(?s)(<character .*</character>)", BUILT["hero-lab.xml"])
+    spells = "<spell><name>Light</name><range>Touch</range></spell>" * 40 * count
+    boxes = "".join(f'"Spell{number}": "Light",' for number in range(16 * count))
+    texts = {
+        "Hero Lab XML": before + "".join(party(hero, count // 2)) + after,
+        "Obsidian notes": "".join(party(BUILT["obsidian.md"], count)),
+        "PCGen XML": BUILT["pcgen.xml"].replace("<weapons>", f"<spells>{spells}</spells><weapons>"),
+        "PCGen HTML": "".join(party(BUILT["pcgen.htm"], count)),
+        "Myth-Weavers": BUILT["myth-weavers.json"].replace("{", "{" + boxes),
+    }
+    return {"Hero Lab portfolio": portfolio(count)} | {kind: text.encode() for kind, text in texts.items()}
 
 
 def files(count):
@@ -31,6 +63,7 @@ def files(count):
         "CSV": rows,
         "xlsx": workbook.getvalue(),
         "JSON": campaign_file.write(Archive(CampaignSettings(), None, cast, ())),
+        **builders_files(count),
     }
 
 

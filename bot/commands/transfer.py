@@ -40,11 +40,13 @@ async def import_file(context: Context, line: ImportLine) -> Reply:
     context.need_thread()
     if imported.own_rules:
         return import_rules(context, imported.own_rules)
+    if imported.digest:  # a question keeps the request's file
+        context.request = replace(context.request, upload=upload._replace(content=imported.digest))
     clashing = [each for character in imported.characters if (each := context.draft.named(character.name))]
     added, remarks = merge(context, imported, line)
     # The reply quotes the file, so it is secret if the file is, or if it is about someone here who is.
     secret = line.hidden or not all(map(TABLE.sees, [*imported.characters, *added, *clashing]))
-    render = partial(import_reply, context.ruleset, ImportResult(imported, added, remarks, secret))
+    render = partial(import_reply, context.ruleset, ImportResult(imported, added, remarks, secret, clashing))
     reply = record(context, render, added, exposes=added, announce=False, secret=secret)
     if not secret:
         return reply

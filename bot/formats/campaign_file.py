@@ -19,7 +19,7 @@ from bot.formats.file_models import (
     parsed_json,
     validated,
 )
-from bot.formats.imported import Archive, Imported
+from bot.formats.imported import READABLE, Archive, Imported
 from bot.formats.sheet_lines import flag_key
 from bot.rules import limits
 from bot.rules.attacks import Attack, Routine
@@ -166,7 +166,7 @@ def read(text: str) -> Imported:
 def _current(document: object) -> dict[str, Any]:
     """The document in today's format, with the means of its damage worked out."""
     if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise Refusal(f'That JSON is not a campaign file from /export: it lacks "format": "{FORMAT}".')
+        raise Refusal(f'That JSON is not a campaign file from /export: it lacks "format": "{FORMAT}". {READABLE}')
     version = str(document.get("version"))
     number = float(version) if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", version) else VERSION
     if number > VERSION:

@@ -10,6 +10,11 @@ from bot.rules.state import CampaignSettings, Encounter
 from grammar.refusal import Refusal
 from grammar.text import name_key, printable
 
+READABLE = (
+    "I read d20, True20 and Mutants & Masterminds stat blocks, files from Hero Lab, Myth-Weavers, PCGen and Obsidian, "
+    "spreadsheets with a Name column and a stat such as Toughness, and my own exports."
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Archive:
@@ -31,6 +36,7 @@ class Imported:
     archive: Archive | None = None
     games: tuple[Game, ...] = ()  # that its stat blocks were written for
     own_rules: str = ""  # if it is a rule file
+    digest: bytes = field(default=b"", compare=False)  # to be stored in place of a file that has personal details
 
     def __post_init__(self) -> None:
         check_count(len(self.characters))
@@ -49,5 +55,11 @@ def check_count(characters: int) -> None:
 
 
 def check_size(size: int) -> None:
+    """For any file, before it is fetched."""
+    if size > limits.UPLOAD_BYTES:
+        raise Refusal("That file is over 10 MiB. Hero Lab's portfolios and XML can be that large, and others 2 MiB.")
+
+
+def check_plain_size(size: int) -> None:
     if size > limits.FILE_BYTES:
-        raise Refusal("That file is over 2 MiB, the most that can be imported.")
+        raise Refusal("That file is over 2 MiB, the most that can be imported, except from a portfolio or XML.")

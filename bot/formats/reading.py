@@ -1,12 +1,27 @@
 """Tells a file's format from its content, and reads it."""
 
+import json
 import re
 from dataclasses import replace
 from pathlib import PurePath
+from xml.etree.ElementTree import Element
 
-from bot.formats import campaign_file, rule_file, spreadsheet, statblocks
+from bot.formats import campaign_file, digest, rule_file, spreadsheet, statblocks
+from bot.formats.builders import (
+    hero_lab,
+    hero_lab_text,
+    myth_weavers,
+    obsidian,
+    pcgen,
+    pcgen_block,
+    portfolio,
+    unreadable,
+)
 from bot.formats.decoding import decode
-from bot.formats.imported import Imported, check_size
+from bot.formats.imported import READABLE, Imported, check_plain_size, check_size
+from bot.formats.statblocks import imported_from, read_creatures
+from bot.formats.xml_tree import is_xml, parsed_xml
+from bot.formats.zips import opened_zip, unpacked_size
 from grammar.refusal import Refusal
 
 _UNREADABLE = {
@@ -17,7 +32,8 @@ _UNREADABLE = {
     (b"\xd0\xcf\x11\xe0",): "That is an old or password-protected Office file. Save it as .xlsx or CSV.",
 }
 
-_JSON = re.compile(r'(?s)(?:\s+|//[^\n]*|/\*.*?\*/)*+(?:\{|\[\s*[\[\]{"\d])')  # even under a comment
+_JSON = re.compile(r'(?s)(?:\s+|//[^\n]*|/\*.*?\*/)*+(?:\{|\[\s*[\]{"\d]|\[\s*\[(?![^\W\d]))')  # even under a comment
+_SCRIPT = re.compile(r"\s*(?:var \w+ ?= ?)?")
 
 
 def read_file(content: bytes, filename: str = "") -> Imported:
@@ -26,18 +42,73 @@ def read_file(content: bytes, filename: str = "") -> Imported:
         if content.startswith(signatures):
             raise Refusal(sentence)
     if content.startswith(b"PK\x03\x04"):
-        from bot.formats.workbook import read_workbook  # openpyxl is slow to import
-
-        return read_workbook(content)
+        return _read_zip(content)
     text, guessed = decode(content)
-    text = re.sub(r"\A\s*```\w*\n|```\s*\Z", "", text)  # a block posted in Discord often comes fenced
+    text = re.sub(r"\A\s*```(?!statblock)\w*\n|```\s*\Z", "", text)  # a block posted in Discord often comes fenced
+    if is_xml(text):
+        return _with_digest(_read_xml(parsed_xml(text)))
+    check_plain_size(len(content))
     if not text.strip():
         raise Refusal("There is nothing in that to import.")
+    if imported := _read_builders_json(text):
+        return imported
     if _JSON.match(text):
         return campaign_file.read(text)
     if rule_file.is_rule_file(text, filename):
         return Imported("a rule file", (), own_rules=rule_file.read(text))
-    imported = spreadsheet.read_csv(text) or statblocks.read(text, PurePath(filename).stem)
+    built = _read_builders_text(text)
+    imported = built or spreadsheet.read_csv(text) or statblocks.read(text, PurePath(filename).stem)
     if guessed:
-        return replace(imported, remarks=[*imported.remarks, "The file is not UTF-8, so I read it as Windows-1252."])
-    return imported
+        imported.remarks.append("The file is not UTF-8, so I read it as Windows-1252.")
+    return _with_digest(imported) if built else imported
+
+
+def _read_zip(content: bytes) -> Imported:
+    package = opened_zip(content)
+    if portfolio.fits_zip(package):
+        return _with_digest(portfolio.read_zip(package))
+    if "[Content_Types].xml" not in package.namelist():
+        raise Refusal("That zip is not an .xlsx workbook or a Hero Lab portfolio. Import the files in it one by one.")
+    check_plain_size(len(content))
+    from bot.formats.workbook import read_workbook  # openpyxl is slow to import
+
+    return read_workbook(content, unpacked_size(package))
+
+
+def _read_xml(root: Element) -> Imported:
+    if hero_lab.fits(root):
+        return hero_lab.read(root)
+    if portfolio.fits_xml(root):
+        return portfolio.read_xml(root)
+    if pcgen.fits(root):
+        return pcgen.read(root)
+    raise Refusal(f"That XML is not from a program that I know. {READABLE}")
+
+
+def _read_builders_json(text: str) -> Imported | None:
+    """Only its first value counts, as Foundry's packs have one on each line."""
+    try:
+        document, _ = json.JSONDecoder(strict=False).raw_decode(_SCRIPT.sub("", text, count=1))
+    except (ValueError, RecursionError):
+        return None
+    unreadable.refuse_json(document)
+    if isinstance(document, dict) and "digest_of" in document:
+        return digest.read(document)
+    sheet = myth_weavers.sheet_in(document)
+    return _with_digest(myth_weavers.read(sheet)) if sheet else None
+
+
+def _read_builders_text(text: str) -> Imported | None:
+    unreadable.refuse_text(text)
+    if obsidian.fits(text):
+        return obsidian.read(text)
+    if pcgen_block.fits(text):
+        return imported_from("PCGen's stat block", read_creatures(pcgen_block.as_block(text)))
+    pcgen_block.refuse_full_sheet(text)
+    if hero_lab_text.fits(text):
+        return statblocks.read(hero_lab_text.as_block(text))
+    return None
+
+
+def _with_digest(imported: Imported) -> Imported:
+    return replace(imported, digest=digest.write(imported))

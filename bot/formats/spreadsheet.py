@@ -25,6 +25,8 @@ from grammar.parser import parse
 from grammar.prose import cited
 from grammar.refusal import Refusal
 from grammar.scanner import Table
+from grammar.spans import Span
+from grammar.syntax import SheetEntry, SheetFlag
 from grammar.text import checked_line, fold, name_key, quoted, tidy
 
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
@@ -32,8 +34,10 @@ Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cel
 _FIGURES = ("toughness", "fort", "natural", "ac", "defense", "dodge", "initiative")
 _RANKS = ("impervious", "hero")
 _STATS = (*_FIGURES, *_RANKS, "ref", "will", "parry")
+_SIGNED_IS_BONUS = ("touch", "flat-footed")  # on 10, as a Defense is
 _STAGING = ("hidden", "offstage")
 COLUMNS = ("name", *_FIGURES, "weapons", *_STAGING, *_RANKS, "minion", "ref", "will", "parry", "otherstats")
+_SNEAK_ATTACK = re.compile(r"(?i)\b(sneak attack \d{1,3}d\d{1,2})(?:,|$)")
 _SYNONYMS = {
     "name": "character charactername char creature creaturename monster monstername npc pc",
     "toughness": "tough tou damagesave dmgsave",
@@ -167,7 +171,7 @@ def _value(column: str, cell: str) -> Any:
     if column == "weapons":
         return read_cell(_unguarded(cell), mean)
     if column == "otherstats":
-        return parse("sheet_entries", checked_line(cell), Table(lexicon_of(ruleset_for("save"))))
+        return _entries(cell)
     text = fold(tidy(cell))
     if column in (*_STAGING, "minion"):
         if text not in (*_YES, *_NO, column):
@@ -185,15 +189,23 @@ def _value(column: str, cell: str) -> Any:
     return value
 
 
+def _entries(cell: str) -> list[SheetEntry]:
+    """A full sheet is longer than a typed line. The grammar takes sneak attack only in /character."""
+    line = checked_line(cell, allowance=limits.STATS * 30)
+    entries = parse("sheet_entries", _SNEAK_ATTACK.sub("", line), Table(lexicon_of(ruleset_for("save"))))
+    return [*entries, *(SheetFlag(flag.lower(), at=Span(line, 0, len(line))) for flag in _SNEAK_ATTACK.findall(line))]
+
+
 def _other_stats(sheet: Sheet) -> str:
     """Those with no column of their own, as /character would take them."""
     entries = [
-        f"{key if key in KNOWN_STATS else quoted(key)} {value}"
+        f"{key if key in KNOWN_STATS else quoted(key)} {value - 10 * (value < 0 and key in _SIGNED_IS_BONUS)}"
         + (f"/{sheet.bypass}" if key == "dr" and sheet.bypass else "")
         for key, value in sorted(sheet.stats.items())
         if key not in _STATS
     ]
-    return ", ".join(entries + [flag for flag in sheet.flags if flag != "minion"])
+    flags = (f"immune {flag[7:].replace(' ', '-')}" if flag.startswith("immune ") else flag for flag in sheet.flags)
+    return ", ".join(entries + [flag for flag in flags if flag != "minion"])  # an immunity is read as one word
 
 
 def _guarded(text: str) -> str:

@@ -1,7 +1,6 @@
 """The rows of an .xlsx workbook."""
 
 import warnings
-import zipfile
 from collections.abc import Iterator
 from io import BytesIO
 from typing import Any
@@ -17,12 +16,10 @@ _UNPACKED_BYTES = 16 * 1024 * 1024
 _COLUMNS = 100
 
 
-def read_workbook(content: bytes) -> Imported:
+def read_workbook(content: bytes, unpacked_size: int) -> Imported:
+    if unpacked_size > _UNPACKED_BYTES:
+        raise Refusal("That workbook unpacks to more than 16 MiB. Save just the characters, or save as CSV.")
     try:
-        with zipfile.ZipFile(BytesIO(content)) as package:
-            # zipfile stops at a member's declared size, so the declared sizes can be trusted.
-            if sum(member.file_size for member in package.infolist()) > _UNPACKED_BYTES:
-                raise Refusal("That workbook unpacks to more than 16 MiB. Save just the characters, or save as CSV.")
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which do not matter here
             return _read_tabs(content)
     except (Refusal, MemoryError):

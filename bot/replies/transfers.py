@@ -6,12 +6,13 @@ from typing import NamedTuple
 from bot.formats.games import Game
 from bot.formats.imported import Imported
 from bot.replies.reply import Button, ButtonKind, File, Reply, Tone, number_for
-from bot.replies.sheets import figures, foreign_stats, known_stats, sheet_lines
+from bot.replies.sheets import changes, figures, foreign_stats, known_stats, saved_line, sheet_lines
 from bot.replies.text import Line, bold, code, counted, italic
 from bot.replies.viewer import Viewer
 from bot.rules import limits
 from bot.rules.characters import Character
 from bot.rules.ruleset import Ruleset
+from bot.rules.sheets import Sheet
 from bot.rulesets import SYSTEMS
 
 _SHEETS_SHOWN, _LINES_SHOWN, _REMARKS_SHOWN = 2, 15, 5
@@ -28,6 +29,7 @@ class ImportResult(NamedTuple):
     added: list[Character]
     remarks: list[str]
     secret: bool  # what the file holds is hidden, whether or not any of it was added
+    before: list[Character]  # its namesakes here, as they were
 
 
 def import_reply(ruleset: Ruleset, result: ImportResult, viewer: Viewer) -> Reply:
@@ -39,8 +41,11 @@ def import_reply(ruleset: Ruleset, result: ImportResult, viewer: Viewer) -> Repl
         lines.append(
             [f"{misfit.title} figures do not suit {ruleset.name}, which this campaign plays. To switch: ", switch]
         )
+    old = {each.id: each.sheet for each in result.before}
     for character in added[:_LINES_SHOWN]:
-        if viewer.sees(character) and len(added) <= _SHEETS_SHOWN:
+        if viewer.sees(character) and character.id in old and not imported.archive:
+            lines += _update_lines(ruleset, character, old[character.id], is_brief=len(added) > _SHEETS_SHOWN)
+        elif viewer.sees(character) and len(added) <= _SHEETS_SHOWN:
             lines += [[bold(character.name)], *sheet_lines(ruleset, character)]
         else:
             lines.append([bold(character.name), f" {figures(ruleset, character.sheet)}" * viewer.sees(character)])
@@ -51,6 +56,18 @@ def import_reply(ruleset: Ruleset, result: ImportResult, viewer: Viewer) -> Repl
     title = f"Imported {added[0].name if len(added) == 1 else counted(len(added), 'character')}"
     data = {"names": [each.name for each in added], "left_out": imported.left_out * is_open}
     return Reply(title, lines, Tone.GOOD, data, buttons=[_switch_button(misfit.systems[0])] if misfit else [])
+
+
+def _update_lines(ruleset: Ruleset, character: Character, old: Sheet, *, is_brief: bool) -> list[Line]:
+    """What a new sheet changed, as after a level-up."""
+    new = character.sheet
+    armed = {each: "changed" if old.saved(each.name) else "new" for each in new.arsenal if old.saved(each.name) != each}
+    parts = [f"now {figures(ruleset, new)}" * (figures(ruleset, old) != figures(ruleset, new))]
+    parts += [changes(ruleset, old, new), *(f"{verb} {each.name}" for each, verb in armed.items() if is_brief)]
+    parts += [f"no longer has {each.name}" for each in old.arsenal if not new.saved(each.name)]
+    summary = " · ".join(filter(None, parts)) or "nothing changed" * (not armed)
+    weapons: list[Line] = [[f"{verb}: ", *saved_line(ruleset, each, new)] for each, verb in armed.items()]
+    return [[bold(character.name), f" {summary}".rstrip()], *([] if is_brief else weapons)]
 
 
 def _notes(imported: Imported) -> list[str]:

@@ -28,6 +28,7 @@ OWED = 100
 GMS = 20
 CAMPAIGNS = 50  # in one channel
 FILE_BYTES = 2 * 1024 * 1024
+UPLOAD_BYTES = 10 * 1024 * 1024  # of a portfolio, which holds portraits, or of XML
 
 
 def is_never_negative(stat: str) -> bool:

@@ -28,18 +28,24 @@ def test_abilities_are_modifiers_and_skills_are_totals():
     stats = thing(
         "Abilities: Str 19, Dex 10, Con 7, Int 3", "Skills: Hide -2 (+6 in reeds), Knowledge (nature) +4, Spot +6*"
     ).stats
-    assert stats == {"fort": 1, "ac": 10, "str": 4, "con": -2, "hide": -2, "knowledge nature": 4, "spot": 6}
+    abilities = {"str": 4, "dex": 0, "con": -2, "int": -4}
+    assert stats == {"fort": 1, "ac": 10, **abilities, "hide": -2, "knowledge nature": 4, "spot": 6}
 
 
 @pytest.mark.parametrize(
     ("line", "stats", "flags", "bypass"),
     [
-        ("Damage reduction 10/cold iron or good, spell resistance 20", {"dr": 10}, [], "cold iron or good"),
+        ("Damage reduction 10/cold iron or good, spell resistance 20", {"dr": 10, "sr": 20}, [], "cold iron or good"),
         ("DR 15/+2, fast healing 3", {"dr": 15, "regeneration": 3}, [], "magic"),
         ("DR 5/—, evasion", {"dr": 5}, ["evasion"], ""),
         ("resistance to acid 10, cold 5, and fire 5", {"resist acid": 10, "resist cold": 5, "resist fire": 5}, [], ""),
         ("cold and fire resistance 20", {"resist cold": 20, "resist fire": 20}, [], ""),
-        ("immunity to poison and fire, vulnerability to acid and cold", {}, ["immune fire"], ""),
+        (
+            "immunity to poison and fire, vulnerability to acid and cold",
+            {},
+            ["immune fire", "immune poison", "vulnerable acid", "vulnerable cold"],
+            "",
+        ),
         ("regeneration 5 (acid or fire)", {"regeneration": 5}, [], ""),
     ],
 )
@@ -174,7 +180,8 @@ def test_a_dragon_of_each_age(gap):
     young, older = read_creatures(DRAGON.replace("\t", gap))
     assert (young.name, young.rating, young.sheet.toughness) == ("Wyrmling Blue Dragon", "2", 9)
     assert [weapon.name for weapon in young.sheet.weapons] == ["bite", "claw", "breath"]
-    assert (older.name, older.flags, older.bypass) == ("Young Adult Blue Dragon", {"immune electricity"}, "magic")
+    assert (older.name, older.bypass) == ("Young Adult Blue Dragon", "magic")
+    assert older.flags == {"dragon", "immune electricity"}
     assert older.stats == {
         "fort": 12,
         "ref": 9,
@@ -183,7 +190,18 @@ def test_a_dragon_of_each_age(gap):
         "natural": 14,
         "initiative": 1,
         "str": 5,
+        "dex": 0,
         "con": 3,
+        "int": -1,
+        "wis": -1,
+        "cha": -1,
+        "touch": 9,
+        "flat-footed": 23,
+        "level": 15,
+        "bab": 15,
+        "grapple": 24,
+        "caster level": 1,
+        "sr": 17,
         "size": 1,
         "dr": 5,
     }

@@ -41,6 +41,7 @@ def as_xlsx(*tabs):
 def zipped(size):
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as package:
+        package.writestr("[Content_Types].xml", b"")
         package.writestr("xl/sharedStrings.xml", b" " * size)
     return out.getvalue()
 

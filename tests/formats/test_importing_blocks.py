@@ -18,6 +18,11 @@ def test_a_spreadsheet_carries_all_that_a_block_brought(name):
     assert read_file(spreadsheet.write_csv(cast)).characters == cast
 
 
+def test_a_spreadsheet_carries_a_touch_ac_below_zero():
+    cast = read_file(sample("d20-3.5").replace("touch 11", "touch -1").encode()).characters
+    assert read_file(spreadsheet.write_csv(cast)).characters[0].sheet.stats["touch"] == -1
+
+
 async def test_the_reply_names_who_came_and_what_did_not(table):
     reply = await table.play("import", file=sample("d20-3.5"))
     assert reply.data["names"] == ["Marsh Lurker"]

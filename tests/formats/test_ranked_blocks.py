@@ -123,7 +123,12 @@ def test_a_true20_creature():
         "initiative": 2,
         "dr": 2,
         "resist cold": 4,
+        "str": 4,
+        "dex": 2,
         "con": 3,
+        "int": -4,
+        "wis": 1,
+        "cha": -2,
         "notice": 5,
         "swim": 8,
     }

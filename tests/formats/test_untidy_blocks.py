@@ -153,7 +153,7 @@ def test_a_minion_with_blank_lines_between_its_lines():
 @pytest.mark.parametrize(("attacks", "first"), [("Gust, whirlwind", "Scent"), ("Gust", "Aura of calm")])
 def test_qualities_beside_words_that_look_like_a_feat_or_a_label(attacks, first, gap):
     found = brute(f"Special Attacks: {attacks}{gap}Special Qualities: {first}, damage reduction 5/-, immunity to acid")
-    assert (found.stats["dr"], found.flags) == (5, {"immune acid"})
+    assert (found.stats["dr"], found.flags) == (5, {"giant", "immune acid"})
 
 
 def test_a_description_with_no_full_stop_is_not_the_name():

@@ -1,31 +1,38 @@
 """Stat blocks. The text is cleaned and cut into creatures, and each goes to the reader for its layout."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
-from bot.formats.imported import Imported, check_count
+from bot.formats.imported import READABLE, Imported, check_count
 from bot.formats.statblocks import d20, dragons, mm3e, true20
 from bot.formats.statblocks.blocks import Block, split_blocks
 from bot.formats.statblocks.cleaning import cleaned
 from bot.formats.statblocks.columns import split_columns
 from bot.formats.statblocks.creature import Creature
+from bot.formats.statblocks.omissions import name_omissions_in
 from bot.formats.statblocks.other_games import refuse_other_games
+from bot.formats.statblocks.saves import main_lines
+from bot.rules import limits
 from bot.rules.characters import Character
+from bot.rules.naming import checked_name
 from grammar.refusal import Refusal
 
-_NOTHING = (
-    "I found no characters in that. I read d20, True20 and Mutants & Masterminds stat blocks, "
-    "spreadsheets with a Name column and a stat such as Toughness, and my own exports."
-)
+_MARKUP = re.compile(r"<\?xml|</[A-Za-z][\w:.-]*>|<[A-Za-z][\w:.-]* [\w:.-]+=[\"']|\{\s*\"\w+\": ?")
 
 
 def read(text: str, fallback_name: str = "") -> Imported:
     creatures = read_creatures(text, fallback_name)
+    return imported_from("stat blocks" if creatures[1:] else "a stat block", creatures)
+
+
+def imported_from(kind: str, found: Iterable[Creature]) -> Imported:
+    creatures = _counted(found)
     several = len(creatures) > 1
     games = tuple(dict.fromkeys(each.game for each in creatures))
     left_out = [f"{each.name}'s {item}" if several else item for each in creatures for item in each.left_out]
     return Imported(
-        "stat blocks" if several else "a stat block",
+        kind,
         tuple(Character(0, each.name, each.sheet) for each in creatures),
         [*left_out, *dict.fromkeys(game.never_read for game in games)],
         [f"{each.name}: {remark}" if several else remark for each in creatures for remark in each.remarks],
@@ -35,16 +42,30 @@ def read(text: str, fallback_name: str = "") -> Imported:
 
 def read_creatures(text: str, fallback_name: str = "") -> list[Creature]:
     """`fallback_name` is for a lone block that has no name of its own."""
-    creatures = []
-    for creature in _creatures(cleaned(text), fallback_name):
-        creatures.append(creature)
-        check_count(len(creatures))
+    return _counted(_creatures(cleaned(text), fallback_name))
+
+
+def read_named(name: str, text: str) -> Creature:
+    """One block, from a file that says whose it is."""
+    text = re.sub(" {2,}", " ", cleaned(text))
+    refuse_other_games(text)
+    lines = main_lines(text)
+    if not name.strip() or not lines:
+        return read_creatures(text, name)[0]
+    return _read_block(Block(checked_name(name), text.partition("\n")[0], text, lines[0].saves))
+
+
+def _counted(found: Iterable[Creature]) -> list[Creature]:
+    creatures = list(islice(found, limits.CHARACTERS + 1))
+    check_count(len(creatures))
     if not creatures:
-        raise Refusal(_NOTHING)
+        raise Refusal(f"I found no characters in that. {READABLE}")
     return creatures
 
 
 def _creatures(text: str, fallback_name: str) -> Iterator[Creature]:
+    if _MARKUP.search(text):
+        raise Refusal("That has XML or JSON among its text. Import such a file by itself, with nothing around it.")
     refuse_other_games(text)
     by_age, text = dragons.split_tables(text)
     for colour, tables in by_age:
@@ -58,6 +79,7 @@ def _creatures(text: str, fallback_name: str) -> Iterator[Creature]:
 
 
 def _read_block(block: Block) -> Creature:
-    if d20.fits(block):
-        return d20.read(block)
-    return mm3e.read(block) if mm3e.fits(block) else true20.read(block)
+    reader = d20.read if d20.fits(block) else mm3e.read if mm3e.fits(block) else true20.read
+    creature = reader(block)
+    name_omissions_in(creature, block.text, is_d20=reader is d20.read)
+    return creature

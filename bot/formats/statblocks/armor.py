@@ -16,7 +16,12 @@ from bot.formats.statblocks.scanning import (
 _PART = re.compile(r"[+-] ?\d{1,4}\b")
 _NATURAL = re.compile(r"(?i)([+-]? ?\d+) ?na(?:t|tural)?\.?(?: armou?r)?(?: bonus)?|natural(?: armou?r)? ([+-]\d+)")
 _NAMES_NATURAL = re.compile(r"(?i)\bnat|\dnat|ural\b|\d ?na$")
-_FLAT_FOOTED = re.compile(rf"(?i:flat[- ]{{0,2}}footed|\bff\b)(?: AC)?:? ?({FIGURE})?")
+_FLAT_FOOTED = re.compile(rf"(?i:flat[- ]{{0,2}}footed|\bff\b|\bflat(?=:? \d))(?: AC)?:? ?({FIGURE})?")
+_TOUCH = re.compile(r"(?i)\btouch(?: AC)?:? (-?\d{1,4})\b")
+_WORN = {
+    "shield": re.compile(r"(?i)\b(?:shield(?! of)|buckler)\b"),
+    "armor": re.compile(r"(?i)armou?r|mail\b|plate\b|\b(?:leather|hide|chain|padded|scale|splint|banded|bracers)"),
+}
 _CONDITIONAL = re.compile(r"(?i)\b(?:with|without|vs|against|when|while|if)\b")
 
 
@@ -31,9 +36,12 @@ def read_armor(creature: Creature, field: str) -> None:
         return
     creature.stats["ac"] = armor
     creature.set_bonus("dodge", max(_dodge(creature, armor, field, parts), 0))
+    if touch := _TOUCH.search(plain) or _TOUCH.search(field):
+        creature.stats["touch"] = int(touch[1])
+    _read_worn(creature, parts)
     if re.search(r"\bor \d|\(\d+ \w", field):
         creature.leave_out("second AC")
-    _check(creature, field, armor, natural, parts)
+    _check(creature, armor, natural, parts)
 
 
 def _parts(field: str) -> list[str]:
@@ -57,6 +65,13 @@ def _natural(creature: Creature, parts: list[str], plain: str) -> int:
     return total
 
 
+def _read_worn(creature: Creature, parts: list[str]) -> None:
+    for part in parts:
+        key = next((key for key, words in _WORN.items() if words.search(part)), None)
+        if key and not _NAMES_NATURAL.search(part) and (bonus := _PART.search(part)):
+            creature.set_bonus(key, creature.stats.get(key, 0) + int(bonus[0].replace(" ", "")))
+
+
 def _dodge(creature: Creature, armor: int, field: str, parts: list[str]) -> int:
     flat_footed = _FLAT_FOOTED.search(unbracketed(field)) or _FLAT_FOOTED.search(field)
     if flat_footed is None:  # 3.0 gives only the bonuses that would be lost
@@ -64,13 +79,14 @@ def _dodge(creature: Creature, armor: int, field: str, parts: list[str]) -> int:
     value = number(flat_footed[1]) if flat_footed[1] else armor
     if value is None:
         creature.leave_out(doubtful("flat-footed AC", flat_footed[1]))
-    return 0 if value is None else armor - value
+        return 0
+    creature.stats["flat-footed"] = value
+    return armor - value
 
 
-def _check(creature: Creature, field: str, armor: int, natural: int, parts: list[str]) -> None:
+def _check(creature: Creature, armor: int, natural: int, parts: list[str]) -> None:
     total = 10 + sum(int(found[0].replace(" ", "")) for part in parts if (found := _PART.search(part)))
-    touch = re.search(r"(?i)\btouch(?: AC)?:? (-?\d{1,4})\b", field)
-    worn = armor - int(touch[1]) if touch else None  # natural armor is part of this
+    worn = armor - creature.stats["touch"] if "touch" in creature.stats else None  # natural armor is part of this
     if parts and total != armor:
         if natural > max(armor if worn is None else worn, 0):
             raise doubtful_toughness(creature.name, f"+{natural} natural in AC {armor}")

@@ -14,7 +14,7 @@ from grammar.refusal import Refusal
 
 SIZE_AND_TYPE = re.compile(
     r"(?i)\b(?:(?-i:[LNC][GNE]|N) )?(Fine|Diminutive|Tiny|Small|Medium|Large|Huge|Gargantuan|Colossal)(?:-sized?)?\s+"
-    r"(?:aberration|animal|beast|construct|dragon|elemental|fey|giant|human(?:oid)?|magical|monstrous|ooze|outsider"
+    r"(aberration|animal|beast|construct|dragon|elemental|fey|giant|human(?:oid)?|magical|monstrous|ooze|outsider"
     r"|plant|shapechanger|undead|vermin)\b"
 )
 _CHALLENGE = re.compile(r"\(?\bCR:? ?[\d-]")
@@ -22,6 +22,11 @@ _EXPERIENCE = re.compile(r"(?<!\d )\bXP [\d-]")
 _LEVEL = re.compile(r"(?m)\(?\b(?:[PM][LR]|(?i:power level|minion rank)):? ?\d|^Type:")
 _FIRST_FIGURES = re.compile(r"(?i)\binit(?:iative)?[:\s]+[+\-\d]")
 _FIGURES = re.compile(r"(?i:\b(?:toughness|fort(?:itude)?|str(?:ength)?|dodge)[:\s]*[+-]?\d)")
+_CLASSES = (
+    "adept|alchemist|aristocrat|barbarian|bard|cavalier|cleric|commoner|druid|expert|fighter|gunslinger|inquisitor"
+    "|magus|monk|oracle|paladin|ranger|rogue|sorcerer|summoner|warrior|witch|wizard"
+)
+_RACE_AND_CLASS = re.compile(rf"(?i)(?:male|female|agender|non-?binary) |\w.* (?:{_CLASSES})\b.* \d\d?$")
 _MOST_SMALL_WORDS = 5  # in a name
 _HEADER_REACH = 600  # characters from a creature's name to its initiative
 
@@ -95,10 +100,17 @@ def _name_before(stretch: str, mark: int, *, is_first: bool) -> _Name | None:
         line = before[start:end].strip()
         if (start == 0 and not is_first) or _is_field(line):
             return None
+        above = before[before.rfind("\n", 0, max(start - 1, 0)) + 1 : start].strip()
+        if not in_prose and _RACE_AND_CLASS.match(line[:200]) and above and _is_name(above):
+            return _Name(before.rfind("\n", 0, start - 1) + 1, start - 1)
         if line and (_is_title(line) if in_prose else not _is_prose(line)):
             return _Name(start, end)
         end, in_prose = start - 1, in_prose or bool(line)
     return None
+
+
+def _is_name(line: str) -> bool:
+    return not _is_prose(line) and not D20_LABELS.match(line) and bool(re.fullmatch(r"[^\W\d][^:+=;]*", line))
 
 
 def _is_field(line: str) -> bool:

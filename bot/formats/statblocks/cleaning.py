@@ -17,8 +17,8 @@ _OTHER_STATISTICS = re.compile(
 
 
 def cleaned(text: str) -> str:
-    text = _FOOTNOTE_MARKS.sub("", without_markup(text))
-    text = unicodedata.normalize("NFKC", text).translate(_TWINS)  # NFKC also undoes a PDF's ligatures
+    text = plain_signs(without_markup(text))
+    text = re.sub(r"(?m)^ *[-=]{4,} *$", "", text)  # a rule between sections
     text = re.sub(r"\n{3,}", "\n\n", "\n".join(line.strip(" ") for line in text.split("\n")))
     text = re.sub(r"(?i)(?<=\d[a-z]{2}-level)\n(?=[a-z]+\n)", " ", text)  # a name that wraps before its class
     text = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", text)  # a word broken across lines
@@ -26,6 +26,11 @@ def cleaned(text: str) -> str:
     text = re.sub(r"(?:(?<=[A-Za-z:,)] )|(?<=[(/]))\+ (?=\d)", "+", text)  # a sign that has drifted from its figure
     text = re.sub(r"\b(CR|PL)\n(?=\d)", r"\1 ", text)
     return _HEADS_OVER_FIGURES.sub(_side_by_side, _OTHER_STATISTICS.sub("", text))
+
+
+def plain_signs(text: str) -> str:
+    text = unicodedata.normalize("NFKC", _FOOTNOTE_MARKS.sub("", text)).translate(_TWINS)  # NFKC undoes ligatures too
+    return re.sub(r"(?<!-)[+-]-(?=\d)", "-", text)  # Markdown's dash, and a program's plus before a negative number
 
 
 def _side_by_side(table: re.Match[str]) -> str:

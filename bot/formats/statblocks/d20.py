@@ -4,21 +4,27 @@ import re
 
 from bot.formats import games
 from bot.formats.statblocks.armor import read_armor
-from bot.formats.statblocks.blocks import SIZE_AND_TYPE, Block
+from bot.formats.statblocks.blocks import Block
+from bot.formats.statblocks.build import read_build
 from bot.formats.statblocks.creature import Creature
 from bot.formats.statblocks.d20_arsenal import arm, read_special_attacks
 from bot.formats.statblocks.d20_attacks import Listed, listed_attacks, with_brackets, with_damage_line
 from bot.formats.statblocks.labels import D20_LABELS
-from bot.formats.statblocks.qualities import name_unread, read_qualities
+from bot.formats.statblocks.qualities import name_unread, read_qualities, read_traits
 from bot.formats.statblocks.saves import SEVERAL, read_saves
-from bot.formats.statblocks.scanning import FIGURE, Fields, doubtful, flat, masked, number, read_initiative
+from bot.formats.statblocks.scanning import FIGURE, Fields, flat, read_initiative
 from bot.formats.statblocks.skills import read_skills
-from bot.rules.sheets import SIZES
 from grammar.refusal import Refusal
 
 _DAMAGE_LINE = r"[^.(]{0,80}?\d"
 _AN_ATTACK = re.compile(r"(?i)[^.]{0,80}?[+-] ?\d+(?:\s(?:melee|ranged|touch|each))*\s?\(\d")
-
+# With no label, an attack is known by its shape, and its name by the punctuation before it.
+_UNLABELLED = re.compile(
+    r"(?m)(?:^|(?<=[,;.\t])|(?<=\) or)|(?<=\) and)) *((?:\+?\d ){0,2}(?:[A-Za-z'-]+ ){1,4}(?:\([^()]{1,40}\) )?"
+    r"[+-]\d+(?:/[+-]\d+)*(?: melee| ranged| touch)* ?\(\d+d\d[^()]{0,100}\))"
+)
+_DICE_AFTER_HP = re.compile(r"^[\d/]+(?: each)? ?\(([^()]{1,100})\)")
+_EXTRAORDINARY = re.compile(r"(?m)^([A-Za-z ]{1,30}) \(Ex\)")  # the heading of a rule under the block
 _RUN_IN_OR = re.compile(r"(?<=\) )or(?!c\b|cish|b\b|bs\b|din|[nig])([a-z]{3,})")
 
 
@@ -38,11 +44,13 @@ def read(block: Block) -> Creature:
     read_saves(creature, {key: save for key, save in block.saves.items() if key in ("fort", "ref", "will")}, "fort")
     read_armor(creature, fields.first("armor", FIGURE) or fields.first("defense", FIGURE))
     read_initiative(creature, fields.first("initiative", FIGURE))
-    _read_build(creature, block.text)
-    arm(creature, *_attacks(creature, fields))
+    hit_dice = fields.first("dice").partition(";")[0][:80] or "".join(_DICE_AFTER_HP.findall(fields.first("hp")))
+    read_build(creature, block.text, hit_dice)
+    arm(creature, *_attacks(creature, fields, block.text))
     read_special_attacks(creature, fields.first("special"))
     defenses = [body for body in fields.every("hp", "saves") if body][:2]
-    read_qualities(creature, "; ".join(map(flat, [*defenses, *fields.every("qualities")[:2]])))
+    read_qualities(creature, "; ".join(map(flat, [*defenses, *fields.every("qualities")[:3]])))
+    read_traits(creature, "; ".join([fields.first("special"), *_EXTRAORDINARY.findall(block.text)]))
     name_unread(creature, block.text)
     read_skills(creature, fields.first("skills"))
     read_skills(creature, ", ".join(re.findall(r"(?:Perception|Listen|Spot) [+-]\w+", fields.first("senses"))))
@@ -59,10 +67,12 @@ def _layout(fields: Fields) -> games.Game:
     return games.D20_35
 
 
-def _attacks(creature: Creature, fields: Fields) -> tuple[list[Listed], list[Listed]]:
+def _attacks(creature: Creature, fields: Fields, text: str) -> tuple[list[Listed], list[Listed]]:
     """Those that are made alone, and those of the full attack."""
     single, full, melee = (_listed(creature, fields, key) for key in ("attack", "full", "melee"))
     ranged = [each._replace(ranged=True, joined=False) for each in _listed(creature, fields, "ranged")]
+    if not any((single, full, melee, ranged)):
+        single = list(listed_attacks(" or ".join(map(flat, _UNLABELLED.findall(with_brackets(text))))))
     if damage := fields.first("damage", _DAMAGE_LINE):
         single, full = with_damage_line(single, damage), with_damage_line(full, damage)
     return (single, full + melee + ranged) if full else ([], single + melee + ranged)
@@ -86,19 +96,3 @@ def _rating(block: Block, fields: Fields) -> str:
     stated = re.search(r"\bCR:? ?(\d+(?:/\d+)?)", block.text[:200])
     found = re.match(r"(\d+(?:/\d+)?)", fields.first("rating")) or stated
     return found[1] if found else ""
-
-
-def _read_build(creature: Creature, text: str) -> None:
-    """Size, Strength and Constitution, from which `convert true20` works."""
-    if kind := SIZE_AND_TYPE.search(text[:600]):
-        creature.stats["size"] = next(steps for steps, size in SIZES.items() if size == kind[1].title())
-    scores = re.search(rf"(?i)\bStr:?\s({FIGURE}|-+)[\W_]+Dex\b(?s:.{{1,40}}?)Con:?\s?({FIGURE}|-+)", masked(text))
-    for key, score in zip(("str", "con"), scores.groups() if scores else (), strict=False):
-        if (value := number(score)) is not None:
-            creature.stats[key] = value if score[0] in "+-" else modifier(value)
-        elif score.strip("-"):
-            creature.leave_out(doubtful(key.title(), score))
-
-
-def modifier(score: int) -> int:
-    return score // 2 - 5

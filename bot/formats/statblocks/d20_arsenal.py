@@ -16,6 +16,7 @@ from grammar.lexicon.weapons import ENERGIES, energy_tags
 from grammar.refusal import Refusal
 
 _ALIGNED = {"holy": "good", "unholy": "evil", "axiomatic": "lawful", "anarchic": "chaotic"}
+_REFLEX = re.compile(r"(?i)ref(?:lex)? DC (\d\d?),? (?:(negates)|(?:for )?half)")
 _EPIC = 6  # the least enhancement
 
 
@@ -31,7 +32,7 @@ def arm(creature: Creature, single: list[Listed], full: list[Listed]) -> None:
         else:
             options.append([listed])
     for option in options:
-        _save_full_attack(creature, option, is_plain=_is_plain(option, attacks[: len(single)]))
+        _save_full_attack(creature, option, is_plain=_is_plain(option, attacks[: len(single)]), is_only_line=not single)
 
 
 def _is_plain(option: list[Listed], single: list[Listed]) -> bool:
@@ -56,11 +57,12 @@ def _key(listed: Listed) -> tuple[str, tuple[int, ...]]:
     return singular(listed.name), listed.hits[:1]
 
 
-def _save_full_attack(creature: Creature, option: list[Listed], *, is_plain: bool) -> None:
+def _save_full_attack(creature: Creature, option: list[Listed], *, is_plain: bool, is_only_line: bool) -> None:
     """The first with several swings is `full`. A later one is named after its first weapon, as `full slam`."""
     is_first = "full" not in creature.arsenal
     is_several = len(option) > 1 or option[0].times != "1"
-    saved = [(each, _save(creature, each, needed=is_first and is_several and is_plain)) for each in option]
+    needed = (is_first and is_plain) if is_several else is_only_line  # there, a namesake is another weapon
+    saved = [(each, _save(creature, each, needed=needed)) for each in option]
     if not is_several and not (is_first and option[0].hits[1:]):
         return
     harmful = [(each, name) for each, name in saved if _dice(each) != ""]
@@ -127,28 +129,35 @@ def _weapon(creature: Creature, listed: Listed) -> Attack | None:
         reason = f" ({listed.damage[:40]}), which does no damage" if listed.damage else ", which has no damage given"
         creature.leave_out(name[:40] + reason)
         return None
+    save = None if listed.hits else next(filter(None, map(_REFLEX.fullmatch, harm.extras)), None)
     tags = [*_qualities(listed), *(energy_tags(harm.energy) if harm.energy else ())]
     try:
         damage = damage_of(harm.dice, name, "stun" if harm.is_stun else None, tags=tags)
-        attack = weapon(checked_name(name), (damage,), listed.hits, listed.ranged, listed.damage, tags)
+        effects = (_reflex_save(int(save[1]), negates=bool(save[2])), damage) if save else (damage,)
+        attack = weapon(checked_name(name), effects, listed.hits, listed.ranged, listed.damage, tags)
     except Refusal:
         creature.leave_out(doubtful(name[:40], listed.damage))
         return None
-    if not listed.hits and not re.search("swarm|troop", name):
+    if not listed.hits and not save and not re.search("swarm|troop", name):
         creature.leave_out(f"bonus to hit on {name} (none found)")
-    creature.leave_out(*(f"{extra[:40]} on {singular(name)}" for extra in harm.extras))
+    creature.leave_out(*(f"{extra[:40]} on {singular(name)}" for extra in harm.extras if not save or extra != save[0]))
     return attack
 
 
 def _qualities(listed: Listed) -> list[str]:
     """The tags that get past damage reduction."""
     aligned = [_ALIGNED[word] for word in listed.name.split() if word in _ALIGNED]
-    holds = {"magic": listed.enhancement > 0, "epic": listed.enhancement >= _EPIC, "touch": listed.is_touch}
-    return [*(tag for tag, is_so in holds.items() if is_so), *aligned]
+    is_touch = listed.is_touch or bool(re.search(r"^touch\b|\btouch$", listed.name))  # and not a ghost touch sword
+    holds = {"magic": listed.enhancement > 0, "epic": listed.enhancement >= _EPIC, "touch": is_touch}
+    return [*(tag for tag, is_so in holds.items() if is_so), *aligned, *listed.tags]
+
+
+def _reflex_save(dc: int, *, negates: bool = False) -> Avoidance:
+    return Avoidance("avoidance", "ref", dc, negates)
 
 
 def breath(dice: str, dc: int, energy: str) -> Attack:
-    effects = Avoidance("avoidance", "ref", dc), damage_of(dice, energy)
+    effects = _reflex_save(dc), damage_of(dice, energy)
     return weapon("breath", effects, (), ranged=True, tags=energy_tags(energy))
 
 
@@ -161,6 +170,6 @@ def read_special_attacks(creature: Creature, field: str) -> None:
         is_plain = not re.search(r"\b(?:fort|fortitude|will|negates|partial)\b", entry)
         if entry.startswith("breath weapon") and is_plain and dc and dice and dice[2] in ENERGIES:
             creature.arm(breath(dice[1], int(dc[1]), ENERGIES[dice[2]]))
-        elif re.match("[a-z]", entry) and entry != "none":
+        elif re.match(r"(?!none$|sneak attack \(?\+?\d+d6)[a-z]", entry):
             others.append(unbracketed(entry).rstrip(".")[:40])
     creature.leave_out(*(f"special attack {name}" for name in others))

@@ -12,22 +12,25 @@ from typing import NamedTuple
 
 from bot.formats.statblocks.scanning import brackets, flat, masked, split_outside, unbracketed
 from bot.formats.statblocks.weapons import singular
+from grammar.lexicon.weapons import NOUNS, QUALITIES, noun_for
 
 _RANGE = r"(?:melee|ranged|touch|incorporeal|each)"
 # A bonus to hit is told from a weapon's own bonus, as in "+1 axe", by what follows it.
 _ATTACK = re.compile(
-    rf"(?i)(?<![\d/])([+-] ?\d{{1,3}}(?: ?/ ?[+-]?\d{{1,3}})*+)(?= ?(?:{_RANGE}\b|[(,;.]|$|or |and ))"
-    rf"((?: ?{_RANGE}\b(?: attack)?|,? ?\(_*\)|/x?\d\b| ?\(\d[^(),;]*$)*+)"
+    rf"(?i)(?<![\d/])([+-] ?\d{{1,3}}(?: ?/ ?[+-]?\d{{1,3}})*+)(?= ?(?:{_RANGE}\b|x\d|[(,;.]|$|or |and ))"
+    rf"((?: ?{_RANGE}\b(?: attack)?|,? ?\(_*\)|/x?\d\b| x\d\d?\b| ?\(\d[^(),;]*$)*+)"
 )
 _LEAD = re.compile(r"(?i)[\s,;.)]*(?:(?:and|plus|(or))\b)?[\s,]*")
 _BARE_DAMAGE = re.compile(
     rf"(?i)(?<![\dd])([+-]\d{{1,3}}(?: {_RANGE})?)(?: to hit[,:]?|[,:]) (?:damage:? )?"
-    r"(\d+d\d+(?: ?[+-] ?\d+)?(?:/[\dx/-]+)?)(?: damage)?( \(_*\))?(?=[,;.]|$| or | and )"
+    r"(\d+d\d+(?: ?[+-] ?\d+)?(?:/[\dx/-]+)?)(?: damage)?( \(_*\))?(?=[,;.\t\n]|$| or | and )"
 )
 _ADORNMENT = re.compile(
     r"(?i)\b(?:mwk|masterwork|tiny|medium-size|large|huge|gargantuan|colossal)\b\.?|^(?:small|medium) |\+\d+\b"
 )
 _COUNT = re.compile(r"(\d{1,3}(?:d\d+)?|two|three|four) (?=\S)")
+_TIMES = re.compile(r" x(\d\d?)\b")  # Hero Lab's `claw x2`
+_INVERTED = re.compile(r"([A-Za-z][A-Za-z' -]{0,40}), ([A-Za-z][A-Za-z' -]{0,30}?)(?= ?(?:\(|\+\d|x\d|$))")
 _COUNT_WORDS = {"two": "2", "three": "3", "four": "4"}
 
 
@@ -40,6 +43,7 @@ class Listed(NamedTuple):
     damage: str
     joined: bool  # it is made together with the one before, and not instead of it
     is_touch: bool = False
+    tags: tuple[str, ...] = ()  # that a character builder gives it
 
 
 def with_brackets(line: str) -> str:
@@ -53,11 +57,11 @@ def with_brackets(line: str) -> str:
 def listed_attacks(line: str) -> Iterator[Listed]:
     position = 0
     for found in _ATTACK.finditer(masked(line)):
-        *without_bonus, head = _heads(line[position : found.start()])
+        *without_bonus, head = _heads(uninverted(line[position : found.start()]))
         yield from _without_bonus(without_bonus)
         tail, lead = line[found.start(2) : found.end()], _LEAD.match(head)
         assert lead
-        attack = _named(head[lead.end() :])._replace(
+        attack = named(head[lead.end() :] + "".join(f" x{times}" for times in _TIMES.findall(found[2])))._replace(
             hits=tuple(int(bonus.replace(" ", "")) for bonus in found[1].split("/")),
             ranged="ranged" in found[2].lower() or (False if "melee" in found[2].lower() else None),
             damage=next(iter(brackets(tail)), tail.partition("(")[2]),
@@ -67,6 +71,16 @@ def listed_attacks(line: str) -> Iterator[Listed]:
         yield from [attack] if attack.name else _named_after_damage(attack)
         position = found.end()
     yield from _without_bonus(_heads(line[position:]))
+
+
+def uninverted(text: str) -> str:
+    """`Longbow, Composite` is one weapon, as its second half names none. `web, bite` is two."""
+    for found in _INVERTED.finditer(text):
+        noun, kind = found[1].lower().split()[-1], found[2].lower()
+        is_one = f"{kind} {noun}" in NOUNS or (noun_for(noun) and not any(map(noun_for, kind.split())))
+        if is_one and (lead := _LEAD.match(found[1])):
+            return f"{text[: found.start()]}{lead[0]}{found[2]} {found[1][lead.end() :]}{text[found.end() :]}"
+    return text
 
 
 def _heads(text: str) -> list[str]:
@@ -79,16 +93,19 @@ def _without_bonus(pieces: list[str]) -> Iterator[Listed]:
     for piece in pieces:
         lead = _LEAD.match(piece)
         text = piece[lead.end() if lead else 0 :]
-        attack = _named(text)
+        attack = named(text)
         if re.search("[a-z]", attack.name) and attack.name != "none":
             yield attack._replace(damage=next(reversed(brackets(text)), ""))
 
 
-def _named(text: str) -> Listed:
+def named(text: str) -> Listed:
+    """An attack with all that its name says. A bracket adds only a quality, as in `dagger (silver)`."""
     name = unbracketed(text).lower().strip(" ,;:.")
-    counted = _COUNT.match(name)
-    count = _COUNT_WORDS.get(counted[1], counted[1]) if counted else "1"
-    name = name[counted.end() if counted else 0 :]
+    counted, times = _COUNT.match(name), _TIMES.search(name)
+    count = _COUNT_WORDS.get(counted[1], counted[1]) if counted else times[1] if times else "1"
+    name = _TIMES.sub("", name[counted.end() if counted else 0 :])
+    notes = (note for each in brackets(text.lower()) for note in re.split(", ?|/", each))
+    name = " ".join([*(note for note in notes if note in QUALITIES and note not in name), name])
     enhancement = re.search(r"\+(\d{1,2})\b", name)
     if not re.search(r"\b(?:melee|ranged)$", name):  # or its bonus was not readable, and should be shown
         name = flat(_ADORNMENT.sub("", name))
@@ -105,11 +122,11 @@ def _named_after_damage(attack: Listed) -> Iterator[Listed]:
             bare = re.fullmatch(r"(\S*\d) ((?:claw|bite|slam|gore|tail|sting|hoof|tentacle)s?)", option)
             damage, name = bare.groups() if bare else (option, "")
         unnamed = "touch" if attack.is_touch else "ranged attack" if attack.ranged else "attack"
-        named = _named(name or unnamed)
+        weapon = named(name or unnamed)
         yield attack._replace(
-            name=named.name,
-            times=named.times if named.times != "1" else attack.times,
-            enhancement=named.enhancement,
+            name=weapon.name,
+            times=weapon.times if weapon.times != "1" else attack.times,
+            enhancement=weapon.enhancement,
             damage=damage,
             joined=attack.joined and not place,
         )
@@ -121,7 +138,7 @@ def with_damage_line(attacks: list[Listed], line: str) -> list[Listed]:
     for piece in split_outside(line, r"[;,](?! ?\d\d-20)| or (?!\d+d)| and (?=(?:\d+ )?[A-Za-z ]+ \d+d\d)"):
         found = re.match(r"(?:or |and )?((?:\+?\d+ )?(?:[^\d\s]+(?: |$))*)(.*)", piece)
         if found:
-            damages.append((singular(_named(found[1]).name), found[2]))
+            damages.append((singular(named(found[1]).name), found[2]))
     paired = []
     for attack in attacks:
         words = set(singular(attack.name).split())

@@ -9,9 +9,12 @@ from grammar.lexicon.weapons import ENERGIES
 
 _DIE = r"\d{1,3} ?d(?:100|20|12|10|[123468])"
 # All of it or none: the start of dice that cannot be read must not pass for a smaller figure.
-_DICE = re.compile(rf"\+?((?>{_DIE}(?: ?\+ ?{_DIE})*(?: ?[+-] ?\d{{1,3}})?|\d{{1,3}}))(?=$|/| [^\d+-])")
-_CRITICAL = re.compile(rf"(?:(?:/ ?)?crit(?:ical)? |/ ?|^)(?:{THREAT.pattern}|20\b|x ?\d\b)|/ ?\d\b| x\d\b")
-_PIECES = re.compile(r"( plus | and |[,;] (?:plus |and )?| or |/(?=[a-z])|(?<=[a-z]) ?\+ ?(?=\d)| \+ ?(?=[a-z]{2}))")
+_DICE = re.compile(rf"\+?((?>{_DIE}(?: ?[+-] ?\d{{1,3}})*|\d{{1,3}}))(?=$|/| [^\d+-])")
+_CRITICAL = re.compile(rf"(?:(?:/ ?)?crit(?:ical)? |/ ?|^)(?:{THREAT.pattern}|20\b|x ?\d\b)|/ ?\d\b|,? x\d\b")
+_PIECES = re.compile(
+    r"( plus | and |[,;] (?:plus |and )?| or |/(?=[a-z])|(?<=[a-z]) ?\+ ?(?=\d)| \+ ?(?=[a-z]{2})"
+    r"|(?<=\d) ?\+ ?(?=\d+ ?d\d))"
+)
 _NOT_DAMAGE = re.compile(
     r"\b(?:str|dex|con|int|wis|cha|strength|dexterity|constitution|intelligence|wisdom|charisma|ability|drain|levels?"
     r"|bleed|rounds?|minutes?|ft|feet|vs|against|on|if|when|sneak|skirmish)\b"

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from bot.formats import games
 from bot.formats.statblocks.armor import read_armor
+from bot.formats.statblocks.build import ABILITIES, modifier
 from bot.formats.statblocks.creature import Creature
-from bot.formats.statblocks.d20 import modifier
 from bot.formats.statblocks.d20_arsenal import breath
 from bot.formats.statblocks.qualities import read_qualities
 from bot.formats.statblocks.saves import save_lines
@@ -22,7 +22,8 @@ _TITLE = re.compile(r"(?im)^(?:Table: )?([a-z]+) Dragons? by Age\b")
 _HEADINGS = re.compile(r"(?i)Age Size Hit Dice.{0,8} Str Dex Con Int Wis Cha .{0,30} Attack Fort\D{1,9}Ref\D{1,9}Will")
 _ROW = re.compile(rf"(?im)^[ \t]*({_AGE})[ \t]+(?=[A-Z]\+?\s|\d)(.*(?:\n(?!{_AGE}|Age\b).*\d.*)?)")
 _FIGURES = re.compile(
-    r"(?P<size>[TSMLHGC]) \d+d12\S* \([\d,]+\) (?P<str>\d{1,2}) \d+ (?P<con>\d{1,2}) \d+ \d+ \d+ [+-]\d+/[+-]\d+ "
+    r"(?P<size>[TSMLHGC]) (?P<level>\d{1,2})d12\S* \([\d,]+\) (?P<scores>(?:\d{1,2} ){6})"
+    r"(?P<bab>[+-]\d{1,2})/(?P<grapple>[+-]\d{1,2}) "
     r"(?P<attack>[+-]\d{1,2}) (?P<fort>[+-]\d{1,2}) (?P<ref>[+-]\d{1,2}) (?P<will>[+-]\d{1,2}) (?P<rest>.*)"
 )
 _ABILITIES = re.compile(r"\d+ ft\..*? (?P<initiative>[+-]\d{1,2}) (?P<armor>\d+ \(.*?footed \d+)(?P<rest>.*)")
@@ -70,12 +71,16 @@ def read(colour: str, text: str) -> Iterator[Creature]:
         row, more = _FIGURES.match(figures[age]), _ABILITIES.match(abilities[age])
         if not row or not more:
             raise Refusal(f"I could not read the {dragon.name}'s row, {cited((abilities if row else figures)[age])}.")
-        dragon.stats |= {save: int(row[save]) for save in ("fort", "ref", "will")}
+        dragon.stats |= {key: int(row[key]) for key in ("fort", "ref", "will", "level", "bab", "grapple")}
         read_armor(dragon, more["armor"])
         dragon.set_bonus("initiative", int(more["initiative"]))
-        dragon.stats |= {key: modifier(int(row[key])) for key in ("str", "con")}
+        dragon.stats |= {key: modifier(int(score)) for key, score in zip(ABILITIES, row["scores"].split(), strict=True)}
+        dragon.flags.add("dragon")
         dragon.stats["size"] = _SIZES.index(row["size"]) - _SIZES.index("M")
         gained.append(re.sub(r"(?: (?:-+|\d+\w*))*$", "", more["rest"]))  # less its caster level and spell resistance
+        if magic := re.search(r" (?:-+|(\d{1,2})[a-z]{2}) (?:-+|(\d{1,2}))(?: |$)", more["rest"]):
+            dragon.set_bonus("caster level", int(magic[1] or 0))
+            dragon.set_bonus("sr", int(magic[2] or 0))
         for qualities in gained:
             read_qualities(dragon, qualities)
         _arm(dragon, _SIZES.index(row["size"]), int(row["attack"]))

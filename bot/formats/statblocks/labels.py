@@ -12,22 +12,24 @@ _D20 = label_groups(
     defense="Defen[cs]e|DEFENSE",
     base="Base Attack ?/ ?Grapple|Base Attack(?: Bonus)?|Base Atk|BAB|Atk Options|Attack Options".replace(" ?", r"\s?"),
     special="Special Attacks?|SA",
-    qualities=r"Special Qualit\w+|Defensive Abilities|SQ",
+    qualities=r"Special Qualit\w+|Defensive Abilities|Weaknesses|SQ",
     full="Full Attacks?|Full Atk",
     attack="Attacks?|Atk",
-    melee="Melee",
-    ranged="Ranged",
+    melee="Melee(?: weapon(?= [+A-Z]))?",
+    ranged="Ranged(?: weapon(?= [+A-Z]))?",
     damage=r"Damage(?!\s[Rr]educ)",
     saves=r"Saving Throws|Saves|SV|Fort(?:itude)?(?=:?\s?[+-]?\d)",
     skills="Skills(?: and Feats)?",
     feats="(?:Epic )?Feats",
     senses="Senses",
     rating="Challenge Ratings?",
-    other="Speed|Spd|Grapple|Grap|Grp|(?:Fighting )?Space/Reach|Face/Reach|Space|Reach|Face|FS|AL|Special Actions|"
-    "Special Abilities|SPECIAL ABILITIES|Spell-Like Abilities|Abilities|Environment|Climate/Terrain|Organization|"
-    "Treasure|Alignment|Advancement|Level Adjustment|Spells Known|Spells Prepared|Statistics|STATISTICS|Tactics|"
-    "TACTICS|Offense|OFFENSE|Ecology|ECOLOGY|Combat Gear|Languages|Possessions|Weaknesses|Action Points|"
-    r"Aura(?! of)|Massive Damage Threshold|Racial Modifiers",
+    other="Speed|Spd|Grapple|Grap|Grp|CMB|CMD|(?:Fighting )?Space/Reach|Face/Reach|Space|Reach|Face|FS|AL|"
+    "Special Actions|"
+    "Special Abilities|SPECIAL ABILITIES|Abilities|Environment|Climate/Terrain|Organization|"
+    r"(?:(?<=\n)[A-Z][a-z]+ )?(?:Spell-Like Abilities|Spells Known|Spells Prepared)|"
+    "Treasure|Alignment|Advancement|Level Adjustment|Statistics|STATISTICS|Tactics|"
+    "TACTICS|Offense|OFFENSE|Ecology|ECOLOGY|Combat Gear|Languages|Possessions|Action Points|"
+    r"Aura(?! of)|Massive Damage Threshold|(?:Racial )?Modifiers",
 )
 _NOT_A_FEAT = "".join(
     rf"(?<!{word}\s)" for word in ("Power", "Sneak", "Spring", "Flyby", "Natural", "Whirlwind", "Improved", "Superior")
@@ -59,7 +61,7 @@ SECTIONS = re.compile(
 _COMBAT = label_groups(
     base="Base (?:Attack|Combat)(?: Bonus)?|Grapple|Knockback|Speed|Spd",
     attack="Attack Bonus|Attacks?|Atk",
-    damage="Damage|Dmg",
+    damage=r"(?<!SV\s)(?<!SV:\s)(?<!Saves:\s)(?:Damage|Dmg)",
     defense="(?:Defen[cs]e:? )?Dodge/Parry|Defen[cs]e|Def|AC",
     initiative="Initiative|Init",
     saves="Toughness|Tough|Tou|Fortitude|Fort|Reflex|Ref|Will|Dodge|Parry",

@@ -1,13 +1,16 @@
-"""HTML and Markdown as a browser would copy them: a line for each row, and tabs between cells."""
+"""HTML, Markdown and forum tags as a browser would copy them: a line for each row, and tabs between cells."""
 
 import html
 import re
 from html.parser import HTMLParser
 
-_HTML = re.compile(r"(?i)</(?:t[dhr]|p|div|b|strong|h\d)>|<br ?/?>")
+_HTML = re.compile(r"(?i)</(?:t[dhr]|p|div|span|font|pre|body|[abiu]|em|strong|h\d)>|<br ?/?>")
 _LINES = ("tr", "p", "div", "li", "br", "table", "caption", "h1", "h2", "h3", "h4", "h5", "h6")
 _UNSEEN = ("sup", "script", "style", "title")  # a footnote's mark must not join the figure before it
-_PIPE_ROW = re.compile(r"(?m)^ *\|.*$")
+_FRONT_MATTER = re.compile(r"\A---\n(?:(?:[a-z][\w-]*:|[ -] ).*\n)+---\n")
+_WIKI_LINK = re.compile(r"!\[\[[^\[\]\n]{1,200}\]\]|\[\[(?:[^\[\]|\n]{0,200}\|)?([^\[\]|\n]{0,200})\]\]")
+_FORUM_TAG = re.compile(r"(?i)\[/?(?:[biu]|url|size|color|font|spoiler|quote|code|center)(?:=[^\[\]\n]{0,200})?\]")
+_PIPE_ROW = re.compile(r"(?m)^.*\|.*$")  # the bars at its ends are optional
 _PIPE_RULE = re.compile(r"(?m)^(?=.*\|)(?=.*--)[ |:-]+\n")
 
 
@@ -46,6 +49,7 @@ class _Copier(HTMLParser):
 
 def without_markup(text: str) -> str:
     text = re.sub(r"(?s)\A\s*\|\|([^|]*)\|\|\s*\Z", r"\1", text)  # Discord's spoiler
+    text = _WIKI_LINK.sub(r"\1", _FORUM_TAG.sub("", _FRONT_MATTER.sub("", text)))
     text = _PIPE_ROW.sub(_tabbed, _PIPE_RULE.sub("", text))
     if _HTML.search(text):
         copier = _Copier()

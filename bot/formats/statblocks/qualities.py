@@ -1,4 +1,4 @@
-"""What protects a creature: damage reduction, resistance, immunity, regeneration and evasion."""
+"""What protects a creature: damage reduction, resistance, immunity, regeneration, and traits such as evasion."""
 
 import re
 
@@ -21,11 +21,21 @@ _RESISTANCES = re.compile(
 _IMMUNITIES = re.compile(
     r"(?i)\bimmun(?:e|ity|ities)(?: to|:)? ([^;.]{1,300}?)(?=[;.]|$|\b(?:resist|vulnerab|weak|immun|SR\b|DR\b))"
 )
+_IMMUNE_TO = re.compile(
+    rf"({_ENERGY}|poison|disease|paralysis|sleep|stunning|fear|charm|petrification|polymorph|energy drain|magic"
+    r"|critical hits|flanking|mind-affecting)(?: effects| attacks)?"
+)
+_VULNERABLE = re.compile(rf"vulnerab\w+(?: to)? (?:[a-z ]{{1,30}} and )??({_ENERGIES})|({_ENERGY}) vulnerability")
+_TRAITS = re.compile(
+    r"(?:improved )?(?:uncanny dodge|evasion)|(?:^|(?<=[,;] ))incorporeal(?=[,;]|$)|sneak attack \+?\d+d6"
+)
+_SPELL_RESISTANCE = re.compile(rf"\b(?:(?i:spell resistance)|SR):? ({FIGURE})")
+_BRACKETED_FIGURE = re.compile(r"(?i)\b(reduction|resistance|sneak attack) \((\+?\d[^()]{0,60})\)")
 _HEALING = re.compile(rf"(?i)\b(?:regeneration|fast healing) ({FIGURE})")
 
 
 def read_qualities(creature: Creature, text: str) -> None:
-    plain = unbracketed(text).replace(" ,", ",")
+    plain = _plain(text)
     _read_reduction(creature, plain)
     for listed in _RESISTANCES.finditer(plain):
         for energies, amount in re.findall(rf"(?i)({_ENERGIES})(?: resistance)? ({FIGURE})", listed[0]):
@@ -36,11 +46,25 @@ def read_qualities(creature: Creature, text: str) -> None:
             creature.leave_out(f"{energy} {amount}, which may be a resistance")
     immune = [item for found in _IMMUNITIES.findall(plain) for item in re.split(r",|\band\b", found.lower())]
     immune += re.findall(rf"({_ENERGY}) (?:immunity|subtype)", plain.lower())
-    creature.flags |= {f"immune {item.strip()}" for item in immune if re.fullmatch(_ENERGY, item.strip())}
+    kinds = (found[1] for item in immune if (found := _IMMUNE_TO.fullmatch(item.strip())))
+    creature.flags |= {f"immune {each.replace('-', ' ')}" for each in kinds}
+    for listed in _VULNERABLE.finditer(plain.lower()):
+        creature.flags |= {f"vulnerable {energy}" for energy in re.findall(_ENERGY, listed[0])}
     for amount in _HEALING.findall(plain):
         _set(creature, "regeneration", amount)
-    if re.search(r"(?i)\bevasion\b", plain):
-        creature.flags.add("evasion")
+    for amount in _SPELL_RESISTANCE.findall(plain):
+        _set(creature, "sr", amount)
+    read_traits(creature, plain)
+
+
+def read_traits(creature: Creature, text: str) -> None:
+    """An improved trait includes the plain one."""
+    for trait in _TRAITS.findall(_plain(text).lower()):
+        creature.flags |= {trait.replace("+", ""), trait.replace("+", "").removeprefix("improved ")}
+
+
+def _plain(text: str) -> str:
+    return unbracketed(_BRACKETED_FIGURE.sub(r"\1 \2", text)).replace(" ,", ",")
 
 
 def name_unread(creature: Creature, text: str) -> None:

@@ -17,7 +17,7 @@ SEVERAL = (
 )
 _KEYS = {"tou": "toughness", "for": "fort", "ref": "ref", "wil": "will", "dod": "dodge", "par": "parry"}
 _KEYS |= {"dmg": "toughness", "dam": "toughness"}
-_DAMAGE_SAVE = r"(?<=SV\s)dmg|(?<=saves:\s)(?:dmg|damage)"  # Toughness, in Mutants & Masterminds' first edition
+_DAMAGE_SAVE = r"(?:(?<=SV\s)|(?<=SV:\s)|(?<=saves:\s))(?:dmg|damage)"  # Toughness, in M&M's first edition
 _NOT_ITS_OWN = "".join(
     rf"(?<!{word}\s)"
     for word in ("impervious", "weaken", "enhanced", "drain", "great", "iron", "by", r"vs\.", "uncanny")

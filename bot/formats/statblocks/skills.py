@@ -23,12 +23,17 @@ def read_skills(creature: Creature, field: str) -> None:
             if re.fullmatch(r"[A-Z][A-Za-z :]{2,30} \d+", entry):
                 creature.leave_out("skills that give ranks and no total")
             continue
-        name = " ".join(re.findall(r"[a-z'/-]+", re.sub(r"\((?:any|choose)\b.*", "", found[1].lower())))
-        if not _TITLE.fullmatch(unbracketed(found[1])) or stat_key(name) in KNOWN_STATS or len(name) > limits.NAME:
-            continue
-        if (value := number(found[2] or found[3])) is None:
-            creature.leave_out(doubtful(name, found[2] or found[3]))
-        elif len(creature.stats) + len(creature.flags) < limits.STATS - _KEPT_FREE:
-            creature.stats.setdefault(name, value)
-        else:
-            creature.leave_out("the skills that a sheet has no room for")
+        if _TITLE.fullmatch(unbracketed(found[1])):
+            keep_skill(creature, found[1], found[2] or found[3])
+
+
+def keep_skill(creature: Creature, title: str, total: str) -> None:
+    name = " ".join(re.findall(r"[a-z'/-]+", re.sub(r"\((?:any|choose)\b.*", "", title.lower())))
+    if not 0 < len(name) <= limits.NAME or stat_key(name) in KNOWN_STATS:
+        return
+    if (value := number(total)) is None:
+        creature.leave_out(doubtful(name, total))
+    elif len(creature.stats) + len(creature.flags) < limits.STATS - _KEPT_FREE:
+        creature.stats.setdefault(name, value)
+    else:
+        creature.leave_out("the skills that a sheet has no room for")

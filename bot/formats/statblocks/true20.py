@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from bot.formats import games
 from bot.formats.statblocks.blocks import Block
+from bot.formats.statblocks.build import ABILITIES, read_abilities
 from bot.formats.statblocks.creature import Creature
 from bot.formats.statblocks.labels import COMBAT_LABELS, SECTIONS
 from bot.formats.statblocks.mm3e_attacks import read_offense
@@ -26,14 +27,18 @@ from bot.formats.statblocks.scanning import (
 from bot.formats.statblocks.skills import read_skills
 from bot.formats.statblocks.weapons import damage_of, singular, sounds_ranged, states_critical, weapon
 from bot.rules import limits
+from bot.rules.attacks import DamageType
 from bot.rules.sheets import defense_from
 from grammar.lexicon.weapons import tags_in
 
 _SECOND_EDITION = re.compile(r"\bPL ?\d|(?i:power level|knockback|impervious \+?\d|\d impervious)|Impervious")
-_ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 # Powers that the second edition lists under Damage, for their rank.
 _HARMLESS = re.compile(r"snare|dazzle|paralyze|stun|nauseate|fatigue|trip|confuse|mind control|nullify|drain(?: \w+)?")
-_FIRST_EDITION_ATTACK = re.compile(r"([+-]\d{1,3}) (melee|ranged) \(([+-]\d{1,3})([SL]), ([^(),]+)\)")
+_FIRST_EDITION_ATTACK = re.compile(
+    r"([+-]\d{1,3}) (melee|ranged) \(([+-]\d{1,3}) ?"
+    r"(?:([SL]|stun|lethal)(?: dmg| damage)?|dmg|damage)(?:, ([^(),]+))?\)"
+)
+_FIRST_EDITION_TYPES: dict[str, DamageType] = {"S": "stun", "stun": "stun", "L": "lethal", "lethal": "lethal"}
 _PART = r"(?i:base|str|dex|size)"
 
 
@@ -48,7 +53,7 @@ def read(block: Block) -> Creature:
     read_protections(creature, block, sections)
     if creature.game == games.TRUE20:
         read_qualities(creature, "; ".join(map(flat, sections.every("powers"))))
-        _read_constitution(creature, block.text)
+    read_abilities(creature, block.text, are_modifiers=creature.game == games.TRUE20)
     read_skills(creature, sections.first("skills"))
     return creature
 
@@ -57,15 +62,6 @@ def _game(block: Block) -> games.Game:
     if "toughness" in block.saves and block.saves["toughness"].text.lower().startswith("d"):  # a Damage save
         return games.MM1E
     return games.MM2E if _SECOND_EDITION.search(block.text) else games.TRUE20
-
-
-def _read_constitution(creature: Creature, text: str) -> None:
-    """A dying character checks it."""
-    found = re.search(rf"\bCon (?=[+-])({FIGURE})", masked(text))
-    if found and (value := number(found[1])) is not None:
-        creature.stats["con"] = value
-    elif found:
-        creature.leave_out(doubtful("Con", found[1]))
 
 
 def _combat_text(text: str) -> str:
@@ -134,12 +130,12 @@ def _read_attacks(creature: Creature, combat: Fields) -> None:
 
 
 def _read_first_edition(creature: Creature, field: str) -> None:
-    """`+3 melee (+2S, punch), +2 ranged (+5L, pistol)`, where the letter is stun or lethal."""
-    for entry in split_outside(field, r"[,;]|\bor\b"):
+    """`+3 melee (+2S, punch), +2 ranged (+5 dmg, pistol)`, where a letter is stun or lethal."""
+    for entry in split_outside(field, r"[,;]|\b(?:or|and)\b"):
         found = _FIRST_EDITION_ATTACK.match(entry)
-        name = found and creature.free_name(found[5].lower())
+        name = found and creature.free_name((found[5] or f"{found[2]} attack").lower())
         if found and name:
-            damage = damage_of(found[3], name, "stun" if found[4] == "S" else "lethal")
+            damage = damage_of(found[3], name, _FIRST_EDITION_TYPES.get(found[4]))
             creature.arm(weapon(name, (damage,), (int(found[1]),), found[2] == "ranged"))
         else:
             creature.leave_out(doubtful("attack", entry))
@@ -157,7 +153,7 @@ def _read_weapon(creature: Creature, entry: str, bonuses: str) -> None:
     notes = [note for each in brackets(entry) for note in re.split(r"[,;] | (?=plus )", each.lower())]
     notes = [note for note in notes if not re.fullmatch(rf"[+-]\d+ {_PART}", note)]
     rest = (found[1] or found[3] or "").lower() if found else ""
-    if rest in _ABILITIES:
+    if rest in ABILITIES:
         creature.leave_out(f"{entry[:40]}, which does no damage")
         return
     if re.match(r"(?:and|plus) |[+/\d-]", rest):

@@ -15,6 +15,7 @@ from grammar.text import singulars
 THREAT = re.compile(r"\b(1\d) ?- ?20\b")
 _MULTIPLIER = re.compile(r"(?i)(?:/ ?|crit(?:ical)? |[ (,]|^)x ?([3-6])\b")
 _CRITICAL_BONUS = re.compile(r"(?i)(?:\b1\d ?- ?20|crit(?:ical)?:? 20) ?/ ?\+(\d{1,2})\b")
+_NATURAL = ("bite", "claw", "talon", "gore", "slam", "sting", "tentacle", "wing", "hoof", "pincer")
 
 
 def weapon(
@@ -73,6 +74,10 @@ def sounds_ranged(name: str) -> bool:
     """A block's `ranged attack` or `thrown object` is, although neither names a weapon."""
     first = name.partition(" ")[0]
     return "ranged" in tags_in(name) or first == "ranged" or tags_in(first) == ("ranged",)
+
+
+def is_natural(name: str) -> bool:
+    return singular(name).rpartition(" ")[2] in _NATURAL or name.startswith("tail")
 
 
 def singular(name: str) -> str:
