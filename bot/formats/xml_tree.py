@@ -11,6 +11,7 @@ from grammar.refusal import Refusal
 
 _MOST_DEPTH = 50
 _MOST_ELEMENTS = 300_000
+_MOST_ATTRIBUTES = 500_000
 
 _ROOT = re.compile(r"(?is)(?:\s+|<\?.*?\?>|<!--.*?-->)*+<(?:!doctype\s+)?([a-z][\w:.-]*)(?=[\s/>\[])")
 _HTML_TAGS = re.compile(
@@ -44,6 +45,8 @@ def is_xml(text: str) -> bool:
 
 def parsed_xml(text: str) -> Element:
     """Its declared encoding is ignored, since an editor that saves it in another does not change that line."""
+    if text.count("=") > _MOST_ATTRIBUTES:  # one element may have them all, so the builder would count too late
+        raise Refusal(f"That XML has more than {_MOST_ATTRIBUTES:,} attributes. Export fewer characters at a time.")
     # Hero Lab numbers its dashes and quotes as Windows-1252 does.
     text = re.sub(r"&#1[2-5]\d;", lambda entity: html.unescape(entity[0]), text.strip())
     parser = DefusedXMLParser(target=_BoundedBuilder(), forbid_dtd=True)

@@ -160,6 +160,7 @@ REFUSED = {
     "DOCTYPE": '<!DOCTYPE character [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]><character>&b;</character>',
     "nested more than 50": "<node>" * 51,
     "300,000 elements": "<node>" + "<x/>" * 300_000,
+    "500,000 attributes": "<node" + ' a=""' * 500_001 + "/>",
     "200 weapons": changed(TEXTS["hero-lab.xml"], "<ranged>", "<ranged>" + "<weapon/>" * 200),
     "5,000 files": portfolio() + b"PK\x01\x02" * 5_000,
     "part of that zip": portfolio(block=" " * (2 << 20 | 1)),
