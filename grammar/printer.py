@@ -83,8 +83,12 @@ def _swing(swing: SwingLine, title: str = "") -> str:
     weapon = typeable(swing.weapon) + f" x{swing.count}" * (swing.count != 1) if swing.weapon else ""
     name = quoted(swing.name) if swing.name else ""
     critical = f"/x{swing.multiplier}" if swing.multiplier else f"/+{swing.critical}" * (swing.critical is not None)
+    tags = _tags(swing, title)
+    kind: str | None = swing.type
+    if kind == "stun" and "[nonlethal]" in tags:
+        tags, kind = [each for each in tags if each != "[nonlethal]"], "nonlethal"
     parts = [
-        _joined([weapon, own if is_bare else f"damage {own}", name, swing.type]),
+        _joined([weapon, own if is_bare else f"damage {own}", name, kind]),
         f"{swing.count} swings" * (swing.count != 1 and not swing.weapon),
         *(f"{each} damage" for each in swing.added),
         *map(_call, swing.calls),
@@ -92,7 +96,7 @@ def _swing(swing: SwingLine, title: str = "") -> str:
         *(f"{each:+} to hit" for each in swing.adjustments),
         f"crit {swing.threat or ''}{'-' * bool(swing.threat)}20{critical}" * bool(swing.threat or critical),
         swing.reach,
-        *_tags(swing, title),
+        *tags,
         *(f"{name} {number}" if number else name for name, number in swing.maneuvers),
         *sorted(swing.switches),
         f"penetrating {swing.penetrating}" * (swing.penetrating is not None),
@@ -191,9 +195,14 @@ def _rest(line: RestLine) -> str:
 
 @printed.register
 def _condition(line: ConditionLine) -> str:
-    modifiers = (f"{stat} {value:+}" for stat, value in line.modifiers)
+    modifiers = (
+        f"{each.amount:+} {each.type} {each.to}" if each.type else f"{each.to} {each.amount:+}"
+        for each in line.modifiers
+    )
+    named = _joined([_names(line.conditions), line.subject and quoted(line.subject)])
+    level = f"level {line.level}" * (line.level is not None)
     lasts = _ending(line.lasts) if isinstance(line.lasts, Ending) else _duration(line.lasts)
-    return _joined([_names(line.names, ":"), _joined([_names(line.conditions), *modifiers, lasts], ", ")])
+    return _joined([_names(line.names, ":"), _joined([named, *modifiers, level, lasts], ", ")])
 
 
 def _ending(ending: Ending) -> str:

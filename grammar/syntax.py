@@ -180,11 +180,20 @@ class Ending:
 
 
 @dataclass(frozen=True, slots=True)
+class TypedModifier:
+    to: str
+    amount: int
+    type: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class ConditionLine:
     names: Names
     conditions: Names  # none, if the modifiers have no name
-    modifiers: Terms = ()
+    modifiers: tuple[TypedModifier, ...] = ()
     lasts: Duration | Ending | None = None
+    level: int | None = None
+    subject: str = ""  # the weapon or the energy that a buff is for
 
 
 @dataclass(frozen=True, slots=True)

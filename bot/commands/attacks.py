@@ -21,11 +21,13 @@ from bot.replies.viewer import Viewer
 from bot.rules.actions import resolve
 from bot.rules.active_conditions import active_conditions
 from bot.rules.attacks import Damage
+from bot.rules.attempts import MISS
 from bot.rules.characters import Character
+from bot.rules.effects import Effect
+from bot.rules.maneuvers import effects_of
 from bot.rules.rerolls import chances_in
 from bot.rules.rollers import NOTHING_ENTERED, Entered
 from bot.rules.ruleset import Ruleset
-from bot.rules.swings import MISS
 from grammar.lexicon import keys
 from grammar.parser import Expectation
 from grammar.printer import printed
@@ -108,13 +110,13 @@ async def attack(context: Context, line: AttackLine) -> Reply:
         notices.append(f"That is left to the table. To have me apply it, the GM sets /campaign rule {option} on.")
     result = ActionResult(
         ruleset,
-        resolution.strikes,
+        resolution.results,
         resolution.cast,
         context.caller.id,
         note=line.note,
         remarks=bound.remarks
         + ["An entered die was not needed."]
-        * (roller.unused != NOTHING_ENTERED and resolution.strikes[0].outcome != MISS),
+        * (roller.unused != NOTHING_ENTERED and resolution.results[0].outcome != MISS),
         notices=notices,
         summoned=[(each, context.creatures.home_of(each) if each.sheet.weapons else "") for each in joined.values()],
         left_out=bound.left_out,
@@ -166,8 +168,8 @@ def _check_entered(context: Context, bound: BoundAttack) -> None:
         raise Refusal("Each target gets its own roll, so entered dice need a single target.")
     if swings[1:] and entered._replace(faces=()) != NOTHING_ENTERED:
         raise Refusal("Each swing gets its own roll. Enter the attack die, or a total, one swing at a time.")
-    effects = [effect for swing in swings for effect in swing.attack.effects]
-    check_dice_fit(entered, len(effects))
+    effects = [effect for swing in swings for effect in effects_of(context.ruleset, swing)]
+    check_dice_fit(entered, len(effects) + sum(isinstance(each, Effect) and bool(each.opposed_by) for each in effects))
     if entered.resists and not (context.ruleset.attacker_rolls and all(isinstance(each, Damage) for each in effects)):
         context.permissions.require_control(bound.targets, "enter its save")
 

@@ -23,6 +23,7 @@ from bot.rules import limits
 from bot.rules.characters import Character
 from bot.rules.naming import checked_name
 from bot.rules.sheets import Sheet
+from bot.rulesets import plays
 from grammar.lexicon import keys, stat_key
 from grammar.parser import Expectation
 from grammar.printer import printed
@@ -49,13 +50,13 @@ def _suggest_stats(context: Context, expected: Expectation) -> Iterable[str]:
     if "FLAG" not in expected.roles or expected.follows("STAT", "ABILITY", "SKILL"):
         return ()
     given = {token.value for token in expected.so_far}
-    usual = (*style_of(context.ruleset).stats, *context.ruleset.traits)
+    usual = (*style_of(context.ruleset).stats, *context.ruleset.sheet_stats)
     return [stat for stat in usual if stat_key(stat) not in given and stat not in keys("FLAG")]
 
 
 def _offers(context: Context, expected: Expectation, key: str) -> bool:
     only_in_edit = key in ("name", "visible", "onstage") and context.request.command == "character add"
-    return not only_in_edit and (key not in keys("FLAG") or key in context.ruleset.traits)
+    return not only_in_edit and (key not in keys("FLAG") or plays(context.ruleset, key))
 
 
 @Command(

@@ -16,12 +16,15 @@ from bot.replies.checks import CheckResult, checks_reply, logged_check
 from bot.replies.reply import Reply
 from bot.replies.text import Line, clipped, duration
 from bot.replies.viewer import TABLE, Viewer
-from bot.rules import hits, limits
+from bot.rules import limits
 from bot.rules.characters import Character
 from bot.rules.checks import Roller, is_save, roll_called
 from bot.rules.late_saves import caught_up
+from bot.rules.marks import after_rolling
 from bot.rules.pending import CalledCheck, Moment, Recovery
+from bot.rules.protections import immunity
 from bot.rules.rerolls import chance_after
+from bot.rules.results import inflicted as with_inflicted
 from bot.rules.rollers import Entered
 from bot.rules.stats import SAVES, stat_value
 from bot.storage.entries import LogText, Undo
@@ -31,7 +34,7 @@ from grammar.parser import Expectation
 from grammar.prose import cited
 from grammar.refusal import Refusal, mend
 from grammar.syntax import CheckLine, Name
-from grammar.text import typeable
+from grammar.text import name_key, typeable
 
 _ROWS = 20  # that one message holds, with their working
 
@@ -104,7 +107,9 @@ def roll_checks(
     ):
         raise Refusal(f"Nobody can take {line.takes} on that check.", example="")
     label = ", ".join(filter(None, [f"taking {line.takes}" * bool(line.takes), line.label]))
-    task = CalledCheck("check", stat, line.dc, line.modifier or 0, condition, rounds_of(line.duration), label)
+    task = CalledCheck(
+        "check", stat, line.dc, line.modifier or 0, condition, rounds_of(line.duration), label, _tags(context, line)
+    )
     check_called(task)
     entered = Entered(faces=(line.takes,)) if line.takes else entered
     results = [
@@ -123,14 +128,28 @@ def roll_checks(
     return record_checks(context, [(task, each) for each in results], exposes=exposes)
 
 
+def _tags(context: Context, line: CheckLine) -> tuple[str, ...]:
+    """What its label says that it is against, where a modifier can depend on that, as in "vs fear"."""
+    ruleset, words = context.ruleset, name_key(line.label).split()
+    asked = {tag for each in ruleset.all_traits.values() for modifier in each.modifiers for tag in modifier.when}
+    said = {tag for word in words for tag in (word, f"attacker {word}", *ruleset.tags_of(word))}
+    return tuple(sorted(asked & said))
+
+
 def make_called_check(
     context: Context, character: Character, task: CalledCheck, roller: Roller, called: Moment | None = None
 ) -> CheckResult:
     """If the roll has waited for its player, a condition is timed from when it was `called`."""
     draft, roll, consequence = context.draft, roll_called(context.ruleset, character, task, roller), ""
-    if task.condition and not roll.succeeds:
+    if (spent := after_rolling(context.ruleset, character)) is not character and len(roll.check.terms) > 1:
+        draft.put(spent)
+    tags = context.ruleset.tags_of(task.condition) | {f"{task.stat} effect"}
+    if task.condition and not roll.succeeds and immunity(context.ruleset, character, tags):
+        consequence = f"is not {task.condition}, being immune"
+    elif task.condition and not roll.succeeds:
         now = called.place if called else draft.now
-        given, after = hits.inflicted(context.ruleset, character, task.condition, task.rounds, roller, now)
+        after, given, _ = with_inflicted(context.ruleset, spent, task.condition, task.rounds, roller, now)
+        assert given
         draft.put(caught_up(character, after, called, draft.encounter) if called and draft.encounter else after)
         consequence = f"is {given.name}" + (f" for {duration(given.rounds)}" if given.rounds else "")
         consequence += ", timed from when the check was called" * bool(called and given.rounds and now != draft.now)
@@ -141,7 +160,7 @@ def _stat_of(context: Context, line: CheckLine, characters: Sequence[Character])
     """A save that a sheet lacks counts as +0, and so does a skill that only some of a group have."""
     sheets = [each.sheet for each in characters]
     stat = kept_as(sheets[0], line.stat.text)
-    if stat in (*SAVES, "initiative", *context.ruleset.checks.saves) or any(
+    if stat in (*SAVES, "initiative", *context.ruleset.checks.saves, *context.ruleset.falls_back_on) or any(
         stat_value(sheet, stat) is not None for sheet in sheets
     ):
         if stat in KNOWN_STATS and stat not in (*SAVES, "toughness", "dodge", "parry", "initiative"):

@@ -2,30 +2,39 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot.commands.damage import record_states
-from bot.formats.sheet_lines import kept_as
 from bot.formats.weapon_lines import rounds_of
 from bot.game.catalog import Command, Group
 from bot.game.context import Context
-from bot.replies.characters import StateChange, condition_remark, listed_conditions
+from bot.replies.characters import StateChange, condition_remark, listed_conditions, modifier_words
 from bot.replies.reply import Reply, Tone
+from bot.replies.viewer import TABLE
 from bot.rules import limits
-from bot.rules.characters import Condition
-from bot.rules.conditions import replaced_by, with_condition, without_condition
+from bot.rules.active_conditions import rule_of
+from bot.rules.characters import Character, Condition
+from bot.rules.conditions import as_given, cancelled_by, replaced_by, with_condition, without_condition
+from bot.rules.maneuvers import weapon_tag
+from bot.rules.modifiers import SCORE
 from bot.rules.naming import checked_name
 from bot.rules.ruleset import Ruleset
-from grammar.lexicon import KNOWN_STATS
+from bot.rules.traits import Modifier
+from grammar.lexicon import KNOWN_STATS, keys
+from grammar.lexicon.weapons import ENERGIES
 from grammar.near_misses import near_misses
 from grammar.parser import Expectation
 from grammar.printer import printed
 from grammar.prose import cited, listed
 from grammar.refusal import Choice, Refusal, mend
-from grammar.syntax import ConditionLine, Duration, Ending, MarksLine, Name, NamesLine
+from grammar.syntax import ConditionLine, Duration, Ending, MarksLine, Name, NamesLine, TypedModifier
+from grammar.text import name_key
 
 GROUP = Group("condition", "Set and lift conditions", implied="add", elsewhere=((r"(?:list|show)(.*)", r"/status\1"),))
 
 _CHANGEABLE = ("toughness", "fort", "ref", "will", "natural", "ac", "defense", "dodge", "parry", "initiative")
+_RESISTIBLE = ("acid", "cold", "electricity", "fire", "sonic")
+_CHOICES = 10
 
 
 def _suggest_new(context: Context, expected: Expectation) -> Iterable[str]:
@@ -36,7 +45,8 @@ def _suggest_new(context: Context, expected: Expectation) -> Iterable[str]:
 
 def usual_conditions(ruleset: Ruleset) -> list[str]:
     given_by_actions = {action.gives for action in ruleset.actions.values()}
-    return [name for name, rule in ruleset.rules.items() if rule.listed and name not in given_by_actions]
+    names = [name for name, rule in ruleset.rules.items() if rule.listed and name not in given_by_actions]
+    return sorted(names, key=lambda name: ruleset.rules[name].buff)
 
 
 @Command(
@@ -47,35 +57,109 @@ def usual_conditions(ruleset: Ruleset) -> list[str]:
         "Ogre: paralysed 1d4 rounds",
         "all Goblin: prone",
         "Knight: force field toughness +4 10 rounds",
-        "Knight: blessed attack +1",
+        "party: bless",
+        "Knight: shield of faith level 6",
+        "Knight: ring +1 deflection defense",
+        "Knight: warded resist fire 10 1 hour",
     ),
     "Character: condition, and rounds",
     "/help conditions lists those that the rules know. Any condition can carry its own modifiers, to a stat or to "
-    "attack, damage, saves or checks. With no duration, it lasts until it is removed.",
+    "attack, damage, saves or checks. With no duration, it lasts until it is removed, or as long as a named buff does.",
     suggest=_suggest_new,
 )
 async def add(context: Context, line: ConditionLine) -> Reply:
     ruleset, now, characters = context.ruleset, context.draft.now, context.names.find_list(line.names)
-    context.permissions.require_control(characters, "give it a condition")
-    duration = line.lasts if isinstance(line.lasts, Duration) else None
-    dice = rounds_of(duration)
+    is_gift = _is_gift(ruleset, line)
+    context.permissions.require_control(
+        (each for each in characters if not is_gift or each.owner is None), "give it a condition"
+    )
+    dice = rounds_of(line.lasts if isinstance(line.lasts, Duration) else None)
     rounds = min(max(context.roller().total(dice), 1), limits.ROUNDS) if dice else None
-    if fixed := next((stat for stat, _ in line.modifiers if stat in KNOWN_STATS and stat not in _CHANGEABLE), None):
-        raise Refusal(f"A condition cannot change {fixed}. /character edit does.")
-    modifiers = tuple((kept_as(characters[0].sheet, stat), value) for stat, value in line.modifiers)
-    lasting = Condition("", modifiers=modifiers, rounds=rounds, anchor=now if rounds else None)
+    modifiers = tuple(_modifier(ruleset, each) for each in line.modifiers)
+    lasting = Condition("", modifiers=modifiers, rounds=rounds, anchor=now if rounds else None, level=line.level)
     if isinstance(line.lasts, Ending):
         lasting = replace(lasting, until=line.lasts.until, turn_of=_whose_turn(context, line.lasts))
-    names = [each.text for each in line.conditions] or [" ".join(f"{stat} {value:+}" for stat, value in modifiers)]
+    names = [each.text for each in line.conditions] or [" ".join(map(modifier_words, modifiers))]
     conditions = [replace(lasting, name=checked_name(name)) for name in names]
-    replaced = [each.bearing(replaced_by(ruleset, each, conditions)) for each in characters]
-    for condition in conditions:
-        characters = [with_condition(ruleset, each, condition, now) for each in characters]
+    _check_level(ruleset, line, conditions)
+    given = [_give(context, line, each, conditions) for each in characters]
     working = f"{dice} rounds: rolled {rounds}" if "d" in dice else ""
-    title = listed("a modifier" if each.modifiers and each.name[-1].isdigit() else each.name for each in conditions)
-    remark = " ".join(condition_remark(ruleset, each) for each in conditions)
-    change = StateChange("{}: " + title, characters, Tone.HARM, working, remark, replaced)
-    return record_states(context, change, exposes=bool(conditions[0].modifiers))
+    title = listed(each.name if line.conditions else "a modifier" for each in conditions)
+    remarks = [condition_remark(ruleset, each) for each in conditions]
+    if cancelled := dict.fromkeys(name for each in given if TABLE.knows(each.after) for name in each.cancelled):
+        remarks.append(f"It cancels {listed(cancelled)}, which leaves neither.")
+    after, replaced = [each.after for each in given], [each.after.bearing(each.replaced) for each in given]
+    change = StateChange(
+        "{}: " + title, after, Tone.GOOD if is_gift else Tone.HARM, working, " ".join(remarks), replaced
+    )
+    return record_states(context, change, exposes=bool(modifiers or line.level or line.subject))
+
+
+class _Given(NamedTuple):
+    after: Character
+    replaced: list[Condition]
+    cancelled: list[str]
+
+
+def _give(context: Context, line: ConditionLine, character: Character, conditions: Iterable[Condition]) -> _Given:
+    ruleset, now, replaced, cancelled = context.ruleset, context.draft.now, [], []
+    for condition in conditions:
+        condition = replace(condition, only=_subject(context, line, character, condition))
+        condition = as_given(ruleset, character, condition, context.roller(), now, is_timed=line.lasts is not None)
+        cancelled += [each.name for each in cancelled_by(ruleset, character, condition)]
+        replaced += replaced_by(ruleset, character, [condition])
+        character = with_condition(ruleset, character, condition, now)
+    return _Given(character, replaced, cancelled)
+
+
+def _is_gift(ruleset: Ruleset, line: ConditionLine) -> bool:
+    """Anyone may give a player's character a helpful named buff."""
+    rules = [ruleset.rules.get(ruleset.condition_key(each.text)) for each in line.conditions]
+    return not line.modifiers and all(rule and rule.buff and rule.helpful for rule in rules)
+
+
+def _modifier(ruleset: Ruleset, typed: TypedModifier) -> Modifier:
+    kind, _, energy = typed.to.partition(" ")
+    if kind == "resist" and typed.to in KNOWN_STATS and "resist" in ruleset.sheet_stats:
+        if typed.amount < 1:
+            raise Refusal("A resistance is at least 1.", example="")
+        return Modifier("resist", typed.amount, when=(energy,))
+    if typed.to in KNOWN_STATS and typed.to not in _CHANGEABLE:
+        raise Refusal(f"A condition cannot change {typed.to}. /character edit does.")
+    is_score = ruleset.abilities == "scores" and typed.to in keys("ABILITY")
+    return Modifier(typed.to + SCORE * is_score, typed.amount, typed.type)
+
+
+def _check_level(ruleset: Ruleset, line: ConditionLine, conditions: Iterable[Condition]) -> None:
+    if line.level is None:
+        return
+    if not any(rule and rule.buff for rule in (rule_of(ruleset, each) for each in conditions)):
+        choice = Choice("Leave it out", printed(replace(line, level=None)))
+        raise Refusal("A level counts only on a named buff, with no modifiers after it.", choices=[choice])
+    if not 1 <= line.level <= limits.LEVEL:
+        raise Refusal(f"A level is from 1 to {limits.LEVEL}.", example="")
+
+
+def _subject(context: Context, line: ConditionLine, character: Character, condition: Condition) -> str:
+    """The tag of the one weapon, or the one energy, that a buff is for."""
+    rule = rule_of(context.ruleset, condition)
+    if rule is None or rule.takes is None:
+        return ""
+    if line.conditions[1:]:
+        raise Refusal(f"Give {condition.name} by itself, since it is for one {rule.takes}.", example="")
+    if rule.takes == "energy":
+        options = {word: energy for word, energy in ENERGIES.items() if energy in _RESISTIBLE}
+        offered = list(_RESISTIBLE)
+    else:
+        context.permissions.require_sight([character])
+        options = {name_key(each.name): weapon_tag(each.name) for each in character.sheet.weapons}
+        offered = list(options)
+    if not offered:
+        raise Refusal(f"{character.name} has no saved weapon for it. /weapon add saves one.", example="")
+    if chosen := options.get(line.subject or (offered[0] if len(offered) == 1 else "")):
+        return chosen
+    choices = [Choice(each, printed(replace(line, subject=each))) for each in offered[:_CHOICES]]
+    raise Refusal(f"For which {rule.takes}: {listed(offered, 'or')}?", choices=choices)
 
 
 def _whose_turn(context: Context, ending: Ending) -> int | None:

@@ -6,7 +6,7 @@ from functools import partial
 from bot.game.catalog import Command
 from bot.game.context import Context
 from bot.game.recording import record
-from bot.replies.characters import StateChange, state_reply
+from bot.replies.characters import StateChange, listed_conditions, state_reply
 from bot.replies.reply import Reply, Tone
 from bot.replies.text import time_span
 from bot.replies.viewer import TABLE
@@ -14,7 +14,7 @@ from bot.rules import limits
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character, Condition, Terms
 from bot.rules.clock import ROUNDS_A_MINUTE, Clock
-from bot.rules.conditions import with_condition, without_condition
+from bot.rules.conditions import is_helpful, with_condition, without_condition
 from bot.rules.marks import healed, lifted, marked
 from bot.rules.ruleset import Ruleset
 from grammar.parser import Expectation
@@ -112,10 +112,7 @@ async def heal(context: Context, line: MarksLine) -> Reply:
     context.permissions.require_control(characters, "heal it")
     context.permissions.require_sight(characters)
     if not wanted:
-        return record_states(
-            context,
-            StateChange("Healed {}", [lifted(ruleset, each, lambda condition: True) for each in characters], Tone.GOOD),
-        )
+        return _heal_wholly(context, characters)
     after, short = characters, False
     for name, count in wanted:
         healings = [_healed(ruleset, each, name, count) for each in after]
@@ -128,6 +125,21 @@ async def heal(context: Context, line: MarksLine) -> Reply:
         )
     working = _described(ruleset, wanted) + (", or as much as there was" if short else "")
     return record_states(context, StateChange("Healed {}", after, Tone.GOOD, working), exposes=True)
+
+
+def _heal_wholly(context: Context, characters: Sequence[Character]) -> Reply:
+    """It ends damage and what is harmful, and keeps buffs."""
+    ruleset = context.ruleset
+    after = [lifted(ruleset, one, lambda each: not (each.implied or is_helpful(ruleset, each))) for one in characters]
+    ended = dict.fromkeys(
+        name
+        for old, new in zip(characters, after, strict=True)
+        if TABLE.knows(old)
+        for name in listed_conditions(ruleset, old)
+        if name not in listed_conditions(ruleset, new)
+    )
+    remark = f"That ends {listed(ended, most=12)}." * bool(ended)
+    return record_states(context, StateChange("Healed {}", after, Tone.GOOD, remark=remark))
 
 
 @Command(
@@ -153,7 +165,7 @@ async def rest(context: Context, line: RestLine) -> Reply:
     clock.rest([character.id for character in resting], minutes)
     # A hidden character is shown whether or not it recovered, or its absence would say how it stands.
     changed = [
-        clock.cast[each.id] for each in resting if clock.cast[each.id] != each or (each.hidden and each.conditions)
+        clock.cast[each.id] for each in resting if clock.cast[each.id] != each or (each.hidden and each.is_affected)
     ]
     remark = "" if changed else "Nobody recovers anything in that time."
     remark += " Initiative is still running: /initiative end stops it." * bool(draft.encounter)

@@ -13,13 +13,13 @@ from bot.replies.action_result import ActionResult
 from bot.replies.checks import reroll_lines
 from bot.replies.reply import ButtonKind, Reply
 from bot.rules.active_conditions import active_conditions
+from bot.rules.attempts import MISS, resolve_attempt
 from bot.rules.characters import Character
 from bot.rules.checks import Roller
 from bot.rules.conditions import after_spending
 from bot.rules.pending import AttackAttempt, CalledCheck, Hit, PendingRoll, RerollOffer
 from bot.rules.rerolls import in_own_turn, rerolled, rewound
 from bot.rules.rollers import TableRoller
-from bot.rules.swings import MISS, strike
 from grammar.refusal import Refusal
 from grammar.syntax import CheckLine
 
@@ -106,7 +106,7 @@ def _swing_again(
     target = draft.characters.get(chance.other or 0)
     if target is None or active_conditions(ruleset, target).dead:
         raise Refusal(_NO_CHANCE)
-    made = strike(
+    made = resolve_attempt(
         ruleset,
         swing,
         attacker.bearing(chance.before),

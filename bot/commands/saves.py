@@ -21,7 +21,8 @@ from bot.replies.characters import StateChange, state_reply
 from bot.replies.checks import CheckResult, late_save_lines, recovery_words
 from bot.replies.reply import ButtonKind, Reply, Tone
 from bot.rules.active_conditions import active_conditions
-from bot.rules.attacks import Area, Attack, Damage
+from bot.rules.attacks import Attack, Damage
+from bot.rules.attempts import AttackResult
 from bot.rules.characters import Character
 from bot.rules.checks import Roller
 from bot.rules.hits import resist
@@ -29,7 +30,6 @@ from bot.rules.late_saves import caught_up
 from bot.rules.pending import AttackAttempt, CalledCheck, Hit, Moment, PendingRoll, Recovery
 from bot.rules.recovery import recovery_check
 from bot.rules.rollers import NOTHING_ENTERED, Entered
-from bot.rules.swings import AttackResult
 from grammar.prose import listed
 from grammar.refusal import Choice, Refusal
 from grammar.syntax import CheckLine
@@ -91,13 +91,7 @@ async def save(context: Context, line: CheckLine) -> Reply:
 def _is_called_for(owed: PendingRoll, line: CheckLine) -> bool:
     """Whether the line names the first roll of something that is waiting."""
     first = owed.task.effects[0] if isinstance(owed.task, Hit) else owed.task
-    stat = (
-        "toughness"
-        if isinstance(first, Damage)
-        else "dodge"
-        if isinstance(first, Area)
-        else getattr(first, "stat", None)
-    )
+    stat = "toughness" if isinstance(first, Damage) else getattr(first, "stat", None)
     same_dc = line.dc is None or (not owed.secret and line.dc == getattr(first, "dc", None))
     return stat == line.stat.text and same_dc and line.modifier is None
 
@@ -121,7 +115,7 @@ def roll_owed(context: Context, batch: Sequence[PendingRoll], entered: Entered) 
     draft, task = context.draft, batch[0].task
     target = draft.characters[batch[0].target]
     context.permissions.require_control([target], "roll its save")
-    check_dice_fit(entered, len(task.effects) if isinstance(task, Hit) else 1)
+    check_dice_fit(entered, len(task.effects) + len(task.opposing) if isinstance(task, Hit) else 1)
     draft.set_owed(each for each in draft.open_rolls.owed if each not in batch)
     context.answering = batch[0].batch
     roller, exposes = context.roller(entered), [target] * entered.resists
@@ -163,7 +157,7 @@ def resist_blows(context: Context, target: Character, batch: Sequence[PendingRol
             )
             has_passed |= len(target.conditions) < len(after.conditions)
     draft.put(target)
-    preface = partial(late_save_lines, target, [each.blow for each in strikes], strikes[0].attacker)
+    preface = partial(late_save_lines, target, [each.hit for each in strikes], strikes[0].attacker)
     return ActionResult(
         ruleset,
         strikes,

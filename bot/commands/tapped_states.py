@@ -38,7 +38,7 @@ async def mark_line(context: Context, taps: Taps) -> str:
 
 
 async def heal_line(context: Context, taps: Taps) -> str:
-    hurt = (each for each in context.names.everyone() if each.conditions and context.viewer.sees(each))
+    hurt = (each for each in context.names.everyone() if each.is_affected and context.viewer.sees(each))
     character = _whom(context, taps, "Heal whom?", hurt, "Nobody of yours has anything to heal.")
     options = [(_level_option(context, name), name) for name in active_conditions(context.ruleset, character).marks]
     options.append((Option(0, "Everything"), ""))
@@ -55,12 +55,14 @@ async def condition_line(context: Context, taps: Taps) -> str:
     options = [(named_option(f"Lift {name}"), ("remove", name)) for name in borne]
     options += [
         (named_option(name, name.capitalize(), ruleset.rules[name].meaning), ("add", name))
-        for name in sorted(usual_conditions(ruleset), key=lambda name: (name != "prone", name))
+        for name in sorted(
+            usual_conditions(ruleset), key=lambda name: (ruleset.rules[name].buff, name != "prone", name)
+        )
         if name not in borne
     ]
     verb, name = taps.pick(f"{character.name}: which condition?", options)
     line = f"/condition {verb} {quoted(character.name)}: {name}"
-    if verb == "remove" or name in ruleset.levels:
+    if verb == "remove" or name in ruleset.levels or ruleset.rules[name].takes:
         return line
     lengths = [(Option(0, "Until lifted"), "")]
     lengths += [(Option(rounds, counted(rounds, "round")), f" {rounds} rounds") for rounds in _DURATIONS]

@@ -8,7 +8,7 @@ from bot.game.taps import Taps, named_option
 from bot.replies.characters import brief_state
 from bot.replies.reply import Option
 from bot.rules.active_conditions import active_conditions, has_fallen
-from bot.rules.attacks import Area, Attack, Avoidance, Routine
+from bot.rules.attacks import Attack, Routine
 from bot.rules.characters import Character
 from bot.rules.naming import stem_of
 from grammar.refusal import Refusal
@@ -53,7 +53,7 @@ async def attack_line(context: Context, taps: Taps) -> str:
     who = context.viewer.names(actors)
     saved, swings = taps.pick(f"{who}: attack with what?", ways, unless_obvious=True)
     attackers = [each for each in actors if each.sheet.saved(saved.name)]
-    is_area = isinstance(saved, Attack) and any(isinstance(each, Area | Avoidance) for each in saved.effects)
+    is_area = isinstance(saved, Attack) and any(each.kind in ("area", "avoidance") for each in saved.effects)
     options = await _targets(context, attackers, groups=is_area)
     if not options:
         raise Refusal("There is nobody to attack.", example="/character add Goblin")
@@ -111,7 +111,7 @@ async def _last_met(context: Context, attackers: Sequence[Character]) -> tuple[i
 
 
 def character_option(context: Context, character: Character) -> Option:
-    state = brief_state(context.ruleset, character, context.viewer) if character.conditions else ""
+    state = brief_state(context.ruleset, character, context.viewer) if character.is_affected else ""
     return Option(character.id, character.name, state)
 
 

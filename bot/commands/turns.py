@@ -115,7 +115,7 @@ def _seated(
         roll = roll_initiative(context.ruleset, group[0], roller) if score is None else None
         scores.append((group, roll.total if roll else score or 0))
         rolls |= dict.fromkeys((each.id for each in group), roll)
-    return seated(seats, scores), rolls
+    return seated(context.ruleset, seats, scores), rolls
 
 
 @Command(

@@ -49,6 +49,7 @@ class _Character(FileModel):
     bypass: str = ""
     weapons: tuple[Attack, ...] = ()
     routines: tuple[Routine, ...] = ()
+    odd_scores: Annotated[tuple[FileName, ...], Field(max_length=limits.STATS)] = ()
     owner: FileUser | None = None
     hidden: bool = False
     offstage: bool = False
@@ -118,6 +119,7 @@ def _from_character(character: Character) -> _Character:
         bypass=sheet.bypass,
         weapons=sheet.weapons,
         routines=sheet.routines,
+        odd_scores=sheet.odd_scores,
         owner=None if character.owner is None else str(character.owner),
         hidden=character.hidden,
         offstage=character.offstage,
@@ -179,6 +181,8 @@ def _current(document: object) -> dict[str, Any]:
         stored = [document.get("characters"), document.get("waiting")]
         critical = format2.critical_of(document.get("system"), document.get("options"), document.get("rules"))
         format2.upgrade(stored, format2.reduction_words(stored), critical)
+        if isinstance(options := document.get("options"), dict):
+            document["options"] = format2.old_defaults([document.get("system")]) | options
     for damage in _damages(document):
         try:
             made = make_damage(parse_expression(str(damage.get("dice"))), mean)
@@ -213,7 +217,7 @@ def _to_character(key: int, saved: _Character) -> Character:
     if len(stats) < len(saved.stats):
         raise Refusal(f"{saved.name} has one stat under two names.")
     flags = tuple(sorted({flag_key(name_key(flag)) for flag in saved.flags}))
-    sheet = Sheet(stats, flags, name_key(saved.bypass), saved.weapons, saved.routines)
+    sheet = Sheet(stats, flags, name_key(saved.bypass), saved.weapons, saved.routines, saved.odd_scores)
     owner = None if saved.owner is None else int(saved.owner)
     return Character(key, saved.name, sheet, owner, saved.hidden, saved.offstage, saved.conditions)
 

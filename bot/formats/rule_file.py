@@ -10,7 +10,8 @@ import tomlkit
 from tomlkit.items import Table
 
 from bot.rules import ruleset_limits
-from bot.rules.ruleset import ConditionRule, Level, Ruleset, TurnCheck
+from bot.rules.ruleset import Level, Ruleset, TurnCheck
+from bot.rules.traits import ConditionRule, Maneuver, Trait
 from bot.rulesets import SYSTEMS
 from bot.rulesets.building import roll_summary
 from bot.rulesets.own import checked_rules
@@ -98,6 +99,9 @@ def _notes(name: str, key: Key) -> list[str]:
 
 def _legend(table: type) -> Iterable[tuple[str, Key]]:
     found = keys_of(table).items()
+    if table in (Trait, Maneuver):
+        own = [(name, key) for name, key in found if name not in keys_of(Trait)]
+        return [*own, ("the keys", Key("of a condition, from meaning to superseded_by", (), None, False))]
     if table is not Level:
         return found
     own = [(name, key) for name, key in found if name not in keys_of(ConditionRule)]
@@ -129,7 +133,7 @@ def _explained_table(rule: object, keys: dict[str, Key]) -> Table:
     for name, value in plain_data(rule, defaults=True).items():
         _comment(table, _about(keys[name]))
         if value is None:
-            _comment(table, f"{name} = {tomlkit.item(keys[name].choices[-1]).as_string()}")
+            _comment(table, f"{name} = {tomlkit.item((keys[name].choices or (1,))[-1]).as_string()}")
         else:
             _add_dotted(table, [name], value)
     return table
@@ -157,9 +161,9 @@ def _inline(value: Any) -> Any:
     if isinstance(value, list):
         array = tomlkit.array()
         array.extend(map(_inline, value))
-        return array
+        return array.multiline(len(value) > 1 and isinstance(value[0], dict))
     if not isinstance(value, dict):
         return value
     table = tomlkit.inline_table()
-    table.update(value)
+    table.update({name: _inline(each) for name, each in value.items()})
     return table

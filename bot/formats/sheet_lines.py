@@ -38,12 +38,15 @@ def with_entries(sheet: Sheet, entries: Sequence[SheetEntry], ruleset: Ruleset |
             continue
         key = kept_as(sheet, entry.name)
         stats = {name: value for name, value in sheet.stats.items() if name != key}
+        odd = {*sheet.odd_scores} - {entry.name * (not entry.relative)}
         if key == "ac" and entry.value is not None and "defense" not in given and not entry.relative:
             stats.pop("defense", None)  # or an old Defense would outrank a new AC
         if entry.value is not None:
             is_bare = ruleset and not entry.signed
             value = _as_modifier(ruleset, entry, entry.value, entries) if ruleset and is_bare else entry.value
             stats[key] = _new_value(sheet, key, entry, value, ruleset)
+            odd |= {entry.name} if entry.name in _ABILITIES and value != entry.value and entry.value % 2 else set()
+        sheet = replace(sheet, odd_scores=tuple(sorted(odd)))
         sheet = replace(sheet, stats=stats, bypass=entry.bypass if key == "dr" and not entry.relative else sheet.bypass)
     if not sheet.is_playable:
         raise Refusal("A sheet needs toughness, or a fort save to work it out from.")

@@ -7,20 +7,9 @@ from typing import Any, cast
 
 from bot.dice.mean import mean as exact_mean
 from bot.rules import limits
-from bot.rules.attacks import (
-    Affliction,
-    Area,
-    Attack,
-    Avoidance,
-    Damage,
-    Effect,
-    Infliction,
-    Routine,
-    RoutineStep,
-    Weaken,
-    in_order,
-)
+from bot.rules.attacks import Attack, Damage, Part, Routine, RoutineStep, in_order
 from bot.rules.damage import Mean, make_damage, with_added
+from bot.rules.effects import AREA, Effect, affliction, avoidance, infliction, weaken
 from bot.rules.naming import checked_name
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Sheet
@@ -28,7 +17,7 @@ from bot.rulesets import built_in, ruleset_for
 from bot.rulesets.vocabulary import lexicon_of
 from grammar.dice_nodes import dice_in
 from grammar.lexicon import KNOWN_STATS, ROUNDS_IN, spellings
-from grammar.lexicon.weapons import settled
+from grammar.lexicon.weapons import HANDS, settled
 from grammar.parser import parse
 from grammar.printer import printed
 from grammar.prose import cited
@@ -48,13 +37,13 @@ ALWAYS_KEPT = ("penetrating",)
 def attack_of(ruleset: Ruleset, swing: SwingLine, saved: Attack | None, mean: Mean) -> Attack:
     """The typed attack, or the saved one with the line's changes."""
     base = saved or _NOTHING
-    effects = [_effect(ruleset, call, "cumulative" in swing.switches) for call in swing.calls]
-    effects += [Area("area")] if "area" in swing.switches else []
+    effects: list[Part] = [_effect(ruleset, call, "cumulative" in swing.switches) for call in swing.calls]
+    effects += [AREA] if "area" in swing.switches else []
     replaced = {effect.kind for effect in effects} - {"infliction"} | {"damage"}
     effects[:0] = (effect for effect in base.effects if effect.kind not in replaced)
     if damage := _damage(swing, base.damage, mean):
         effects.append(damage)
-    implies_type = any(tag in _TYPES for tag in swing.tags)  # and so outranks the saved weapon's noun
+    outranked = {tag for kind in (_TYPES, HANDS) if any(map(kind.__contains__, swing.tags)) for tag in kind}
     attack = Attack(
         base.name,
         in_order(effects),
@@ -64,7 +53,7 @@ def attack_of(ruleset: Ruleset, swing: SwingLine, saved: Attack | None, mean: Me
         base.multiattack or "multiattack" in swing.switches,
         tuple((dict(base.maneuvers) | {name: number or 1 for name, number in swing.maneuvers}).items()),
         f"{base.words} {swing.name}".strip(),
-        settled([*swing.tags, *(tag for tag in base.tags if not (implies_type and tag in _TYPES))]),
+        settled([*swing.tags, *(tag for tag in base.tags if tag not in outranked)]),
         swing.multiplier or base.multiplier,
         base.critical if swing.critical is None else swing.critical,
     )
@@ -124,16 +113,14 @@ def _effect(ruleset: Ruleset, call: Call, cumulative: bool) -> Effect:
         for name in (name for step in call.steps for name in step.split(" and ")):
             if name in ruleset.levels and ruleset.levels[name].halts_recovery:
                 raise Refusal(f"An Affliction cannot give {cited(name)}. /help conditions lists what there is.")
-        return Affliction("affliction", call.save, call.number, call.steps or ruleset.attacks.affliction, cumulative)
+        return affliction(call.save, call.number, call.steps or ruleset.attacks.affliction, cumulative=cumulative)
     if call.kind == "weaken":
         if call.steps[0] in KNOWN_STATS and call.steps[0] not in _WEAKENED:
             raise Refusal(f"I cannot play a Weaken of {call.steps[0]}.")
-        return Weaken("weaken", call.save, call.number, checked_name(call.steps[0]))
+        return weaken(call.save, call.number, checked_name(call.steps[0]))
     if call.kind == "or":
-        return Infliction(
-            "infliction", call.save, call.number, inflicted(ruleset, call.steps[0]), rounds_of(call.duration)
-        )
-    return Avoidance("avoidance", call.save, call.number, call.kind == "negates")
+        return infliction(call.save, call.number, inflicted(ruleset, call.steps[0]), rounds_of(call.duration))
+    return avoidance(call.save, call.number, negates=call.kind == "negates")
 
 
 def inflicted(ruleset: Ruleset, name: str) -> str:
@@ -182,7 +169,7 @@ def write_saved(saved: Attack | Routine) -> str:
     switches = {
         "area": "area" in kinds,
         "multiattack": saved.multiattack,
-        "cumulative": any(isinstance(effect, Affliction) and effect.cumulative for effect in saved.effects),
+        "cumulative": any(isinstance(effect, Effect) and effect.cumulative for effect in saved.effects),
     }
     swing = SwingLine(
         name=saved.words,
@@ -206,21 +193,19 @@ def _takes_number(maneuver: str) -> bool:
     return any(maneuver in each.maneuvers and each.maneuvers[maneuver].most for each in built_in())
 
 
-def _call(effect: Effect) -> Call | None:
-    match effect:
-        case Avoidance():
-            return Call("negates" if effect.negates else "half", effect.stat, effect.dc)
-        case Infliction():
-            dice, _, each = effect.rounds.partition("*")
-            unit = next((name for name, size in ROUNDS_IN.items() if str(size) == each), "rounds")
-            return Call(
-                "or", effect.stat, effect.dc, (effect.condition,), Duration(dice.strip("()"), unit) if dice else None
-            )
-        case Affliction():
-            return Call("affliction", effect.stat, effect.rank, effect.steps)
-        case Weaken():
-            return Call("weaken", effect.stat, effect.rank, (effect.weakens,))
-    return None
+def _call(effect: Part) -> Call | None:
+    if isinstance(effect, Damage) or effect.kind == "area":
+        return None
+    result, number = effect.results[0], effect.dc or effect.rank or 0
+    if effect.kind == "avoidance":
+        return Call("half" if result.damage_percent else "negates", effect.stat, number)
+    if effect.kind == "infliction":
+        dice, _, each = result.rounds.partition("*")
+        unit = next((name for name, size in ROUNDS_IN.items() if str(size) == each), "rounds")
+        return Call("or", effect.stat, number, effect.steps, Duration(dice.strip("()"), unit) if dice else None)
+    if effect.kind == "weaken":
+        return Call("weaken", effect.stat, number, (result.drains,))
+    return Call("affliction", effect.stat, number, effect.steps)
 
 
 class _Cell(Table):

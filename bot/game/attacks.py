@@ -10,11 +10,13 @@ from bot.game.targets import hypothetical_targets, targets_of
 from bot.game.vocabulary import possible_holders, usual_attacker
 from bot.replies.viewer import TABLE
 from bot.rules import limits
-from bot.rules.actions import Action, foreign_word, routine_steps, swings_of
+from bot.rules.actions import Action, foreign_word, full_attack, has_extra_swing, routine_steps, swings_of
 from bot.rules.active_conditions import active_conditions
-from bot.rules.attacks import Area, Attack, DamageType, Routine
+from bot.rules.attacks import Attack, DamageType, Routine
 from bot.rules.characters import Character
 from bot.rules.damage import needs_type, with_type
+from bot.rules.effects import Effect
+from bot.rules.maneuvers import effects_of, forbidden
 from bot.rules.naming import stem_of
 from bot.rules.pending import AttackAttempt
 from bot.rules.rollers import Entered
@@ -90,6 +92,7 @@ def bind_attack(context: Context, line: AttackLine, *, hypothetical: bool = Fals
     if results > limits.RESULTS:
         raise Refusal(f"One command can resolve at most {limits.RESULTS} swings at targets.")
     context.weigh(results)
+    _check_allowed(context.ruleset, line, actions, targets)
     settings = dict(line.settings)
     if not 1 <= settings.get("confirm", 1) <= 20:
         raise Refusal("“confirm” takes the face of a d20, from 1 to 20.")
@@ -97,6 +100,13 @@ def bind_attack(context: Context, line: AttackLine, *, hypothetical: bool = Fals
     by, versus = _in_full(context, line.attackers, attackers), _in_full(context, line.targets, targets)
     understood = replace(line, swings=swings, attackers=by, targets=versus if line.targets else ())
     return BoundAttack(understood, actions, targets, entered, left_out, _remarks(context, swings, actions))
+
+
+def _check_allowed(ruleset: Ruleset, line: AttackLine, actions: Sequence[Action], targets: Sequence[Character]) -> None:
+    for action in () if "anyway" in line.switches else actions:
+        if reason := forbidden(ruleset, action.swings, action.attacker, targets):
+            choice = Choice("Anyway", printed(replace(line, switches=line.switches | {"anyway"})))
+            raise Refusal(f"{reason} The GM can overrule that with “anyway”.", example="", choices=[choice])
 
 
 def _named(character: Character, *, exactly: bool = False) -> Name:
@@ -176,7 +186,7 @@ def _with_weapon(line: AttackLine, swing: SwingLine, attackers: Sequence[Charact
 def _swings(
     context: Context, line: AttackLine, typed: Sequence[SwingLine], attacker: Character | None
 ) -> tuple[AttackAttempt, ...]:
-    swings = list[AttackAttempt]()
+    swings, is_full = list[AttackAttempt](), False
     for each in typed:
         saved = attacker.sheet.saved(each.weapon) if attacker and each.weapon else None
         if attacker and each.weapon and not saved:
@@ -186,11 +196,14 @@ def _swings(
             if attacker and isinstance(saved, Routine)
             else [(saved if isinstance(saved, Attack) else None, 1, "full" in each.switches)]
         )
+        if has_extra_swing(context.ruleset, attacker):  # then even a weapon with one bonus has a full attack
+            is_full |= "full" in each.switches or isinstance(saved, Routine) or bool(each.hit[1:])
+            each = replace(each, switches=each.switches - {"full"})
         made = [swing for base, count, full in steps for swing in _one_weapon(context, line, each, base, full) * count]
         if not 1 <= len(made) * each.count <= limits.SWINGS - len(swings):
             raise Refusal(f"An attacker makes from 1 to {limits.SWINGS} swings in one action.")
         swings += made * each.count
-    return tuple(swings)
+    return full_attack(context.ruleset, attacker, swings) if is_full else tuple(swings)
 
 
 def _one_weapon(
@@ -231,14 +244,17 @@ def _check_acts(ruleset: Ruleset, line: AttackLine, typed: SwingLine, swing: Att
     if swing.hit is not None:
         return
     idle = ["routine"] * swing.routine + ["confirm"] * confirms + ["The attack die"] * bool(line.face)
-    saves = {"dodge" if isinstance(each, Area) else getattr(each, "stat", "") for each in attack.effects}
+    saves = {each.stat for each in effects_of(ruleset, swing) if isinstance(each, Effect)}
     is_unaimed = attack.reach == "perception" or "dodge" in saves
     for name, _ in typed.maneuvers:
         maneuver = ruleset.maneuvers[name]
+        changes = {each.to for each in (*maneuver.modifiers, *maneuver.target_modifiers)}
         if not (
             maneuver.miss_percent
-            or saves & maneuver.saves.keys()
-            or ((maneuver.damage or maneuver.stance) and not is_unaimed)
+            or maneuver.effects
+            or changes & {*saves, "saves", "toughness"}
+            or changes.isdisjoint(["attack", "defense", "attackers"])
+            or (("damage" in changes or maneuver.stance) and not is_unaimed)
         ):
             idle.append(name)
     if idle:

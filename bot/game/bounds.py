@@ -9,8 +9,9 @@ from functools import lru_cache
 
 from bot.rules import limits
 from bot.rules.active_conditions import is_counter
-from bot.rules.attacks import Affliction, Attack, Effect, Infliction, in_order
+from bot.rules.attacks import Attack, Damage, Part, in_order
 from bot.rules.characters import Character, Condition
+from bot.rules.effects import AREA, Effect, affliction, avoidance, infliction, weaken
 from bot.rules.limits import is_never_negative, stat_limit
 from bot.rules.naming import checked_name
 from bot.rules.pending import CalledCheck, Hit, PendingTask
@@ -89,6 +90,8 @@ def _check_sheet(name: str, sheet: Sheet, old: Sheet) -> None:
 
 def check_attack(attack: Attack, *, saved: bool = False) -> None:
     _check_effects(attack.effects)
+    if saved and not all(isinstance(each, Damage) or _can_be_typed(each) for each in attack.effects):
+        raise Refusal("A saved weapon can have only the effects that /weapon add takes.")
     _within(len(attack.hit), limits.SWINGS, "An attack's bonuses to hit", 0)
     for bonus in (*attack.hit, *(number for _, number in attack.maneuvers)):
         _within(bonus, limits.STAT, "An attack bonus")
@@ -105,35 +108,50 @@ def check_attack(attack: Attack, *, saved: bool = False) -> None:
 
 
 @lru_cache(maxsize=256)
-def _check_tags(tags: tuple[str, ...]) -> None:
-    _count(len(tags), 0, limits.TAGS, "At most {} words can say what an attack is.")
+def _check_tags(tags: tuple[str, ...], most: int = limits.TAGS) -> None:
+    _count(len(tags), 0, most, "At most {} words can say what an attack is.")
     for tag in tags:
         checked_name(tag)
 
 
 @lru_cache(maxsize=256)
-def _check_effects(effects: tuple[Effect, ...]) -> None:
-    _within(len(effects), limits.EFFECTS, "An attack's effects", 1)
+def _check_effects(effects: tuple[Part, ...], most: int = limits.EFFECTS) -> None:
+    _within(len(effects), most, "An attack's effects", 1)
     kinds = Counter(effect.kind for effect in effects)
-    if (
-        kinds["damage"] > 1
-        or kinds.keys() <= {"area", "avoidance"}
-        or (kinds["area"] and kinds["infliction"])
-        or effects != in_order(effects)
-    ):
+    if kinds["damage"] > 1 or kinds.keys() <= {"area", "avoidance"} or effects != in_order(effects):
         raise Refusal(
             "An attack has at most one damage, with any save for half before it, and its other effects after."
         )
     for effect in effects:
-        numbers = {key: getattr(effect, key) for key in ("dc", "rank", "penetrating") if hasattr(effect, key)}
-        for key, value in numbers.items():
-            _within(value, limits.STAT, f"An effect's {key}", 0)
-        for key in ("stat", "condition", "weakens"):
-            checked_name(getattr(effect, key, key))
-        if isinstance(effect, Affliction):
-            _within(len([checked_name(step) for step in effect.steps]), 3, "An Affliction's conditions", 1)
-        if isinstance(effect, Infliction) and effect.rounds:
-            parse_expression(effect.rounds)
+        if isinstance(effect, Damage):
+            _within(effect.penetrating, limits.STAT, "An effect's penetrating", 0)
+        else:
+            _check_effect(effect)
+
+
+def _check_effect(effect: Effect) -> None:
+    for key, value in (("dc", effect.dc), ("rank", effect.rank)):
+        _within(value or 0, limits.STAT, f"An effect's {key}", 0)
+    _within(len(effect.results), 4, "An effect's results", 1)
+    names = [effect.stat, effect.opposed_by, *effect.or_stats, *effect.tags]
+    for result in effect.results:
+        names += [result.gives, result.marks, result.drains, *result.heals]
+        if result.rounds:
+            parse_expression(result.rounds)
+    for name in filter(None, names):
+        checked_name(name)
+
+
+def _can_be_typed(effect: Effect) -> bool:
+    stat, number, first = effect.stat, effect.dc or effect.rank or 0, effect.results[0]
+    forms = (
+        AREA,
+        avoidance(stat, number, negates=not first.damage_percent),
+        *[infliction(stat, number, first.gives, first.rounds)] * bool(first.gives),
+        *[affliction(stat, number, effect.steps, cumulative=effect.cumulative)] * all(effect.steps),
+        *[weaken(stat, number, first.drains)] * bool(first.drains),
+    )
+    return bool(stat) and effect in forms
 
 
 def _most_marks(level: Level | None) -> int:
@@ -158,8 +176,11 @@ def _check_condition(name: str, condition: Condition, before: Sequence[Condition
     if condition.rounds is not None and condition.rounds > max((each.rounds or 0 for each in earlier), default=0):
         _within(condition.rounds, limits.ROUNDS, "A condition's rounds", 1)
     _within(len(condition.modifiers), limits.MODIFIERS, "A condition's modifiers", 0)
-    for stat, value in condition.modifiers:
-        _within(value, limits.STAT, f"A modifier to {checked_name(stat)}")
+    for each in condition.modifiers:
+        _within(each.amount, limits.STAT, f"A modifier to {checked_name(each.to)}")
+        _check_tags(tuple(filter(None, (each.type, *each.when, *each.unless))))
+    _within(condition.level or 1, limits.LEVEL, "A buff's level", 1)
+    _count(len(condition.only), 0, 2 * limits.NAME, "What a buff is for can be at most {} characters long.")
     if hold := condition.hold:
         _within(
             hold.degree,
@@ -201,6 +222,7 @@ def check_called(task: CalledCheck) -> None:
     for name in (task.stat, *filter(None, [task.condition])):
         checked_name(name)
     _count(len(task.label), 0, limits.LABEL, "A check's label can be at most {} characters long.")
+    _check_tags(task.tags, limits.LABEL)
     if task.condition and task.dc is None:
         raise Refusal("A check needs a DC to fail against, if it is to give a condition.", example="")
     if task.rounds:
@@ -210,10 +232,11 @@ def check_called(task: CalledCheck) -> None:
 def _check_task(task: PendingTask) -> None:
     numbers: tuple[int, ...] = ()
     if isinstance(task, Hit):
-        _check_effects(task.effects)
-        _check_tags(task.tags)
+        _check_effects(task.effects, limits.HIT_EFFECTS)
+        _check_tags(task.tags, limits.HIT_TAGS)
         _within(task.critical_bonus, 2 * limits.STAT * limits.MULTIPLIER, "What a critical adds", 0)
-        numbers = (task.bonus, task.ranks, task.volley, task.save)
+        numbers = (task.bonus, task.ranks, task.multiattack_bonus, task.save)
+        numbers += tuple(value for _, terms in task.opposing for _, value in terms)
     elif isinstance(task, CalledCheck):
         check_called(task)
         numbers = (task.dc or 0, task.modifier)

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from bot.formats.sheet_lines import kept_as
 from bot.game.context import Context
-from bot.rules.active_conditions import active_conditions
-from bot.rules.characters import Character
-from bot.rules.checks import is_save
+from bot.rules.characters import Character, Terms
+from bot.rules.checks import general_names, is_save
 from bot.rules.stats import SAVES, stat_terms, stat_value
 from grammar.dice_nodes import (
     D20,
@@ -101,12 +100,18 @@ def with_stats(context: Context, written: Roll, character: Character) -> BoundRo
     )
     is_check = any(dice.faces == D20 for dice in dice_in(written.written))
     saving = any(is_save(ruleset, stat) for stat in stats.values())
-    general = active_conditions(ruleset, character).terms("saves" if saving else "checks") if is_check or saving else ()
+    rolled = next((stat for stat in stats.values() if is_save(ruleset, stat) == saving), "")
+    terms = {stat: stat_terms(ruleset, character, stat) for stat in stats.values()}
+    general: Terms = ()
+    if rolled and (is_check or saving):  # these are stacked with the stat's own modifiers, and written after them
+        whole, own = stat_terms(ruleset, character, rolled, also=general_names(ruleset, rolled)), dict(terms[rolled])
+        terms[rolled] = tuple(term for term in whole if term[0] in own)
+        general = tuple(term for term in whole if term[0] not in own)
 
     def filled(node: Expression) -> Expression:
         if not isinstance(node, Reference):
             return node
-        (name, value), *modifiers = stat_terms(ruleset, character, stats[node.name])
+        (name, value), *modifiers = terms[stats[node.name]]
         first = _tagged(name, value) if value >= 0 else Wrapped("(", Wrapped("-", _tagged(name, -value)), ")")
         return Wrapped("(", _with_terms(first, modifiers), ")") if modifiers else first
 

@@ -9,12 +9,12 @@ from bot.odds.results import AttackOdds
 from bot.odds.states import MOST_MOVES, Round, TargetStates, expected_visits, hits_in
 from bot.rules.actions import Action, swings_of
 from bot.rules.attacks import Attack
+from bot.rules.attempts import MISS, AttackResult
 from bot.rules.characters import Character
 from bot.rules.damage import make_damage, with_type
-from bot.rules.hits import AFFECTED, RESISTED, Afflicted
+from bot.rules.hits import AFFECTED, RESISTED, EffectStep
 from bot.rules.ruleset import UNHARMED, Ruleset
 from bot.rules.sheets import Sheet
-from bot.rules.swings import MISS, AttackResult
 from grammar.refusal import Refusal
 from grammar.rolls import parse_expression
 
@@ -73,6 +73,9 @@ def _typical(ruleset: Ruleset) -> AttackOdds:
 def _next_action(states: TargetStates) -> tuple[dict[str, float], dict[str, float]]:
     """The chance of each outcome being the worst of the action, and of each condition that its effects leave."""
     order = [MISS, RESISTED, UNHARMED, AFFECTED, *list(states.ruleset.outcomes)[1:]]
+    order += [
+        name for name in states.ruleset.conditions if name not in order
+    ]  # which a trait may put in a level's place
     courses = {(0, 0, frozenset[str]()): 1.0}
     for matchup in states.swings(0):
         before, courses = courses, defaultdict(float)
@@ -93,7 +96,7 @@ def _next_action(states: TargetStates) -> tuple[dict[str, float], dict[str, floa
 
 def _inflicted(each: AttackResult) -> set[str]:
     steps = each.resistance.steps if each.resistance else ()
-    return {step.condition.name for step in steps if isinstance(step, Afflicted) and step.condition and step.worse}
+    return {step.condition.name for step in steps if isinstance(step, EffectStep) and step.condition and step.worse}
 
 
 def _rounded(chances: Iterable[tuple[str, float]]) -> dict[str, float]:

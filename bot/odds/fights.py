@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.dice.source import Source, seeded
 from bot.odds.results import Fights
 from bot.odds.statistics import estimate, proportion
-from bot.odds.tactics import Tactic, best_tactic
+from bot.odds.tactics import Tactic, allowed_swings, best_tactic
 from bot.rules.actions import Action, resolve
 from bot.rules.active_conditions import active_conditions, has_fallen
 from bot.rules.characters import Character
@@ -78,14 +78,20 @@ class _Fight:
         # Shuffled first, or every full tie would go to the side that was named first.
         joining = sorted(self.cast.values(), key=lambda character: source.roll(1, 255))
         scores = (([each], roll_initiative(ruleset, each, roller).total) for each in joining)
-        encounter = start_fight(clock, seated((), scores))
+        encounter = start_fight(clock, seated(ruleset, (), scores))
         while all(up) and encounter.round <= ROUND_LIMIT:
             self.turns += 1
             acting, tactic = clock.cast[encounter.turn], self.tactics[encounter.turn]
             if tactic and acting.id not in fallen and not active_conditions(ruleset, acting).idle:
                 foes = up[1 - self._side_of[acting.id]]
                 foe = clock.cast[foes[source.roll(1, len(foes))[0] - 1]]
-                clock.cast |= resolve(ruleset, [Action(acting, tactic.swings)], [foe], roller, encounter.now).cast
+                clock.cast |= resolve(
+                    ruleset,
+                    [Action(acting, allowed_swings(ruleset, acting, tactic, foe))],
+                    [foe],
+                    roller,
+                    encounter.now,
+                ).cast
                 if has_fallen(ruleset, clock.cast[foe.id]):
                     fallen.add(foe.id)
                     foes.remove(foe.id)

@@ -10,17 +10,25 @@ from typing import NamedTuple
 from bot.odds.enumeration import TooLarge, Ways
 from bot.rules.actions import Action, after_swinging
 from bot.rules.active_conditions import active_conditions, level_of
+from bot.rules.attempts import AttackResult, resolve_attempt
 from bot.rules.characters import Character, Condition
-from bot.rules.damage import protection_terms
 from bot.rules.hits import Damaged
+from bot.rules.modifiers import sum_of
 from bot.rules.pending import AttackAttempt
+from bot.rules.protections import guards_against, protection_terms
 from bot.rules.ruleset import Ruleset
-from bot.rules.stats import hit_penalty, sum_of, toughness_terms
-from bot.rules.swings import AttackResult, strike
+from bot.rules.stats import hit_penalty, toughness_terms
 
 _MOST_STATES = 20_000
 MOST_MOVES = 100_000
-_RESISTING = ("toughness", "saves", "fort", "natural", "con")  # the modifiers that can count against damage
+_RESISTING = (
+    "toughness",
+    "saves",
+    "fort",
+    "natural",
+    "con",
+    "con score",
+)  # the modifiers that can count against damage
 _BEST_DIE = 25  # a natural 20 that counts one degree more
 _TOO_LARGE = (
     "That has too many possible courses to work out exactly. Try fewer swings, effects or boxes, or simulate a "
@@ -93,17 +101,27 @@ class TargetStates:
         It outweighs every number that could ever count on the target's side.
         """
         ruleset, target = self.ruleset, self.targets[0]
-        blows = [each.blow for matchup in range(len(self._matchups)) for _, each in self._strikes(0, matchup)]
-        own = [*toughness_terms(ruleset, target), *(term for each in target.conditions for term in each.modifiers)]
-        helping = (*_RESISTING, ruleset.roll.stat)
-        gained = [term for rule in ruleset.rules.values() for term in rule.modifiers.items() if term[0] in helping]
-        guards = max(sum_of(protection_terms(ruleset, blow, target.sheet)) + blow.save for blow in blows)
-        numbers = [*(value for _, value in own + gained), guards, min(blow.bonus for blow in blows)]
+        hits = [each.hit for matchup in range(len(self._matchups)) for _, each in self._strikes(0, matchup)]
+        traits = (*(each for each in ruleset.rules.values() if not each.buff), *ruleset.maneuvers.values())
+        given = {name for hit in hits for each in hit.effects for name in getattr(each, "steps", ())}
+        traits += tuple(each for name, each in ruleset.rules.items() if each.buff and name in given)
+        gained = [each for trait in traits for each in (*trait.modifiers, *getattr(trait, "target_modifiers", ()))]
+        gained += [each for own in active_conditions(ruleset, target).modifiers.values() for _, each in own]
+        helping = [each.amount for each in gained if each.to in (*_RESISTING, ruleset.roll.stat)]
+        guards = max(
+            sum_of(protection_terms(ruleset, hit, guards_against(ruleset, hit, target))) + hit.save for hit in hits
+        )
+        numbers = [
+            *(value for _, value in toughness_terms(ruleset, target)),
+            *helping,
+            guards,
+            min(hit.bonus for hit in hits),
+        ]
         return -sum(map(abs, [*numbers, ruleset.roll.base, ruleset.roll.bands[-1], _BEST_DIE]))
 
     def _strikes(self, state: int, matchup: int) -> list[tuple[float, AttackResult]]:
         (attacker, swing), target = self._matchups[matchup], self.targets[state]
-        return self._ways.of(lambda dice: strike(self.ruleset, swing, attacker, target, dice))
+        return self._ways.of(lambda dice: resolve_attempt(self.ruleset, swing, attacker, target, dice))
 
     def _unaimed(self, action: Action) -> Character | None:
         return after_swinging(self.ruleset, action.attacker) if action.attacker else None
@@ -185,7 +203,7 @@ class TargetStates:
         """Refuse at once what is plainly too large: the boxes that one action can mark, in all their combinations."""
         levels, start = self.ruleset.levels, self.standings[0].marks
         steps = (step for use in first.uses if (hit := use.move.strike.resistance) for step in hit.steps)
-        marked = {step.harm.level for step in steps if isinstance(step, Damaged) and step.harm}
+        marked = {step.harm.level for step in steps if isinstance(step, Damaged) and step.harm} & levels.keys()
         boxed = (name for name in marked - {*self.ruleset.milestones[milestone]} if levels[name].boxes)
         states = math.prod(max((levels[name].boxes or 0) - start[name], 0) + 1 for name in boxed)
         if states > _MOST_STATES or states * sum(len(self.moves(0, each)) for each in {*self._first}) > self._most:

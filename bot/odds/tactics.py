@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from bot.odds.enumeration import Ways
 from bot.rules import limits
-from bot.rules.actions import foreign_word, routine_steps, swings_of
+from bot.rules.actions import foreign_word, full_attack, routine_steps, swings_of
 from bot.rules.attacks import Attack, Routine
+from bot.rules.attempts import AttackResult, resolve_attempt
 from bot.rules.characters import Character
 from bot.rules.damage import needs_type, with_type
-from bot.rules.hits import Afflicted, Damaged
+from bot.rules.hits import Damaged, EffectStep
+from bot.rules.maneuvers import forbidden
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
-from bot.rules.swings import AttackResult, strike
 from grammar.refusal import Refusal
 
 
@@ -27,12 +28,20 @@ def best_tactic(ruleset: Ruleset, character: Character, foe: Character) -> Tacti
     ways = Ways()
 
     def worth(tactic: Tactic) -> tuple[float, int]:
-        strikes = [ways.of(partial(strike, ruleset, swing, character, foe)) for swing in tactic.swings]
-        bonus = max(each[0][1].blow.bonus for each in strikes)
+        strikes = [ways.of(partial(resolve_attempt, ruleset, swing, character, foe)) for swing in tactic.swings]
+        bonus = max(each[0][1].hit.bonus for each in strikes)
         return round(sum(chance * _degrees(each) for paths in strikes for chance, each in paths), 9), bonus
 
     tactics = [tactic for saved in character.sheet.arsenal if (tactic := _tactic(ruleset, character, saved))]
     return max(tactics, key=worth, default=None)
+
+
+def allowed_swings(ruleset: Ruleset, character: Character, tactic: Tactic, foe: Character) -> tuple[AttackAttempt, ...]:
+    """A full attack, or one swing, or none, as its conditions now allow."""
+    if not character.conditions:
+        return tactic.swings
+    options = (full_attack(ruleset, character, tactic.swings), tactic.swings[:1])
+    return next((each for each in options if not forbidden(ruleset, each, character, [foe])), ())
 
 
 def _tactic(ruleset: Ruleset, character: Character, saved: Attack | Routine) -> Tactic | None:
@@ -57,6 +66,6 @@ def _degrees(each: AttackResult) -> float:
     for step in each.resistance.steps if each.resistance else ():
         if isinstance(step, Damaged) and step.harm:
             total += step.harm.degree
-        elif isinstance(step, Afflicted) and step.condition:
+        elif isinstance(step, EffectStep) and step.condition:
             total += step.condition.hold.degree if step.condition.hold else 1
     return total

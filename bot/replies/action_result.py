@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from bot.replies.strikes import StrikeWorking
 from bot.replies.text import Line, clipped
 from bot.replies.viewer import Viewer
+from bot.rules.attempts import AttackResult
 from bot.rules.characters import Character
 from bot.rules.hits import PENDING
 from bot.rules.ruleset import UNHARMED, Ruleset
-from bot.rules.swings import AttackResult
 
 _LABELS = {UNHARMED: "no harm", PENDING: "save to roll"}
 
@@ -63,7 +63,7 @@ def outcome_label(outcome: str) -> str:
 
 def log_working(result: ActionResult) -> str:
     first = result.strikes[0]
-    damage, rolls = first.blow.damage, first.resistance.rolls if first.resistance and not result.strikes[1:] else []
+    damage, rolls = first.hit.damage, first.resistance.rolls if first.resistance and not result.strikes[1:] else []
     parts = [f"{damage.dice}{damage.added} {damage.type or ''}".strip()] if damage else []
     for roll in rolls:
         against = "" if roll.check.dc is None else f" vs DC {roll.check.dc}"

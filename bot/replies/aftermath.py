@@ -9,7 +9,7 @@ from bot.replies.viewer import Viewer
 from bot.replies.working import missing_remark
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character, Condition
-from bot.rules.hits import PENDING, Afflicted
+from bot.rules.hits import PENDING, EffectStep
 from bot.rules.ruleset import UNHARMED, Ruleset
 from grammar.prose import listed
 
@@ -24,7 +24,7 @@ def meanings(result: ActionResult) -> dict[str, str]:
         elif strike.outcome not in obvious:
             found[strike.outcome] = ruleset.outcomes.get(strike.outcome, "")
     for step in (step for each in result.strikes if each.resistance for step in each.resistance.steps):
-        if isinstance(step, Afflicted) and step.condition:
+        if isinstance(step, EffectStep) and step.condition:
             found.setdefault(step.condition.name, _effect_meaning(ruleset, step.condition))
     return {name: meaning for name, meaning in found.items() if meaning}
 
@@ -70,9 +70,9 @@ def remarks(result: ActionResult, viewer: Viewer) -> list[Line]:
     ruleset, told = result.ruleset, list[str]()
     seen = [each for each in result.strikes if viewer.sees(each.target)]
     if not result.preface and all(result.is_open(each.attacker, viewer) for each in result.strikes):
-        told += [*result.remarks, *conversion_remark(ruleset, [each.swing for each in result.strikes])]
-        told += [text for each in seen for text in reach_remark(ruleset, each.swing, each.attacker, each.target)]
-        told += [text for each in seen for text in touch_remark(each.swing, each.target)]
+        told += [*result.remarks, *conversion_remark(ruleset, [each.attempt for each in result.strikes])]
+        told += [text for each in seen for text in reach_remark(ruleset, each.attempt, each.attacker, each.target)]
+        told += [text for each in seen for text in touch_remark(each.attempt, each.target)]
     lacking: dict[str, dict[str, None]] = {}
     for strike in seen:
         for roll in strike.resistance.rolls if strike.resistance else ():

@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
+from bot.rules.attempts import AttackResult, hit_of
 from bot.rules.characters import Character
 from bot.rules.damage import divided
 from bot.rules.hits import reduced_bonus
+from bot.rules.maneuvers import as_made
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
-from bot.rules.swings import AttackResult, blow_of
 
 
 def declared_data(ruleset: Ruleset, swing: AttackAttempt, attacker: Character | None) -> dict[str, Any]:
     damage = swing.attack.damage
-    bonus = blow_of(ruleset, swing, attacker).full_bonus
+    bonus = hit_of(ruleset, as_made(ruleset, swing, attacker), attacker).full_bonus
     return {"bonus": divided(ruleset, bonus) if damage else None, "type": damage.type if damage else None}
 
 
@@ -23,8 +24,8 @@ def strike_data(ruleset: Ruleset, strike: AttackResult) -> dict[str, Any]:
         "attacker": strike.attacker.name if strike.attacker else None,
         "target": strike.target.name,
         "outcome": strike.outcome,
-        "bonus": resistance.bonus if resistance else reduced_bonus(ruleset, strike.blow, strike.target),
-        "critical": strike.blow.critical and resistance is not None,
+        "bonus": resistance.bonus if resistance else reduced_bonus(ruleset, strike.hit, strike.target),
+        "critical": strike.hit.critical and resistance is not None,
         "checks": [],
     }
     if strike.aim:
@@ -42,7 +43,7 @@ def strike_data(ruleset: Ruleset, strike: AttackResult) -> dict[str, Any]:
 def attack_data(ruleset: Ruleset, strikes: Sequence[AttackResult], *, declared: bool) -> dict[str, Any]:
     """Unless the swing was `declared` in this command, its blow is all that is known of it."""
     first = strikes[0]
-    data = declared_data(ruleset, first.swing, first.attacker)
-    if (first.thrown or not declared) and first.blow.damage:
-        data["bonus"] = divided(ruleset, first.blow.full_bonus)
+    data = declared_data(ruleset, first.attempt, first.attacker)
+    if (first.thrown or not declared) and first.hit.damage:
+        data["bonus"] = divided(ruleset, first.hit.full_bonus)
     return data | {"results": [strike_data(ruleset, each) for each in strikes]}

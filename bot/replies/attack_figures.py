@@ -6,24 +6,26 @@ from typing import get_args
 from bot.replies.sheets import effect_words
 from bot.replies.text import Line, bold, code
 from bot.rules.attacks import Damage
+from bot.rules.attempts import damage_terms, hit_figures, hit_of, rank_terms, weapon_bonus
 from bot.rules.characters import Character
 from bot.rules.criticals import critical_times
 from bot.rules.damage import was_averaged
 from bot.rules.damage_rolls import is_rolled
+from bot.rules.maneuvers import as_made, effects_of, reach_of
+from bot.rules.modifiers import sum_of
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Reach
-from bot.rules.stats import sum_of
-from bot.rules.swings import blow_of, damage_terms, hit_figures, maneuver_terms, reach_of, weapon_bonus
 
 
 def attack_figures(ruleset: Ruleset, swing: AttackAttempt, attacker: Character | None) -> list[Line]:
     """What a swing does if it lands."""
+    swing = as_made(ruleset, swing, attacker)
     damage = swing.attack.damage
     lines = [_damage_line(ruleset, swing, damage, attacker)] if damage else []
-    others = [effect_words(ruleset, effect) for effect in swing.attack.effects if not isinstance(effect, Damage)]
+    others = [effect_words(ruleset, effect) for effect in effects_of(ruleset, swing) if not isinstance(effect, Damage)]
     if others and not damage:
-        others += [f"{value:+} rank for {name}" for name, value in maneuver_terms(ruleset, swing, "damage")]
+        others += [f"{value:+} rank for {name}" for name, value in rank_terms(ruleset, swing)]
     return [*lines, ["Effect: " + " · ".join(others)]] if others else lines
 
 
@@ -32,7 +34,7 @@ def _damage_line(ruleset: Ruleset, swing: AttackAttempt, damage: Damage, attacke
     extras, times = damage_terms(ruleset, swing, attacker), critical_times(ruleset, swing.attack)
     rolls_again = swing.critical and times > 1 and is_rolled(ruleset, damage)
     if swing.critical and not rolls_again:
-        extras += (("critical", blow_of(ruleset, swing, attacker).critical_bonus),)
+        extras += (("critical", hit_of(ruleset, swing, attacker).critical_bonus),)
     line: Line = ["Damage: "]
     changes = ", ".join([*(f"{value:+} {name}" for name, value in extras), *[f"×{times} critical"] * rolls_again])
     if is_rolled(ruleset, damage):

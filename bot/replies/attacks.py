@@ -12,9 +12,9 @@ from bot.replies.text import Line, bold, clipped, italic, small
 from bot.replies.verdicts import outline, result_words, verdicts
 from bot.replies.viewer import Viewer
 from bot.rules.active_conditions import has_fallen
+from bot.rules.attempts import AttackResult
 from bot.rules.characters import Character
 from bot.rules.hits import PENDING
-from bot.rules.swings import AttackResult
 from grammar.prose import listed
 
 
@@ -51,16 +51,18 @@ def _declaration(result: ActionResult, attackers: Sequence[Character], viewer: V
     """Who attacks with what, which may be an empty line, and then the figures of each kind of swing."""
     shown = [each for each in result.strikes if result.is_open(each.attacker, viewer)]
     if shown[1:]:
-        shown = list({each.swing.attack: each for each in reversed(shown)}.values())[::-1]
-    weapons = {each.swing.attack.description: None for each in shown if each.swing.attack.description}
+        shown = list({each.attempt.attack: each for each in reversed(shown)}.values())[::-1]
+    weapons = {each.attempt.attack.description: None for each in shown if each.attempt.attack.description}
     who = f"{viewer.names(attackers)} attack{'s' * (len(attackers) == 1)}" if attackers else "Attack" if weapons else ""
     who = f"{who[0].upper()}{who[1:]} with {listed(weapons)}" if weapons else who.replace("someone", "Someone")
     caption: Line = [who] if who else []
     lines = [[*caption, " · " * bool(who), italic(result.note)] if result.note else caption]
     for each in shown[:6]:
-        label = f"{each.swing.attack.description.capitalize()}. " if shown[1:] and each.swing.attack.description else ""
-        lines += [[label, *line] for line in attack_figures(result.ruleset, each.swing, each.attacker)]
-    if not shown and (damage := result.strikes[0].blow.damage) and damage.type:
+        label = (
+            f"{each.attempt.attack.description.capitalize()}. " if shown[1:] and each.attempt.attack.description else ""
+        )
+        lines += [[label, *line] for line in attack_figures(result.ruleset, each.attempt, each.attacker)]
+    if not shown and (damage := result.strikes[0].hit.damage) and damage.type:
         lines.append([f"Damage: {damage.type}"])
     return lines
 
@@ -93,7 +95,7 @@ def _headings(result: ActionResult, viewer: Viewer) -> list[str]:
     def heading(number: int, strike: AttackResult) -> str:
         who = [viewer.name(strike.attacker)] if attackers > 1 and strike.attacker else []
         if len(strikes) > targets * max(1, attackers):
-            weapon = strike.swing.attack.description if result.is_open(strike.attacker, viewer) else ""
+            weapon = strike.attempt.attack.description if result.is_open(strike.attacker, viewer) else ""
             who.append(weapon or f"Swing {number}")
         label = " → ".join(filter(None, [" ".join(who), viewer.name(strike.target) if targets > 1 else ""]))
         return f"{label[:1].upper()}{label[1:]}: {result_words(strike)}"

@@ -10,20 +10,27 @@ from bot.replies.reply import Card, Picture, Reply, Tone
 from bot.replies.sheets import figures, role_line, saved_line, sheet_lines
 from bot.replies.text import Line, bold, code, duration, name_list, small
 from bot.replies.viewer import Viewer
-from bot.rules.active_conditions import active_conditions, has_fallen, in_force
+from bot.rules.active_conditions import active_conditions, has_fallen, in_force, rule_of
 from bot.rules.characters import Character, Condition
 from bot.rules.conversion import defense_in, resisting_stat, toughness_in
 from bot.rules.damage import damage_bonus, damage_type
-from bot.rules.ruleset import ConditionRule, Level, Ruleset
+from bot.rules.modifiers import SCORE, sum_of
+from bot.rules.ruleset import Level, Ruleset
 from bot.rules.sheets import Reach, Sheet
-from bot.rules.stats import defense_terms, stat_title, sum_of, toughness_terms
+from bot.rules.stats import defense_terms, stat_title, stated_or_ability, toughness_terms
+from bot.rules.traits import ConditionRule, Modifier
 from bot.rulesets import built_in
 from bot.storage.records import Snapshot
 from grammar.prose import listed
 
 HAS_BEEN_HIT = "has been hit"  # all that the table may know of a hidden character's tallies
 _LISTED = 25
-_UNTIL = {"turn starts": "until its turn", "it attacks": "until it attacks", "fight ends": "for this fight"}
+_UNTIL = {
+    "turn starts": "until its turn",
+    "it attacks": "until it attacks",
+    "it rolls": "for one roll",
+    "fight ends": "for this fight",
+}
 _TURNS = ("turn starts", "next turn ends", "turn ends")
 _TRAITS = ("impervious", "hero")
 _Whose = tuple[tuple[int, str], ...]  # the id and the name of each character whose turn a condition waits for
@@ -34,11 +41,21 @@ def _whose_turns(character: Character, viewer: Viewer) -> _Whose:
     return tuple((key, viewer.public_name(key)) for key in keys if key is not None)
 
 
+def modifier_words(modifier: Modifier) -> str:
+    return " ".join(
+        filter(None, [modifier.to.removesuffix(SCORE), *modifier.when, f"{modifier.amount:+}", modifier.type])
+    )
+
+
 def _condition_name(ruleset: Ruleset, character: Character, name: str, whose: _Whose, *, is_seen: bool) -> str:
-    borne = [each for each in character.conditions if name in each.names and in_force(ruleset, each)]
-    notes = [f"{stat} {value:+}" for each in borne for stat, value in each.modifiers] if is_seen else []
+    borne = [
+        each for each in character.conditions if name in each.names and in_force(ruleset, each) and not each.implied
+    ]
+    notes = [modifier_words(own) for each in borne for own in each.modifiers] if is_seen else []
     if notes:
-        notes = [note.removeprefix(name.removeprefix("weakened ") + " ") for note in notes if note != name]
+        notes = [note.removeprefix(re.sub("^(weakened|drained) ", "", name) + " ") for note in notes if note != name]
+    for each in borne if is_seen else ():
+        notes += filter(None, [each.only.removeprefix("weapon "), f"level {each.level}" * bool(each.level)])
     if len(borne) == 1 and (lasting := _lasting(ruleset.rules.get(name), borne[0], whose)):
         notes.append(lasting)
     return f"{name} ({', '.join(notes)})" if notes else name
@@ -165,7 +182,7 @@ def state_reply(ruleset: Ruleset, change: StateChange, viewer: Viewer) -> Reply:
 
 def condition_remark(ruleset: Ruleset, condition: Condition) -> str:
     """What a condition that has just been set does."""
-    rule = ruleset.rules.get(ruleset.condition_key(condition.name))
+    rule = rule_of(ruleset, condition)
     if isinstance(rule, Level) and rule.reminder_unless:
         return f"{rule.meaning} That is left to the table: /campaign rule {rule.reminder_unless} on has me apply it."
     if rule or condition.modifiers:
@@ -189,8 +206,8 @@ def meaning_lines(ruleset: Ruleset, character: Character, *, reminders: bool = T
 
 
 def figures_now(ruleset: Ruleset, character: Character) -> dict[str, int | None]:
-    defenses = {reach: defense_terms(ruleset, character, reach) for reach in get_args(Reach)}
-    defenses["touch"] = defense_terms(ruleset, character, "ranged", touch=True)
+    defenses = {reach: defense_terms(ruleset, character, {reach}) for reach in get_args(Reach)}
+    defenses["touch"] = defense_terms(ruleset, character, {"ranged", "touch"})
     return {"toughness": sum_of(toughness_terms(ruleset, character))} | {
         reach: sum_of(terms) if terms else None for reach, terms in defenses.items()
     }
@@ -215,7 +232,7 @@ def character_data(ruleset: Ruleset, character: Character, viewer: Viewer) -> di
         "toughness": toughness_in(ruleset, sheet),
         "defense": defense_in(ruleset, sheet),
         "dodge": sheet.stats.get("dodge", 0),
-        "initiative": sheet.stats.get("initiative", 0),
+        "initiative": stated_or_ability(ruleset, sheet, "initiative")[1],
         "hidden": character.hidden,
         "offstage": character.offstage,
         "traits": {key: sheet.stats[key] for key in _TRAITS if sheet.stats.get(key)}

@@ -7,8 +7,9 @@ from bot.replies.text import counted
 from bot.rules import limits
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
+from bot.rules.modifiers import sum_of
 from bot.rules.ruleset import UNTYPED, Ruleset
-from bot.rules.stats import hit_penalty, sum_of, thresholds, toughness_terms
+from bot.rules.stats import hit_penalty, thresholds, toughness_terms
 
 
 class Gauge(NamedTuple):

@@ -15,11 +15,11 @@ from bot.replies.text import Line, block, bold, code, italic, percent
 from bot.replies.viewer import GM_VIEW
 from bot.replies.working import terms_text
 from bot.rules.actions import Action
+from bot.rules.attempts import hit_figures
 from bot.rules.characters import Character
+from bot.rules.modifiers import sum_of
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
-from bot.rules.stats import sum_of
-from bot.rules.swings import hit_figures, reach_of
 from grammar.dice_nodes import Roll
 from grammar.prose import listed
 
@@ -42,7 +42,7 @@ def contest_lines(contest: Contest) -> list[Line]:
     attackers = {swing: attacker for attacker, swing in reversed(contest.swings)}
     for swing, count in list(Counter(swing for _, swing in contest.swings).items())[:6]:
         first, *others = attack_figures(ruleset, swing, attackers[swing])
-        aim = hit_figures(ruleset, swing, attackers[swing], target, reach_of(swing.attack) or "close")
+        aim = hit_figures(ruleset, swing, attackers[swing], target)
         extras = (f", hit {swing.hit:+}{terms_text(aim[0][1:])} vs Defense {sum_of(aim[1])}" if aim else "") + (
             f", save {swing.save:+}" if swing.save else ""
         )

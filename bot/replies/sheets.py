@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.replies.reply import Reply, Tone
 from bot.replies.text import Line, bold, code, joined, mention, rolled_duration, small
 from bot.replies.viewer import Viewer
-from bot.rules.attacks import Affliction, Attack, Avoidance, Damage, Effect, Infliction, Routine, Weaken
+from bot.rules.attacks import Attack, Damage, Routine
 from bot.rules.characters import Character
 from bot.rules.conversion import (
     converts_toughness,
@@ -18,6 +18,7 @@ from bot.rules.conversion import (
 )
 from bot.rules.damage import damage_bonus, damage_type
 from bot.rules.damage_rolls import is_rolled
+from bot.rules.effects import HALF, Effect, Result
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import SIZES, Sheet
 from bot.rules.stats import stat_title
@@ -33,7 +34,21 @@ _BONUSES = ("fort", "ref", "will", "initiative")
 _PLAIN = ("hp", "speed", "pl", "power level", "level", "caster level", "sr", "cr", "cmd")
 _WEAPON_FIGURES = ("attack", "hit", "to hit", "damage", "atk", "dmg")
 # The line gives the type in its own place, and the rest go without saying.
-_UNSHOWN_TAGS = ("stun", "lethal", "close", "ranged", "bludgeoning", "piercing", "slashing", "light", "one-handed")
+_UNSHOWN_TAGS = (
+    "stun",
+    "lethal",
+    "close",
+    "ranged",
+    "bludgeoning",
+    "piercing",
+    "slashing",
+    "light",
+    "one-handed",
+    "natural",
+    "thrown",
+    "nonlethal",
+    "magic missile",
+)
 
 
 def resistance(ruleset: Ruleset, sheet: Sheet) -> str:
@@ -101,8 +116,9 @@ def stat_hints(ruleset: Ruleset, sheet: Sheet, entries: Sequence[Stat | SheetFla
     """Where what was typed may not do what its author expects."""
     given = {each.name: each for each in entries if isinstance(each, Stat) and each.value is not None}
     flags = [each.name for each in entries if isinstance(each, SheetFlag) and each.on]
-    idle = [name for name in flags if name not in keys("FLAG") and name.removeprefix("immune ") not in ENERGIES]
-    idle += [name for name in flags if name in ENERGIES] + [name for name in given if name == "sr"]
+    idle = [name for name in flags if not (ruleset.trait_key(name) or ruleset.protection_in(name))]
+    idle = [name for name in idle if name not in keys("FLAG") and name not in map("immune {}".format, ENERGIES)]
+    idle += [name for name in given if name == "sr"]
     hints = list(_figure_hints(sheet, given))
     if idle:
         hints.append(f"Only shown, and left to the GM: {listed(map(cited, idle))}.")
@@ -122,18 +138,30 @@ def _figure_hints(sheet: Sheet, given: dict[str, Stat]) -> Iterator[str]:
 
 def effect_words(ruleset: Ruleset, effect: Effect) -> str:
     """Any effect but damage."""
-    match effect:
-        case Avoidance():
-            return f"{stat_title(effect.stat)} DC {effect.dc} {'negates' if effect.negates else 'for half'}"
-        case Infliction():
-            lasting = f" for {rolled_duration(effect.rounds)}" if effect.rounds else ""
-            return f"{stat_title(effect.stat)} DC {effect.dc} or {effect.condition}{lasting}"
-        case Affliction():
-            kind = "Cumulative Affliction" if effect.cumulative else "Affliction"
-            return f"{kind} {effect.rank}, {stat_title(effect.stat)} or {'/'.join(effect.steps)}"
-        case Weaken():
-            return f"Weaken {stat_title(effect.weakens)} {effect.rank}, resisted by {stat_title(effect.stat)}"
-    return "area"
+    stat, first = stat_title(effect.stat), effect.results[0]
+    if effect.kind == "area":
+        return "area"
+    if effect.kind == "weaken":
+        return f"Weaken {stat_title(first.drains)} {effect.rank}, resisted by {stat}"
+    if effect.repeated and effect.rank is not None:
+        return f"{'Cumulative ' * effect.cumulative}Affliction {effect.rank}, {stat} or {'/'.join(effect.steps)}"
+    number = f"rank {effect.rank}" if effect.dc is None else f"DC {effect.dc}"
+    roll = f"{stat} {f'against {stat_title(effect.opposed_by)}' if effect.opposed_by else number}" if stat else ""
+    failure = "/".join(map(_result_words, effect.failure))
+    parts = [roll, _result_words(effect.success) if effect.success else "", "or" * bool(roll and failure), failure]
+    return " ".join(filter(None, parts))
+
+
+def _result_words(result: Result) -> str:
+    scale = {None: "", 0: "negates", HALF: "for half"}.get(result.damage_percent, f"for {result.damage_percent}%")
+    parts = [
+        scale,
+        result.gives + (f" for {rolled_duration(result.rounds)}" if result.rounds else ""),
+        result.marks,
+        f"{stat_title(result.drains)} -{result.points}" * bool(result.drains),
+        "heals" * bool(result.heals),
+    ]
+    return listed(filter(None, parts)) or "nothing"
 
 
 def saved_line(ruleset: Ruleset, saved: Attack | Routine, holder: Sheet) -> Line:

@@ -5,17 +5,19 @@ from dataclasses import dataclass
 from bot.replies.rolls import dice_working
 from bot.replies.text import Line, bold
 from bot.replies.working import margin_words, rolled_line, terms_text, threshold_words
+from bot.rules.active_conditions import active_conditions
+from bot.rules.attempts import AttackResult, AttackRoll, damage_terms
 from bot.rules.checks import Rolled
 from bot.rules.criticals import critical_times
-from bot.rules.hits import Afflicted, Avoided, Damaged, Divided, Impervious, Reduced, Step
+from bot.rules.effects import HALF
+from bot.rules.hits import Damaged, Divided, EffectStep, Impervious, Reduced, Step
 from bot.rules.marks import Harm
 from bot.rules.ruleset import Ruleset
 from bot.rules.stats import stat_title
-from bot.rules.swings import AttackResult, AttackRoll
 from grammar.prose import listed
 
 _DICE_SHOWN = 20
-_AVOIDED = {"full": "", "half": ", for half", "none": ", and takes no harm", "evaded": ", and evades it all"}
+_LEFT = {None: "", 100: "", HALF: ", for half", 0: ", and takes no harm"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +33,7 @@ class StrikeWorking:
         return self.open_attack and self.open_target
 
     def lines(self) -> list[Line]:
-        lines, thrown = self._to_hit(), self.strike.thrown
+        lines, thrown = self._to_hit() + self._against_this_target(), self.strike.thrown
         if thrown and self.open_attack:
             pools = (pool for each in thrown.outcomes for pool in each.pools)
             lines.append(["Rolled: ", *dice_working(thrown.dice, pools, _DICE_SHOWN), " = ", bold(thrown.total)])
@@ -40,7 +42,7 @@ class StrikeWorking:
         return lines
 
     def _to_hit(self) -> list[Line]:
-        aim, swing, concealment = self.strike.aim, self.strike.swing, self.strike.concealment
+        aim, swing = self.strike.aim, self.strike.attempt
         lines: list[Line] = []
         if aim:
             lines += (
@@ -49,9 +51,11 @@ class StrikeWorking:
             words = self._hit_words(aim)
             if self.open_attack or words not in ("hits", "misses"):  # or the result has said it all
                 lines.append(["To hit: ", *self._against_defense(aim, aim.roll), words])
-        elif swing.hit is not None and self.open_target:
+        elif swing.hit is not None and self.open_attack and self._needs_no_roll:
+            lines.append(["To hit: it hits without a roll"])
+        elif swing.hit is not None and self.open_target and not self._needs_no_roll:
             lines.append([f"To hit: {self.strike.target.name} has no Defense, so it hits"])
-        if concealment:
+        for concealment in self.strike.chances:
             result = "still hits" if concealment.succeeds else "misses"
             lines.append(
                 [
@@ -64,23 +68,42 @@ class StrikeWorking:
             lines.append(["Threat: ", *self._against_defense(aim, aim.confirm), result])
         return lines
 
+    @property
+    def _needs_no_roll(self) -> bool:
+        attacker = self.strike.attacker
+        return attacker is not None and "hits without a roll" in active_conditions(self.ruleset, attacker).flags
+
+    def _against_this_target(self) -> list[Line]:
+        """What the attack's own figures could not say."""
+        strike, name = self.strike, self.strike.target.name
+        immunities = strike.immunities if self.open_target else ()
+        lines: list[Line] = [[f"{name} is immune to {what} ({why})."] for what, why in immunities]
+        if self._both and strike.resistance and strike.hit.damage:
+            usual, here = (
+                damage_terms(self.ruleset, strike.attempt, strike.attacker, each) for each in (None, strike.target)
+            )
+            changes = tuple((key, dict(here).get(key, 0) - dict(usual).get(key, 0)) for key in dict(usual + here))
+            if changed := tuple(each for each in changes if each[1]):
+                lines.append([f"Damage to {name}:{terms_text(changed)}"])
+        return lines
+
     def _critical_words(self) -> str:
         """Its size is one of the weapon's numbers."""
-        times = critical_times(self.ruleset, self.strike.swing.attack)
-        size = f"×{times}" if times > 1 else f"{self.strike.blow.critical_bonus:+}"
+        times = critical_times(self.ruleset, self.strike.attempt.attack)
+        size = f"×{times}" if times > 1 else f"{self.strike.hit.critical_bonus:+}"
         return "a critical" + f" for {size}" * self.open_attack
 
     def _against_defense(self, aim: AttackRoll, roll: Rolled) -> Line:
         if not self.open_attack:
             return []
         line = rolled_line(roll, self.caller)
-        line[0] = "routine 10" if self.strike.swing.routine else line[0]
+        line[0] = "routine 10" if self.strike.attempt.routine else line[0]
         if not self.open_target:
             return [*line, ": "]
         (name, base), *changes = aim.defense
         said = f"{base} {name}".strip() + terms_text(tuple(changes)) if changes else name
         detail = f" ({said})" if said and not aim.opposed else ""
-        touch = "touch " * ("touch" in self.strike.swing.attack.tags)
+        touch = "touch " * ("touch" in self.strike.attempt.attack.tags)
         return [*line, f" vs {touch}Defense {roll.check.dc}{detail}: "]
 
     def _hit_words(self, aim: AttackRoll) -> str:
@@ -88,33 +111,36 @@ class StrikeWorking:
         words = ("hits" if aim.hits else "misses") + (
             f" (natural {face})" if self.open_attack and face in (1, 20) else ""
         )
-        if strike.blow.critical and not strike.swing.critical and not aim.confirm:
+        if strike.hit.critical and not strike.attempt.critical and not aim.confirm:
             words += f", {self._critical_words()}"
         elif (
             aim.hits
             and aim.roll.threatens
-            and strike.swing.attack.threat
+            and strike.attempt.attack.threat
             and rules.threats == "declared"
             and self.open_attack
         ):
-            words += ", a threat" * (not strike.swing.critical)
-        return words + (f", and Multiattack adds {strike.blow.volley}" if strike.blow.volley and self._both else "")
+            words += ", a threat" * (not strike.attempt.critical)
+        return words + (
+            f", and Multiattack adds {strike.hit.multiattack_bonus}"
+            if strike.hit.multiattack_bonus and self._both
+            else ""
+        )
 
     def _step(self, step: Step) -> list[Line]:
         if isinstance(step, Damaged):
             return self._damage(step)
-        if isinstance(step, Avoided):
-            return self._save(
-                step.roll, _AVOIDED[step.result if self.open_target or step.result != "evaded" else "none"]
-            )
-        if isinstance(step, Afflicted):
-            return self._save(step.roll, self._affliction_words(step))
+        if isinstance(step, EffectStep):
+            return self._effect(step)
         if not self._both:
             return []
         if isinstance(step, Divided):
             return [[f"{step.damage} damage ÷ {self.ruleset.roll.divide_by}, rounded up, is {step.bonus:+}."]]
         if isinstance(step, Reduced):
-            taken = listed(f"{name} takes off {amount}" if amount else name for name, amount in step.reductions)
+            taken = listed(
+                f"{name} {'takes off' if amount > 0 else 'adds'} {abs(amount)}" if amount else name
+                for name, amount in step.reductions
+            )
             return [
                 [
                     f"{taken[0].upper()}{taken[1:]}"
@@ -125,7 +151,21 @@ class StrikeWorking:
             return [[f"Rank {step.penetrating} penetrates impervious {step.rank}."]]
         return [[f"Impervious {step.rank} stops rank {step.against}, so there is no save."]]
 
-    def _affliction_words(self, step: Afflicted) -> str:
+    def _effect(self, step: EffectStep) -> list[Line]:
+        if step.immunity:
+            return [[f"It is immune ({step.immunity}), so there is no roll." if self.open_target else "It resists."]]
+        left = _LEFT.get(step.percent, f", for {step.percent}%")
+        result = (", and evades it all" if step.evaded and self.open_target else left) + self._affliction_words(step)
+        result += ": it is healed" * step.healed
+        if not step.effect.stat:
+            return [[f"With no roll{result}"]] * bool(result)
+        opposing: list[Line] = [
+            [f"The attacker's {stat_title(each.check.stat)}: ", *rolled_line(each, self.caller)]
+            for each in step.opposing[:1]
+        ]
+        return opposing * self.open_attack + self._save(step.roll, result)
+
+    def _affliction_words(self, step: EffectStep) -> str:
         """The result names the condition. Where there was more than one roll, this says which gave it."""
         if not step.condition or not (self.strike.resistance and self.strike.resistance.steps[1:]):
             return ""
@@ -151,7 +191,7 @@ class StrikeWorking:
         if roll is None:
             return self._save(None, "")
         # On the track a reduced bonus would show the target's reduction in the attacker's own working.
-        is_reduced = roll.check.modifier != self.strike.blow.full_bonus
+        is_reduced = roll.check.modifier != self.strike.hit.full_bonus
         if not ((self.open_attack and (self.open_target or not is_reduced)) if attacker_rolls else self.open_target):
             return [[heading, "rolled in secret"]]
         line: Line = [heading, *rolled_line(roll, self.caller)]
@@ -169,9 +209,8 @@ class StrikeWorking:
         strike, parts = self.strike, []
         if strike.aim and self.open_attack:
             parts.append(f"hit {self._sum(strike.aim.roll)}")
-        if strike.concealment and not strike.concealment.succeeds:
-            parts.append(strike.concealment.check.stat)
-        parts += ["critical"] if strike.blow.critical and strike.resistance else []
+        parts += [each.check.stat for each in strike.chances if not each.succeeds]
+        parts += ["critical"] if strike.hit.critical and strike.resistance else []
         parts += [f"dice {strike.thrown.total}"] if strike.thrown and self.open_attack else []
         for step in strike.resistance.steps if strike.resistance else ():
             if isinstance(step, Divided):
@@ -185,7 +224,8 @@ class StrikeWorking:
                     step.roll.check.stat
                 )
                 parts.append(
-                    f"{label} {self._sum(step.roll)}" + ", half" * (isinstance(step, Avoided) and step.result == "half")
+                    f"{label} {self._sum(step.roll)}"
+                    + ", half" * (isinstance(step, EffectStep) and step.percent == HALF)
                 )
         return " · ".join(parts)
 
@@ -212,6 +252,8 @@ def _shift_lines(harm: Harm | None) -> list[Line]:
         "converted": "Damage to the {level} is {kind}.",
         "worsened": "It was already {level}.",
         "minion": "A minion falls to any failed save.",
+        "immune": "It cannot be {level}.",
+        "instead": "That takes the place of {level}.",
         "full": "{Level} is full, so the mark moves up.",
     }
     if not harm or not harm.shifts:

@@ -56,7 +56,7 @@ def tracker_reply(ruleset: Ruleset, campaign: Snapshot, viewer: Viewer = TABLE, 
 
 def _matters(ruleset: Ruleset, character: Character, owing: Collection[int]) -> bool:
     """Whether someone outside the order seems to be part of this fight."""
-    is_hurt = bool(character.conditions) and not character.offstage and not has_fallen(ruleset, character)
+    is_hurt = character.is_affected and not character.offstage and not has_fallen(ruleset, character)
     return is_hurt or character.id in owing
 
 
@@ -87,7 +87,7 @@ class _Rows:
 
     def _state(self, character: Character, seat: InitiativeEntry | None) -> str:
         notes = (
-            [clipped(brief_state(self._ruleset, character, self._viewer), _STATE_SIZE)] if character.conditions else []
+            [clipped(brief_state(self._ruleset, character, self._viewer), _STATE_SIZE)] if character.is_affected else []
         )
         if seat and seat.waiting:
             trigger = f": {seat.trigger}" if seat.trigger and self._viewer.sees(character) else ""

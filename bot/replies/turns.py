@@ -12,7 +12,7 @@ from bot.replies.working import terms_text
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
 from bot.rules.checks import Rolled
-from bot.rules.clock import Began, CheckOwed, Ended, Event, PassedOver, Regenerated, WaitedTooLong
+from bot.rules.clock import Began, Behaves, CheckOwed, Ended, Event, PassedOver, Regenerated, WaitedTooLong
 from bot.rules.late_saves import owing_a_save
 from bot.rules.pending import PendingRoll
 from bot.rules.recovery import RecoveryCheck
@@ -51,6 +51,8 @@ def _event_words(ruleset: Ruleset, event: Event, viewer: Viewer) -> tuple[str, s
             return "", f": no longer {event.condition}."
         case Began():
             return "", f": now {event.condition}."
+        case Behaves():
+            return "", f" is {event.condition}: d100 ({event.face}), so it {event.does}."
         case Regenerated():
             return "Regenerating: ", f", now {brief_state(ruleset, event.character, viewer)}."
         case CheckOwed():

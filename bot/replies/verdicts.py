@@ -8,10 +8,10 @@ from bot.replies.action_result import ActionResult, outcome_label
 from bot.replies.characters import HAS_BEEN_HIT, state_line, state_parts, unsaid
 from bot.replies.text import Line, bold, name_list
 from bot.replies.viewer import Viewer
+from bot.rules.attempts import AttackResult
 from bot.rules.characters import Character
-from bot.rules.hits import AFFECTED, PENDING, Afflicted
+from bot.rules.hits import AFFECTED, PENDING, EffectStep
 from bot.rules.ruleset import UNHARMED
-from bot.rules.swings import AttackResult
 
 _TITLE_SIZE = 90  # two lines on a phone
 _NAMES_IN_A_LINE = 20
@@ -29,7 +29,7 @@ def _results(strike: AttackResult) -> list[str]:
     gained = [
         "still " * (not step.worse) + step.condition.name
         for step in (resistance.steps if resistance else ())
-        if isinstance(step, Afflicted) and step.condition
+        if isinstance(step, EffectStep) and step.condition
     ]
     own = [] if gained and outcome in (AFFECTED, UNHARMED) else [outcome_label(outcome)]
     is_waiting = resistance and resistance.waiting and outcome != PENDING

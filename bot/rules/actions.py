@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from bot.rules.active_conditions import active_conditions
 from bot.rules.attacks import Attack, Routine
+from bot.rules.attempts import AttackResult, resolve_attempt
 from bot.rules.characters import Character, Condition, TurnPlace
 from bot.rules.checks import Roller
+from bot.rules.maneuvers import maneuver_modifiers, used
 from bot.rules.marks import exerted, gaining, lifted
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
-from bot.rules.swings import AttackResult, strike
 from grammar.prose import cited
 from grammar.refusal import Refusal
 
@@ -22,7 +23,7 @@ class Action(NamedTuple):
 
 
 class Resolution(NamedTuple):
-    strikes: list[AttackResult]
+    results: list[AttackResult]
     cast: dict[int, Character]  # everyone who took part, as they now stand
     spared: int  # swings that were not made, because their target was dead
 
@@ -37,50 +38,49 @@ def resolve(
 ) -> Resolution:
     """Each swing meets the state that the last one left. `waits` says whose own dice are left to their player."""
     cast = {each.id: each for each in [*(action.attacker for action in actions), *targets] if each}
-    strikes, spared = [], 0
+    results, spared = [], 0
     for action in actions:
         key = action.attacker.id if action.attacker else None
-        for swing in action.swings:
+        for attempt in action.swings:
             attacker, thrown = None if key is None else cast[key], None
             for target in [cast[each.id] for each in targets]:
                 if active_conditions(ruleset, target).dead:
                     spared += 1
                     continue
-                aimed = spread(swing, len(targets))
-                made = strike(ruleset, aimed, attacker, target, roller, now, wait=waits(target), thrown=thrown)
-                strikes.append(made)
+                aimed = spread(attempt, len(targets))
+                made = resolve_attempt(ruleset, aimed, attacker, target, roller, now, wait=waits(target), thrown=thrown)
+                results.append(made)
                 cast[target.id] = made.after
-                if swing.hit is None:  # one fireball is one roll of its dice
+                if attempt.hit is None:  # one fireball is one roll of its dice
                     thrown = thrown or made.thrown
             if key is not None:
                 cast[key] = after_swinging(ruleset, cast[key])
         if key is not None:
             cast[key] = _after_acting(ruleset, cast[key], action.swings, now)
-    return Resolution(strikes, cast, spared)
+    return Resolution(results, cast, spared)
 
 
-def spread(swing: AttackAttempt, targets: int) -> AttackAttempt:
+def spread(attempt: AttackAttempt, targets: int) -> AttackAttempt:
     """A Multiattack that covers several targets is harder to land, and does no more to any of them."""
-    if targets == 1 or not swing.attack.multiattack:
-        return swing
-    adjustments = (*swing.adjustments, (f"for {targets} targets", -targets))
-    return replace(swing, attack=replace(swing.attack, multiattack=False), adjustments=adjustments)
+    if targets == 1 or not attempt.attack.multiattack:
+        return attempt
+    adjustments = (*attempt.adjustments, (f"for {targets} targets", -targets))
+    return replace(attempt, attack=replace(attempt.attack, multiattack=False), adjustments=adjustments)
 
 
 def after_swinging(ruleset: Ruleset, attacker: Character) -> Character:
-    return lifted(ruleset, attacker, lambda each: each.until == "it attacks")
+    return lifted(ruleset, attacker, lambda each: each.until in ("it attacks", "it rolls"))
 
 
 def _after_acting(
     ruleset: Ruleset, attacker: Character, swings: Sequence[AttackAttempt], now: TurnPlace | None
 ) -> Character:
-    for name, number in dict(term for swing in swings for term in swing.maneuvers).items():
-        maneuver = ruleset.maneuvers.get(name)
-        if maneuver and maneuver.stance:
-            modifiers = tuple((stat, value * number) for stat, value in maneuver.stance_modifiers.items())
-            attacker = gaining(
-                ruleset, attacker, Condition(maneuver.stance, 1, ruleset.name, modifiers, until="turn starts")
-            )
+    maneuvers = tuple(dict(term for attempt in swings for term in attempt.maneuvers).items())
+    for name, number, maneuver in used(ruleset, maneuvers):
+        if maneuver.stance:
+            modifiers = tuple(each for _, each in maneuver_modifiers(ruleset, ((name, number),), "stance_modifiers"))
+            stance = Condition(maneuver.stance, 1, ruleset.name, modifiers, until="turn starts")
+            attacker = gaining(ruleset, attacker, stance)
     return exerted(ruleset, attacker, now)
 
 
@@ -97,6 +97,19 @@ def swings_of(attack: Attack, *, full: bool = False) -> list[AttackAttempt]:
     """One swing, or for a full attack one for each bonus to hit."""
     bonuses = (attack.hit if full else attack.hit[:1]) or (None,)
     return [AttackAttempt("swing", attack, bonus, maneuvers=attack.maneuvers) for bonus in bonuses]
+
+
+def has_extra_swing(ruleset: Ruleset, attacker: Character | None) -> bool:
+    return attacker is not None and "extra swing" in active_conditions(ruleset, attacker).flags
+
+
+def full_attack(
+    ruleset: Ruleset, attacker: Character | None, swings: Sequence[AttackAttempt]
+) -> tuple[AttackAttempt, ...]:
+    """A hasted attacker starts with one more swing, at its best bonus."""
+    if not has_extra_swing(ruleset, attacker):
+        return tuple(swings)
+    return max(swings, key=lambda each: each.hit or 0), *swings
 
 
 def routine_steps(holder: Character, routine: Routine) -> list[tuple[Attack, int, bool]]:

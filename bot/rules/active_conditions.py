@@ -1,25 +1,41 @@
-"""What a character's conditions add up to under a ruleset."""
+"""What a character's conditions, and the traits on its sheet, add up to under a ruleset."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
-from bot.rules.characters import Character, Condition, Terms
-from bot.rules.ruleset import ConditionRule, Flag, Ruleset
+from bot.rules.characters import Character, Condition
+from bot.rules.ruleset import Ruleset
+from bot.rules.sheets import SIZES, Sheet, short_name
+from bot.rules.traits import AttackTag, ConditionRule, Flag, Modifier, Protection, Trait
+
+Given = tuple[str, Modifier]  # with the name that it is credited to
+
+
+class Borne(NamedTuple):
+    """A trait as one character has it."""
+
+    source: str
+    level: int | None = None
+    only: tuple[str, ...] = ()  # the tag of the weapon or the energy that it is limited to
 
 
 @dataclass(frozen=True, slots=True)
 class ActiveConditions:
-    """Everything is credited to the condition that was gained, rather than to one that it includes."""
+    """Everything is credited to the trait that was gained, rather than to one that it includes."""
 
     marks: Counter[str]  # by level
     gained: dict[str, ConditionRule]  # by name, as they are shown
-    active: dict[str, str]  # with what they include, and without what is superseded
+    active: dict[str, Trait]  # with the sheet's, with what they include, and without what is superseded
+    tags: frozenset[str]  # the names of those, and its size
     flags: dict[Flag, str]
-    modifiers: dict[str, Terms]  # by what they modify
-    misses: tuple[int, str] = (0, "")
-    concealment: tuple[int, str] = (0, "")
+    modifiers: dict[str, list[Given]]  # by what they modify
+    protections: tuple[tuple[str, Protection], ...]
+    attack_tags: tuple[AttackTag, ...]
+    misses: tuple[int, str]
+    concealment: tuple[int, str]
 
     @property
     def dead(self) -> str:
@@ -30,22 +46,38 @@ class ActiveConditions:
         """The condition that keeps it from acting, if one does."""
         return self.dead or self.flags.get("cannot act", "")
 
-    def terms(self, *keys: str) -> Terms:
-        if not self.modifiers:
-            return ()
-        return tuple(term for key in keys for term in self.modifiers.get(key, ()))
-
     def has_any(self, levels: Iterable[str]) -> bool:
         return not self.marks.keys().isdisjoint(levels)
 
 
 _ONLY_SHOWN = ConditionRule()
+_VULNERABLE = 150
+_KEPT = 64
+_LATEST: dict[int, tuple[Character, Ruleset, ActiveConditions]] = {}
 # The engine's own counters, which are no part of any ruleset.
 REGENERATING, SPENT, CHECKS_MADE = "#regenerating", "#spent ", "#checks "
 
 
 def active_conditions(ruleset: Ruleset, character: Character) -> ActiveConditions:
-    return _standing(ruleset, character.conditions)
+    """One attack asks about the same two characters some twenty times, so the latest are kept by identity."""
+    kept = _LATEST.get(id(character))
+    if kept and kept[0] is character and kept[1] is ruleset:
+        return kept[2]
+    if len(_LATEST) >= _KEPT:
+        _LATEST.clear()
+    state = _added_up(ruleset, character.conditions, _sheet_words(ruleset, character.sheet))
+    _LATEST[id(character)] = character, ruleset, state
+    return state
+
+
+def _sheet_words(ruleset: Ruleset, sheet: Sheet) -> tuple[tuple[str, int | None], ...]:
+    """All on a sheet that may be a trait. One that is written with a number has that as its level."""
+    stats = sheet.stats
+    words: list[tuple[str, int | None]] = [(flag, None) for flag in sheet.flags]
+    words += [(name, stats[name]) for name in stats if name in ruleset.traits and stats[name] > 0]
+    if sheet.bypass and stats.get("dr"):
+        words += [(f"dr {word}", None) for word in sheet.bypass.split()]
+    return (*words, (SIZES.get(stats.get("size", 0), "").lower(), None))
 
 
 def in_force(ruleset: Ruleset, condition: Condition) -> bool:
@@ -70,50 +102,93 @@ def level_of(ruleset: Ruleset, condition: Condition, name: str | None = None) ->
     return name if level and (condition.system == ruleset.name or (condition.system is None and level.listed)) else None
 
 
-@lru_cache(maxsize=1024)
-def _standing(ruleset: Ruleset, conditions: tuple[Condition, ...]) -> ActiveConditions:
+def rule_of(ruleset: Ruleset, condition: Condition, name: str | None = None) -> ConditionRule | None:
+    """A named buff that has modifiers of its own has only those."""
+    rule = ruleset.rules.get(ruleset.condition_key(name or condition.name))
+    return None if rule and rule.buff and condition.modifiers else rule
+
+
+@lru_cache(maxsize=2048)
+def _added_up(
+    ruleset: Ruleset, conditions: tuple[Condition, ...], words: tuple[tuple[str, int | None], ...]
+) -> ActiveConditions:
     borne = [each for each in conditions if in_force(ruleset, each) and not is_counter(each)]
     marks, gained = _gained(ruleset, borne)
-    active = _active(ruleset, gained)
-    rules = [(ruleset.rules[key], source) for key, source in active.items()]
-    modifiers: dict[str, Terms] = {}
-    given = [(source, rule.modifiers.items()) for rule, source in rules]
-    for source, terms in [*given, *((each.name, each.modifiers) for each in borne if each.modifiers)]:
-        for key, value in terms:
-            modifiers[key] = (*modifiers.get(key, ()), (source, value))
+    found = _active(ruleset, _roots(ruleset, borne, words))
+    traits = [(ruleset.all_traits[key], how) for key, how in found]
+    given = [(how.source, _as_borne(each, how)) for trait, how in traits for each in trait.modifiers]
+    modifiers: dict[str, list[Given]] = {}
+    for source, modifier in given + [(each.name, own) for each in borne for own in each.modifiers]:
+        modifiers.setdefault(short_name(modifier.to), []).append((source, modifier))
+    protections = [(how.source, each) for trait, how in traits for each in trait.protections]
     return ActiveConditions(
         marks,
         gained,
-        active,
-        {flag: source for rule, source in rules for flag in rule.flags},
+        {key: ruleset.all_traits[key] for key, _ in found},
+        frozenset([*(key for key, _ in found), words[-1][0]]),
+        {flag: how.source for trait, how in traits for flag in trait.flags},
         modifiers,
-        max([(0, ""), *((rule.miss_percent, source) for rule, source in rules if rule.miss_percent)]),
-        max([(0, ""), *((rule.concealed_percent, source) for rule, source in rules if rule.concealed_percent)]),
+        (*_written_protections(ruleset, (word for word, _ in words)), *protections),
+        tuple(replace(each, when=each.when + how.only) for trait, how in traits for each in trait.attacks_are),
+        max([(0, ""), *((trait.miss_percent, how.source) for trait, how in traits if trait.miss_percent)]),
+        max([(0, ""), *((trait.concealed_percent, how.source) for trait, how in traits if trait.concealed_percent)]),
     )
+
+
+def _as_borne(modifier: Modifier, how: Borne) -> Modifier:
+    if not (modifier.grows or how.only):
+        return modifier
+    amount = modifier.grows.of(modifier.amount, how.level) if modifier.grows else modifier.amount
+    return replace(modifier, amount=amount, when=modifier.when + how.only, grows=None)
+
+
+def _written_protections(ruleset: Ruleset, flags: Iterable[str]) -> Iterator[tuple[str, Protection]]:
+    """Those that a sheet spells out, as in `immune poison` and `vulnerable fire`."""
+    for flag in flags:
+        kind, tag = ruleset.protection_in(flag) or ("", "")
+        if kind == "immune":
+            yield f"immunity to {tag}", Protection((tag,), immune=True)
+        elif kind:
+            yield f"vulnerability to {tag}", Protection((tag,), damage_percent=_VULNERABLE)
 
 
 def _gained(ruleset: Ruleset, borne: Iterable[Condition]) -> tuple[Counter[str], dict[str, ConditionRule]]:
     """The marks by level, and every rule by name, with the levels first."""
     marks, others = Counter[str](), {}
     for condition in borne:
-        for name in condition.names:
+        for name in () if condition.implied else condition.names:
             if level := level_of(ruleset, condition, name):
                 marks[level] = marks[level] + condition.count if ruleset.levels[level].counted else 1
             else:
-                others[name] = ruleset.conditions.get(ruleset.condition_key(name), _ONLY_SHOWN)
+                others[name] = rule_of(ruleset, condition, name) or _ONLY_SHOWN
     return marks, {**{name: level for name, level in ruleset.levels.items() if name in marks}, **others}
 
 
-def _active(ruleset: Ruleset, gained: Iterable[str]) -> dict[str, str]:
-    """Each rule counts once, however many conditions include it."""
-    found: dict[str, str] = {}
-    for source in gained:
-        waiting = [ruleset.condition_key(source)]
+def _roots(
+    ruleset: Ruleset, borne: Iterable[Condition], words: Iterable[tuple[str, int | None]]
+) -> list[tuple[str, Borne]]:
+    """The traits that it has in its own right: the sheet's, then the levels in their order, then the rest."""
+    roots = [(key, Borne(key, level)) for word, level in words if (key := ruleset.trait_key(word))]
+    given = [
+        (ruleset.condition_key(name), Borne(name, each.level, (each.only,) if each.only else ()))
+        for each in borne
+        for name in each.names
+        if rule_of(ruleset, each, name)
+    ]
+    order = {name: place for place, name in enumerate(ruleset.levels)}
+    return roots + sorted(given, key=lambda root: order.get(root[0], len(order)))
+
+
+def _active(ruleset: Ruleset, roots: Iterable[tuple[str, Borne]]) -> list[tuple[str, Borne]]:
+    """Each trait counts once, however many include it."""
+    found: dict[tuple[str, tuple[str, ...]], Borne] = {}
+    for root, how in roots:
+        waiting = [root]
         for key in waiting:
-            if key in ruleset.rules:
-                found[key] = source
-                waiting += [each for each in ruleset.rules[key].includes if each not in waiting]
-    return {key: source for key, source in found.items() if found.keys().isdisjoint(ruleset.rules[key].superseded_by)}
+            found[key, how.only] = how
+            waiting += [each for each in ruleset.all_traits[key].includes if each not in waiting]
+    keys = {key for key, _ in found}
+    return [(key, how) for (key, _), how in found.items() if keys.isdisjoint(ruleset.all_traits[key].superseded_by)]
 
 
 def has_fallen(ruleset: Ruleset, character: Character) -> bool:

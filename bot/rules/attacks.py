@@ -5,26 +5,11 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Discriminator, Tag
+
+from bot.rules.effects import Effect
 
 DamageType = Literal["stun", "lethal"]
-
-
-@dataclass(frozen=True, slots=True)
-class Avoidance:
-    """A save that halves the damage, or negates the attack."""
-
-    kind: Literal["avoidance"]
-    stat: str
-    dc: int
-    negates: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Area:
-    """A Dodge check that halves the ranks of the other effects."""
-
-    kind: Literal["area"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,35 +23,12 @@ class Damage:
     penetrating: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Infliction:
-    """A save against a condition."""
-
-    kind: Literal["infliction"]
-    stat: str
-    dc: int
-    condition: str
-    rounds: str = ""  # a number or dice; with none, it lasts until it is removed
+def _part_kind(part: object) -> str:
+    is_damage = part.get("kind") == "damage" if isinstance(part, dict) else isinstance(part, Damage)
+    return "damage" if is_damage else "effect"
 
 
-@dataclass(frozen=True, slots=True)
-class Affliction:
-    kind: Literal["affliction"]
-    stat: str
-    rank: int
-    steps: tuple[str, ...]  # for each degree of failure, a condition, or several joined by "and"
-    cumulative: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Weaken:
-    kind: Literal["weaken"]
-    stat: str  # that resists
-    rank: int
-    weakens: str
-
-
-Effect = Annotated[Avoidance | Area | Damage | Infliction | Affliction | Weaken, Field(discriminator="kind")]
+Part = Annotated[Annotated[Damage, Tag("damage")] | Annotated[Effect, Tag("effect")], Discriminator(_part_kind)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +36,7 @@ class Attack:
     """A saved weapon or power, or one typed on the spot, which has no name."""
 
     name: str
-    effects: tuple[Effect, ...]  # in the order in which they are resolved
+    effects: tuple[Part, ...]  # in the order in which they are resolved
     hit: tuple[int, ...] = ()  # the bonus of each swing of a full attack; with none, it has already hit
     reach: Literal["close", "ranged", "perception"] | None = None  # None leaves it to the tags
     threat: int | None = None  # the lowest face of a stated critical range
@@ -116,6 +78,6 @@ class Routine:
     steps: tuple[RoutineStep, ...]
 
 
-def in_order(effects: Iterable[Effect]) -> tuple[Effect, ...]:
+def in_order(effects: Iterable[Part]) -> tuple[Part, ...]:
     """A save for half comes first, then the damage, and then the saves against effects."""
-    return tuple(sorted(effects, key=lambda effect: {"avoidance": 0, "area": 0, "damage": 1}.get(effect.kind, 2)))
+    return tuple(sorted(effects, key=lambda each: 1 if isinstance(each, Damage) else 0 if each.scales else 2))

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from bot.rules.effects import WORST_DEGREE
 from bot.rules.sheets import Sheet
+from bot.rules.traits import Modifier
 
 TurnPlace = tuple[int, int, int]  # a place in the order of turns; the lowest acts first
 Terms = tuple[tuple[str, int], ...]  # named numbers, in the order in which they are shown
-Until = Literal["turn starts", "next turn ends", "turn ends", "it attacks", "fight ends", "it fades"]
+Until = Literal["turn starts", "next turn ends", "turn ends", "it attacks", "it rolls", "fight ends", "it fades"]
 NOBODY = -1  # as `turn_of`, a character who is not in the campaign
 
 
@@ -27,6 +29,10 @@ class RepeatedSave:
         """Afflictions with the same key count as one."""
         return (self.stat, *self.steps)
 
+    @property
+    def is_due_each_turn(self) -> bool:
+        return self.degree < WORST_DEGREE
+
 
 @dataclass(frozen=True, slots=True)
 class Condition:
@@ -35,12 +41,15 @@ class Condition:
     name: str
     count: int = 1
     system: str | None = None  # set on damage, which waits while the campaign plays another system
-    modifiers: Terms = ()  # its own, besides those that the ruleset gives its name
+    modifiers: tuple[Modifier, ...] = ()  # its own, besides those that the ruleset gives its name
     rounds: int | None = None
     anchor: TurnPlace | None = None  # the turn on which its rounds began; None counts from the top of the round
     until: Until | None = None
     hold: RepeatedSave | None = None
     turn_of: int | None = None  # the character whose turn `until` waits for; None is the bearer
+    level: int | None = None  # that a buff's figures grow with
+    only: str = ""  # the tag of the weapon or the energy that a buff is limited to
+    implied: bool = False  # it counts, and is not listed
 
     @property
     def names(self) -> list[str]:
@@ -60,6 +69,11 @@ class Character:
     hidden: bool = False
     offstage: bool = False
     conditions: tuple[Condition, ...] = ()
+
+    @property
+    def is_affected(self) -> bool:
+        """Whether it has any damage or condition that is shown."""
+        return not all(each.implied for each in self.conditions)
 
     def bearing(self, conditions: Iterable[Condition]) -> "Character":
         return Character(self.id, self.name, self.sheet, self.owner, self.hidden, self.offstage, tuple(conditions))

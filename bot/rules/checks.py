@@ -1,18 +1,22 @@
 """Every d20 in the game is a `Check`: named terms, and the totals at which its result changes."""
 
 from bisect import bisect_right
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence, Set
 from typing import Literal, NamedTuple, Protocol
 
 from bot.dice.rolling import Outcome
-from bot.rules.active_conditions import active_conditions
+from bot.rules.active_conditions import Given
 from bot.rules.characters import Character, Terms
+from bot.rules.modifiers import NO_TAGS
 from bot.rules.pending import CalledCheck, Die
 from bot.rules.ruleset import Naturals, Ruleset
+from bot.rules.sheets import short_name
 from bot.rules.stats import stat_terms, stat_value
 from grammar.dice_nodes import Expression
+from grammar.lexicon import keys
 
 DEGREE = 5
+_ABILITIES = keys("ABILITY")
 # Which die it is, so that one rolled at the table can stand in for it.
 Role = Literal["hit", "confirm", "save", "deciding", "other"]
 
@@ -106,19 +110,35 @@ def is_save(ruleset: Ruleset, stat: str) -> bool:
 
 def roll_called(ruleset: Ruleset, character: Character, task: CalledCheck, roller: Roller) -> Rolled:
     extras = (("modifier", task.modifier),) if task.modifier else ()
-    return roller.roll(stat_check(ruleset, character, task.stat, task.dc, extras)._replace(role="deciding"))
+    tags = ruleset.tags_of(task.condition).union(task.tags)
+    return roller.roll(stat_check(ruleset, character, task.stat, task.dc, extras, tags=tags)._replace(role="deciding"))
 
 
-def stat_check(ruleset: Ruleset, character: Character, stat: str, dc: int | None, extras: Terms = ()) -> Check:
-    saving = is_save(ruleset, stat)
-    kinds = ["checks"] if not saving else ["saves"] if stat == "toughness" else ["saves", "other saves"]
-    general = active_conditions(ruleset, character).terms(*kinds)
-    naturals = ruleset.checks.save_naturals if saving else ruleset.checks.naturals
+def general_names(ruleset: Ruleset, stat: str) -> list[str]:
+    """What a modifier can be to, besides the stat itself, and count on a roll of it."""
+    if is_save(ruleset, stat):
+        return ["saves"] if stat == "toughness" else ["saves", "other saves"]
+    return ["checks"] if stat == "initiative" or short_name(stat) in _ABILITIES else ["checks", "skills"]
+
+
+def stat_check(
+    ruleset: Ruleset,
+    character: Character,
+    stat: str,
+    dc: int | None,
+    extras: Terms = (),
+    *,
+    tags: Set[str] = NO_TAGS,
+    given: Iterable[Given] = (),
+) -> Check:
+    """`tags` say what it is against, and `given` are the modifiers of an attack's maneuvers."""
+    naturals = ruleset.checks.save_naturals if is_save(ruleset, stat) else ruleset.checks.naturals
+    terms = stat_terms(ruleset, character, stat, tags, general_names(ruleset, stat), given)
     return Check(
         stat,
-        (*stat_terms(ruleset, character, stat), *general, *extras),
+        terms + extras,
         dc,
         () if dc is None else (dc,),
         ruleset.roll.naturals if stat == "toughness" else naturals,
-        missing=stat_value(character.sheet, stat) is None,
+        missing=all(stat_value(character.sheet, each) is None for each in (stat, ruleset.falls_back_on.get(stat, ""))),
     )

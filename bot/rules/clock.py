@@ -1,16 +1,18 @@
 """Everything that ends, heals or is checked as time passes."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.rules.active_conditions import active_conditions, in_force, is_counter
+from bot.rules.active_conditions import active_conditions, in_force, is_counter, rule_of
 from bot.rules.characters import Character, Condition, TurnPlace, Until
-from bot.rules.checks import Roller
+from bot.rules.checks import Check, Roller
 from bot.rules.marks import by_the_rules, gaining, lifted, marked
 from bot.rules.pending import Recovery
+from bot.rules.protections import immunity
 from bot.rules.recovery import RecoveryCheck, faded, recovery_check, regenerated, rested
 from bot.rules.ruleset import Ruleset
+from bot.rules.traits import ConditionRule
 
 ROUNDS_A_MINUTE = 10
 
@@ -34,6 +36,13 @@ class Regenerated(NamedTuple):
     character: Character  # as it now stands
 
 
+class Behaves(NamedTuple):
+    character: Character
+    condition: str
+    face: int  # of the d100
+    does: str
+
+
 class CheckOwed(NamedTuple):
     character: Character
     task: Recovery
@@ -43,7 +52,7 @@ class WaitedTooLong(NamedTuple):
     character: Character
 
 
-Event = Ended | Began | PassedOver | WaitedTooLong | Regenerated | RecoveryCheck | CheckOwed
+Event = Ended | Began | PassedOver | WaitedTooLong | Regenerated | Behaves | RecoveryCheck | CheckOwed
 
 
 class Clock:
@@ -71,7 +80,20 @@ class Clock:
     def end_fight(self) -> None:
         for key in self.affected():
             self.cast[key] = self.cast[key].unanchored()
+            self.release_unready([key])
             self._lift_with_fight(key)
+
+    def catch_unready(self, keys: Iterable[int]) -> None:
+        """They have just joined a fight, and have not yet had a turn in it."""
+        ruleset, name = self.ruleset, self.ruleset.unready
+        for key in keys if name else ():
+            if not immunity(ruleset, character := self.cast[key], {name}):
+                unready = Condition(name, until="turn starts", implied=True)
+                self.cast[key] = character.bearing(dict.fromkeys((*character.conditions, unready)))
+
+    def release_unready(self, keys: Iterable[int]) -> None:
+        for key in keys:
+            self.cast[key] = self.cast[key].without(lambda each: each.implied)
 
     def pass_round(self) -> None:
         """One round with no initiative running, in which everyone's turn starts and ends."""
@@ -88,6 +110,7 @@ class Clock:
             self._age(key, lambda condition: rounds)
             self._lift(key, "turn starts")
             self._lift(key, "it attacks")
+            self._lift(key, "it rolls")
             self._lift_with_fight(key)
             for condition in self._borne(key):
                 if condition.until == "it fades":
@@ -138,6 +161,16 @@ class Clock:
         for level in active_conditions(self.ruleset, self.cast[key]).marks if self._has_conditions(key) else ():
             if self.ruleset.levels[level].check:
                 self._check(key, Recovery("recovery", level))
+        if self._has_conditions(key):
+            self._behave(key)
+
+    def _behave(self, key: int) -> None:
+        state = active_conditions(self.ruleset, self.cast[key])
+        for name, rule in state.gained.items():
+            if rule.behaves and not state.idle:
+                face = self._roller.roll(Check(name, (), role="other", sides=100)).total
+                reached = [(most, does) for does, most in rule.behaves.items() if face <= most]
+                self.events += [Behaves(self.cast[key], name, face, min(reached)[1])] if reached else []
 
     def _regenerate(self, key: int) -> None:
         ruleset, before = self.ruleset, self.cast[key]
@@ -160,9 +193,9 @@ class Clock:
                 self.cast[key] = faded(self.cast[key], condition, 1)
                 if not any(each.name == condition.name for each in self.cast[key].conditions):
                     self.events.append(Ended(self.cast[key], condition.name))
-            elif (
-                condition.hold and condition.rounds is None and not active_conditions(self.ruleset, self.cast[key]).dead
-            ):
+            elif condition.hold and condition.hold.is_due_each_turn:
+                if active_conditions(self.ruleset, self.cast[key]).dead:
+                    continue
                 task = Recovery("recovery", condition.name, condition.hold.key)
                 if self._waits(self.cast[key]):
                     self.events.append(CheckOwed(self.cast[key], task))
@@ -206,20 +239,21 @@ class Clock:
         ruleset = self.ruleset
         self.cast[key] = lifted(ruleset, self.cast[key], lambda each: each in ended)
         for condition in ended:
-            rule = ruleset.rules.get(condition.name)
+            rule, is_shown = rule_of(ruleset, condition), not (is_counter(condition) or condition.implied)
             if rule and rule.becomes:
-                self._worsen(key, rule.becomes)
-            elif not is_counter(condition) and condition.name not in active_conditions(ruleset, self.cast[key]).gained:
+                self.events += [Ended(self.cast[key], condition.name)] * rule.buff
+                self._worsen(key, rule)
+            elif is_shown and condition.name not in active_conditions(ruleset, self.cast[key]).gained:
                 self.events.append(Ended(self.cast[key], condition.name))
 
-    def _worsen(self, key: int, steps: Sequence[str]) -> None:
+    def _worsen(self, key: int, ended: ConditionRule) -> None:
         """Give the step after the worst that the character has, in its place."""
-        ruleset, character = self.ruleset, self.cast[key]
+        ruleset, character, steps = self.ruleset, self.cast[key], ended.becomes
         reached = [index for index, name in enumerate(steps) if name in active_conditions(ruleset, character).gained]
         name = steps[min(reached[-1] + 1, len(steps) - 1) if reached else 0]
         if name in ruleset.levels:
             self.cast[key] = marked(ruleset, character, name, 1, self.now)
         else:
-            milder = lifted(ruleset, character, lambda each: each.name in steps and not each.hold)
-            self.cast[key] = gaining(ruleset, milder, by_the_rules(ruleset, name, self.now))
+            milder = lifted(ruleset, character, lambda each: each.name in steps and each.name != name and not each.hold)
+            self.cast[key] = gaining(ruleset, milder, by_the_rules(ruleset, name, self.now, ended.becomes_until))
         self.events.append(Began(self.cast[key], name))

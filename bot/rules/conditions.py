@@ -1,13 +1,17 @@
-"""Conditions that the GM sets, and the actions that give them."""
+"""Conditions and buffs that are set by hand, and the actions that give them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.rules.active_conditions import SPENT, active_conditions
+from bot.rules import limits
+from bot.rules.active_conditions import SPENT, active_conditions, rule_of
 from bot.rules.characters import Character, Condition, TurnPlace
+from bot.rules.checks import Roller
 from bot.rules.marks import by_the_rules, gaining, is_named, lifted, with_consequences
+from bot.rules.modifiers import sum_of
 from bot.rules.recovery import without_marks
 from bot.rules.ruleset import Ruleset
+from bot.rules.stats import stat_terms
 from grammar.refusal import Choice, Refusal
 from grammar.text import typeable
 
@@ -16,6 +20,8 @@ def with_condition(ruleset: Ruleset, character: Character, new: Condition, now: 
     """It takes the place of one with its name. If that name is a level, it is that level."""
     level = ruleset.levels.get(new.name)
     if level is None:
+        if opposite := cancelled_by(ruleset, character, new):
+            return character.without(lambda each: each in opposite)
         return _replacing(ruleset, character, new)
     marking = [Choice("Mark it", f"/mark {typeable(character.name)} {new.name}")]
     if not level.listed:
@@ -26,6 +32,40 @@ def with_condition(ruleset: Ruleset, character: Character, new: Condition, now: 
     return with_consequences(ruleset, _replacing(ruleset, character, replace(new, system=ruleset.name)), new.name, now)
 
 
+def cancelled_by(ruleset: Ruleset, character: Character, new: Condition) -> list[Condition]:
+    """A buff that takes effect on its opposite leaves neither."""
+    rule = rule_of(ruleset, new)
+    named = (each for each in character.conditions if rule and rule.opposite and is_named(ruleset, each, rule.opposite))
+    return [each for each in named if rule_of(ruleset, each)]
+
+
+def as_given(
+    ruleset: Ruleset, character: Character, new: Condition, roller: Roller, now: TurnPlace | None, *, is_timed: bool
+) -> Condition:
+    """A named buff with its level, and with its own duration unless it `is_timed` already."""
+    rule = rule_of(ruleset, new)
+    if rule is None or not rule.buff:
+        return new
+    level = new.level or (character.sheet.stats.get("level") if rule.own_level else None)
+    new = replace(new, name=rule.given_as or new.name, level=min(max(level, 1), limits.LEVEL) if level else None)
+    if rule.lasts and rule.lasts != "a round" and not new.until:
+        new = replace(new, until=rule.lasts)
+    span = rule.duration
+    if is_timed or span is None or (span.per_level and not new.level):
+        return new
+    stat = sum_of(stat_terms(ruleset, _replacing(ruleset, character, new), span.plus)) if span.plus else 0
+    rounds = span.rounds + span.per_level * (new.level or 0) + stat + (roller.total(span.dice) if span.dice else 0)
+    return replace(new, rounds=min(max(rounds, 1), limits.ROUNDS), anchor=now)
+
+
+def is_helpful(ruleset: Ruleset, condition: Condition) -> bool:
+    """One with modifiers of its own is helpful if they come to more than they take, and its name does no harm."""
+    rule = rule_of(ruleset, condition)
+    if rule:
+        return rule.helpful
+    return condition.system is None and sum(each.amount for each in condition.modifiers) > 0
+
+
 def _replacing(ruleset: Ruleset, character: Character, new: Condition) -> Character:
     old = replaced_by(ruleset, character, [new])
     return character.bearing((*character.without(lambda each: each in old).conditions, new))
@@ -33,8 +73,8 @@ def _replacing(ruleset: Ruleset, character: Character, new: Condition) -> Charac
 
 def replaced_by(ruleset: Ruleset, character: Character, new: Sequence[Condition]) -> list[Condition]:
     """The conditions whose place these would take."""
-    plain = (each for each in character.conditions if not each.hold)
-    return [old for old in plain if any(is_named(ruleset, old, each.name) for each in new)]
+    plain = (each for each in character.conditions if not each.hold and not each.implied)
+    return [old for old in plain if any(is_named(ruleset, old, each.name) and old.only == each.only for each in new)]
 
 
 def without_condition(ruleset: Ruleset, character: Character, name: str) -> Character:

@@ -1,7 +1,7 @@
 """Damage dice that are really rolled, in a system that does not average them."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import NamedTuple
@@ -10,11 +10,12 @@ from bot.dice.rolling import Outcome
 from bot.rules import limits
 from bot.rules.attacks import Damage
 from bot.rules.checks import Roller
-from bot.rules.damage import divided, energy_of, is_damage_roll, protection_terms, reductions
+from bot.rules.damage import divided, energy_of, is_damage_roll
+from bot.rules.effects import Effect
+from bot.rules.modifiers import sum_of
 from bot.rules.pending import Hit
+from bot.rules.protections import Guards, protection_terms, reductions
 from bot.rules.ruleset import Ruleset
-from bot.rules.sheets import Sheet
-from bot.rules.stats import sum_of
 from grammar.dice_nodes import Expression, Number, added, dice_in, extended, terms_of, with_sign
 from grammar.refusal import Refusal
 from grammar.rolls import parse_expression
@@ -35,12 +36,12 @@ class RolledDamage(NamedTuple):
 
 @dataclass(frozen=True)
 class DamageDice:
-    """A blow whose dice are still to fall. Its bonus is only what the attacker adds to them."""
+    """A hit whose dice are still to fall. Its bonus is only what the attacker adds to them."""
 
     ruleset: Ruleset
-    blow: Hit
+    hit: Hit
     damage: Damage
-    sheet: Sheet = field(hash=False)  # the target's
+    guards: Guards  # the target's
     times: int = 1  # that a critical rolls the dice
 
     @property
@@ -65,19 +66,20 @@ class DamageDice:
         energies = tuple((energy, max(0, min(amount, limits.STAT))) for energy, amount in tagged)
         text = str(total - sum_of(energies)) + "".join(f"+{amount}[{energy}]" for energy, amount in energies)
         damage = replace(self.damage, dice=text, added="", mean=Fraction(total), energies=energies)
-        effects = tuple(damage if isinstance(each, Damage) else each for each in self.blow.effects)
-        return replace(self.blow, effects=effects, bonus=self.blow.bonus + total)
+        effects = tuple(damage if isinstance(each, Damage) else each for each in self.hit.effects)
+        bonus, least = self.hit.bonus + total, self.ruleset.roll.least_damage
+        return replace(self.hit, effects=effects, bonus=bonus if least is None else max(bonus, least))
 
     def effect(self, outcomes: Sequence[Outcome]) -> Hashable:
-        ruleset, blow, sheet = self.ruleset, self.fallen(outcomes), self.sheet
-        kinds = {each.kind for each in blow.effects}
-        if "area" in kinds:  # its Dodge DC rests on the very number
-            return blow
-        full = blow.full_bonus
-        found: list[Hashable] = [protection_terms(ruleset, blow, sheet)]
-        for halved in {False, "avoidance" in kinds}:
-            damage = min(full, full // 2) if halved else full
-            taken = reductions(ruleset, blow, sheet, damage, halved=halved)
+        ruleset, hit = self.ruleset, self.fallen(outcomes)
+        scaling = [each for each in hit.effects if isinstance(each, Effect) and each.scales]
+        if scaling[1:] or any(each.dc is None for each in scaling):  # an area's Dodge DC rests on the very number
+            return hit
+        full = hit.full_bonus
+        found: list[Hashable] = [protection_terms(ruleset, hit, self.guards)]
+        for percent in sorted({100, *(result.damage_percent or 100 for each in scaling for result in each.results)}):
+            damage = full * percent // 100 if full > 0 else full
+            taken = reductions(ruleset, hit, self.guards, damage, percent)
             found.append((bool(taken), divided(ruleset, damage - sum(each.amount for each in taken))))
         return tuple(found)
 

@@ -1,35 +1,38 @@
-"""A blow against its target: a save for half, the damage, and the saves against its other effects."""
+"""A hit against its target: the damage, and each of its effects in turn."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from bot.rules import limits
-from bot.rules.attacks import Affliction, Area, Avoidance, Damage, Effect, Infliction, Weaken
-from bot.rules.characters import Character, Condition, RepeatedSave, Terms, TurnPlace
+from bot.rules.active_conditions import active_conditions
+from bot.rules.attacks import Damage
+from bot.rules.characters import Character, Condition, Terms, TurnPlace
 from bot.rules.checks import DEGREE, Check, Rolled, Roller, stat_check
-from bot.rules.damage import Reduction, divided, impervious_to, protection_terms, reductions
-from bot.rules.marks import Harm, gaining, harmed, is_minion, with_consequences
+from bot.rules.damage import divided
+from bot.rules.effects import HALF, Effect, Result
+from bot.rules.maneuvers import maneuver_modifiers
+from bot.rules.marks import Harm, after_rolling, harmed, is_minion
+from bot.rules.modifiers import sum_of
 from bot.rules.pending import Hit
+from bot.rules.protections import (
+    Reduction,
+    facing,
+    guards_against,
+    immunity,
+    impervious_to,
+    protection_terms,
+    reductions,
+)
+from bot.rules.results import Change, afflicted, changed_by, effect_tags, weakened
 from bot.rules.ruleset import UNHARMED, UNTYPED, Ruleset
-from bot.rules.stats import hit_penalty, sum_of, thresholds, toughness_terms
+from bot.rules.stats import hit_penalty, thresholds, toughness_terms
 
 RESISTED, AFFECTED, PENDING = "resisted", "affected", "pending"
-_EVASION = 2  # on a Dodge check against an area
-_MINUTE = 10  # rounds, which the worst degree of an Affliction lasts
-_WORST_DEGREE = 3
-
-
-class Avoided(NamedTuple):
-    """A save for half, or a Dodge check against an area."""
-
-    roll: Rolled
-    result: Literal["full", "half", "none", "evaded"]
 
 
 class Reduced(NamedTuple):
     reductions: list[Reduction]
-    bonus: int  # what is left; at 0, the blow is stopped
+    bonus: int  # what is left; at 0, the hit is stopped
 
 
 class Divided(NamedTuple):
@@ -49,20 +52,25 @@ class Damaged(NamedTuple):
     toughness: Terms = ()  # what the thresholds stand on
 
 
-class Afflicted(NamedTuple):
-    """A save against a condition, an Affliction or a Weaken."""
+class EffectStep(NamedTuple):
+    """How one effect went."""
 
-    roll: Rolled | None
-    effect: Infliction | Affliction | Weaken
-    condition: Condition | None = None  # what it now has; None if it resisted
+    effect: Effect
+    roll: Rolled | None = None
+    opposing: tuple[Rolled, ...] = ()  # the attacker's side of an opposed check, and any toss for a tie
+    immunity: str = ""  # why there was no roll, and nothing happened
+    percent: int | None = None  # of the damage that it left
+    evaded: bool = False
+    condition: Condition | None = None  # what the target now has
     worse: bool = True
+    healed: bool = False
 
 
-Step = Avoided | Reduced | Divided | Impervious | Damaged | Afflicted
+Step = Reduced | Divided | Impervious | Damaged | EffectStep
 
 
 class HitResult(NamedTuple):
-    blow: Hit
+    hit: Hit
     before: Character
     after: Character
     outcome: str
@@ -72,132 +80,77 @@ class HitResult(NamedTuple):
 
     @property
     def rolls(self) -> list[Rolled]:
-        return [step.roll for step in self.steps if isinstance(step, Avoided | Damaged | Afflicted) and step.roll]
+        """The target's own."""
+        return [step.roll for step in self.steps if isinstance(step, Damaged | EffectStep) and step.roll]
+
+    @property
+    def all_rolls(self) -> list[Rolled]:
+        """With the attacker's in opposed checks, in the order in which they were made."""
+        steps = (step for step in self.steps if isinstance(step, Damaged | EffectStep))
+        return [roll for step in steps for roll in (*getattr(step, "opposing", ()), step.roll) if roll]
 
 
 def resist(
-    ruleset: Ruleset, blow: Hit, target: Character, roller: Roller, now: TurnPlace | None, *, wait: bool = False
+    ruleset: Ruleset, hit: Hit, target: Character, roller: Roller, now: TurnPlace | None, *, wait: bool = False
 ) -> HitResult:
     """With `wait`, it stops short of the first die that is the target's own."""
-    return _Resisting(ruleset, blow, target, roller, now).through(wait)
+    return _Resisting(ruleset, hit, target, roller, now).through(wait)
 
 
-def reduced_bonus(ruleset: Ruleset, blow: Hit, target: Character) -> int | None:
-    """The bonus that a blow would have against this target, before any save for half."""
-    if blow.damage is None:
+def reduced_bonus(ruleset: Ruleset, hit: Hit, target: Character) -> int | None:
+    """The bonus that a hit would have against this target, before any save for half."""
+    if hit.damage is None:
         return None
-    bonus = blow.full_bonus
-    return divided(ruleset, bonus - sum(each.amount for each in reductions(ruleset, blow, target.sheet, bonus)))
-
-
-def inflicted(
-    ruleset: Ruleset, target: Character, name: str, dice: str, roller: Roller, now: TurnPlace | None
-) -> tuple[Condition, Character]:
-    """The condition that a failed roll gives for so many rounds, and the target with it."""
-    rounds = min(max(roller.total(dice), 1), limits.ROUNDS) if dice else None
-    is_level = name in ruleset.levels
-    condition = Condition(name, 1, ruleset.name if is_level else None, (), rounds, now if rounds else None)
-    after = gaining(ruleset, target, condition)
-    return condition, with_consequences(ruleset, after, name, now) if is_level else after
+    taken = reductions(ruleset, hit, guards_against(ruleset, hit, target), hit.full_bonus)
+    return divided(ruleset, hit.full_bonus - sum(each.amount for each in taken))
 
 
 class _Resisting:
-    def __init__(self, ruleset: Ruleset, blow: Hit, target: Character, roller: Roller, now: TurnPlace | None) -> None:
-        self.ruleset, self.blow, self.roller, self.now = ruleset, blow, roller, now
+    def __init__(self, ruleset: Ruleset, hit: Hit, target: Character, roller: Roller, now: TurnPlace | None) -> None:
+        self.ruleset, self.hit, self.roller, self.now = ruleset, hit, roller, now
         self.before = self.target = target
-        self.bonus = blow.full_bonus
-        self.damage = blow.damage
+        self.bonus, self.damage = hit.full_bonus, hit.damage
         self.outcome = UNHARMED if self.damage else RESISTED
-        self.halved = False
+        self.percent = 100  # of the damage, and of the ranks, that saves have left
         self.steps: list[Step] = []
-        self.gets_no_check = blow.critical and ruleset.attacks.criticals_fell_minions and is_minion(ruleset, target)
+        self.tags, self.guards = facing(ruleset, target, hit.tags), guards_against(ruleset, hit, target)
+        self.given = maneuver_modifiers(ruleset, hit.maneuvers, "target_modifiers")
+        self.gets_no_check = hit.critical and ruleset.attacks.criticals_fell_minions and is_minion(ruleset, target)
 
     def through(self, wait: bool) -> HitResult:
-        effects, waiting = self.blow.effects, None
+        effects, waiting = self.hit.effects, None
         for index, effect in enumerate(effects):
             if wait and self._is_targets_roll(effect):
-                waiting = replace(self.blow, effects=effects[index:])
+                waiting = replace(self.hit, effects=effects[index:])
                 if waiting.damage or not self.damage:
-                    return HitResult(
-                        self.blow,
-                        self.before,
-                        self.target,
-                        PENDING,
-                        reduced_bonus(self.ruleset, self.blow, self.target),
-                        (),
-                        waiting,
-                    )
+                    bonus = reduced_bonus(self.ruleset, self.hit, self.target)
+                    return HitResult(self.hit, self.before, self.target, PENDING, bonus, (), waiting)
                 break
-            if not self._goes_on_after(effect):
+            if not (self._take_damage(effect) if isinstance(effect, Damage) else self._resolve(effect)):
                 break
         bonus = self.bonus if self.damage else None
-        return HitResult(self.blow, self.before, self.target, self.outcome, bonus, self.steps, waiting)
+        return HitResult(self.hit, self.before, self.target, self.outcome, bonus, self.steps, waiting)
 
-    def _is_targets_roll(self, effect: Effect) -> bool:
-        if not isinstance(effect, Damage):
-            return not self.gets_no_check
-        ruleset, sheet = self.ruleset, self.target.sheet
-        taken = reductions(ruleset, self.blow, sheet, self.bonus)
+    def _is_targets_roll(self, effect: Damage | Effect) -> bool:
+        if isinstance(effect, Effect):
+            return bool(effect.stat) and not self.gets_no_check and not self._immunity(effect)
+        ruleset = self.ruleset
+        taken = reductions(ruleset, self.hit, self.guards, self.bonus)
         left = self.bonus - sum(each.amount for each in taken)
-        is_impervious = impervious_to(ruleset, sheet, divided(ruleset, left)) and not effect.penetrating
+        is_impervious = impervious_to(ruleset, self.target.sheet, divided(ruleset, left)) and not effect.penetrating
         stopped = (taken and left <= 0) or is_impervious
         return not (ruleset.attacker_rolls or self.gets_no_check or stopped)
 
-    def _goes_on_after(self, effect: Effect) -> bool:
-        match effect:
-            case Damage():
-                return self._take_damage(effect)
-            case Avoidance():
-                return self._avoid(effect)
-            case Area():
-                self._dodge()
-            case Infliction():
-                self._inflict(effect)
-            case Affliction():
-                self._afflict(effect)
-            case Weaken():
-                self._weaken(effect)
-        return True
+    def _roll(self, check: Check) -> Rolled:
+        self.target = after_rolling(self.ruleset, self.target)
+        return self.roller.roll(check)
 
-    def _save(self, stat: str, dc: int, extras: Terms = ()) -> Check:
-        maneuvers = self.ruleset.maneuvers
-        used = [(name, number, maneuvers[name].saves) for name, number in self.blow.maneuvers if name in maneuvers]
-        cover = [(name, by * number) for name, number, saves in used for save, by in saves.items() if save == stat]
-        return stat_check(self.ruleset, self.target, stat, dc, (*extras, *cover))
-
-    @property
-    def _has_evasion(self) -> bool:
-        return "evasion" in self.target.sheet.flags and "evasion" in self.ruleset.traits
-
-    def _avoid(self, effect: Avoidance) -> bool:
-        roll = self.roller.roll(self._save(effect.stat, effect.dc))
-        evades = effect.stat == "ref" and self._has_evasion
-        if not roll.succeeds:
-            self.steps.append(Avoided(roll, "full"))
-        elif effect.negates or evades:
-            self.steps.append(Avoided(roll, "none" if effect.negates else "evaded"))
-            self.bonus = 0
-            return False
-        else:
-            self.steps.append(Avoided(roll, "half"))
-            self.halved, self.bonus = True, min(self.bonus, self.bonus // 2)
-        return True
-
-    def _dodge(self) -> None:
-        ranks = [each.rank + self.blow.ranks for each in self.blow.effects if isinstance(each, Affliction | Weaken)]
-        rank = max([*ranks, self.blow.bonus] if self.damage else ranks)
-        evasion = (("Evasion", _EVASION),) if self._has_evasion else ()
-        roll = self.roller.roll(self._save("dodge", self.ruleset.attacks.effect_base + rank, evasion))
-        self.steps.append(Avoided(roll, "half" if roll.succeeds else "full"))
-        self.halved = roll.succeeds
-        self.bonus = self._rank(self.blow.bonus) + self.blow.critical_bonus
-
-    def _rank(self, rank: int) -> int:
-        return min(rank, max(1, rank // 2)) if self.halved else rank
+    # Damage
 
     def _take_damage(self, damage: Damage) -> bool:
-        ruleset, sheet = self.ruleset, self.target.sheet
-        if taken := reductions(ruleset, self.blow, sheet, self.bonus, halved=self.halved):
+        """Returns whether the hit goes on to its other effects."""
+        ruleset = self.ruleset
+        if taken := reductions(ruleset, self.hit, self.guards, self.bonus, self.percent):
             self.bonus = max(0, self.bonus - sum(each.amount for each in taken))
             self.steps.append(Reduced(taken, self.bonus))
             if not self.bonus:
@@ -205,23 +158,18 @@ class _Resisting:
         if ruleset.roll.divide_by > 1:
             self.steps.append(step := Divided(self.bonus, divided(ruleset, self.bonus)))
             self.bonus = step.bonus
-        if impervious := impervious_to(ruleset, sheet, self.bonus):
+        if impervious := impervious_to(ruleset, self.target.sheet, self.bonus):
             self.steps.append(Impervious(impervious, self.bonus, min(self.bonus, damage.penetrating)))
             if not damage.penetrating:
                 return True
             self.bonus = min(self.bonus, damage.penetrating)
         else:
-            self.bonus += self.blow.volley
+            self.bonus += self.hit.multiattack_bonus
         self._suffer((damage.type or "lethal") if ruleset.typed_damage else UNTYPED)
         return True
 
     def _suffer(self, kind: str) -> None:
-        ruleset, roll, toughness = self.ruleset, None, toughness_terms(self.ruleset, self.target)
-        if self.blow.save:
-            toughness += (("modifier", self.blow.save),)
-        toughness += protection_terms(ruleset, self.blow, self.target.sheet)
-        if penalty := hit_penalty(ruleset, self.target, kind):
-            toughness += ((ruleset.roll.penalty_name, penalty),)
+        ruleset, roll, toughness = self.ruleset, None, self._toughness(kind)
         if self.gets_no_check:
             band = len(ruleset.roll.bands)
         elif ruleset.attacker_rolls:
@@ -231,73 +179,111 @@ class _Resisting:
         else:
             dc = ruleset.roll.base + self.bonus
             cuts = tuple([dc - start + 1 for start in reversed(ruleset.roll.bands)])
-            roll = self.roller.roll(Check("toughness", toughness, dc, cuts, ruleset.roll.naturals, "deciding"))
+            roll = self._roll(Check("toughness", toughness, dc, cuts, ruleset.roll.naturals, "deciding"))
             band = roll.failures
         harm = harmed(ruleset, self.target, band, kind, self.now) if band else None
         self.steps.append(Damaged(roll, harm, toughness))
         if harm:
-            self.target, self.outcome = harm.after, ruleset.levels[harm.level].outcome or harm.level
+            level = ruleset.levels.get(harm.level)
+            self.target, self.outcome = harm.after, (level and level.outcome) or harm.level
 
-    def _failures(self, stat: str, dc: int, margins: Sequence[int]) -> tuple[Rolled | None, int]:
-        """The roll against an effect, and how many of the margins it failed by."""
-        if self.gets_no_check:
-            return None, len(margins)
-        first = not self.damage and not any(isinstance(step, Afflicted) for step in self.steps)
-        cuts = tuple(dc - margin + 1 for margin in reversed(margins))
-        roll = self.roller.roll(self._save(stat, dc)._replace(cuts=cuts, role="deciding" if first else "save"))
-        return roll, len(margins) if roll.failures and is_minion(self.ruleset, self.target) else roll.failures
+    def _toughness(self, kind: str) -> Terms:
+        ruleset = self.ruleset
+        terms = toughness_terms(ruleset, self.target, self.tags, self.given)
+        terms += (("modifier", self.hit.save),) * bool(self.hit.save) + protection_terms(ruleset, self.hit, self.guards)
+        for name, trait in active_conditions(ruleset, self.target).active.items():
+            kind = kind if name in ruleset.levels else trait.converts_to.get(kind, kind)
+        penalty = hit_penalty(ruleset, self.target, kind)
+        return terms + ((ruleset.roll.penalty_name, penalty),) * bool(penalty)
 
-    def _settle(self, step: Afflicted, after: Character) -> None:
+    # Effects
+
+    def _resolve(self, effect: Effect) -> bool:
+        """The one way in which an effect is played. Returns whether the hit goes on."""
+        if source := self._immunity(effect):
+            self.steps.append(EffectStep(effect, immunity=source))
+            return True
+        step, degree = self._contest(effect)
+        result = effect.success if not degree else effect.failure[:degree][-1] if effect.failure else None
+        if effect.scales:
+            step = self._scale(step, result)
+        if change := self._change(effect, result, degree) if result else None:
+            step = step._replace(condition=change.condition, worse=change.worse, healed=change.condition is None)
+            self.target, self.outcome = change.after, self.outcome if self.damage else AFFECTED
         self.steps.append(step)
-        self.target = after
-        if step.condition and not self.damage:
-            self.outcome = AFFECTED
+        return self.percent > 0
 
-    def _inflict(self, effect: Infliction) -> None:
-        roll, failed = self._failures(effect.stat, effect.dc, [1])
-        if not failed:
-            return self._settle(Afflicted(roll, effect), self.target)
-        condition, after = inflicted(self.ruleset, self.target, effect.condition, effect.rounds, self.roller, self.now)
-        return self._settle(Afflicted(roll, effect, condition), after)
+    def _immunity(self, effect: Effect) -> str:
+        """With no damage to meet them, the attack's own tags are the effect's."""
+        if effect.scales or not active_conditions(self.ruleset, self.target).protections:
+            return ""
+        against = effect_tags(self.ruleset, effect).union(() if self.damage else self.hit.tags)
+        return immunity(self.ruleset, self.target, against, self.tags)
 
-    def _ranked_dc(self, rank: int) -> int:
-        return self.ruleset.attacks.effect_base + rank + self.blow.critical_bonus + self.blow.volley
+    def _rank(self, effect: Effect) -> int:
+        """An effect that has no rank of its own, as an area has not, has the highest of the attack."""
+        if effect.rank is not None:
+            return self._scaled_rank(effect.rank + self.hit.ranks)
+        others = (each.rank for each in self.hit.effects if isinstance(each, Effect) and each.rank is not None)
+        return max([rank + self.hit.ranks for rank in others] + [self.hit.bonus] * bool(self.damage), default=0)
 
-    def _afflict(self, effect: Affliction) -> None:
-        rank = self._rank(effect.rank + self.blow.ranks)
-        roll, degree = self._failures(effect.stat, self._ranked_dc(rank), [1, 1 + DEGREE, 1 + 2 * DEGREE])
-        if not degree:
-            return self._settle(Afflicted(roll, effect), self.target)
-        same = (
-            each
-            for each in self.target.conditions
-            if each.hold and (each.hold.stat, each.hold.steps) == (effect.stat, effect.steps)
+    def _scaled_rank(self, rank: int) -> int:
+        return rank if self.percent == 100 else min(rank, max(1, rank * self.percent // 100))
+
+    def _dc(self, effect: Effect) -> int:
+        if effect.dc is not None:
+            return effect.dc
+        more = 0 if effect.scales else self.hit.critical_bonus + self.hit.multiattack_bonus
+        return self.ruleset.attacks.effect_base + self._rank(effect) + more
+
+    def _contest(self, effect: Effect) -> tuple[EffectStep, int]:
+        """The target's roll, and its degrees of failure. Against a Weaken, each point is a degree."""
+        most = max(self._rank(effect) if effect.kind == "weaken" else len(effect.failure), 1)
+        if not effect.stat or (self.gets_no_check and not effect.scales):
+            return EffectStep(effect), most
+        tags = self.tags | effect_tags(self.ruleset, effect)
+        checks = (
+            stat_check(self.ruleset, self.target, stat, None, tags=tags, given=self.given)
+            for stat in (effect.stat, *effect.or_stats)
         )
-        old = next(same, None)
-        so_far = old.hold.degree if old and old.hold else 0
-        degree = min(degree + so_far * effect.cumulative, len(effect.steps))
-        if degree <= so_far:
-            return self._settle(Afflicted(roll, effect, old, worse=False), self.target)
-        hold = RepeatedSave(
-            effect.stat, self.ruleset.attacks.effect_base + rank, effect.steps, degree, self.blow.secret
-        )
-        condition = Condition(effect.steps[degree - 1], system=self.ruleset.name, hold=hold)
-        if degree == _WORST_DEGREE:
-            condition = replace(condition, rounds=_MINUTE, anchor=self.now)
-        others = self.target.without(lambda each: each is old).conditions
-        return self._settle(Afflicted(roll, effect, condition), self.target.bearing((*others, condition)))
+        check = max(checks, key=lambda each: each.modifier)
+        opposing, dc = self._opposed(effect, check) if effect.opposed_by else ((), self._dc(effect))
+        width = 1 if effect.kind == "weaken" else DEGREE
+        cuts = tuple(dc - width * degree for degree in reversed(range(most)))
+        is_first = not any(isinstance(each, EffectStep) and not each.effect.scales for each in self.steps)
+        decides = is_first and not (self.damage or effect.scales)
+        roll = self._roll(check._replace(dc=dc, cuts=cuts, role="deciding" if decides else "save"))
+        is_felled = roll.failures and is_minion(self.ruleset, self.target)
+        return EffectStep(effect, roll, opposing), most if is_felled else roll.failures
 
-    def _weaken(self, effect: Weaken) -> None:
-        rank = max(1, self._rank(effect.rank + self.blow.ranks))
-        roll, points = self._failures(effect.stat, self._ranked_dc(rank), range(1, rank + 1))
-        if not points:
-            return self._settle(Afflicted(roll, effect), self.target)
-        name = f"weakened {effect.weakens}"
-        old = next((each for each in self.target.conditions if each.name == name and each.until == "it fades"), None)
-        so_far = -sum_of(old.modifiers) if old else 0
-        lost = max(so_far, min(so_far + points, rank))
-        condition = Condition(name, 1, self.ruleset.name, ((effect.weakens, -lost),), until="it fades")
-        others = self.target.without(lambda each: each is old).conditions
-        return self._settle(
-            Afflicted(roll, effect, condition, lost > so_far), self.target.bearing((*others, condition))
-        )
+    def _opposed(self, effect: Effect, against: Check) -> tuple[tuple[Rolled, ...], int]:
+        """The attacker's roll, and what beats it. A tie goes to the higher modifier, and then either way."""
+        roll = self.roller.roll(Check(effect.opposed_by, dict(self.hit.opposing).get(effect.opposed_by, ())))
+        if lead := roll.check.modifier - against.modifier:
+            return (roll,), roll.total + (lead > 0)
+        toss = self.roller.roll(Check("tie", (), 2, (2,), role="other", sides=2))
+        return (roll, toss), roll.total + toss.succeeds
+
+    def _scale(self, step: EffectStep, result: Result | None) -> EffectStep:
+        effect, percent = step.effect, 100 if result is None or result.damage_percent is None else result.damage_percent
+        flags = active_conditions(self.ruleset, self.target).flags
+        if effect.stat == "ref" and effect.success and effect.success.damage_percent == HALF:
+            if percent == HALF and "evades" in flags:
+                step, percent = step._replace(evaded=True), 0
+            elif percent == 100 and "halves failures" in flags:
+                percent = HALF
+        self.percent = self.percent * percent // 100
+        if effect.dc is None and not effect.opposed_by and percent:  # ranks are scaled, and a critical is not
+            self.bonus = self._scaled_rank(self.hit.bonus) + self.hit.critical_bonus
+        elif self.bonus > 0 or not percent:
+            self.bonus = self.bonus * percent // 100
+        return step._replace(percent=percent)
+
+    def _change(self, effect: Effect, result: Result, degree: int) -> Change | None:
+        ruleset, target = self.ruleset, self.target
+        if effect.repeated and degree:
+            dc = ruleset.attacks.effect_base + self._rank(effect) if effect.dc is None else effect.dc
+            return afflicted(ruleset, target, effect, degree, dc, self.roller, self.now, secret=self.hit.secret)
+        if result.drains and not result.points:
+            return weakened(ruleset, target, result.drains, degree, max(1, self._rank(effect)))
+        return changed_by(ruleset, target, result, self.roller, self.now)

@@ -7,18 +7,20 @@ from typing import Literal, NamedTuple
 
 from bot.rules.active_conditions import CHECKS_MADE, active_conditions, in_force, level_of
 from bot.rules.characters import Character, Condition, TurnPlace
+from bot.rules.protections import immunity
 from bot.rules.ruleset import Ruleset
+from bot.rules.traits import Lasting
 
 
 class Shift(NamedTuple):
     """Why harm did not land on the level of its band."""
 
-    why: Literal["converted", "worsened", "minion", "full"]
+    why: Literal["converted", "worsened", "minion", "full", "immune", "instead"]
     level: str
 
 
 class Harm(NamedTuple):
-    level: str
+    level: str  # or the condition that a trait puts in its place
     degree: int  # its band, counted from 1
     band: str  # the level that the band names
     shifts: tuple[Shift, ...]
@@ -27,15 +29,16 @@ class Harm(NamedTuple):
 
 
 def is_minion(ruleset: Ruleset, character: Character) -> bool:
-    return "minion" in character.sheet.flags and "minion" in ruleset.traits
+    return "minion" in character.sheet.flags and "minion" in ruleset.sheet_stats
 
 
 def harmed(ruleset: Ruleset, character: Character, band: int, kind: str, now: TurnPlace | None) -> Harm:
     """The result of damage in a band, counted from 1."""
-    marks, levels, shifts = active_conditions(ruleset, character).marks, ruleset.levels, list[Shift]()
-    for name in marks:
-        if kind in levels[name].converts_to:
-            kind = levels[name].converts_to[kind]
+    state, levels, shifts = active_conditions(ruleset, character), ruleset.levels, list[Shift]()
+    marks = state.marks
+    for name, trait in state.active.items():
+        if kind in trait.converts_to and (name in marks or name not in levels):
+            kind = trait.converts_to[kind]
             shifts.append(Shift("converted", name))
     ladder = ruleset.roll.results[kind]
     level = ladder[band - 1]
@@ -48,10 +51,27 @@ def harmed(ruleset: Ruleset, character: Character, band: int, kind: str, now: Tu
     landing = _with_room(ruleset, marks, level)
     if landing != level:
         shifts.append(Shift("full", level))
+    landing = _landing_for(ruleset, character, landing, kind, shifts)
+    if landing not in levels:
+        after = gaining(ruleset, character, by_the_rules(ruleset, landing, now))
+        return Harm(landing, band, ladder[band - 1], tuple(shifts), after, kind)
     after = _with_mark(ruleset, character, landing, 1, now)
     if beside := levels[landing].also_marks.get(kind):
         after = marked(ruleset, after, beside, 1, now)
     return Harm(landing, band, ladder[band - 1], tuple(shifts), after, kind)
+
+
+def _landing_for(ruleset: Ruleset, character: Character, level: str, kind: str, shifts: list[Shift]) -> str:
+    """What its traits make of a level. One who is immune to it takes only the mark that comes beside it."""
+    for trait in active_conditions(ruleset, character).active.values():
+        if level in trait.instead:
+            shifts.append(Shift("instead", level))
+            return trait.instead[level]
+    beside = ruleset.levels[level].also_marks.get(kind)
+    if beside and immunity(ruleset, character, ruleset.tags_of(level)):
+        shifts.append(Shift("immune", level))
+        return beside
+    return level
 
 
 def marked(ruleset: Ruleset, character: Character, level: str, count: int, now: TurnPlace | None) -> Character:
@@ -109,9 +129,9 @@ def with_consequences(ruleset: Ruleset, character: Character, name: str, now: Tu
     return _supported(ruleset, character) if level.clears or level.needs else character
 
 
-def by_the_rules(ruleset: Ruleset, name: str, now: TurnPlace | None) -> Condition:
+def by_the_rules(ruleset: Ruleset, name: str, now: TurnPlace | None, lasts: Lasting | None = None) -> Condition:
     """A condition that lasts as long as the ruleset says."""
-    lasts, system = ruleset.rules[name].lasts, ruleset.name if name in ruleset.levels else None
+    lasts, system = lasts or ruleset.rules[name].lasts, ruleset.name if name in ruleset.levels else None
     if lasts == "a round":
         return Condition(name, system=system or ruleset.name, rounds=1, anchor=now)
     return Condition(name, system=ruleset.name if lasts else system, until=lasts)
@@ -120,7 +140,7 @@ def by_the_rules(ruleset: Ruleset, name: str, now: TurnPlace | None) -> Conditio
 def gaining(ruleset: Ruleset, character: Character, new: Condition) -> Character:
     """With a condition that the rules have given. It never cuts short one that the character has."""
     for old in character.conditions:
-        if is_named(ruleset, old, new.name) and not old.hold:
+        if is_named(ruleset, old, new.name) and not old.hold and not old.implied:
             lasting = not old.ends_by_itself or (new.ends_by_itself and (old.rounds or 1) > (new.rounds or 1))
             return (
                 character
@@ -151,6 +171,11 @@ def healed(ruleset: Ruleset, character: Character, level: str, count: int, *, af
 def lifted(ruleset: Ruleset, character: Character, gone: Callable[[Condition], object]) -> Character:
     after = character.without(lambda each: in_force(ruleset, each) and gone(each))
     return after if after is character else _supported(ruleset, after)
+
+
+def after_rolling(ruleset: Ruleset, character: Character) -> Character:
+    """Without what was good for one roll."""
+    return lifted(ruleset, character, lambda each: each.until == "it rolls")
 
 
 def _supported(ruleset: Ruleset, character: Character) -> Character:

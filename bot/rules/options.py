@@ -50,9 +50,19 @@ def chosen_values(ruleset: Ruleset) -> dict[str, str]:
 def _value_in(data: Data, option: Option) -> str:
     if not option.choices:
         return "/".join(str(value_at(data, keys[0])) for keys in option.sets)
-    matching = [value for value, changes in option.choices.items() if changed(data, changes) == data]
+    matching = [value for value, changes in option.choices.items() if _says(data, changed(data, changes))]
     # A choice that changes nothing always matches, so any other comes first.
     return max(matching, key=lambda value: bool(option.choices[value]), default=DEFAULT)
+
+
+def _says(whole: Any, stated: Any, *, is_row: bool = False) -> bool:
+    """Whether they agree. A row of a list may leave out the keys that are at their defaults."""
+    if isinstance(whole, dict) and isinstance(stated, dict):
+        has_keys = stated.keys() <= whole.keys() if is_row else stated.keys() == whole.keys()
+        return has_keys and all(_says(whole[key], stated[key], is_row=is_row) for key in stated)
+    if isinstance(whole, list) and isinstance(stated, list) and len(whole) == len(stated):
+        return all(_says(one, other, is_row=True) for one, other in zip(whole, stated, strict=True))
+    return bool(whole == stated)
 
 
 def changed(base: Data, changes: Data) -> Data:
@@ -63,12 +73,19 @@ def changed(base: Data, changes: Data) -> Data:
 
 
 def _merged(base: Data, changes: Data) -> Data:
-    """Tables are merged key by key. Anything else is replaced."""
+    """Tables are merged key by key, and a list's rows can be changed by number. Anything else is replaced."""
     result = dict(base)
     for key, value in changes.items():
-        both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
-        result[key] = _merged(base[key], value) if both_tables else value
+        old = base.get(key)
+        if isinstance(value, dict) and isinstance(old, list) and value and value.keys() <= _rows(old).keys():
+            result[key] = list(_merged(_rows(old), value).values())
+        else:
+            result[key] = _merged(old, value) if isinstance(value, dict) and isinstance(old, dict) else value
     return result
+
+
+def _rows(rows: list[Any]) -> Data:
+    return {str(number): row for number, row in enumerate(rows, 1)}
 
 
 def _without(data: Data, dotted: str) -> Data:
@@ -81,6 +98,7 @@ def _without(data: Data, dotted: str) -> Data:
 def value_at(data: Any, dotted: str) -> Any:
     """None if there is no such key."""
     for key in dotted.split("."):
+        data = _rows(data) if isinstance(data, list) else data
         data = data.get(key) if isinstance(data, dict) else None
     return data
 

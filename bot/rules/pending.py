@@ -8,7 +8,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from bot.rules.attacks import Attack, Damage, Effect
+from bot.rules.attacks import Attack, Damage, Part
 from bot.rules.characters import Condition, Terms, TurnPlace
 
 
@@ -28,20 +28,21 @@ class AttackAttempt:
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    """A swing that has hit, ready to be resisted."""
+    """An attempt that has hit, ready to be resisted."""
 
     kind: Literal["blow"]
-    effects: tuple[Effect, ...]
+    effects: tuple[Part, ...]
     bonus: int = 0  # of its damage, with all that the attacker adds but a critical
     ranks: int = 0  # what the attacker adds to the rank of its other effects
     critical: bool = False
-    volley: int = 0  # what a Multiattack adds to each DC
+    multiattack_bonus: int = 0  # what a Multiattack adds to each DC
     save: int = 0
     maneuvers: Terms = ()
     words: str = ""  # only shown
     secret: bool = False  # its attacker is hidden
-    tags: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()  # of the attack and of its attacker
     critical_bonus: int = 0  # what its critical adds, if it is one
+    opposing: tuple[tuple[str, Terms], ...] = ()  # by stat, what its attacker adds in an opposed check
 
     @property
     def full_bonus(self) -> int:
@@ -61,6 +62,7 @@ class CalledCheck:
     condition: str = ""  # that a failure gives
     rounds: str = ""  # a number or dice; with none, the condition lasts until it is removed
     label: str = ""
+    tags: tuple[str, ...] = ()  # what it is against, such as fear
 
 
 @dataclass(frozen=True, slots=True)

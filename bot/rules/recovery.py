@@ -13,10 +13,11 @@ from bot.rules.active_conditions import (
     in_force,
     is_counter,
     level_of,
+    rule_of,
 )
 from bot.rules.characters import Character, Condition, TurnPlace
 from bot.rules.checks import Rolled, Roller, degrees, stat_check
-from bot.rules.marks import having, healed, lifted, marked
+from bot.rules.marks import gaining, having, healed, lifted, marked
 from bot.rules.pending import Recovery
 from bot.rules.ruleset import Ruleset, TurnCheck
 from bot.rules.stats import hit_penalty, stat_value
@@ -55,6 +56,21 @@ def rested(ruleset: Ruleset, character: Character, minutes: int) -> Character:
             character = without_marks(
                 ruleset, character, rule.levels, limits.MARKS if rule.all_marks and spans else spans
             )
+        character = _eased(ruleset, character, minutes)
+    return character
+
+
+def _eased(ruleset: Ruleset, character: Character, minutes: int) -> Character:
+    """What one condition leaves may be ended by the same rest."""
+    waiting, seen = [each for each in character.conditions if in_force(ruleset, each)], set[str]()
+    for condition in waiting:
+        rule = rule_of(ruleset, condition)
+        if rule and rule.eases and minutes >= rule.eases.minutes and not condition.hold:
+            character = character.bearing(each for each in character.conditions if each != condition)
+            if rule.eases.leaves and rule.eases.leaves not in seen:
+                seen.add(rule.eases.leaves)
+                waiting.append(replace(condition, name=rule.eases.leaves, modifiers=()))
+                character = gaining(ruleset, character, waiting[-1])
     return character
 
 
@@ -63,7 +79,7 @@ def regenerated(ruleset: Ruleset, character: Character) -> Character:
     rule, rate = ruleset.regeneration, character.sheet.stats.get("regeneration", 0)
     if (
         rate < 1
-        or "regeneration" not in ruleset.traits
+        or "regeneration" not in ruleset.sheet_stats
         or not character.conditions
         or not _can_recover(ruleset, character)
     ):
@@ -83,7 +99,7 @@ def regenerated(ruleset: Ruleset, character: Character) -> Character:
 
 def faded(character: Character, condition: Condition, points: int) -> Character:
     """With some points of a Weaken returned."""
-    left = tuple((stat, value + points) for stat, value in condition.modifiers if value + points < 0)
+    left = tuple(replace(each, amount=each.amount + points) for each in condition.modifiers if each.amount < -points)
     if not left:
         return character.without(lambda each: each is condition)
     return character.swapping(condition, replace(condition, modifiers=left))

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.rules.active_conditions import CHECKS_MADE, level_of
+from bot.rules.attempts import AttackResult
 from bot.rules.characters import Character, Condition
 from bot.rules.checks import Rolled
 from bot.rules.pending import CalledCheck, Die, Hit, Recovery, RerollOffer, Task
 from bot.rules.ruleset import Rerolls, Ruleset
-from bot.rules.swings import AttackResult
 
 
 def can_reroll(ruleset: Ruleset, character: Character) -> bool:
@@ -20,7 +20,11 @@ def chance_after(
     ruleset: Ruleset, before: Character, task: Task, rolls: Sequence[Rolled], other: Character | None = None
 ) -> RerollOffer | None:
     """The chance to reroll the last of a task's rolls that failed. A die that has been rerolled stays as it is."""
-    failed = [index for index, roll in enumerate(rolls) if not roll.succeeds and roll.check.dc is not None]
+    failed = [
+        index
+        for index, roll in enumerate(rolls)
+        if not roll.succeeds and roll.check.dc is not None and roll.check.sides == 20
+    ]
     if not failed or not can_reroll(ruleset, before):
         return None
     dice = tuple(_as_face(roll) for roll in rolls)
@@ -36,14 +40,14 @@ def chance_after(
     )
 
 
-def chances_in(ruleset: Ruleset, strike: AttackResult) -> RerollOffer | None:
+def chances_in(ruleset: Ruleset, result: AttackResult) -> RerollOffer | None:
     """The attacker's, after a miss, or the target's, after a failed save."""
-    attacker, aim = strike.attacker, strike.aim
-    if strike.resistance:
-        return chance_after(ruleset, strike.target, strike.blow, strike.resistance.rolls, attacker)
-    if attacker and aim and not aim.hits and not strike.swing.routine:
+    attacker, aim = result.attacker, result.aim
+    if result.resistance:
+        return chance_after(ruleset, result.target, result.hit, result.resistance.all_rolls, attacker)
+    if attacker and aim and not aim.hits and not result.attempt.routine:
         rolls = [aim.opposed, aim.roll] if aim.opposed else [aim.roll]
-        return chance_after(ruleset, attacker, strike.swing, rolls, strike.target)
+        return chance_after(ruleset, attacker, result.attempt, rolls, result.target)
     return None
 
 
@@ -64,6 +68,7 @@ def in_own_turn(character: Character) -> Character:
     return character.bearing(
         replace(each, until="turn ends") if each.until == "next turn ends" and each.turn_of is None else each
         for each in character.conditions
+        if not each.implied
     )
 
 

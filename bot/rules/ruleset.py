@@ -7,74 +7,73 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from bot.rules import limits, ruleset_limits
 from bot.rules.attacks import DamageType
+from bot.rules.effects import Effect
+from bot.rules.schema import (
+    Amount,
+    Boxes,
+    Count,
+    Label,
+    Minutes,
+    Names,
+    Number,
+    Penalty,
+    Scale,
+    Sentence,
+    SomeNames,
+    Strict,
+    Unless,
+    When,
+)
+from bot.rules.traits import ConditionRule, Maneuver, Trait
+from grammar.lexicon.weapons import ENERGIES
 from grammar.text import name_key
 
-FORMAT, VERSION = "toughness-rules", 1
+FORMAT, VERSION = "toughness-rules", 2
 UNHARMED = "none"
 UNTYPED = "any"  # the one kind of damage in a system that has no types
+_FORMS = ("bludgeoning", "piercing", "slashing")
 
-Flag = Literal[
-    "cannot act",
-    "dead",
-    "no dodge",  # the active part of its Defense is lost
-    "half defenses",  # Dodge and Parry are halved, and Defensive Roll is lost
-    "no defenses",  # they are 0
-    "denies dodge",  # to whoever it attacks
-    "hits are critical",  # those rolled against it
-    "opposes attacks",  # it rolls its Defense
-]
 Naturals = Literal["none", "decide", "extremes", "improve"]
-Lasting = Literal["a round", "turn starts", "next turn ends", "it attacks", "fight ends"]
 Save = Literal["fort", "ref", "will", "dodge", "parry"]
-Trait = Literal["dr", "resist", "immune", "evasion", "regeneration", "impervious", "minion", "defensive roll"]
+SheetStat = Literal["dr", "resist", "immune", "regeneration", "impervious", "minion", "defensive roll"]
 Feature = Literal[
     "avoidance", "infliction", "confirm", "affliction", "weaken", "area", "perception", "multiattack", "penetrating",
     "routine",
 ]  # fmt: skip
 
-Number = Annotated[int, Field(ge=-ruleset_limits.NUMBER, le=ruleset_limits.NUMBER)]
-Amount = Annotated[int, Field(ge=0, le=ruleset_limits.NUMBER)]
-Count = Annotated[int, Field(ge=1, le=ruleset_limits.NUMBER)]
-Penalty = Annotated[int, Field(ge=-ruleset_limits.NUMBER, le=0)]
-Percent = Annotated[int, Field(ge=0, le=99)]
-Minutes = Annotated[int, Field(ge=1, le=365 * 1440)]
-Boxes = Annotated[int, Field(ge=1, le=limits.BOXES)]
-Label = Annotated[str, Field(min_length=1, max_length=ruleset_limits.WORD)]
-Sentence = Annotated[str, Field(max_length=ruleset_limits.SENTENCE)]
-Names = Annotated[tuple[str, ...], Field(max_length=ruleset_limits.LEVELS)]
-SomeNames = Annotated[Names, Field(min_length=1)]
-Modifiers = Annotated[dict[str, Number], Field(max_length=limits.MODIFIERS)]
 
-
-class _Strict:
-    __pydantic_config__ = ConfigDict(extra="forbid")
+@dataclass(frozen=True)
+class BonusType(Strict):
+    stacks: Annotated[bool, "whether modifiers of this type add up"] = False
+    lost_to: Annotated[Names, "the tags of attacks against which such a bonus to Defense does not count"] = ()
+    on_sheet: Annotated[bool, "whether a stat of this name is such a bonus, already in the sheet's Defense"] = False
 
 
 @dataclass(frozen=True)
-class ConditionRule(_Strict):
-    meaning: Annotated[Sentence, "what players are told; words alone change no number"] = ""
-    spellings: Annotated[Names, "other names that can be typed for it"] = ()
-    modifiers: Annotated[
-        Modifiers,
-        "to a stat, damage, saves, checks or 'other saves' (all but the damage save); or to attack, defense or "
-        "attackers, each of which may start with close or ranged",
-    ] = field(default_factory=dict)
-    flags: Annotated[tuple[Flag, ...], "what else it does"] = ()
-    miss_percent: Annotated[Percent, "the percentage of its own hits that miss"] = 0
-    concealed_percent: Annotated[Percent, "the percentage of the hits on it that miss"] = 0
-    includes: Annotated[Names, "conditions whose effects it has too"] = ()
-    superseded_by: Annotated[Names, "conditions that count in its place"] = ()
-    lasts: Annotated[Lasting | None, "how long, or until when, if the rules gave it"] = None
-    becomes: Annotated[Names, "as it ends, its bearer gains the next of these"] = ()
-    listed: Annotated[bool, "whether it is shown among a character's conditions"] = True
+class Feed(Strict):
+    to: Annotated[str, "what a change to the ability moves"]
+    when: When = ()
+    unless: Unless = ()
+    bonus_percent: Annotated[Scale, "how much of a positive modifier counts"] = 100
+
+    def of(self, modifier: int) -> int:
+        return modifier * self.bonus_percent // 100 if modifier > 0 else modifier
 
 
 @dataclass(frozen=True)
-class TurnCheck(_Strict):
+class Ability(Strict):
+    moves: Annotated[
+        tuple[Feed, ...], Field(max_length=12), "what a change to it moves; for each number, the first row that holds"
+    ] = ()
+    skills: Annotated[Names, "the skills that it moves, and stands in for on a sheet that lacks them"] = ()
+
+
+@dataclass(frozen=True)
+class TurnCheck(Strict):
     stat: Annotated[str, "what is rolled"]
     dc: Annotated[Amount, "what it must reach"]
     recovers_by: Annotated[Amount, "the margin of success that lifts the level"]
@@ -103,9 +102,6 @@ class Level(ConditionRule):
     worsens_to: Annotated[dict[str, str], "by damage type, the level that any further harm marks"] = field(
         default_factory=dict
     )
-    converts_to: Annotated[dict[str, str], "by damage type, the type that further damage counts as"] = field(
-        default_factory=dict
-    )
     brings: Annotated[str, "a level that comes with it, however it is gained"] = ""
     gives: Annotated[str, "a condition that each new mark gives"] = ""
     exertion_marks: Annotated[str, "the level that an attack, or another strenuous action, then marks"] = ""
@@ -121,7 +117,7 @@ class Level(ConditionRule):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DamageRoll(_Strict):
+class DamageRoll(Strict):
     rolled_by: Annotated[
         Literal["target", "attacker"],
         "who rolls the d20: the target against base + damage bonus, or the attacker against base + the target's stat",
@@ -149,12 +145,14 @@ class DamageRoll(_Strict):
         "with improve, a 20 counts 5 more",
     ] = "none"
     default_type: Annotated[DamageType | None, "of damage that states none; if left out, the weapon decides"] = None
+    stun_is_nonlethal: Annotated[bool, "whether all stun is nonlethal, so that only a fist or a sap implies it"] = False
+    least_damage: Annotated[Amount | None, "the least damage that a hit deals, before any save or reduction"] = None
     penalty_name: Annotated[Label, "what a roll's working calls the levels' penalty"] = "penalty"
     warn_of_averages: Annotated[bool, "whether a reply says that averaged d20 dice run high here"] = False
 
 
 @dataclass(frozen=True)
-class CheckRules(_Strict):
+class CheckRules(Strict):
     saves: Annotated[tuple[Save, ...], Field(min_length=1), "the stats that are saves"] = ("fort", "ref", "will")
     save_naturals: Annotated[Naturals, "what a natural 1 and 20 do on those"] = "none"
     naturals: Annotated[Naturals, "what they do on other checks"] = "none"
@@ -163,7 +161,7 @@ class CheckRules(_Strict):
 
 
 @dataclass(frozen=True)
-class AttackRules(_Strict):
+class AttackRules(Strict):
     features: Annotated[tuple[Feature, ...], "what an attack can have besides damage"] = ()
     critical: Annotated[Amount | Literal["multiplied"], "what a ×2 critical adds to the damage"] = 5
     critical_step: Annotated[Amount, "what each step of a weapon's multiplier above ×2 adds to that"] = 0
@@ -173,6 +171,7 @@ class AttackRules(_Strict):
     ] = "declared"
     criticals_fell_minions: Annotated[bool, "whether a minion gets no roll against a critical"] = False
     parry_wins: Annotated[bool, "whether Parry counts against close attacks even on a sheet with a Defense"] = False
+    dodges_close: Annotated[bool, "whether a close attack meets the better of Dodge and Parry"] = False
     effect_base: Annotated[Amount, "the DC of an Affliction, a Weaken or an area is this + its rank"] = 10
     multiattack: Annotated[
         tuple[Amount, ...], Field(max_length=4), "what a Multiattack adds for two degrees of success, and for more"
@@ -184,26 +183,14 @@ class AttackRules(_Strict):
 
 
 @dataclass(frozen=True)
-class Maneuver(_Strict):
-    most: Annotated[Count | None, "the highest number that it takes, which multiplies its own"] = None
-    attack: Annotated[Number, "added to the roll to hit"] = 0
-    damage: Annotated[Number, "added to the damage"] = 0
-    defense: Annotated[Number, "added to the target's Defense"] = 0
-    saves: Annotated[dict[Save, Number], "added to the target's saves"] = field(default_factory=dict)
-    miss_percent: Annotated[Percent, "the percentage of hits that miss"] = 0
-    stance: Annotated[str, "what the attacker is called until its next turn"] = ""
-    stance_modifiers: Annotated[Modifiers, "the attacker's until then"] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class ActionRule(_Strict):
+class ActionRule(Strict):
     gives: Annotated[str, "the condition that it gives"]
     heals: Annotated[Names, "it removes a mark from the first of these levels that has any"] = ()
     once_a_fight: Annotated[bool, "whether it can be taken only once a fight"] = False
 
 
 @dataclass(frozen=True)
-class RestRule(_Strict):
+class RestRule(Strict):
     minutes: Annotated[Minutes, "how long it takes"]
     levels: Annotated[SomeNames, "it removes a mark from the first of these that has any"]
     again_every: Annotated[Minutes | None, "the minutes until it does so again, if not as many as at first"] = None
@@ -211,7 +198,7 @@ class RestRule(_Strict):
 
 
 @dataclass(frozen=True)
-class Regeneration(_Strict):
+class Regeneration(Strict):
     rows: Annotated[
         tuple[Names, ...],
         Field(max_length=4),
@@ -222,7 +209,7 @@ class Regeneration(_Strict):
 
 
 @dataclass(frozen=True)
-class Rerolls(_Strict):
+class Rerolls(Strict):
     stat: Annotated[str, "where a sheet keeps the points"]
     name: Annotated[Label, "what one is called"]
     lift: Annotated[int, Field(ge=0, le=10), "added to a rerolled die of this or less"] = 0
@@ -230,7 +217,7 @@ class Rerolls(_Strict):
 
 
 @dataclass(frozen=True)
-class Option(_Strict):
+class Option(Strict):
     """A house rule. It either chooses among changes to the ruleset, or sets numbers in it."""
 
     help: Annotated[Sentence, "what it sets"]
@@ -246,18 +233,19 @@ class Option(_Strict):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)  # compared by identity, so that it can key a cache
-class Ruleset(_Strict):
+class Ruleset(Strict):
     format: Literal["toughness-rules"]
-    version: Literal[1]
+    version: Literal[2]
     name: Annotated[str, "one word, which /campaign system and /status use"]
     title: Annotated[str, Field(max_length=limits.NAME), "its name in full"] = ""
     summary: Annotated[Sentence, "one sentence on it; if left out, one is made from [roll]"] = ""
     suits: Annotated[Sentence, "who it is for, in the list of systems"] = ""
     left_to_the_gm: Annotated[Sentence, "what /help rules says that the bot does not play"] = ""
-    traits: Annotated[tuple[Trait, ...], "the special entries of a sheet that count"] = ()
+    sheet_stats: Annotated[tuple[SheetStat, ...], "the special entries of a sheet that count"] = ()
     abilities: Annotated[
         Literal["modifiers", "scores", "ranks"], "what an ability with no sign, as in str 14, is on a typed sheet"
     ] = "modifiers"
+    unready: Annotated[str, "the condition that everyone in a fight has until their first turn starts"] = ""
     fallen: Annotated[SomeNames, "the levels that take a character out of a fight"]
     roll: Annotated[DamageRoll, "The roll that decides what damage does"]
     levels: Annotated[
@@ -276,9 +264,21 @@ class Ruleset(_Strict):
     conditions: Annotated[
         dict[str, ConditionRule], Field(max_length=ruleset_limits.CONDITIONS), "Conditions other than damage"
     ] = field(default_factory=dict)
-    maneuvers: Annotated[dict[str, Maneuver], "What words such as flanking do in an attack"] = field(
+    traits: Annotated[
+        dict[str, Trait], Field(max_length=ruleset_limits.TRAITS), "What words such as undead do on a sheet"
+    ] = field(default_factory=dict)
+    maneuvers: Annotated[
+        dict[str, Maneuver],
+        Field(max_length=ruleset_limits.TRAITS),
+        "What words such as flanking do in an attack, or on a saved weapon",
+    ] = field(default_factory=dict)
+    effects: Annotated[
+        dict[str, Effect], Field(max_length=ruleset_limits.TRAITS), "Saves and opposed checks that maneuvers call for"
+    ] = field(default_factory=dict)
+    bonus_types: Annotated[dict[str, BonusType], Field(max_length=30), "The types of modifier"] = field(
         default_factory=dict
     )
+    feeds: Annotated[dict[str, Ability], Field(max_length=12), "What each ability moves"] = field(default_factory=dict)
     actions: Annotated[dict[str, ActionRule], Field(max_length=12), "What /action does"] = field(default_factory=dict)
     options: Annotated[
         dict[str, Option], Field(max_length=ruleset_limits.OPTIONS), "What /campaign rule can change"
@@ -311,6 +311,54 @@ class Ruleset(_Strict):
             return name
         key = name_key(name)
         return self._spellings.get(key, key)
+
+    @cached_property
+    def all_traits(self) -> dict[str, Trait]:
+        """All that a character can bear."""
+        return {**self.traits, **self.rules}
+
+    @cached_property
+    def _trait_spellings(self) -> dict[str, str]:
+        return {spelling: name for name, trait in self.traits.items() for spelling in (name, *trait.spellings)}
+
+    def trait_key(self, word: str) -> str | None:
+        """The trait that a word on a sheet stands for."""
+        return self._trait_spellings.get(word)
+
+    def tags_of(self, condition: str) -> frozenset[str]:
+        """What a condition counts as, for immunities and saves."""
+        key = self.condition_key(condition)
+        rule = self.rules.get(key)
+        if rule is None or not rule.listed:
+            return frozenset()
+        given = self.rules.get(rule.given_as)
+        return frozenset([key, *rule.tags, *([rule.given_as, *given.tags] if given else [])])
+
+    @cached_property
+    def _immunities(self) -> frozenset[str]:
+        outright = (each for trait in self.traits.values() for each in trait.protections if each.immune)
+        named = (tag for each in outright if not (each.when or each.unless) for tag in each.against)
+        return frozenset(named).union(*map(self.tags_of, self.rules), *(each.tags for each in self.effects.values()))
+
+    def protection_in(self, flag: str) -> tuple[str, str] | None:
+        """The kind and the tag of a flag such as `immune poison` or `vulnerable fire`, if it counts here."""
+        kind, _, word = flag.partition(" ")
+        if kind not in ("immune", "vulnerable") or "immune" not in self.sheet_stats:
+            return None
+        if word in ENERGIES.values() or word in _FORMS:
+            return kind, word
+        tags = (word, word.removesuffix("s"), self.condition_key(word)) if kind == "immune" else ()
+        return next(((kind, tag) for tag in tags if tag in self._immunities), None)
+
+    @cached_property
+    def falls_back_on(self) -> dict[str, str]:
+        """By save, skill and initiative, the ability that stands in for it."""
+        rolled = (*self.checks.saves, "initiative")
+        return {
+            stat: name
+            for name, ability in self.feeds.items()
+            for stat in (*ability.skills, *(each.to for each in ability.moves if each.to in rolled))
+        }
 
     @cached_property
     def outcomes(self) -> dict[str, str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from bot.rules.attacks import Attack, Routine
+from grammar.lexicon import spellings
 from grammar.text import name_key
 
 Reach = Literal["close", "ranged"]
@@ -12,6 +13,12 @@ Reach = Literal["close", "ranged"]
 SIZES = dict(
     enumerate(("Fine", "Diminutive", "Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan", "Colossal"), start=-4)
 )
+_ABILITIES = spellings("ABILITY")
+
+
+def short_name(stat: str) -> str:
+    """A sheet may hold an ability under its long name."""
+    return _ABILITIES.get(stat, stat)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +30,16 @@ class Sheet:
     bypass: str = ""  # what gets past its damage reduction
     weapons: tuple[Attack, ...] = ()
     routines: tuple[Routine, ...] = ()
+    odd_scores: tuple[str, ...] = ()  # the abilities whose score is one more than their modifier implies, sorted
+
+    def ability(self, name: str) -> int | None:
+        """A stat. An ability is found under any of its names."""
+        if name in self.stats or name not in _ABILITIES:
+            return self.stats.get(name)
+        return next((value for stat, value in self.stats.items() if short_name(stat) == short_name(name)), None)
+
+    def score(self, ability: str) -> int:
+        return 10 + 2 * (self.ability(ability) or 0) + (ability in self.odd_scores)
 
     @property
     def is_playable(self) -> bool:

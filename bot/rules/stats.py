@@ -1,8 +1,9 @@
 """A character's numbers as they stand now, with each modifier named."""
 
+from collections.abc import Iterable, Set
 from typing import get_args
 
-from bot.rules.active_conditions import ActiveConditions, active_conditions
+from bot.rules.active_conditions import ActiveConditions, Given, active_conditions
 from bot.rules.characters import Character, Terms
 from bot.rules.conversion import (
     converts_toughness,
@@ -12,11 +13,13 @@ from bot.rules.conversion import (
     resisting_stat,
     toughness_in,
 )
+from bot.rules.modifiers import NO_TAGS, modifier_terms, sum_of
 from bot.rules.ruleset import Ruleset
-from bot.rules.sheets import Reach, Sheet
+from bot.rules.sheets import Reach, Sheet, short_name
 
 SAVES = ("fort", "ref", "will")
 _TITLES = {"fort": "Fortitude", "ref": "Reflex", "ac": "AC", "dr": "DR"}
+_NO_ABILITY = -5  # the modifier of a score of 0
 
 
 def stat_title(stat: str) -> str:
@@ -29,35 +32,62 @@ def stat_value(sheet: Sheet, stat: str, ruleset: Ruleset | None = None) -> int |
         return toughness_in(ruleset, sheet) if ruleset else sheet.toughness
     if stat == "defense":
         return defense_in(ruleset, sheet) if ruleset else sheet.defense
-    return sheet.stats.get(stat)
+    return sheet.ability(stat)
 
 
-def sum_of(terms: Terms) -> int:
-    return sum([value for _, value in terms])
+def stated_or_ability(ruleset: Ruleset, sheet: Sheet, stat: str) -> tuple[str, int]:
+    """A stat with its name. A save, a skill or an initiative that the sheet lacks is its ability, or else 0."""
+    value, ability = stat_value(sheet, stat, ruleset), ruleset.falls_back_on.get(stat, "")
+    if value is None and ability and (modifier := sheet.ability(ability)) is not None:
+        return f"{stat_title(stat)} (as {stat_title(ability)})", modifier
+    return stat_title(stat), value or 0
 
 
-def stat_terms(ruleset: Ruleset, character: Character, stat: str) -> Terms:
-    """The stat, and what modifies it by name."""
-    sheet, state = character.sheet, active_conditions(ruleset, character)
-    if stat == "toughness" and (stand_in := resisting_stat(ruleset, sheet)) != stat:
-        return stat_terms(ruleset, character, stand_in) + state.terms(stat)
-    terms = ((stat_title(stat), stat_value(sheet, stat, ruleset) or 0), *state.terms(stat))
-    if stat in ("dodge", "parry"):
-        return terms + _lost_defenses(state, sum_of(terms))
-    if stat != "toughness" or not character.conditions:
+def stat_terms(
+    ruleset: Ruleset,
+    character: Character,
+    stat: str,
+    tags: Set[str] = NO_TAGS,
+    also: Iterable[str] = (),
+    extra: Iterable[Given] = (),
+) -> Terms:
+    """The stat, and what modifies it by its own name or by one in `also`, such as "saves"."""
+    if stat == "toughness":
+        return _toughness(ruleset, character, tags, also, extra)
+    own = stated_or_ability(ruleset, character.sheet, stat)
+    terms = (own, *modifier_terms(ruleset, character, [short_name(stat), *also], tags, extra))
+    if stat not in ("dodge", "parry"):
         return terms
-    if "toughness" not in sheet.stats:
-        # Toughness is worked out from these, and so follows them. A Weaken takes only the stat that it names.
-        weakened = {each.name for each in character.conditions if each.until == "it fades"}
-        armor = state.terms("natural") if natural_toughens(ruleset) else ()
-        followed = state.terms("fort") + armor
-        if converts_toughness(ruleset, sheet):
-            followed = (*state.terms("con"), *((name, value // 2) for name, value in armor))
-        terms += tuple(term for term in followed if term[0] not in weakened)
+    rank = own[1] + sum_of(modifier_terms(ruleset, character, [stat], tags - {"area"}))
+    return terms + _lost_defenses(active_conditions(ruleset, character), rank)
+
+
+def _toughness(
+    ruleset: Ruleset, character: Character, tags: Set[str], also: Iterable[str], extra: Iterable[Given]
+) -> Terms:
+    sheet, state = character.sheet, active_conditions(ruleset, character)
+    if (stand_in := resisting_stat(ruleset, sheet)) != "toughness":
+        return stat_terms(ruleset, character, stand_in, tags, ["toughness", *also], extra)
+    # A Toughness that is worked out follows what it is made of. A Weaken takes only the stat that it names.
+    is_converted = converts_toughness(ruleset, sheet)
+    follows = [] if "toughness" in sheet.stats else ["con"] * ("con" not in ruleset.feeds) if is_converted else ["fort"]
+    terms = modifier_terms(ruleset, character, ["toughness", *follows, *also], tags, extra)
+    if "natural" in state.modifiers and natural_toughens(ruleset):
+        share = 2 if ruleset.roll.damage_dice == "true20" else 1
+        terms += tuple((name, value // share) for name, value in modifier_terms(ruleset, character, ["natural"], tags))
+    weakened = {f"weakened {stat}" for stat in (*follows, "natural")}
+    terms = (("Toughness", toughness_in(ruleset, sheet)), *(term for term in terms if term[0] not in weakened))
     exposed = state.flags.get("no defenses") or state.flags.get("half defenses")
-    if exposed and "defensive roll" in ruleset.traits and (rolling := sheet.stats.get("defensive roll")):
+    if exposed and "defensive roll" in ruleset.sheet_stats and (rolling := sheet.stats.get("defensive roll")):
         terms += ((f"Defensive Roll ({exposed})", -rolling),)
     return terms
+
+
+def toughness_terms(
+    ruleset: Ruleset, character: Character, tags: Set[str] = NO_TAGS, extra: Iterable[Given] = ()
+) -> Terms:
+    """Before any hit penalty. A modifier to saves counts only where Toughness is one."""
+    return _toughness(ruleset, character, tags, () if ruleset.attacker_rolls else ["saves"], extra)
 
 
 def _lost_defenses(state: ActiveConditions, rank: int) -> Terms:
@@ -69,26 +99,50 @@ def _lost_defenses(state: ActiveConditions, rank: int) -> Terms:
 
 
 def defense_terms(
-    ruleset: Ruleset, character: Character, reach: Reach, denied_by: str = "", *, touch: bool = False
+    ruleset: Ruleset, character: Character, tags: Set[str], denied_by: str = "", extra: Iterable[Given] = ()
 ) -> Terms | None:
-    """The Defense, named if the sheet has two, and then what changes it. None if it has none, and so is always hit."""
+    """The Defense against an attack with these tags, and what changes it. None if it has none, and so is always hit."""
+    sheet, is_close = character.sheet, "ranged" not in tags
+    denied_by = active_conditions(ruleset, character).flags.get("no dodge") or denied_by
+    reaches: list[Reach] = (
+        ["close", "ranged"] if is_close and ruleset.attacks.dodges_close else ["close" if is_close else "ranged"]
+    )
+    options = [terms for reach in reaches if (terms := _active_defense(ruleset, character, reach, tags, denied_by))]
+    if not options:
+        return None
+    is_touch, names = "touch" in tags, ["defense", "ac"]
+    names += ["touch"] if is_touch else [] if natural_toughens(ruleset) else ["natural"]
+    general = modifier_terms(ruleset, character, names, {*tags, "no dodge"} if denied_by else tags, extra)
+    return max(options, key=sum_of) + (_armor_touched(ruleset, sheet) if is_touch else ()) + general
+
+
+def _active_defense(ruleset: Ruleset, character: Character, reach: Reach, tags: Set[str], denied_by: str) -> Terms:
+    """The Defense, named if the sheet has two, and what becomes of the Dodge or the Parry in it."""
     sheet, state = character.sheet, active_conditions(ruleset, character)
     base, stat = guard_in(ruleset, sheet, reach)
-    base = sheet.stats.get("touch", base) if touch else base
+    is_stated_touch = "touch" in tags and "touch" in sheet.stats
+    base = sheet.stats["touch"] if is_stated_touch else base
     if base is None:
-        return None
-    active = state.terms(stat)
-    has_two = len({guard_in(ruleset, sheet, each)[0] for each in get_args(Reach)}) > 1
-    name = stat_title(stat) if has_two and not (touch and "touch" in sheet.stats) else ""
-    terms = ((name, base), *active, *_lost_defenses(state, base - 10 + sum_of(active)))
-    dodge = sheet.stats.get(stat, 0) + sum_of(active)
-    if dodge > 0 and (source := state.flags.get("no dodge") or denied_by):
-        terms += ((f"{stat} ({source})", -dodge),)
-    if touch:
-        terms += _armor_touched(ruleset, sheet) + state.terms("touch")
-    elif not natural_toughens(ruleset):
-        terms += state.terms("natural")
-    return terms + state.terms("defense", "ac", f"{reach} defense")
+        return ()
+    changes = modifier_terms(ruleset, character, [stat], tags)
+    has_two = "parry" in sheet.stats and len({guard_in(ruleset, sheet, each)[0] for each in get_args(Reach)}) > 1
+    terms = ((stat_title(stat) * (has_two and not is_stated_touch), base), *changes)
+    terms += _lost_defenses(state, base - 10 + sum_of(changes))
+    if not (source := state.flags.get("no dexterity") or denied_by):
+        return terms
+    active = _dexterity_in_defense(sheet, stat) + sum_of(changes)
+    if "no dexterity" in state.flags:
+        return (*terms, (f"Dex ({source})", min(_NO_ABILITY - active, 0)))
+    return (*terms, (f"{stat} ({source})", -active)) if active > 0 else terms
+
+
+def _dexterity_in_defense(sheet: Sheet, stat: str) -> int:
+    """The bonus that a flat-footed character loses, or else the penalty of a clumsy one."""
+    stats, dexterity = sheet.stats, sheet.ability("dex") or 0
+    whole = stats.get("ac", stats.get("defense"))
+    if stat == "dodge" and whole is not None and "flat-footed" in stats:
+        return max(whole - stats["flat-footed"], 0) or min(dexterity, 0)
+    return stats.get(stat, dexterity)
 
 
 def _armor_touched(ruleset: Ruleset, sheet: Sheet) -> Terms:
@@ -99,22 +153,9 @@ def _armor_touched(ruleset: Ruleset, sheet: Sheet) -> Terms:
     return tuple((part, -sheet.stats[part]) for part in parts if sheet.stats.get(part))
 
 
-def opening_terms(state: ActiveConditions, reach: Reach) -> Terms:
-    """What a target's conditions give its attackers. Only the best opening counts."""
-    terms = state.terms("attackers", f"{reach} attackers")
-    openings = sorted((term for term in terms if term[1] > 0), key=lambda term: term[1])
-    return (*openings[-1:], *(term for term in terms if term[1] < 0))
-
-
 def hit_penalty(ruleset: Ruleset, character: Character, kind: str) -> int:
     marks = active_conditions(ruleset, character).marks
     return sum([ruleset.levels[name].penalty.get(kind, 0) * count for name, count in marks.items()])
-
-
-def toughness_terms(ruleset: Ruleset, character: Character) -> Terms:
-    """Before any hit penalty. A modifier to saves counts only where Toughness is one."""
-    terms = stat_terms(ruleset, character, "toughness")
-    return terms if ruleset.attacker_rolls else terms + active_conditions(ruleset, character).terms("saves")
 
 
 def thresholds(ruleset: Ruleset, toughness: int) -> tuple[int, ...]:

@@ -9,6 +9,7 @@ from bot.rules.checks import Rolled, Roller, stat_check
 from bot.rules.clock import Clock, PassedOver, WaitedTooLong
 from bot.rules.ruleset import Ruleset
 from bot.rules.state import Encounter, InitiativeEntry, Stage, Waiting
+from bot.rules.stats import stated_or_ability
 
 
 def roll_initiative(ruleset: Ruleset, character: Character, roller: Roller) -> Rolled:
@@ -16,13 +17,13 @@ def roll_initiative(ruleset: Ruleset, character: Character, roller: Roller) -> R
 
 
 def seated(
-    seats: Iterable[InitiativeEntry], scores: Iterable[tuple[Sequence[Character], int]]
+    ruleset: Ruleset, seats: Iterable[InitiativeEntry], scores: Iterable[tuple[Sequence[Character], int]]
 ) -> tuple[InitiativeEntry, ...]:
     """The order with these groups in it, each of one character or more. One who already has a seat is moved."""
     by_character = {seat.character: seat for seat in seats}
     first = max((seat.joined for seat in by_character.values()), default=0) + 1
     for joined, (group, score) in enumerate(scores, first):
-        bonus = group[0].sheet.stats.get("initiative", 0)
+        bonus = stated_or_ability(ruleset, group[0].sheet, "initiative")[1]
         by_character |= {each.id: InitiativeEntry(each.id, score, bonus, joined) for each in group}
     return _in_order(by_character.values())
 
@@ -48,6 +49,7 @@ def due(
 
 def start_fight(clock: Clock, seats: tuple[InitiativeEntry, ...], fight: int = 0) -> Encounter:
     clock.end_fight()
+    clock.catch_unready(seat.character for seat in seats)
     return TurnOrder(clock, Encounter(seats, 1, seats[0].character, fight, at_top=True)).reopen(seats)
 
 
@@ -71,12 +73,14 @@ class TurnOrder:
 
     def reopen(self, seats: tuple[InitiativeEntry, ...]) -> Encounter:
         """Change the order before anyone has acted in this round, so that the highest score is up."""
+        self._welcome(seats)
         self._seats, self._turn = seats, seats[-1].character
         self._overtaken = {seat.character for seat in seats if seat.place <= self._reached}
         return self._seek(len(self._due()))
 
     def reseat(self, seats: tuple[InitiativeEntry, ...]) -> Encounter:
         """Change the order in the middle of a round. Whoever is up stays up, unless they leave or go later."""
+        self._welcome(seats)
         before, self._seats = self._before, seats
         places = {seat.character: seat.place for seat in seats}
         for key in before.acting:
@@ -91,6 +95,11 @@ class TurnOrder:
             return self._seek()
         self._move_to(place)
         return self._encounter()
+
+    def _welcome(self, seats: Iterable[InitiativeEntry]) -> None:
+        old, new = ({seat.character for seat in each} for each in (self._seats, seats))
+        self._clock.catch_unready(new - old)
+        self._clock.release_unready(key for key in old - new if key in self._clock.cast)
 
     def step_out(self, keys: Collection[int], waiting: Waiting, trigger: str = "") -> Encounter:
         """Delay, or ready an action. The turn does not end, so neither does what would end with it."""

@@ -55,8 +55,16 @@ def built_in() -> list[Ruleset]:
 def plays(ruleset: Ruleset, word: str) -> bool:
     """Whether a stat, an option or a word of an attack counts in a system."""
     points = [ruleset.rerolls.stat] if ruleset.rerolls else []
-    known = (ruleset.traits, points, ruleset.options, ruleset.attacks.features, ruleset.maneuvers, ruleset.actions)
-    return any(word in each for each in known)
+    known = (
+        ruleset.sheet_stats,
+        ruleset.traits,
+        points,
+        ruleset.options,
+        ruleset.attacks.features,
+        ruleset.maneuvers,
+        ruleset.actions,
+    )
+    return any(word in each for each in known) or (word in ruleset.rules and ruleset.rules[word].buff)
 
 
 def systems_with(word: str) -> list[str]:

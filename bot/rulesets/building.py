@@ -7,8 +7,9 @@ from functools import cache
 from importlib.resources import files
 
 from bot.rules.options import Data, changed
-from bot.rules.ruleset import Ruleset
+from bot.rules.ruleset import VERSION, Ruleset
 from bot.rules.stats import stat_title
+from bot.rulesets import version1
 from bot.rulesets.ordering import levels_in_order
 from bot.rulesets.shapes import shaped
 from bot.rulesets.validation import check_soundness
@@ -17,22 +18,32 @@ ROOT = "common"  # what a file extends if it names nothing
 _NOT_INHERITED = ("name", "title", "summary", "suits")
 
 
-def built_in_data(name: str) -> Data:
-    return _with_parent(_file(name)) if name != ROOT else _file(ROOT)
+def built_in_data(name: str, version: int = VERSION) -> Data:
+    """A system, as a file of that version extends it."""
+    data = _file(name, version)
+    return _with_parent(data) if name != ROOT else data
+
+
+def parent_data(document: Data) -> Data:
+    return built_in_data(document.get("extends", ROOT), document["version"])
 
 
 def own_data(own_rules: str) -> Data:
-    return _with_parent(json.loads(own_rules))
+    document = json.loads(own_rules)
+    data = _with_parent(document)
+    if document["version"] == VERSION:
+        return data
+    return version1.upgraded(data, parent_data(document), built_in_data(document.get("extends", ROOT)))
 
 
 @cache
-def _file(name: str) -> Data:
-    return tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text("utf-8"))
+def _file(name: str, version: int) -> Data:
+    folder = files(__package__ if version == VERSION else version1)
+    return tomllib.loads(folder.joinpath(f"{name}.toml").read_text("utf-8"))
 
 
 def _with_parent(data: Data) -> Data:
-    parent = built_in_data(data.get("extends", ROOT))
-    inherited = {key: value for key, value in parent.items() if key not in _NOT_INHERITED}
+    inherited = {key: value for key, value in parent_data(data).items() if key not in _NOT_INHERITED}
     return changed(inherited, {key: value for key, value in data.items() if key != "extends"})
 
 

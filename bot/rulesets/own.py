@@ -8,8 +8,8 @@ from typing import Any
 from bot.rules import ruleset_limits
 from bot.rules.options import DEFAULT, Data, changed, changes_for, dotted_keys, read_option, value_at
 from bot.rules.ruleset import FORMAT, VERSION, Option, Ruleset
-from bot.rulesets import SYSTEMS, built_in, own_name, ruleset_for
-from bot.rulesets.building import ROOT, built, built_in_data, own_data
+from bot.rulesets import SYSTEMS, built_in, own_name, ruleset_for, version1
+from bot.rulesets.building import ROOT, built, own_data, parent_data
 from bot.rulesets.shapes import fault, plain_data
 from bot.rulesets.warnings import unmarked_levels
 from grammar.near_misses import did_you_mean
@@ -49,8 +49,12 @@ def _check_version(document: Data) -> None:
     version = document.get("version")
     if isinstance(version, int | float) and version > VERSION:
         raise fault("version", f"is that of a newer Toughness. This one reads up to version = {VERSION}")
-    if type(version) is not int or version != VERSION:
+    if type(version) is not int or version < 1:
         raise fault("version", f"must be given at the top, as version = {VERSION}")
+    newer = [key for key in version1.NEWER_KEYS if value_at(document, key) is not None]
+    newer += ["traits"] * isinstance(document.get("traits"), dict)
+    if version == 1 and newer:
+        raise fault(newer[0], f"needs version = {VERSION} at the top")
 
 
 def _cleaned(value: Any, key: str, depth: int) -> Any:
@@ -89,7 +93,7 @@ def _check_heading(document: Data) -> None:
         hint = did_you_mean(str(parent), _PARENTS) or f" It can be {listed(_PARENTS[:-1], 'or')}."
         raise fault("extends", f"must name a built-in system.{hint}")
     for key in _removals("remove", document):
-        if value_at(built_in_data(parent), key) is None:
+        if value_at(parent_data(document), key) is None:
             raise fault(
                 "remove", f'has {cited(key)}, which {parent} does not have. A key is written as "levels.stunned"'
             )
@@ -97,7 +101,7 @@ def _check_heading(document: Data) -> None:
 
 def _check_changes_count(document: Data, ruleset: Ruleset) -> None:
     """A file can name levels and conditions of its own, so these slips would otherwise pass, and change nothing."""
-    inherited = changed(built_in_data(document.get("extends", ROOT)), {"remove": document.get("remove", [])})
+    inherited = changed(parent_data(document), {"remove": document.get("remove", [])})
     levels = inherited.get("levels", {})
     for name in unmarked_levels(ruleset):
         if name not in levels and (hint := did_you_mean(name, levels)):

@@ -11,6 +11,7 @@ from pydantic_core import ErrorDetails
 
 from bot.rules.options import Data
 from bot.rules.ruleset import Ruleset
+from bot.rules.traits import Modifier
 from grammar.near_misses import did_you_mean
 from grammar.prose import cited, listed
 from grammar.refusal import Refusal
@@ -86,7 +87,9 @@ def _explained(error: ErrorDetails) -> Refusal:
     given = error["input"]
     if not isinstance(given, dict | list) and not error["type"].startswith("string_too"):
         problem += f", and is {cited(given) if isinstance(given, str) else json.dumps(given)}"
-    if error["type"] == "tuple_type" and siblings[name].table:
+    if error["type"] == "tuple_type" and siblings[name].table is Modifier:
+        problem += ', as in [{ to = "attack", amount = -2 }]'
+    elif error["type"] == "tuple_type" and siblings[name].table:
         problem += f". As a heading, it takes two of them: [[{name}]]"
     return fault(place, problem + f" ({siblings[name].about})" * (error["type"] in ("missing", "dict_type")))
 

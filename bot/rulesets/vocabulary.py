@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from bot.rules import traits
 from bot.rules.ruleset import Ruleset
 from bot.rulesets import built_in, systems_with
 from grammar.lexicon import Lexicon, Maneuver, System
@@ -11,17 +12,25 @@ def _words(ruleset: Ruleset) -> set[str]:
     return {*ruleset.attacks.features, *ruleset.maneuvers, *ruleset.actions}
 
 
+def _figures(maneuver: traits.Maneuver) -> tuple[int, ...]:
+    modifiers = (*maneuver.modifiers, *maneuver.target_modifiers)
+    return tuple(abs(each.amount) for each in modifiers if each.to in ("attack", "defense"))
+
+
 @lru_cache(maxsize=64)
 def lexicon_of(ruleset: Ruleset, also: tuple[str, ...] = ()) -> Lexicon:
     """`also` are features of other systems that a line may name, though they change nothing here."""
     listed = {name: rule for name, rule in ruleset.rules.items() if rule.listed}
     others = {word for each in built_in() for word in _words(each)} - _words(ruleset)
+    # A d20 rule file may lack the named buffs, and then they must not pass as part of a name.
+    buffs = {name for each in built_in() for name, rule in each.rules.items() if rule.buff} - ruleset.rules.keys()
+    others |= buffs if ruleset.typed_damage else set()
     system = System(
         ruleset.name,
         not ruleset.typed_damage,
         frozenset([*ruleset.attacks.features, *also]),
         {
-            name: Maneuver(each.most, (abs(each.attack), abs(each.defense)), each.miss_percent)
+            name: Maneuver(each.most, _figures(each), each.miss_percent, each.spellings)
             for name, each in ruleset.maneuvers.items()
         },
         {spelling: name for name, rule in listed.items() for spelling in (name, *rule.spellings)},
@@ -33,5 +42,8 @@ def lexicon_of(ruleset: Ruleset, also: tuple[str, ...] = ()) -> Lexicon:
         ruleset.attacks.effect_base,
         {word: systems_with(word) for word in others},
         (*ruleset.attacks.unplayed_effects, *ruleset.attacks.unplayed_modifiers),
+        {name: rule.takes or "" for name, rule in listed.items() if rule.buff},
+        {spelling: name for name, trait in ruleset.traits.items() for spelling in (name, *trait.spellings)},
+        tuple(ruleset.bonus_types),
     )
     return Lexicon(system)

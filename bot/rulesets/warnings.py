@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.rules.ruleset import ConditionRule, Ruleset
+from bot.rules.ruleset import Ruleset
+from bot.rules.traits import ConditionRule
 from bot.rulesets import built_in
 from grammar.near_misses import near_misses
 from grammar.prose import listed

@@ -4,7 +4,7 @@ Format 2 read what an attack is out of its name each time that it was played. Th
 read with, so that a stored attack gets the tags that it played with, whatever the lexicon says now.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -57,6 +57,8 @@ _WEAPONS = {
 # As tags, these would do more than get past a reduction that names them.
 _NOT_ONLY_WORDS = ("and", "or", "stun", "lethal", "close", "ranged", "touch", "force", "positive", "negative", "energy")
 _CRITICAL = 5
+_SYSTEMS = ("save", "track", "mm3e", "true20", "injury")
+_NONLETHAL = ["unarmed", "fist", "punch", "sap"]
 
 
 def reduction_words(stored: Any) -> set[str]:
@@ -79,8 +81,12 @@ def critical_of(system: Any, options: Any, own_rules: Any) -> int:
 
 
 def upgrade(stored: Any, reductions: Collection[str], critical: int) -> None:
-    """Changes every attack and blow in some JSON. Undo patches hold both whole, so they need nothing more."""
+    """Changes every attack, blow and condition in some JSON. Undo patches hold each whole, so they need no more."""
     for each in _objects(stored):
+        if _are_pairs(each.get("modifiers")):
+            each["modifiers"] = [{"to": to, "amount": amount} for to, amount in each["modifiers"]]
+        if isinstance(each.get("modifiers"), list):
+            each["modifiers"] = list(map(_with_reach, each["modifiers"]))
         is_blow, words = each.get("kind") == "blow", each.get("words", "")
         name = "" if is_blow else each.get("name")
         if not (isinstance(each.get("effects"), list) and isinstance(name, str) and isinstance(words, str)):
@@ -89,6 +95,69 @@ def upgrade(stored: Any, reductions: Collection[str], critical: int) -> None:
             each["tags"] = tags
         if is_blow and each.get("critical") and critical:
             each["critical_bonus"] = critical
+        if is_blow and "volley" in each:
+            each["multiattack_bonus"] = each.pop("volley")
+        if is_blow and any(isinstance(effect, dict) and effect.get("kind") == "area" for effect in each["effects"]):
+            each["tags"] = sorted([*each.get("tags", ()), "area"])
+        each["effects"] = list(map(_effect, each["effects"]))
+
+
+def _are_pairs(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(each, list) and len(each) == 2 for each in value)
+
+
+def _with_reach(modifier: Any) -> Any:
+    """A rule file's stance could hold a modifier such as "close attack"."""
+    reach, _, to = str(modifier.get("to")).partition(" ") if isinstance(modifier, dict) else ("", "", "")
+    is_packed = reach in ("close", "ranged") and to in ("attack", "defense", "attackers")
+    return modifier | {"to": to, "when": [reach]} if is_packed else modifier
+
+
+def _effect(old: Any) -> Any:
+    """One that is broken is left for the reader of the file to refuse."""
+    with suppress(KeyError, TypeError):
+        match old["kind"]:
+            case "area":
+                return {"stat": "dodge", "success": {"damage_percent": 50}}
+            case "avoidance":
+                success = {"damage_percent": 0 if old.get("negates") else 50}
+                return {"stat": old["stat"], "dc": old["dc"], "success": success}
+            case "infliction":
+                failure = {"gives": old["condition"]} | ({"rounds": old["rounds"]} if old.get("rounds") else {})
+                return {"stat": old["stat"], "dc": old["dc"], "failure": [failure]}
+            case "weaken":
+                return {"stat": old["stat"], "rank": old["rank"], "failure": [{"drains": old["weakens"]}]}
+            case "affliction":
+                steps = [
+                    {"gives": step} | ({"rounds": "10"} if at == 2 else {}) for at, step in enumerate(old["steps"])
+                ]
+                more = {"cumulative": old["cumulative"]} if old.get("cumulative") else {}
+                return {"stat": old["stat"], "rank": old["rank"], "failure": steps, "repeated": True} | more
+    return old
+
+
+def old_defaults(systems: Sequence[Any]) -> dict[str, str]:
+    """The house rules that keep a campaign as it played. `systems` are its own, and then those in its history.
+
+    A rule file of version 1 keeps them by itself, and `convert` has always been another thing in true20.
+    """
+    played = systems if systems[0] in _SYSTEMS else ()
+    kept = {"threats": "off"} if any(each in _SYSTEMS and each != "mm3e" for each in played) else {}
+    if "track" in played:
+        kept |= {"injuries": "off"} | ({} if played[0] == "true20" else {"convert": "average"})
+    return kept
+
+
+def with_defaults(patch: Json, defaults: dict[str, str]) -> Json:
+    """A patch of a campaign's settings, which now leads to those house rules where it led to none."""
+    options = patch.get("options")
+    if isinstance(options, dict):
+        return patch | {
+            "options": {key: each or [defaults[key]] if key in defaults else each for key, each in options.items()}
+        }
+    if isinstance(options, list):
+        return patch | {"options": [defaults | (options[0] if options else {})]}
+    return patch
 
 
 def _objects(stored: Any) -> Iterator[Json]:
@@ -106,6 +175,7 @@ def _tags(described: str, name: str, reductions: Collection[str]) -> list[str]:
     tags = {
         _type(_words(described)) or _type(_words(name)),
         _reach(words),
+        "nonlethal" * any(_is_one_of(word, _NONLETHAL) for word in words),
         *(energies - {"energy"} or energies),
         *(form for form, nouns in _FORMS.items() for word in words if _is_one_of(word, nouns.split())),
         *(word.replace("cold-iron", "cold iron") for word in words if word in _QUALITIES or word in reductions),

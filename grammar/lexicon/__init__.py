@@ -43,6 +43,7 @@ class Maneuver(NamedTuple):
     most: int | None  # the highest number that it takes
     figures: tuple[int, ...]  # which a line may say again, as in "+2 flanking"
     miss_percent: int
+    spellings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +63,9 @@ class System:
     effect_base: int = 0
     foreign: Mapping[str, list[str]] = field(default_factory=dict)  # other systems' words, and where each counts
     unplayed: tuple[str, ...] = ()  # more rules that it knows only by name
+    buffs: Mapping[str, str] = field(default_factory=dict)  # each with what the line must name for it, if anything
+    traits: Mapping[str, str] = field(default_factory=dict)  # of a sheet, by each spelling
+    bonus_types: tuple[str, ...] = ()
 
 
 def _entries(role: str, entries: Iterable[str]) -> Iterator[tuple[str, Sense]]:
@@ -129,6 +133,8 @@ def _played() -> Iterator[tuple[str, Sense]]:
         yield from _entries(role, entries)
     for role, words in (("NOUN", NOUNS), ("QUALITY", QUALITIES), ("ENERGY", ENERGIES)):
         yield from ((word, Sense(role, word)) for word in words)
+    resisted = {text: key for text, key in _STAT_KEYS.items() if key.startswith("resist ") and "energy" not in key}
+    yield from ((text, Sense("RESISTED", key)) for text, key in resisted.items())
     yield from ((word, Sense(role, str(number))) for word, number in NUMBERS.items() for role in ("COUNT", "LENGTH"))
     for why, words in _WORDS["refused"].items():
         yield from ((word, Sense("UNPLAYED", Unplayed(f"{why}."))) for word in words.split("|"))
@@ -169,6 +175,11 @@ def _own(system: System) -> Iterator[tuple[str, Sense]]:
     named += [("CONDITION", name) for name in system.conditions.values()]
     yield from ((text, Sense(role, name)) for role, name in named for text in _spelled(name))
     yield from ((text, Sense("CONDITION", name)) for text, name in system.conditions.items())
+    for name, each in system.maneuvers.items():
+        yield from ((text, Sense("TRADE" if each.most else "MANEUVER", name)) for text in each.spellings)
+    yield from ((name, Sense("BONUS_TYPE", name, 1)) for name in system.bonus_types)
+    # A single word, such as dragon, may be part of a name, so it is read as any other word on a sheet is.
+    yield from ((text, Sense("TRAIT", name)) for text, name in system.traits.items() if " " in text)
     yield from (
         (text, Sense("UNPLAYED", Unplayed(_BY_NAME.format("a rule"), is_effect=True))) for text in system.unplayed
     )

@@ -14,13 +14,17 @@ _LONGEST_PHRASE = 4
 
 
 def _by_word(table: str) -> dict[str, Tags]:
-    return {word: Tags(filter(None, tags.split(", "))) for tags, words in _DATA[table].items() for word in words}
+    found = {word: Tags(filter(None, tags.split(", "))) for tags, words in _DATA[table].items() for word in words}
+    for tag, words in _DATA["further"].items():
+        found |= {word: found[word] | {tag} for word in words if word in found}
+    return found
 
 
 SOLID = _by_word("weapons")
 NOUNS = SOLID | _by_word("powers")
 QUALITIES = _by_word("qualities")
 ENERGIES: dict[str, str] = {word: energy for energy, words in _DATA["energies"].items() for word in words}
+HANDS = frozenset(["light", "two-handed"])
 ENDINGS: list[str] = _DATA["endings"]
 
 

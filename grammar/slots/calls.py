@@ -7,7 +7,7 @@ from typing import Any
 from grammar import limits
 from grammar.prose import cited, listed
 from grammar.refusal import mend
-from grammar.slots.reading import Misfit, Part, Reading
+from grammar.slots.reading import Misfit, Part, Reading, as_note
 from grammar.spans import Span
 from grammar.syntax import Call
 
@@ -69,6 +69,9 @@ class Calls:
         )
 
     def _stray_condition(self, part: Part) -> Misfit:
+        if part.value in self._system.buffs:
+            message = f"“{part.value}” counts by itself, once /condition add has given it. Leave it out of the attack."
+            return Misfit(message, at=part.at, choices=[mend(part.at, "", "Leave it out"), as_note(part.at)])
         how = "an Affliction" if "affliction" in self._system.features else f"a save, as in fort 14 or {part.value}"
         message = f"“{part.value}” is a condition. To inflict it, give {how}. If someone has it, use /condition add."
         return Misfit(message, at=part.at, choices=[mend(part.at, f"or {part.at.text}")])

@@ -7,40 +7,67 @@ from typing import Literal
 from grammar.prose import cited
 from grammar.refusal import Choice, mend
 from grammar.slots.reading import Misfit, Part, Reading
-from grammar.syntax import ConditionLine, Duration, Ending, Name
+from grammar.syntax import ConditionLine, Duration, Ending, Name, TypedModifier
 from grammar.text import quoted
 
 _JOINING = ("of", "the", "with", "to", "on", "a")
+_MODIFIED = ("MODIFIED", "STAT", "ABILITY", "SKILL", "SHEET_STAT", "RESISTED")
 
 
 def condition(reading: Reading) -> ConditionLine:
     for index, (word, number) in enumerate(pairwise(reading.parts), 1):
         if (word.kind, number.kind) == ("word", "bare") and reading.table.is_here(f"{word.key} {number.key}"):
             reading.parts[index] = number._replace(kind="word")  # as in "marked by Goblin 2"
-    names, known, words = reading.names, reading.all("known"), reading.all("word")
+    names, known = reading.names, reading.all("known")
     if lifted := reading.one("no_longer"):
         who, name = names[0].at.through(names[-1].at).text, lifted.get("CONDITION")
         choices = [Choice("Lift it", f"/condition remove {who}: {name}")]
         raise Misfit(f"To lift {name}, use /condition remove.", at=lifted.at, choices=choices)
     if bare := next(iter(reading.all("bare")), None):
         raise _bare_number(bare)
-    modifiers = [
-        (token.value, part.number("BONUS", "SIGNED") or 0)
-        for part in reading.all("modifier")
-        for token in part.tokens
-        if token.role in ("MODIFIED", "STAT", "ABILITY", "SKILL", "SHEET_STAT")
-        if "d" not in (part.get("BONUS") or "")
-    ]
-    if len(dict(modifiers)) < max(len(modifiers), len(reading.all("modifier"))):
-        raise Misfit("Each modifier is a number, and applies to something different.")
+    modifiers, subject = _modifiers(reading), ""
+    words, buffs = reading.all("word"), reading.system.buffs
     conditions = [Name(part.value, at=part.at) for part in known]
-    if words:
+    if words and len(known) == 1 and buffs.get(known[0].value) and not modifiers:
+        subject = _subject(reading, known[0], words)
+    elif words:
         conditions = [_own_condition(reading, words, known, has_modifiers=bool(modifiers))]
+    elif modifiers and len(known) == 1 and known[0].value in buffs:  # it has only those, so it keeps its own spelling
+        conditions = [Name(known[0].name.key, True, known[0].at)]
     if not (conditions or modifiers):
         raise Misfit("Say which condition.")
     if conditions[1:] and modifiers:
         raise Misfit("Give one condition at a time. After its name come its modifiers.", at=conditions[1].at)
-    return ConditionLine(names, tuple(dict.fromkeys(conditions)), tuple(modifiers), _lasts(reading))
+    level = reading.one("level")
+    unique = tuple(dict.fromkeys(conditions))
+    return ConditionLine(names, unique, modifiers, _lasts(reading), level.number("NUMBER") if level else None, subject)
+
+
+def _modifiers(reading: Reading) -> tuple[TypedModifier, ...]:
+    """A type stands after the number, as in `+1 morale attack` and `attack +1 morale`."""
+    parts, found = reading.parts, list[TypedModifier]()
+    for index in parts.places("modifier", "resistance"):
+        part, after = parts[index], parts.at(index + 1)
+        kind = part.get("BONUS_TYPE") or ""
+        if after and after.role == "BONUS_TYPE" and not kind and part.kind == "modifier":
+            kind, parts[index + 1] = after.value, after._replace(kind="type")
+        if "d" in (part.get("BONUS") or ""):
+            raise Misfit("Each modifier is a number, and applies to something different.")
+        amount = part.number("BONUS", "SIGNED", "NUMBER") or 0
+        found += [TypedModifier(token.value, amount, kind) for token in part.tokens if token.role in _MODIFIED]
+    if len({each.to for each in found}) < len(found):
+        raise Misfit("Each modifier is a number, and applies to something different.")
+    return tuple(found)
+
+
+def _subject(reading: Reading, known: Part, words: Sequence[Part]) -> str:
+    """The words straight after a buff that is for one weapon, or one energy."""
+    parts = reading.parts
+    first = parts.index(words[0])
+    if first < parts.index(known) or parts[parts.after(first, "word") - 1] is not words[-1]:
+        raise reading.stray(words[-1], words[-1], f"After {known.value} comes one {reading.system.buffs[known.value]}.")
+    start = next((each for each in words if each.key not in _JOINING), words[-1])
+    return reading.scanner.name(start.tokens[0].start, words[-1].tokens[0].end).key
 
 
 def _bare_number(part: Part) -> Misfit:

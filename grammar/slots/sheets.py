@@ -113,7 +113,7 @@ def _entries(reading: Reading) -> Iterator[SheetEntry]:
     for kind, group in groupby(reading.parts, key=lambda part: part.kind):
         parts = list(group)
         if kind == "word":
-            yield _words(reading, parts, previous)
+            yield from _traits(reading, parts) or [_words(reading, parts, previous)]
         elif kind == "slots":
             raise Misfit("I do not count spell slots yet, so leave them off the sheet.", at=parts[0].at)
         elif kind in ("stat", "gain", "resistance", "flag", "protection", "energy", "sneak") or (
@@ -124,6 +124,13 @@ def _entries(reading: Reading) -> Iterator[SheetEntry]:
                 previous = entry.name
                 yield entry
         previous = "" if kind == "word" else previous
+
+
+def _traits(reading: Reading, parts: Sequence[Part]) -> list[SheetFlag]:
+    """Several words are several traits only if each is one, so a dragon slayer is no dragon."""
+    traits = reading.system.traits
+    are_traits = parts[1:] and all(each.name.key in traits for each in parts)
+    return [SheetFlag(each.name.key, at=each.at) for each in parts if are_traits]
 
 
 def _words(reading: Reading, parts: Sequence[Part], previous: str) -> SheetFlag:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from grammar import limits
-from grammar.lexicon.weapons import ENERGIES, NOUNS, QUALITIES, SOLID, energy_tags, noun_for, settled, tags_in
+from grammar.lexicon.weapons import ENERGIES, HANDS, NOUNS, QUALITIES, SOLID, energy_tags, noun_for, settled, tags_in
 from grammar.prose import cited
 from grammar.refusal import Choice, Refusal, mend
 from grammar.slots.amounts import AMOUNTS, Amounts
@@ -49,6 +49,8 @@ class SwingSlots:
         slots["damage"], slots["added"] = self._amounts.summed(
             calls.damage_rank if calls else None, as_one=self._saving
         )
+        if hands := {tag for part in parts if part.kind == "quality" for tag in QUALITIES.get(part.value, ())} & HANDS:
+            self._tags -= HANDS - hands  # what is stated outranks the noun
         line = SwingLine(
             tags=settled(self._tags),
             calls=calls.found if calls else (),
@@ -137,6 +139,7 @@ class SwingSlots:
     def _type(self, part: Part, index: int) -> None:
         if self._slots.setdefault("type", part.value) != part.value:
             raise Misfit("Damage is stun or lethal, not both.", at=part.at, choices=repeated(part.at).choices)
+        self._tags.update(["nonlethal"] * (not part.key.startswith(("stun", "lethal"))))
 
     def _count(self, part: Part, index: int) -> None:
         number, end = part.integer(part.value), index + 1

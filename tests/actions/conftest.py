@@ -1,6 +1,9 @@
 import pytest
 
 CAST = """
+    campaign rule threats off
+    campaign rule convert average
+    campaign rule injuries off
     character add Dummy toughness 400 defense 18 fort 2 ref 3 will 4
     character add Paladin toughness 6 defense 16
     character add Yeti toughness 9 defense 14

@@ -45,13 +45,13 @@ async def test_swings_at_the_dead_are_not_made(arena, attack):
 
 async def test_a_disabled_attacker_falls_after_the_whole_action(arena, attack):
     await arena.play("mark Yeti disabled")
-    assert await attack("2 claws and bite vs Dummy", "bonus", "needs") == [CLAW, CLAW, BITE]
+    assert await attack("2 claws and bite vs Dummy anyway", "bonus", "needs") == [CLAW, CLAW, BITE]
     assert "unconscious" in (await arena.sheet("Yeti"))["conditions"]
 
 
 async def test_one_undo_takes_back_a_whole_action(either_arena):
     before = await either_arena.state()
-    await either_arena.play("attack 2 claws and bite charge vs Paladin, Guard 1", dice=[15, 8] * 6)
+    await either_arena.play("attack 2 claws and bite charge vs Paladin, Guard 1 anyway", dice=[15, 8] * 6)
     assert await either_arena.state() != before
     await either_arena.play("undo")
     assert await either_arena.state() == before

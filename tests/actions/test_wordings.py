@@ -1,6 +1,7 @@
 """However an action is worded, it is played as it was meant or not at all."""
 
 import random
+import re
 from typing import NamedTuple
 
 import pytest
@@ -42,14 +43,14 @@ def weapon(pick):
     return [pick.choice(names), *named], owner, swings
 
 
-def adjustments(pick, saved):
+def adjustments(pick, saved, hands):
     """Their phrases, and what they add to damage and to hit."""
     chosen = [name for name in TO_HIT if pick.random() < 0.25]
     phrases, damage, hit = [pick.choice(SPELLINGS[name]) for name in chosen], 0, sum(map(TO_HIT.get, chosen))
     if pick.random() < 0.3:
         power = pick.randint(1, 5)
         phrases.append(pick.choice(["power attack {}", "power attack for {}"]).format(power))
-        damage, hit = damage + power, hit - power
+        damage, hit = damage + power * hands, hit - power
     if saved and pick.random() < 0.5:
         more = pick.choice([-3, -1, 1, 3, 4])
         phrases.append(pick.choice(["{:+} to hit", "{:+} attack", "attack {:+}", "atk {:+}"]).format(more))
@@ -79,7 +80,8 @@ def saves(pick):
 
 def worded(pick):
     phrases, owner, swings = weapon(pick)
-    adjusting, damage, hit = adjustments(pick, saved=not any("d6" in phrase for phrase in phrases))
+    hands = 2 if re.search("glaive|spear", phrases[0].lower()) else 1
+    adjusting, damage, hit = adjustments(pick, not any("d6" in phrase for phrase in phrases), hands)
     saving, checks = saves(pick)
     target, defense = pick.choice([("Dummy", 18), ("Guard 1", 13)])
     phrases += [*adjusting, *saving, f"{pick.choice(['vs', 'vs.', 'against'])} {target}"]
@@ -98,7 +100,7 @@ def as_played(result, meant):
 async def test_a_shuffled_action_is_played_as_meant_or_questioned(arena, seed):
     pick, played, misread = random.Random(seed), 0, {}
     for action in (worded(pick) for _ in range(LINES)):
-        reply = await arena.send(f"attack {action.line}", dice=[19] * 12)
+        reply = await arena.send(f"attack {action.line} anyway", dice=[19] * 12)
         assert reply.status != "failed", action.line
         if reply.status == "ok":
             played += 1

@@ -100,8 +100,8 @@ async def test_refusals(table, text, words):
         ("status", "20-50", True),
         ("mark Wall stunned", "5+5", False),
         ("mark Wall stunned", "6+5", True),
-        ("condition add Wall: paralyzed", "3+5", False),
-        ("condition add Wall: asleep", "4+5", True),
+        ("condition add Wall: paralyzed", "2+1", False),
+        ("condition add Wall: asleep", "3+1", True),
         ("condition add Wall: prone", "5+5", False),
         ("condition add Wall: prone", "6+5", True),
         ("character edit Wall defense none", "6+5", False),
@@ -150,12 +150,14 @@ async def test_at_most_fifty_targets(table):
         ("4+1d20-1", 3, False),
         ("+7", 7, False),
         ("2d8+7", 16, True),
-        ("d20+1d6", 14, True),
+        ("d20+1d6", 3, True),
         ("20-d20", 9, True),
     ],
 )
 async def test_on_the_track_one_plain_d20_is_the_roll_itself(table, damage, bonus, converted):
-    reply = await table.play(f"campaign system track\nattack {damage} club vs Knight", dice=[1])
+    reply = await table.play(
+        f"campaign system track\ncampaign rule convert average\nattack {damage} club vs Knight", dice=[1]
+    )
     assert (reply.data["bonus"], reply.data["type"], "converted" in reply.text) == (bonus, "lethal", converted)
     assert f"d20 (1) + {bonus} damage" in reply.text
 

@@ -29,10 +29,10 @@ async def test_an_old_button_takes_back_its_command_alone(either_table):
     ("old", "later", "reason"),
     [
         ("mark Kit stun", "heal Kit", "changed Kit"),
-        ("character add Max toughness 1", "initiative start\ninitiative end", "involved Max"),
-        ("character add Max toughness 1", "initiative start", "involved Max"),
+        ("character add Max toughness 1", "initiative start\ninitiative end", "has changed Max"),
+        ("character add Max toughness 1", "check Max: will", "involved Max"),
         ("character remove Kit", "character add Kit toughness 9", "that name"),
-        ("initiative start", "next", "order of turns"),
+        ("initiative start", "next", "has changed"),
         ("initiative start", "condition add Kit: prone 2 rounds", "timed"),
         ("campaign system track", "mark Kit hurt", "those rules"),
         ("mark Kit stun", "campaign system track", "settings"),

@@ -72,7 +72,7 @@ async def test_no_number_of_a_hidden_character_reaches_a_player(table, system):
 
 
 async def test_players_see_the_outcome_and_their_own_dice_and_the_gm_opens_the_rest(table):
-    reply = await table.play("attack +5 lethal hit +3 vs Shade", OWNER, dice=[20, 13])
+    reply = await table.play("attack +5 lethal hit +3 vs Shade", OWNER, dice=[20, 2, 13])
     assert not reply.private
     assert "d20 (20) + 3 = 23: hits" in reply.text
     assert "(13)" not in reply.text

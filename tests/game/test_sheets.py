@@ -81,7 +81,7 @@ async def test_the_working_names_each_modifier_and_it_lapses(table):
     [
         ("character edit Vela toughnes 4", "Did you mean toughness"),
         ("character edit Vela will 2 will 3", "repeats"),
-        ("check Vela: spot", "/character edit Vela spot +0"),
+        ("check Vela: drive", "/character edit Vela drive +0"),
         ("check Vela: stelth", "Did you mean stealth"),
         ("check Vela: ac", "cannot be checked"),
         ("condition add Vela: blessed atack +1", "Did you mean attack"),

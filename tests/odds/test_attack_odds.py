@@ -8,16 +8,16 @@ from bot.odds import battles
 from bot.odds.attacks import attack_odds
 from bot.odds.statistics import chi_square, estimate, proportion
 from bot.rules.active_conditions import active_conditions
+from bot.rules.attempts import resolve_attempt
 from bot.rules.rollers import TableRoller
-from bot.rules.swings import strike
 from bot.rulesets import ruleset_for
 from tests.support.dice import LoadedDice
 from tests.support.figures import one_swing, target
 
 CASES = [
     ("save", {}, one_swing(8, "lethal"), {}, {}),
-    ("save", {"naturals": "on"}, one_swing(-9, "stun", save=2, hit=3), {"stun": 1}, {}),
-    ("track", {}, one_swing(4, "lethal", hit=0), {}, {}),
+    ("save", {"naturals": "on", "threats": "off"}, one_swing(-9, "stun", save=2, hit=3), {"stun": 1}, {}),
+    ("track", {"threats": "off"}, one_swing(4, "lethal", hit=0), {}, {}),
     ("track", {"boxes": "2/1/1/1"}, one_swing(6, "stun"), {"hurt": 1}, {}),
     ("mm3e", {}, one_swing(3, hit=2), {"bruised": 1}, {}),
     ("mm3e", {}, one_swing(2, hit=8), {}, {"stats": {"impervious": 6}}),
@@ -37,7 +37,7 @@ def every_strike(system, actions, victim):
     [swing] = actions[0].swings
     hit_dice = [[]] if swing.hit is None else [[face] for face in range(1, 21)]
     rollers = [TableRoller(LoadedDice(*first, face)) for first in hit_dice for face in range(1, 21)]
-    return [strike(system, swing, None, victim, roller) for roller in rollers]
+    return [resolve_attempt(system, swing, None, victim, roller) for roller in rollers]
 
 
 def test_exact_odds_match_brute_force_over_real_attacks(case):
@@ -87,9 +87,7 @@ def test_seeded_battles_agree_with_the_exact_values(case):
 
 
 async def test_the_figures_that_the_manual_gives_for_the_posts_battle(table):
-    data = (
-        await table.play("campaign system track\nsimulate 1d20+4 hit +4 vs toughness 4 defense +4 battles 100")
-    ).data
+    data = (await table.play("campaign system track\nsimulate 1d20+4 vs toughness 4 battles 100")).data
     exact = [round(data["exact"][name], 3) for name in ("hits", "hurt", "wounded", "disabled")]
     assert exact == [8.379, 1.760, 1.966, 0.977]
     assert [data["outright"][name]["exact"] for name in ("dying", "dead")] == pytest.approx([0.05, 0])

@@ -18,7 +18,7 @@ def result(reply):
     [
         ("save", "+15 lethal", 1, "🛑 Yeti: disabled"),
         ("save", "+0 lethal", 20, "🛡️ Yeti: no harm"),
-        ("track", "+5 lethal", 10, "🔶 Yeti: wounded ■□□"),
+        ("track", "+0 lethal", 10, "🔶 Yeti: hurt ■□□"),
         ("track", "+15 lethal", 10, "🛑 Yeti: dying"),
         ("mm3e", "affliction 14 will", 2, "🛑 Yeti: incapacitated (1 minute)"),
     ],

@@ -95,7 +95,7 @@ async def test_the_card_fills_a_box_for_each_mark(table):
     three, alt = await picture_of(table, "mark Ogre hurt, dying\nstatus Ogre")
     assert (filled(blank), filled(three)) == (0, 3 * filled(one))
     assert filled(one) > 1000
-    assert "Hurt 16+: 2 of 3" in alt
+    assert "Hurt 11+: 2 of 3" in alt
 
 
 @pytest.mark.parametrize(

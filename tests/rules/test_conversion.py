@@ -80,5 +80,5 @@ async def test_an_ability_score_is_asked_about(table):
 async def test_averaged_dice_offer_the_rule_until_it_is_set(table):
     offer, attack = "/campaign rule convert true20", "attack 2d6 vs Post total 1"
     assert offer not in (await table.play(SETUP + attack)).text
-    assert offer in (await table.play(f"campaign rule convert default\n{attack}")).text
+    assert offer in (await table.play(f"campaign rule convert average\n{attack}")).text
     assert offer not in (await table.play(f"campaign system mm3e\n{attack}")).text

@@ -11,13 +11,15 @@ from bot.replies.sheets import saved_line
 from bot.replies.text import plain
 from bot.rules.actions import Action
 from bot.rules.attacks import Attack
+from bot.rules.attempts import resolve_attempt
 from bot.rules.characters import Condition
 from bot.rules.damage import damage_type, make_damage, with_added, with_type
+from bot.rules.modifiers import sum_of
 from bot.rules.pending import AttackAttempt
 from bot.rules.rollers import TableRoller
 from bot.rules.sheets import Sheet
-from bot.rules.stats import defense_terms, sum_of
-from bot.rules.swings import strike
+from bot.rules.stats import defense_terms
+from bot.rules.traits import Modifier
 from bot.rulesets import ruleset_for
 from grammar.refusal import Refusal
 from grammar.rolls import parse_expression
@@ -38,7 +40,7 @@ def weapon(dice="10", added="", name="", **fields):
 
 def struck(ruleset, attack, victim=None, **circumstances):
     swing = AttackAttempt("swing", with_type(ruleset, attack, "lethal"), **circumstances)
-    return strike(ruleset, swing, None, victim or target(ruleset), TableRoller(LowDice()))
+    return resolve_attempt(ruleset, swing, None, victim or target(ruleset), TableRoller(LowDice()))
 
 
 @pytest.mark.parametrize(
@@ -81,7 +83,7 @@ def test_a_type_is_implied_only_by_one_tag():
 )
 def test_what_a_critical_adds(system, options, added):
     weapons = [weapon(), weapon(multiplier=3), weapon(multiplier=4), weapon(multiplier=3, critical=7)]
-    blows = [struck(ruleset_for(system, options), each, critical=True).blow for each in weapons]
+    blows = [struck(ruleset_for(system, options), each, critical=True).hit for each in weapons]
     assert [each.full_bonus - 10 for each in blows] == added
 
 
@@ -91,7 +93,7 @@ def test_what_a_critical_adds(system, options, added):
 )
 def test_injury_rolls_a_critical_again_but_not_its_extra_dice(dice, added, total):
     made = struck(INJURY, weapon(dice, added, multiplier=3), critical=True, maneuvers=(("power attack", 2),))
-    assert made.blow.full_bonus == total + 3 * 2
+    assert made.hit.full_bonus == total + 3 * 2
 
 
 def test_the_odds_of_a_multiplied_critical_are_those_of_its_dice():
@@ -112,8 +114,10 @@ def test_the_odds_of_a_multiplied_critical_are_those_of_its_dice():
     ],
 )
 def test_touch_defense(ruleset, stats, touch):
-    warded = target(ruleset, stats=stats).bearing([Condition("ward", modifiers=(("defense", 1), ("natural", 4)))])
-    assert sum_of(defense_terms(ruleset, warded, "close", touch=True)) == touch + 1
+    warded = target(ruleset, stats=stats).bearing(
+        [Condition("ward", modifiers=(Modifier("defense", 1), Modifier("natural", 4)))]
+    )
+    assert sum_of(defense_terms(ruleset, warded, {"close", "touch"})) == touch + 1
     assert struck(ruleset, weapon(tags=("touch",)), warded, hit=0).aim.needs == touch + 1
 
 

@@ -8,7 +8,7 @@ from grammar.refusal import Refusal
 from tests.support import limits
 from tests.support.rule_files import GRITTY, extending
 
-HEAD = 'format = "toughness-rules"\nversion = 1\n'
+HEAD = 'format = "toughness-rules"\nversion = 2\n'
 
 
 def refusal(text):
@@ -36,7 +36,7 @@ def refusal(text):
         ("save", 'roll.stat = "fortitude"', "Write fort"),
         ("save", 'roll.results.any = ["stun", "stunned", "disabled"]', "or else just one for any"),
         ("save", 'fallen = ["disbled"]', "fallen has “disbled”, which is not a level. Did you mean disabled?"),
-        ("save", "conditions.hexed.modifiers.atack = -2", "Did you mean attack?"),
+        ("save", "conditions.hexed.modifiers = [{ to = 'atack', amount = -2 }]", "Did you mean attack?"),
         ("save", "levels.stun.penalty.stun = 1", "levels.stun.penalty.stun can be at most 0"),
         ("save", "levels.stunned.boxes = 2", "counted = true"),
         ("save", "levels.Bloodied.counted = true", "one word in lower case"),
@@ -44,14 +44,14 @@ def refusal(text):
         ("save", 'levels.stunned.meaning = "a\\u0007"', "cannot be shown"),
         ("save", f'levels.stunned.meaning = "{"a" * 301}"', "at most 300 characters"),
         ("save", 'levels.stunned.brings = "disabled"\nlevels.disabled.brings = "stunned"', "cannot bring itself"),
-        ("save", "levels.stuned.modifiers.attackers = 4", "nothing marks it. Did you mean stunned"),
-        ("save", "conditions.stunned.modifiers.attackers = 4", "Change levels.stunned"),
-        ("save", "levels.stunned.modifiers = {}", 'remove = ["levels.stunned.modifiers"]'),
+        ("save", "levels.stuned.miss_percent = 4", "nothing marks it. Did you mean stunned"),
+        ("save", "conditions.stunned.modifiers = [{ to = 'attackers', amount = 4 }]", "Change levels.stunned"),
+        ("save", "levels.stunned.also_marks = {}", 'remove = ["levels.stunned.also_marks"]'),
         ("save", 'roll.stat = "wil"', "Did you mean will?"),
         ("save", "levels.stun.penalty = -2", "as in { name = value }, and is -2 (by damage type"),
         ("save", '[rest]\nminutes = 5\nlevels = ["stun"]', "[[rest]]"),
         ("save", "levels.stun.counted = True", "true and false in lower case"),
-        ("save", "maneuvers.Lunge.attack = 1", "in lower case"),
+        ("save", "maneuvers.Lunge.most = 1", "in lower case"),
         ("save", 'attacks.features = ["affliction"]', "attacks.affliction must name three"),
         ("save", 'remove = ["levels.dazed"]', "which save does not have"),
         ("save", 'remove = "levels"', "must be a list of keys"),
@@ -60,7 +60,7 @@ def refusal(text):
         ("save", "options.saves.choices.bot.remove = 3", "must be a list of keys"),
         ("save", "options.crit.high = 3", "options.crit.example"),
         ("save", "".join(f"levels.{'a' * n}.counted = true\n" for n in range(1, 17)), "levels can hold at most 20"),
-        ("save", "".join(f'conditions.{"a" * (n // 10 + 1)}{"b" * (n % 10)}.meaning = "{"é" * 300}"\n' for n in range(50)), "32 KiB"),  # noqa: E501
+        ("save", "".join(f'conditions.{"a" * (n // 10 + 1)}{"b" * (n % 10)}.meaning = "{"é" * 300}"\n' for n in range(130)), "96 KiB"),  # noqa: E501
         ("track", 'levels.hurt.overflow = "hurt"', "levels.hurt.overflow leads from hurt into itself"),
         ("track", 'levels.dying.overflow = "hurt"', "levels.dying.overflow leads from dying back to hurt"),
         ("track", "levels.hurt.boxes = 11", "levels.hurt.boxes can be at most 10"),
@@ -78,9 +78,9 @@ def test_a_mistake_is_named(parent, body, said):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        (GRITTY.replace("version = 1", "version = 2\nnew = 1.5"), "newer"),
-        (GRITTY.replace("version = 1", "version = true"), "version = 1"),
-        (GRITTY.replace("version = 1", ""), "version = 1"),
+        (GRITTY.replace("version = 2", "version = 3\nnew = 1.5"), "newer"),
+        (GRITTY.replace("version = 2", "version = true"), "version = 2"),
+        (GRITTY.replace("version = 2", ""), "version = 2"),
         (GRITTY.replace("toughness-rules", "other"), 'format = "toughness-rules"'),
         (GRITTY.replace("gritty", "save"), 'name = "my-save"'),
         (GRITTY.replace("gritty", "Gritty rules"), "small letters"),
@@ -91,7 +91,7 @@ def test_a_mistake_is_named(parent, body, said):
         (HEAD + "x = " + "[" * 50 + "]" * 50, "nested too deeply"),
         (HEAD + "x = " + "9" * 5000, "too long"),
         (HEAD + "x = 0x" + "f" * 5000, "huge number"),
-        (HEAD + "#" * 200_000, "128 KiB"),
+        (HEAD + "#" * 300_000, "256 KiB"),
     ],
     ids=lambda value: value[-20:],
 )  # fmt: skip

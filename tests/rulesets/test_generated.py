@@ -17,12 +17,12 @@ from bot.replies.pictures import draw
 from bot.rules.actions import Action
 from bot.rules.active_conditions import active_conditions
 from bot.rules.attacks import Attack
+from bot.rules.attempts import resolve_attempt
 from bot.rules.characters import Character
 from bot.rules.damage import make_damage
 from bot.rules.pending import AttackAttempt
 from bot.rules.rollers import TableRoller
 from bot.rules.sheets import Sheet
-from bot.rules.swings import strike
 from bot.rulesets import ruleset_for
 from bot.storage.records import Place
 from grammar.refusal import Refusal
@@ -48,7 +48,7 @@ def test_exact_odds_agree_with_brute_force(seed):
     @cache
     def every_strike(conditions):
         rollers = (TableRoller(LoadedDice(*dice)) for dice in itertools.product(*faces))
-        return [strike(ruleset, swing, None, target.bearing(conditions), roller) for roller in rollers]
+        return [resolve_attempt(ruleset, swing, None, target.bearing(conditions), roller) for roller in rollers]
 
     @cache
     def onward(conditions):

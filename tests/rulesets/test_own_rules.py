@@ -57,9 +57,12 @@ async def test_the_reply_shows_a_typical_attack_before_and_after(table):
         ("", "Failing by 1 to 5 is hit, 6 to 10 is stunned, 11 or more is disabled."),
         ("levels.weary.counted = true", "No blow marks weary"),
         ("levels.weary.counted = true", "Rest never removes weary"),
-        ("conditions.prnoe.modifiers.attack = -1", "prnoe is a new condition, and changes nothing in prone"),
+        (
+            "conditions.prnoe.modifiers = [{ to = 'attack', amount = -1 }]",
+            "prnoe is a new condition, and changes nothing in prone",
+        ),
         ("levels.stun.penalty.stun = -2", "words have not: levels.stun.outcome_meaning."),
-        ("conditions.shaken.modifiers.attack = -4", "words have not: conditions.shaken.meaning."),
+        ("conditions.shaken.modifiers.1.amount = -4", "words have not: conditions.shaken.meaning."),
         ('rest = [{ minutes = 5, levels = ["stun"] }]', "words have not: guide.Rest."),
     ],
 )
@@ -142,7 +145,8 @@ async def test_a_campaign_file_cannot_bring_in_rules_unchecked(table, change, sa
 
 
 async def test_one_campaigns_file_never_changes_anothers(table):
-    extra = '[conditions.hexed]\nmodifiers = { saves = -2 }\n[options.dc]\nhelp = "x"\nexample = "9"\nhigh = 20\n'
+    extra = '[conditions.hexed]\nmodifiers = [{ to = "saves", amount = -2 }]\n'
+    extra += '[options.dc]\nhelp = "x"\nexample = "9"\nhigh = 20\n'
     await table.play("import", file=extending("save", extra + 'sets = [["roll.base"]]'))
     await table.play("campaign rule dc 9")
     assert "no rule called" in await table.refusal("campaign rule dc 9", place=ELSEWHERE)

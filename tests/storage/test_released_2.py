@@ -64,3 +64,25 @@ async def test_a_process_of_the_release_that_is_still_running_can_neither_write_
                 await running.read(Statement("SELECT d20s FROM campaigns"))
     finally:
         await running.close()
+
+
+async def test_its_campaigns_keep_their_defaults_through_their_whole_history(old_url, workers):
+    async with Table(old_url, workers) as table:
+        for _ in range(10):
+            await table.play("undo", GM, PLACES[1])
+            options = (await table.state(PLACES[1]))[0][0].options
+            assert "threats" in options
+            assert "convert" not in options
+        assert options == {"threats": "off"}
+
+
+async def test_an_exported_track_keeps_its_defaults_and_its_modifiers(table):
+    character = {
+        "name": "Ulf",
+        "stats": {"toughness": 4},
+        "conditions": [{"name": "bless", "modifiers": [["will", 3]]}],
+    }
+    head = {"format": "toughness-campaign", "version": 2, "name": "Old", "system": "track"}
+    await table.play("import", file=json.dumps(head | {"options": {"injuries": "on"}, "characters": [character]}))
+    assert (await table.state())[0][0].options == {"threats": "off", "injuries": "on", "convert": "average"}
+    assert (await table.play("check Ulf: will vs fear rolled 10")).data["results"][0]["total"] == 13

@@ -5,16 +5,17 @@ import tomllib
 import tomlkit
 
 from bot.formats import rule_file
-from bot.rules.ruleset import ConditionRule, Level, Ruleset
+from bot.rules.ruleset import Level, Ruleset
+from bot.rules.traits import ConditionRule
 from bot.rulesets import SYSTEMS, ruleset_for
 from bot.rulesets.shapes import keys_of
 
-HEAD = {"format": "toughness-rules", "version": 1}
+HEAD = {"format": "toughness-rules", "version": 2}
 _NAMES = ("grazed", "winded", "battered", "bloodied", "maimed")
 
 
 def extending(parent, body="", name="gritty"):
-    return f'format = "toughness-rules"\nversion = 1\nname = "{name}"\nextends = "{parent}"\n{body}\n'
+    return f'format = "toughness-rules"\nversion = 2\nname = "{name}"\nextends = "{parent}"\n{body}\n'
 
 
 GRITTY = extending("save", "[roll]\nbase = 10\nbands = [1, 4, 8]")
@@ -64,7 +65,7 @@ def _level(random, worse, kinds):
         "also_marks": {random.choice(kinds): random.choice(worse)},
         "worsens_to": {random.choice(kinds): random.choice(worse)},
         "converts_to": {kinds[0]: kinds[-1]},
-        "modifiers": {random.choice(["saves", "toughness", "defense"]): random.randint(-3, 1)},
+        "modifiers": [{"to": random.choice(["saves", "toughness", "defense"]), "amount": random.randint(-3, 1)}],
     }
     return level | {key: value for key, value in extras.items() if random.random() < (0.7 if key == "penalty" else 0.2)}
 
@@ -106,6 +107,8 @@ def _value(random, document, name, key, old):
         return sorted(random.sample(range(1, 101 if number > 3 else 20), len(old) if isinstance(old, list) else 3))
     if name == "results" and isinstance(old, dict):
         return {each: sorted(random.choices(levels, k=len(row)), key=levels.index) for each, row in old.items() if row}
+    if name.endswith("modifiers"):
+        return [{"to": random.choice(["toughness", "saves", "attack", "damage", "defense", "fort"]), "amount": number}]
     if isinstance(old, bool):
         return not old
     if isinstance(old, int) or name in ("boxes", "most", "again_every"):
@@ -113,7 +116,6 @@ def _value(random, document, name, key, old):
     if isinstance(old, list | tuple):
         return random.choice([[word], [*old, word], list(old[1:])])
     if isinstance(old, dict):
-        modifier = random.choice(["toughness", "saves", "attack", "damage", "defense", "fort"])
-        by_name = {"penalty": {kind: -abs(number)}, "converts_to": {"lethal": "stun"}, "modifiers": {modifier: number}}
+        by_name = {"penalty": {kind: -abs(number)}, "converts_to": {"lethal": "stun"}}
         return by_name.get(name, {kind: word})
     return word

@@ -9,9 +9,10 @@ from bot.formats.statblocks.d20_damage import read_harm
 from bot.formats.statblocks.scanning import doubtful, split_outside, unbracketed
 from bot.formats.statblocks.weapons import damage_of, singular, weapon
 from bot.rules import limits
-from bot.rules.attacks import Attack, Avoidance, Routine, RoutineStep
+from bot.rules.attacks import Attack, Routine, RoutineStep
+from bot.rules.effects import Effect, avoidance
+from bot.rules.maneuvers import reach_of
 from bot.rules.naming import checked_name
-from bot.rules.swings import reach_of
 from grammar.lexicon.weapons import ENERGIES, energy_tags
 from grammar.refusal import Refusal
 
@@ -152,8 +153,8 @@ def _qualities(listed: Listed) -> list[str]:
     return [*(tag for tag, is_so in holds.items() if is_so), *aligned, *listed.tags]
 
 
-def _reflex_save(dc: int, *, negates: bool = False) -> Avoidance:
-    return Avoidance("avoidance", "ref", dc, negates)
+def _reflex_save(dc: int, *, negates: bool = False) -> Effect:
+    return avoidance("ref", dc, negates=negates)
 
 
 def breath(dice: str, dc: int, energy: str) -> Attack:

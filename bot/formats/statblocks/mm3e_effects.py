@@ -5,7 +5,8 @@ import re
 from bot.formats.statblocks.creature import Creature
 from bot.formats.statblocks.scanning import FIGURE, number
 from bot.formats.statblocks.weapons import damage_of
-from bot.rules.attacks import Affliction, Area, Damage, Effect, Weaken
+from bot.rules import effects as kinds
+from bot.rules.attacks import Damage, Part
 from bot.rulesets import ruleset_for
 from grammar.lexicon import stat_key
 from grammar.refusal import Refusal
@@ -29,27 +30,27 @@ class Unplayable(Exception):
     """Says why, in words that follow the attack's name."""
 
 
-def read_effects(creature: Creature, name: str, details: str, power: str) -> tuple[Effect, ...]:
+def read_effects(creature: Creature, name: str, details: str, power: str) -> tuple[Part, ...]:
     """`power` is its description elsewhere in the block, if it has one."""
     affliction, weaken = _AFFLICTION.search(details), _WEAKEN.search(details)
     has_other = bool(affliction or weaken or _OTHER_EFFECT.search(details))
-    effects: list[Effect] = [damage] if (damage := _damage(name, details, power, has_other=has_other)) else []
+    effects: list[Part] = [damage] if (damage := _damage(name, details, power, has_other=has_other)) else []
     if affliction:
         cumulative = "cumulative" in f"{details} {power}".lower()
         stat, steps = _resisted_by(creature, name, details, power), _steps(details) or _steps(power)
         if not steps:
             creature.remarks.append(f"The block names no conditions for {name}, so it has the usual three.")
-        effects.append(Affliction("affliction", stat, _rank(affliction[1]), steps or _USUAL_STEPS, cumulative))
+        effects.append(kinds.affliction(stat, _rank(affliction[1]), steps or _USUAL_STEPS, cumulative=cumulative))
     if weaken:
         trait = weaken[1] or next(iter(re.findall(r"(?i)\bweaken ([a-z]+) \d", power)), None)
         if trait is None:
             raise Unplayable("which does not say what it weakens")
         stat = _resisted_by(creature, name, details, power)
-        effects.append(Weaken("weaken", stat, _rank(weaken[2]), stat_key(trait.lower())))
+        effects.append(kinds.weaken(stat, _rank(weaken[2]), stat_key(trait.lower())))
     if not effects:
         raise Unplayable("which is no Damage, Affliction or Weaken")
     creature.leave_out(*(f"{other.lower()} on {name}" for other in _OTHER_EFFECT.findall(details)))
-    return (Area("area"), *effects) if _AREA.search(details) else tuple(effects)
+    return (kinds.AREA, *effects) if _AREA.search(details) else tuple(effects)
 
 
 def _rank(figure: str) -> int:

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from bot.dice.mean import mean
-from bot.rules.attacks import Attack, Damage, DamageType, Effect
+from bot.rules.attacks import Attack, Damage, DamageType, Part
 from bot.rules.damage import implied_type, make_damage
 from bot.rules.sheets import Reach
-from grammar.lexicon.weapons import ENDINGS, NOUNS, settled, tags_in
+from grammar.lexicon.weapons import ENDINGS, NOUNS, QUALITIES, settled, tags_in
 from grammar.rolls import parse_expression
 from grammar.text import singulars
 
@@ -20,7 +20,7 @@ _NATURAL = ("bite", "claw", "talon", "gore", "slam", "sting", "tentacle", "wing"
 
 def weapon(
     name: str,
-    effects: tuple[Effect, ...],
+    effects: tuple[Part, ...],
     hits: tuple[int, ...],
     ranged: bool | None = None,
     details: str = "",
@@ -73,7 +73,7 @@ def _stated_reach(name: str, ranged: bool | None) -> Reach | None:
 def sounds_ranged(name: str) -> bool:
     """A block's `ranged attack` or `thrown object` is, although neither names a weapon."""
     first = name.partition(" ")[0]
-    return "ranged" in tags_in(name) or first == "ranged" or tags_in(first) == ("ranged",)
+    return "ranged" in tags_in(name) or first == "ranged" or "ranged" in QUALITIES.get(first, ())
 
 
 def is_natural(name: str) -> bool:

@@ -1,0 +1,248 @@
+"""One attempt at one target: the roll to hit, and the hit that lands."""
+
+from collections.abc import Set
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.rules.active_conditions import active_conditions
+from bot.rules.attacks import Attack
+from bot.rules.characters import Character, Terms, TurnPlace
+from bot.rules.checks import DEGREE, Check, Rolled, Roller, stat_check
+from bot.rules.criticals import critical_bonus, critical_times
+from bot.rules.damage import damage_bonus
+from bot.rules.damage_rolls import DamageDice, RolledDamage, is_rolled
+from bot.rules.effects import Effect
+from bot.rules.hits import HitResult, resist
+from bot.rules.maneuvers import as_made, attack_tags, effects_of, idle_maneuvers, maneuver_modifiers, used, weapon_tag
+from bot.rules.marks import is_minion
+from bot.rules.modifiers import modifier_terms, sum_of
+from bot.rules.pending import AttackAttempt, Die, Hit
+from bot.rules.protections import facing, guards_against, ignoring_chance, immunity
+from bot.rules.ruleset import Ruleset
+from bot.rules.sheets import Reach
+from bot.rules.stats import defense_terms
+
+MISS = "miss"
+_ROUTINE = 10
+
+
+class AttackRoll(NamedTuple):
+    """A roll to hit, and the rolls that go with it."""
+
+    defense: Terms
+    roll: Rolled
+    hits: bool
+    opposed: Rolled | None = None  # the Defense of a target who is defending
+    confirm: Rolled | None = None
+
+    @property
+    def needs(self) -> int:
+        return (self.roll.check.dc or 0) - self.roll.check.modifier
+
+
+class AttackResult(NamedTuple):
+    attempt: AttackAttempt
+    attacker: Character | None
+    target: Character
+    hit: Hit  # that landed, or would have
+    aim: AttackRoll | None = None
+    chances: tuple[Rolled, ...] = ()  # against concealment, and against a target that ignores some hits
+    resistance: HitResult | None = None  # None is a miss
+    thrown: RolledDamage | None = None
+    immunities: tuple[tuple[str, str], ...] = ()  # each maneuver, or critical, that did nothing, and why
+
+    @property
+    def outcome(self) -> str:
+        return self.resistance.outcome if self.resistance else MISS
+
+    @property
+    def after(self) -> Character:
+        return self.resistance.after if self.resistance else self.target
+
+
+def damage_terms(
+    ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | None, target: Character | None = None
+) -> Terms:
+    """What the attacker adds to the damage. With no target, that leaves out what depends on one."""
+    if not (attempt.maneuvers or (attacker and active_conditions(ruleset, attacker).modifiers)):
+        return ()
+    tags, extra = attack_tags(ruleset, attempt, attacker), maneuver_modifiers(ruleset, attempt.maneuvers, "modifiers")
+    return modifier_terms(ruleset, attacker, ["damage"], facing(ruleset, target, tags) if target else tags, extra)
+
+
+def rank_terms(ruleset: Ruleset, attempt: AttackAttempt) -> Terms:
+    """What maneuvers add to the rank of effects other than damage."""
+    extra = maneuver_modifiers(ruleset, attempt.maneuvers, "modifiers")
+    return modifier_terms(ruleset, None, ["damage"], attack_tags(ruleset, attempt, None), extra) if extra else ()
+
+
+def weapon_bonus(ruleset: Ruleset, attack: Attack, attacker: Character | None) -> int:
+    """The damage bonus, before the attacker's maneuvers and conditions."""
+    holder = attacker.sheet if attacker and attack.name else None
+    return damage_bonus(ruleset, attack.damage, holder) if attack.damage else 0
+
+
+def hit_of(
+    ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | None, target: Character | None = None
+) -> Hit:
+    attack, effects, tags = attempt.attack, effects_of(ruleset, attempt), attack_tags(ruleset, attempt, attacker)
+    added = sum_of(damage_terms(ruleset, attempt, attacker, target))
+    opposed = [each for each in effects if isinstance(each, Effect) and each.opposed_by and attacker]
+    hit = Hit(
+        "blow",
+        effects,
+        weapon_bonus(ruleset, attack, attacker) + added if attack.damage else 0,
+        ranks=sum_of(rank_terms(ruleset, attempt)),
+        save=attempt.save,
+        maneuvers=attempt.maneuvers,
+        words=attack.description,
+        secret=bool(attacker and attacker.hidden),
+        tags=tuple(sorted(tags - {weapon_tag(attack.name)})),
+        opposing=tuple(_opposing(ruleset, attempt, attacker, each, tags) for each in opposed if attacker),
+    )
+    return _as_critical(ruleset, attack, hit) if attempt.critical else _at_least(ruleset, hit)
+
+
+def _opposing(
+    ruleset: Ruleset, attempt: AttackAttempt, attacker: Character, effect: Effect, tags: Set[str]
+) -> tuple[str, Terms]:
+    extra = maneuver_modifiers(ruleset, attempt.maneuvers, "modifiers")
+    check = stat_check(ruleset, attacker, effect.opposed_by, None, tags={*tags, *effect.tags}, given=extra)
+    return effect.opposed_by, check.terms
+
+
+def _at_least(ruleset: Ruleset, hit: Hit) -> Hit:
+    least = ruleset.roll.least_damage
+    return replace(hit, bonus=least) if least is not None and hit.damage and hit.bonus < least else hit
+
+
+def _as_critical(ruleset: Ruleset, attack: Attack, hit: Hit) -> Hit:
+    hit = _at_least(ruleset, hit)
+    return replace(hit, critical=True, critical_bonus=critical_bonus(ruleset, attack, hit.bonus))
+
+
+def hit_figures(
+    ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | None, target: Character, reach: Reach | None = None
+) -> tuple[Terms, Terms] | None:
+    """What is added to the attack die, and the Defense that it must reach. None if there is no roll to make."""
+    flags = active_conditions(ruleset, attacker).flags if attacker else {}
+    if attempt.hit is None or "hits without a roll" in flags:
+        return None
+    tags = facing(ruleset, target, attack_tags(ruleset, attempt, attacker, reach))
+    maneuvers = _without(attempt, idle_maneuvers(ruleset, attempt, target)).maneuvers
+    theirs = maneuver_modifiers(ruleset, maneuvers, "target_modifiers")
+    defense = defense_terms(ruleset, target, tags, flags.get("denies dodge", ""), theirs)
+    if defense is None:
+        return None
+    terms = (
+        ("", attempt.hit),
+        *attempt.adjustments,
+        *modifier_terms(ruleset, attacker, ["attack"], tags, maneuver_modifiers(ruleset, maneuvers, "modifiers")),
+        *modifier_terms(ruleset, target, ["attackers"], tags, theirs),
+    )
+    return terms, defense
+
+
+def _without(attempt: AttackAttempt, idle: dict[str, str]) -> AttackAttempt:
+    if not idle:
+        return attempt
+    maneuvers = tuple(each for each in attempt.maneuvers if each[0] not in idle)
+    return replace(attempt, maneuvers=maneuvers, critical=attempt.critical and "critical" not in idle)
+
+
+def resolve_attempt(
+    ruleset: Ruleset,
+    attempt: AttackAttempt,
+    attacker: Character | None,
+    target: Character,
+    roller: Roller,
+    now: TurnPlace | None = None,
+    *,
+    wait: bool = False,
+    thrown: RolledDamage | None = None,
+) -> AttackResult:
+    """`thrown` is damage that has been rolled already, for another target of the same blast."""
+    idle, spared_by = idle_maneuvers(ruleset, attempt, target), immunity(ruleset, target, {"critical"})
+    idle |= {"critical": spared_by} if attempt.critical and spared_by else {}
+    made = as_made(ruleset, _without(attempt, idle), attacker)
+    hit, aim = hit_of(ruleset, made, attacker, target), _aim(ruleset, made, attacker, target, roller)
+    chances = () if aim and not aim.hits else _chances(ruleset, made, attacker, target, hit, roller)
+    if (aim and not aim.hits) or not all(each.succeeds for each in chances):
+        return AttackResult(attempt, attacker, target, hit, aim, chances, immunities=tuple(idle.items()))
+    if aim and spared_by:
+        idle |= {"critical": spared_by} if aim.roll.threatens else {}
+    elif aim:
+        if ruleset.attacks.threats == "confirmed" and aim.roll.threatens and not made.critical:
+            aim = aim._replace(confirm=roller.roll(aim.roll.check._replace(role="confirm", threat=21)))
+        if _is_critical(ruleset, made, attacker, target, aim):
+            hit = _as_critical(ruleset, made.attack, hit)
+    if aim and aim.roll.grade > 1:
+        hit = replace(hit, multiattack_bonus=ruleset.attacks.multiattack[aim.roll.grade - 2])
+    if (damage := made.attack.damage) and is_rolled(ruleset, damage):
+        times = critical_times(ruleset, made.attack) if hit.critical else 1
+        added = sum_of(damage_terms(ruleset, made, attacker, target)) * times
+        unrolled = replace(hit, bonus=added, critical_bonus=hit.critical_bonus if times == 1 else 0)
+        throw = DamageDice(ruleset, unrolled, damage, guards_against(ruleset, hit, target), times)
+        thrown = thrown or throw.thrown(roller)
+        hit = throw.fallen(thrown.outcomes)
+    resistance = resist(ruleset, hit, target, roller, now, wait=wait)
+    return AttackResult(attempt, attacker, target, hit, aim, chances, resistance, thrown, tuple(idle.items()))
+
+
+def _aim(
+    ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | None, target: Character, roller: Roller
+) -> AttackRoll | None:
+    figures = hit_figures(ruleset, attempt, attacker, target)
+    if figures is None:
+        return None
+    (terms, defense), opposed = figures, None
+    dc = sum_of(defense)
+    if "opposes attacks" in active_conditions(ruleset, target).flags:
+        opposed = roller.roll(Check("defense", (("", dc - 10),), role="other", lift=10))
+        dc = opposed.total
+    # Degrees of success matter only to a Multiattack, where each is one more cut above the Defense.
+    steps = len(ruleset.attacks.multiattack) if attempt.attack.multiattack else 0
+    check = Check("attack", terms, dc, tuple(dc + DEGREE * step for step in range(steps + 1)), role="hit")
+    if attempt.routine:
+        roll = check.rolled(Die(_ROUTINE))
+    else:
+        roll = roller.roll(check._replace(naturals="attack", threat=attempt.attack.threat or 20))
+    return AttackRoll(defense, roll, roll.grade > 0, opposed)
+
+
+def _chances(
+    ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | None, target: Character, hit: Hit, roller: Roller
+) -> tuple[Rolled, ...]:
+    """The rolls against a miss, up to the first that fails."""
+    rolls = list[Rolled]()
+    for percent, source in (
+        _concealment(ruleset, attempt, attacker, target, hit),
+        ignoring_chance(ruleset, hit, target),
+    ):
+        if percent and all(each.succeeds for each in rolls):
+            rolls.append(roller.roll(Check(source, (), percent + 1, (percent + 1,), role="other", sides=100)))
+    return tuple(rolls)
+
+
+def _concealment(
+    ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | None, target: Character, hit: Hit
+) -> tuple[int, str]:
+    """The worst chance of a miss. An attack with no roll to hit has already hit, unless told."""
+    state = active_conditions(ruleset, attacker) if attacker else None
+    if ("area" in hit.tags and attempt.hit is None) or (state and "ignores concealment" in state.flags):
+        return 0, ""
+    chances = [(each.miss_percent, name) for name, _, each in used(ruleset, attempt.maneuvers)]
+    if attempt.hit is not None:
+        chances += [active_conditions(ruleset, target).concealment, *([state.misses] if state else [])]
+    return max(chances, default=(0, ""))
+
+
+def _is_critical(
+    ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | None, target: Character, aim: AttackRoll
+) -> bool:
+    if aim.confirm:
+        return aim.confirm.grade > 0
+    if attempt.routine or (attacker and is_minion(ruleset, attacker) and not is_minion(ruleset, target)):
+        return False
+    natural = ruleset.attacks.threats == "natural" and aim.roll.threatens and aim.roll.margin >= 0
+    return natural or "hits are critical" in active_conditions(ruleset, target).flags

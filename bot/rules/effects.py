@@ -1,0 +1,88 @@
+"""Effects: a save or an opposed check, and what each way that it can go does. Field names are stored as JSON keys."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from bot.rules.schema import Amount, Names, Scale, Strict
+
+WORST_DEGREE = 3  # of an Affliction. It lasts a minute, and no save lifts it sooner
+_MINUTE = "10"
+HALF = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Result(Strict):
+    damage_percent: Annotated[Scale | None, "the percentage of the damage that is left; 0 stops all that follows"] = (
+        None
+    )
+    gives: Annotated[str, "a condition that the target gains"] = ""
+    rounds: Annotated[str, "for how long, as a number or dice; with none, until it is removed"] = ""
+    marks: Annotated[str, "a level that is marked"] = ""
+    drains: Annotated[str, "a stat that is lowered"] = ""
+    heals: Annotated[Names, "levels; marks go from the first that has any"] = ()
+    points: Annotated[Amount, "how many are marked, drained or healed"] = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Effect(Strict):
+    stat: Annotated[str, "what the target rolls; with none, it fails without a roll"] = ""
+    or_stats: Annotated[Names, "others that it rolls if they are better"] = ()
+    dc: Annotated[int | None, "what the roll must reach"] = None
+    rank: Annotated[int | None, "in place of a DC, what is added to attacks.effect_base"] = None
+    opposed_by: Annotated[str, "in place of a DC, what the attacker rolls"] = ""
+    tags: Annotated[Names, "what it is, such as poison, for immunities and modifiers"] = ()
+    success: Annotated[Result | None, "what the target's success does"] = None
+    failure: Annotated[
+        tuple[Result, ...], Field(max_length=WORST_DEGREE), "what failure does, for each 5 points or part of 5"
+    ] = ()
+    repeated: Annotated[bool, "whether a save as each of the target's turns ends lifts what it gives"] = False
+    cumulative: Annotated[bool, "whether the degrees of a repeated effect add up"] = False
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        return (self.success, *self.failure) if self.success else self.failure
+
+    @property
+    def scales(self) -> bool:
+        """Whether it decides how much of the rest lands, and so comes first."""
+        return any(each.damage_percent is not None for each in self.results)
+
+    @property
+    def steps(self) -> tuple[str, ...]:
+        """For each degree of failure, a condition, or several joined by "and"."""
+        return tuple(each.gives for each in self.failure)
+
+    @property
+    def kind(self) -> str:
+        """The feature of a ruleset by which a line would write it."""
+        if self.scales:
+            return "area" if self.dc is None and self.rank is None and not self.opposed_by else "avoidance"
+        if self.repeated:
+            return "affliction"
+        return "weaken" if any(each.drains and not each.points for each in self.failure) else "infliction"
+
+
+# The effects that a line can spell out.
+
+AREA = Effect("dodge", success=Result(HALF))  # with no DC or rank, it has the highest rank of the attack
+
+
+def avoidance(stat: str, dc: int, *, negates: bool = False) -> Effect:
+    return Effect(stat, dc=dc, success=Result(0 if negates else HALF))
+
+
+def infliction(stat: str, dc: int, condition: str, rounds: str = "") -> Effect:
+    return Effect(stat, dc=dc, failure=(Result(gives=condition, rounds=rounds),))
+
+
+def affliction(stat: str, rank: int, steps: Iterable[str], *, cumulative: bool = False) -> Effect:
+    failure = (Result(gives=step, rounds=_MINUTE * (degree == WORST_DEGREE)) for degree, step in enumerate(steps, 1))
+    return Effect(stat, rank=rank, failure=tuple(failure), repeated=True, cumulative=cumulative)
+
+
+def weaken(stat: str, rank: int, weakens: str) -> Effect:
+    """With no points, a drain is what the save fails by, up to the rank, and it fades."""
+    return Effect(stat, rank=rank, failure=(Result(drains=weakens),))

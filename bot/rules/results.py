@@ -1,0 +1,102 @@
+"""What the result of an effect does to its target: a condition, a mark, a drain or a healing."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.rules import limits
+from bot.rules.active_conditions import active_conditions
+from bot.rules.characters import Character, Condition, RepeatedSave, TurnPlace
+from bot.rules.checks import Roller
+from bot.rules.effects import Effect, Result
+from bot.rules.marks import gaining, marked, with_consequences
+from bot.rules.recovery import without_marks
+from bot.rules.ruleset import Ruleset
+from bot.rules.traits import Modifier
+
+
+class Change(NamedTuple):
+    after: Character
+    condition: Condition | None = None  # what it now has; None if it was only healed
+    worse: bool = True
+
+
+def effect_tags(ruleset: Ruleset, effect: Effect) -> frozenset[str]:
+    """Its own, those of the mildest condition that it gives, and one such as "fort effect" if it harms."""
+    if not effect.failure:
+        return frozenset(effect.tags)
+    return ruleset.tags_of(effect.failure[0].gives).union(effect.tags, [f"{effect.stat} effect"])
+
+
+def changed_by(
+    ruleset: Ruleset, target: Character, result: Result, roller: Roller, now: TurnPlace | None
+) -> Change | None:
+    """None if the result does nothing to the target itself."""
+    count, condition = result.points or 1, None
+    if result.heals:
+        target = without_marks(ruleset, target, [each for each in result.heals if each in ruleset.levels], count)
+    if result.marks in ruleset.levels:
+        target, condition = marked(ruleset, target, result.marks, count, now), Condition(result.marks)
+    if result.drains:
+        target, condition, _ = _drained(
+            target, Condition(f"drained {result.drains}"), result.drains, count, limits.STAT
+        )
+    if result.gives:
+        target, condition, _ = inflicted(ruleset, target, result.gives, result.rounds, roller, now)
+    return Change(target, condition) if condition or result.heals else None
+
+
+def _rounds(dice: str, roller: Roller) -> int | None:
+    return min(max(roller.total(dice), 1), limits.ROUNDS) if dice else None
+
+
+def inflicted(
+    ruleset: Ruleset, target: Character, name: str, dice: str, roller: Roller, now: TurnPlace | None
+) -> Change:
+    """With a condition for so many rounds. It may mount up with one that the target has, as fear does."""
+    rounds, rule = _rounds(dice, roller), ruleset.rules.get(ruleset.condition_key(name))
+    if rule:
+        has = active_conditions(ruleset, target).tags
+        name = next((worse for had, worse in reversed(rule.mounts.items()) if had in has), rule.given_as or name)
+    is_level = name in ruleset.levels
+    condition = Condition(name, 1, ruleset.name if is_level else None, (), rounds, now if rounds else None)
+    after = gaining(ruleset, target, condition)
+    return Change(with_consequences(ruleset, after, name, now) if is_level else after, condition)
+
+
+def afflicted(
+    ruleset: Ruleset,
+    target: Character,
+    effect: Effect,
+    degree: int,
+    dc: int,
+    roller: Roller,
+    now: TurnPlace | None,
+    *,
+    secret: bool,
+) -> Change:
+    """With the condition of a degree of failure, which a later save can lift. It never makes things milder."""
+    old = next(
+        (each for each in target.conditions if each.hold and each.hold.key == (effect.stat, *effect.steps)), None
+    )
+    so_far = old.hold.degree if old and old.hold else 0
+    degree = min(degree + so_far * effect.cumulative, len(effect.failure))
+    if degree <= so_far:
+        return Change(target, old, worse=False)
+    result, hold = effect.failure[degree - 1], RepeatedSave(effect.stat, dc, effect.steps, degree, secret)
+    rounds = _rounds(result.rounds, roller)
+    condition = Condition(result.gives, 1, ruleset.name, (), rounds, now if rounds else None, hold=hold)
+    return Change(target.bearing((*target.without(lambda each: each is old).conditions, condition)), condition)
+
+
+def weakened(ruleset: Ruleset, target: Character, stat: str, points: int, most: int) -> Change:
+    return _drained(target, Condition(f"weakened {stat}", system=ruleset.name, until="it fades"), stat, points, most)
+
+
+def _drained(target: Character, tally: Condition, stat: str, points: int, most: int) -> Change:
+    """Points add up, in the one condition `tally`, until they reach `most`."""
+    old = next((each for each in target.conditions if (each.name, each.until) == (tally.name, tally.until)), None)
+    so_far = -sum(each.amount for each in old.modifiers) if old else 0
+    lost = max(so_far, min(so_far + points, most))
+    condition = replace(tally, modifiers=(Modifier(stat, -lost),))
+    others = target.without(lambda each: each is old).conditions
+    return Change(target.bearing((*others, condition)), condition, lost > so_far)

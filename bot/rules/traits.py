@@ -1,0 +1,169 @@
+"""Traits: conditions, buffs, creature types and maneuvers are one record, and differ only in who bears them.
+
+These classes are part of the format of a rule file. A `Modifier` is stored on a character's conditions too.
+"""
+
+from collections.abc import Set
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from bot.rules import limits
+from bot.rules.schema import (
+    Amount,
+    Count,
+    Minutes,
+    Names,
+    Number,
+    Percent,
+    Rounds,
+    Scale,
+    Sentence,
+    SomeNames,
+    Strict,
+    Unless,
+    When,
+)
+
+Flag = Literal[
+    "cannot act",
+    "dead",
+    "no dodge",  # the active part of its Defense is lost
+    "no dexterity",  # in its Defense, Dexterity counts as -5
+    "half defenses",  # Dodge and Parry are halved, and Defensive Roll is lost
+    "no defenses",  # they are 0
+    "denies dodge",  # to whoever it attacks
+    "hits are critical",  # those rolled against it
+    "opposes attacks",  # it rolls its Defense
+    "hits without a roll",
+    "ignores concealment",
+    "extra swing",  # in a full attack
+    "evades",  # a Reflex save for half is no harm
+    "halves failures",  # of such a save
+]
+Lasting = Literal["a round", "turn starts", "next turn ends", "it attacks", "it rolls", "fight ends"]
+
+
+@dataclass(frozen=True, slots=True)
+class Growth(Strict):
+    every: Annotated[Count, "the levels to each step"]
+    by: Annotated[Number, "the size of a step"] = 1
+    after: Annotated[Number, "the level that the steps are counted from"] = 0
+    most: Annotated[Amount | None, "the greatest size that it reaches"] = None
+
+    def of(self, base: int, level: int | None) -> int:
+        """With no level known, it is the base."""
+        grown = base + self.by * (max((level or 0) - self.after, 0) // self.every if level else 0)
+        return grown if self.most is None else max(-self.most, min(grown, self.most))
+
+
+@dataclass(frozen=True, slots=True)
+class Modifier(Strict):
+    to: Annotated[str, "a stat, or attack, damage, defense, attackers, saves, checks, skills, dr or resist"]
+    amount: Annotated[int, "what it adds"]
+    type: Annotated[str, "one of bonus_types; of one type, only the best bonus and the worst penalty count"] = ""
+    when: When = ()
+    unless: Unless = ()
+    grows: Annotated[Growth | None, "how the amount grows with level"] = None
+
+
+@dataclass(frozen=True, slots=True)
+class Protection(Strict):
+    against: Annotated[SomeNames, "the tags of damage, effects and maneuvers that it meets; any one will do"]
+    immune: Annotated[bool, "whether they do nothing"] = False
+    damage_percent: Annotated[Scale, "the percentage of the damage that it takes"] = 100
+    miss_percent: Annotated[Percent, "the percentage of such hits that it ignores"] = 0
+    when: When = ()
+    unless: Unless = ()
+
+
+@dataclass(frozen=True, slots=True)
+class AttackTag(Strict):
+    tag: Annotated[str, "what the attacks count as"]
+    when: When = ()
+    unless: Unless = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Span(Strict):
+    rounds: Annotated[Rounds, "a fixed number of rounds"] = 0
+    per_level: Annotated[Rounds, "more for each level; with no level known, it lasts until it is removed"] = 0
+    dice: Annotated[str, "dice for more rounds"] = ""
+    plus: Annotated[str, "a stat of its bearer that is added, with this trait's own changes"] = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Easing(Strict):
+    minutes: Annotated[Minutes, "the rest, at a stretch, that ends it"]
+    leaves: Annotated[str, "the condition that then takes its place"] = ""
+
+
+Modifiers = Annotated[tuple[Modifier, ...], Field(max_length=limits.MODIFIERS)]
+Renames = Annotated[dict[str, str], Field(max_length=20)]
+
+
+@dataclass(frozen=True)
+class Trait(Strict):
+    meaning: Annotated[Sentence, "what players are told; words alone change no number"] = ""
+    spellings: Annotated[Names, "other names that can be typed for it"] = ()
+    tags: Annotated[Names, "what it counts as besides its name, such as fear, for immunities and saves"] = ()
+    modifiers: Annotated[Modifiers, "its bearer's numbers, each with to, amount, type, when, unless and grows"] = ()
+    flags: Annotated[tuple[Flag, ...], "what else it does"] = ()
+    protections: Annotated[
+        tuple[Protection, ...], Field(max_length=limits.MODIFIERS), "what harms its bearer less, or more"
+    ] = ()
+    attacks_are: Annotated[
+        tuple[AttackTag, ...], Field(max_length=limits.MODIFIERS), "tags that its bearer's attacks gain"
+    ] = ()
+    weapon_dice: Annotated[Renames, "what the dice of its bearer's close weapons become"] = field(default_factory=dict)
+    forbids: Annotated[
+        dict[str, Sentence], Field(max_length=10), "by an attack's tag, the reason for which it is refused"
+    ] = field(default_factory=dict)
+    miss_percent: Annotated[Percent, "the percentage of its own hits that miss"] = 0
+    concealed_percent: Annotated[Percent, "the percentage of the hits on it that miss"] = 0
+    converts_to: Annotated[dict[str, str], "by damage type, the type that damage to its bearer counts as"] = field(
+        default_factory=dict
+    )
+    instead: Annotated[Renames, "by level, what its bearer suffers in its place"] = field(default_factory=dict)
+    includes: Annotated[Names, "conditions and traits whose effects it has too"] = ()
+    superseded_by: Annotated[Names, "conditions that count in its place"] = ()
+
+
+@dataclass(frozen=True)
+class ConditionRule(Trait):
+    """A trait that a character bears for a while."""
+
+    lasts: Annotated[Lasting | None, "how long, or until when, if the rules gave it"] = None
+    becomes: Annotated[Names, "as it ends, its bearer gains the next of these"] = ()
+    becomes_until: Annotated[Lasting | None, "how long that lasts, if not as it usually does"] = None
+    mounts: Annotated[Renames, "by a condition that its target has, what an attack gives in its place"] = field(
+        default_factory=dict
+    )
+    eases: Annotated[Easing | None, "the rest that ends it"] = None
+    behaves: Annotated[
+        dict[str, Count], Field(max_length=10), "as each turn starts, what a d100 up to each number reports"
+    ] = field(default_factory=dict)
+    listed: Annotated[bool, "whether it is shown among a character's conditions"] = True
+    helpful: Annotated[bool, "whether a bare /heal keeps it"] = False
+    buff: Annotated[bool, "whether it is a named buff or debuff, which modifiers typed after it replace"] = False
+    duration: Annotated[Span | None, "how long a buff lasts, if the line does not say"] = None
+    own_level: Annotated[bool, "whether its level is its bearer's, if the line does not say"] = False
+    opposite: Annotated[str, "a buff that it cancels, which leaves neither"] = ""
+    takes: Annotated[Literal["weapon", "energy"] | None, "what the line must name, to which alone it applies"] = None
+    given_as: Annotated[str, "the condition that is given and listed in its place"] = ""
+
+
+@dataclass(frozen=True)
+class Maneuver(Trait):
+    """A trait of one attack, or of a weapon that is saved with it. Its own modifiers are the attacker's."""
+
+    most: Annotated[Count | None, "the highest number that it takes, which multiplies its amounts"] = None
+    target_modifiers: Annotated[Modifiers, "the target's, against this attack"] = ()
+    stance: Annotated[str, "what the attacker is called until its next turn"] = ""
+    stance_modifiers: Annotated[Modifiers, "the attacker's until then"] = ()
+    effects: Annotated[tuple[str, ...], Field(max_length=2), "named effects that a hit has too"] = ()
+
+
+def holds(rule: Modifier | Protection | AttackTag, tags: Set[str]) -> bool:
+    return all(map(tags.__contains__, rule.when)) and tags.isdisjoint(rule.unless)

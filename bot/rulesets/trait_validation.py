@@ -1,0 +1,176 @@
+"""What a rule file's traits and effects need besides the right shape."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from bot.rules import ruleset_limits
+from bot.rules.effects import Effect
+from bot.rules.modifiers import SCORE
+from bot.rules.ruleset import Feed, Ruleset
+from bot.rules.sheets import SIZES
+from bot.rules.traits import AttackTag, ConditionRule, Maneuver, Modifier, Protection, Trait
+from bot.rulesets.names import ROLLED_STATS, check_among, check_name, check_stat
+from bot.rulesets.shapes import fault
+from grammar.lexicon import COMMON_STATS, keys
+from grammar.lexicon.weapons import ENERGIES, NOUNS, QUALITIES
+from grammar.near_misses import near_misses
+from grammar.prose import cited
+from grammar.refusal import Refusal
+from grammar.rolls import parse_expression
+
+_MODIFIED = (
+    *("attack", "defense", "attackers", "damage", "saves", "other saves", "checks", "skills"),
+    *(*ROLLED_STATS, "natural", "ac", "touch", "dr", "resist"),
+    *(ability + SCORE for ability in keys("ABILITY")),
+)
+_ENGINE_TAGS = ("weapon", "damage", "area", "touch", "critical", "attack", "several swings", "no dodge", "spell")
+_WORDS_TAGS = frozenset(ENERGIES.values()).union(*NOUNS.values(), *QUALITIES.values())
+_NOT_ON_MANEUVERS = ("flags", "protections", "weapon_dice", "concealed_percent", "converts_to", "instead", "includes",
+                     "superseded_by")  # fmt: skip
+_PLAIN_DICE = re.compile("[1-9][0-9]?d[1-9][0-9]?")
+
+
+def check_traits(ruleset: Ruleset) -> None:
+    known = _known_tags(ruleset)
+    for table in ("levels", "conditions", "traits", "maneuvers"):
+        for name, trait in getattr(ruleset, table).items():
+            check_name(table, name, spaces=True)
+            _check_trait(ruleset, f"{table}.{name}", trait, known)
+    for name, effect in ruleset.effects.items():
+        _check_effect(ruleset, f"effects.{name}", effect)
+    for name in ruleset.bonus_types:
+        check_name("bonus_types", name)
+    check_among("feeds", ruleset.feeds, keys("ABILITY"), "an ability")
+    for name, ability in ruleset.feeds.items():
+        _check_rows(ruleset, f"feeds.{name}.moves", ability.moves, known)
+        if moved := [each for each in (*ability.skills, *(row.to for row in ability.moves)) if each in keys("ABILITY")]:
+            raise fault(f"feeds.{name}", f"cannot move {moved[0]}, which is an ability itself")
+    check_among("unready", filter(None, [ruleset.unready]), _plain_conditions(ruleset), "a condition")
+
+
+def _plain_conditions(ruleset: Ruleset) -> set[str]:
+    return ruleset.conditions.keys() - ruleset.levels
+
+
+def _known_tags(ruleset: Ruleset) -> set[str]:
+    traits = [*ruleset.all_traits.values(), *ruleset.maneuvers.values()]
+    own = [*ruleset.all_traits, *(size.lower() for size in SIZES.values())]
+    return {
+        *(*_ENGINE_TAGS, *_WORDS_TAGS, *ruleset.all_traits, *ruleset.maneuvers),
+        *(f"{side} {name}" for side in ("attacker", "target") for name in own),
+        *(tag for each in traits for tag in each.tags),
+        *(tag for each in ruleset.effects.values() for tag in each.tags),
+        *(granted.tag for each in traits for granted in each.attacks_are),
+    }
+
+
+def _check_trait(ruleset: Ruleset, key: str, trait: Trait, known: set[str]) -> None:
+    for part in ("spellings", "tags"):
+        for word in getattr(trait, part):
+            check_name(f"{key}.{part}", word, spaces=True)
+    for part in ("modifiers", "target_modifiers", "stance_modifiers", "protections", "attacks_are"):
+        _check_rows(ruleset, f"{key}.{part}", getattr(trait, part, ()), known)
+    _check_tags(f"{key}.forbids", trait.forbids, known)
+    for part in ("includes", "superseded_by"):
+        check_among(f"{key}.{part}", getattr(trait, part), ruleset.all_traits, "a condition or a level")
+    if key.partition(".")[2] in trait.superseded_by:
+        raise fault(f"{key}.superseded_by", "must name other conditions, and not this one")
+    check_among(f"{key}.instead", trait.instead.values(), ruleset.rules, "a condition or a level")
+    if ruleset.typed_damage or "any" in trait.converts_to:
+        check_among(f"{key}.converts_to", trait.converts_to.values(), ruleset.roll.results, "a damage type")
+    if not all(map(_PLAIN_DICE.fullmatch, (*trait.weapon_dice, *trait.weapon_dice.values()))):
+        raise fault(f"{key}.weapon_dice", 'takes plain dice, as in { 1d6 = "1d8" }')
+    if isinstance(trait, ConditionRule):
+        _check_condition(ruleset, key, trait)
+    elif isinstance(trait, Maneuver):
+        _check_maneuver(ruleset, key, trait)
+
+
+def _check_rows(
+    ruleset: Ruleset, key: str, rows: Iterable[Modifier | Protection | AttackTag | Feed], known: set[str]
+) -> None:
+    for row in rows:
+        _check_tags(key, (*row.when, *row.unless, *getattr(row, "against", ())), known)
+        if isinstance(row, AttackTag):
+            check_name(key, row.tag, spaces=True)
+        if isinstance(row, Modifier | Feed) and row.to not in (*COMMON_STATS, ruleset.roll.stat):
+            check_among(key, [row.to], _MODIFIED, "something that can be modified")
+        if isinstance(row, Modifier):
+            check_among(key, filter(None, [row.type]), ruleset.bonus_types, "one of bonus_types")
+            if abs(row.amount) > ruleset_limits.NUMBER:
+                raise fault(key, f"has {row.amount}. An amount can be at most {ruleset_limits.NUMBER} in size")
+
+
+def _check_tags(key: str, tags: Iterable[str], known: set[str]) -> None:
+    """A table may have tags of its own, but one that is a slip from a known one would quietly never hold."""
+    for tag in tags:
+        if tag not in known and len(tag) > 4 and (close := near_misses(tag, sorted(known), slips=1)):
+            raise fault(key, f"has {cited(tag)}, which is not a tag. Did you mean {close[0]}?")
+
+
+def _check_condition(ruleset: Ruleset, key: str, rule: ConditionRule) -> None:
+    named = {
+        "becomes": rule.becomes,
+        "mounts": rule.mounts.values(),
+        "opposite": filter(None, [rule.opposite]),
+        "given_as": filter(None, [rule.given_as]),
+    }
+    for part, names in named.items():
+        check_among(f"{key}.{part}", names, ruleset.rules, "a condition or a level")
+    if rule.eases and rule.eases.leaves:
+        check_among(f"{key}.eases.leaves", [rule.eases.leaves], ruleset.conditions, "a condition")
+    if rule.duration and rule.duration.dice:
+        _check_dice(f"{key}.duration.dice", rule.duration.dice)
+    if not rule.buff and (idle := [part for part in ("duration", "own_level", "takes") if getattr(rule, part)]):
+        raise fault(f"{key}.{idle[0]}", "counts only with buff = true")
+
+
+def _check_maneuver(ruleset: Ruleset, key: str, maneuver: Maneuver) -> None:
+    if idle := [part for part in _NOT_ON_MANEUVERS if getattr(maneuver, part)]:
+        raise fault(f"{key}.{idle[0]}", "counts on a condition or a trait, and not on a maneuver")
+    if any(each.grows for each in (*maneuver.modifiers, *maneuver.target_modifiers, *maneuver.stance_modifiers)):
+        raise fault(key, "has no level to grow with. With most, its number multiplies its amounts")
+    if maneuver.stance or maneuver.stance_modifiers:
+        check_name(f"{key}.stance", maneuver.stance, spaces=True)
+    if maneuver.stance in ruleset.levels:
+        raise fault(f"{key}.stance", "cannot be a level. Give it a name of its own")
+    check_among(f"{key}.effects", maneuver.effects, ruleset.effects, "one of effects")
+
+
+def _check_dice(key: str, dice: str) -> None:
+    try:
+        parse_expression(dice)
+    except Refusal:
+        raise fault(key, 'must be a number or dice, as in "1d4"') from None
+
+
+def _check_effect(ruleset: Ruleset, key: str, effect: Effect) -> None:
+    for stat in filter(None, (effect.stat, *effect.or_stats, effect.opposed_by)):
+        check_stat(key, stat)
+    for tag in effect.tags:
+        check_name(f"{key}.tags", tag, spaces=True)
+    if problem := next(_effect_problems(effect), None):
+        raise fault(key, problem)
+    for result in effect.results:
+        check_among(f"{key}: gives", filter(None, [result.gives]), ruleset.rules, "a condition or a level")
+        check_among(f"{key}: marks and heals", filter(None, [result.marks, *result.heals]), ruleset.levels, "a level")
+        if result.drains and result.drains not in COMMON_STATS:
+            check_among(f"{key}: drains", [result.drains], _MODIFIED, "something that can be modified")
+        if result.rounds:
+            _check_dice(f"{key}: rounds", result.rounds)
+
+
+def _effect_problems(effect: Effect) -> Iterator[str]:
+    targets = [effect.dc is not None, effect.rank is not None, bool(effect.opposed_by)]
+    if sum(targets) != bool(effect.stat):
+        yield "needs a stat with one of dc, rank and opposed_by, or else none of them"
+    if not 0 <= (effect.dc or effect.rank or 0) <= ruleset_limits.NUMBER:
+        yield f"takes a dc or a rank from 0 to {ruleset_limits.NUMBER}"
+    if not effect.results:
+        yield "needs a success or a failure"
+    if effect.repeated and (effect.opposed_by or not (effect.stat and effect.failure and all(effect.steps))):
+        yield "is repeated, so it needs a save, and a condition for each failure to give"
+    if effect.cumulative and not effect.repeated:
+        yield "can be cumulative only if it is repeated"
+    if effect.rank is None and any(each.drains and not each.points for each in effect.results):
+        yield "needs points for its drain, or else a rank"
