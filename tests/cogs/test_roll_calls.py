@@ -60,14 +60,16 @@ async def test_a_spent_point_replaces_the_failure(table, call):
 
 
 async def test_it_catches_up_with_what_was_typed_or_undone(table, call):
-    await table.play("save rolled 1\nreroll rolled 19", OWNER)
     await table.play("check Lynx: will 15", BOB, dice=[1])  # another check altogether
+    await table.play("save rolled 1\nreroll rolled 19", OWNER)
     shown = (await table.click(call, "Roll", OWNER)).text
     assert ("Owl succeeds with 21 on a reroll" in shown, "Lynx waits" in shown) == (True, True)
     assert "(19, entered)" in shown
-    await table.play("undo 3", GM)
+    await table.play("undo", GM)
+    assert "Owl fails with 3" in (await table.click(call, "Roll", OWNER)).text
+    await table.play("undo", GM)
     assert "Owl waits" in (await table.click(call, "Roll", BOB, dice=[10])).text
-    await table.play("undo 2", GM)
+    await table.play("undo 3", GM)
     assert (await table.click(call, "Roll", BOB)).status == "refused"
 
 
