@@ -108,7 +108,7 @@ async def test_the_examples_of_each_system_play_in_it(table, system):
             before = (await table.store.load(HERE)).last_entry
             reply = await table.send(f"{command} {example.replace('@player', f'<@{GM}>')}", OWNER)
             if reply.status != "ok" and not re.search(
-                "already here|to heal|no condition called|nothing to", reply.text
+                "already here|to heal|no condition called|is not dazed|nothing to", reply.text
             ):
                 refused.append(f"{command} {example}: {reply.text}")
             if (await table.store.load(HERE)).last_entry > before:
