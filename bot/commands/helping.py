@@ -1,10 +1,11 @@
 """`/help`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from bot.commands.starting import first_steps
+from bot.commands.word_help import rule_words, word_page
 from bot.game.catalog import Catalog, Command
 from bot.game.context import Context
 from bot.game.request import SlowAnswer
@@ -16,7 +17,7 @@ from bot.replies.systems import band_lines, systems_reply
 from bot.replies.text import Line, bold, code, joined, small
 from bot.rules.ruleset import Ruleset
 from bot.rules.state import CampaignSettings
-from bot.rulesets import SYSTEMS, ruleset_of
+from bot.rulesets import SYSTEMS, ruleset_for, ruleset_of
 from bot.storage.database import StorageError
 from bot.storage.records import Snapshot
 from grammar.near_misses import did_you_mean
@@ -40,10 +41,10 @@ def help_on(others: Catalog) -> Command:
 
     @Command(
         "help",
-        "Learn the commands",
+        "Learn the commands, or what any word of the rules does",
         "titled",
-        ("", "attack", *_PAGES),
-        suggest=lambda context, expected: () if expected.so_far else topics,
+        ("", "attack", "prone", *_PAGES),
+        suggest=lambda context, expected: () if expected.so_far else (*topics, *rule_words(context.ruleset)),
         stands_alone=True,
     )
     async def show_help(context: Context, typed: Name) -> SlowAnswer:
@@ -60,13 +61,20 @@ def help_on(others: Catalog) -> Command:
             return _PAGES[topic](context, ruleset)
         found = [each for each in (*others.commands.values(), show_help) if topic in (each.name, each.name.split()[0])]
         if not found:
-            raise Refusal(
-                f"I have no help on {cited(typed.text)}.{did_you_mean(topic, topics)}", at=typed.at, example="/help"
-            )
+            return _about_a_word(ruleset, topic, typed, topics)
         lines = [line for each in found for line in command_lines(each.in_system(ruleset))]
         return Reply(f"/{topic}", lines + (bestiary_overview().lines[1:] if topic == "bestiary" else []))
 
     return show_help
+
+
+def _about_a_word(ruleset: Ruleset, word: str, typed: Name, topics: Sequence[str]) -> Reply:
+    if word in SYSTEMS:
+        return rules_page(ruleset if word == ruleset.name else ruleset_for(word))
+    if page := word_page(ruleset, word):
+        return page
+    hint = did_you_mean(word, (*topics, *rule_words(ruleset)))
+    raise Refusal(f"I have no help on {cited(typed.text)}.{hint}", at=typed.at, example="/help")
 
 
 async def _at_the_table(context: Context, page: Callable[[Snapshot], Reply]) -> Reply:
@@ -107,7 +115,16 @@ def overview(context: Context, ruleset: Ruleset) -> Reply:
     lines += [[code("/campaign gm me"), " limits players to their own characters."]] * in_discord
     lines += [[bold(topic), " " + " ".join(f"/{name}" for name in names.split())] for topic, names in _TOPICS.items()]
     pages = joined(code(f"/help {page}") for page in ("rules", "conditions", "bestiary"))
-    lines.append([code("/help attack"), " explains a command. See also ", *pages, "."])
+    lines.append(
+        [
+            code("/help attack"),
+            " explains a command, and ",
+            code("/help prone"),
+            " any word of the rules. See also ",
+            *pages,
+            ".",
+        ]
+    )
     return Reply(f"Toughness, playing {ruleset.title}", lines)
 
 

@@ -217,6 +217,16 @@ class Lexicon:
             return (rules[0],)
         return tuple(dict.fromkeys(played))
 
+    def every_sense(self, phrase: str) -> tuple[Sense, ...]:
+        """In any line at all, for help."""
+        key = _phrase_key(phrase)
+        return tuple(
+            sense
+            for form in singulars(key)
+            for sense in (*self._own.senses.get(form, ()), *self._shared.senses.get(form, ()))
+            if form == key or sense.role in _COUNTABLE
+        )
+
     def _slip_for(self, word: str, roles: frozenset[str]) -> str | None:
         """An attack's name may be any word, so there a slip must be a likely one."""
         return slip_for(word, self.rule_words(roles), strictly="NOUN" not in roles)
