@@ -165,7 +165,11 @@ def healed(ruleset: Ruleset, character: Character, level: str, count: int, *, af
             if each.count > count:
                 kept.append(replace(each, count=each.count - count))
             count = max(0, count - each.count)
-    return character if tuple(kept) == character.conditions else _supported(ruleset, character.bearing(kept))
+    if tuple(kept) == character.conditions:
+        return character
+    if other := ruleset.levels[level].takes_with_it:
+        kept = [each for each in kept if level_of(ruleset, each) != other]
+    return _supported(ruleset, character.bearing(kept))
 
 
 def lifted(ruleset: Ruleset, character: Character, gone: Callable[[Condition], object]) -> Character:

@@ -50,9 +50,12 @@ def _can_recover(ruleset: Ruleset, character: Character) -> bool:
 
 
 def rested(ruleset: Ruleset, character: Character, minutes: int) -> Character:
-    if _can_recover(ruleset, character):
+    if _can_recover(ruleset, character) and "never heals" not in active_conditions(ruleset, character).flags:
         for rule in ruleset.rest:
             spans = max(0, 1 + (minutes - rule.minutes) // (rule.again_every or rule.minutes))
+            spans *= (
+                max(1, character.sheet.stats.get("level", 0) // rule.mark_per_levels) if rule.mark_per_levels else 1
+            )
             character = without_marks(
                 ruleset, character, rule.levels, limits.MARKS if rule.all_marks and spans else spans
             )
@@ -128,6 +131,8 @@ def _level_check(
     stat = rule.else_stat if rule.else_stat and stat_value(character.sheet, rule.stat) is None else rule.stat
     penalty = hit_penalty(ruleset, character, rule.penalty)
     extras = ((ruleset.roll.penalty_name, penalty),) if penalty else ()
+    if rule.adds_fast_healing and (rate := character.sheet.stats.get("regeneration")):
+        extras += (("fast healing", rate),)
     roll = roller.roll(stat_check(ruleset, character, stat, rule.dc + rule.dc_rises * made, extras))
     if rule.dc_rises:
         after = lifted(ruleset, after, lambda each: each.name == tally)

@@ -82,6 +82,7 @@ class TurnCheck(Strict):
     dc_rises: Annotated[Amount, "added to the DC for each check already made"] = 0
     penalty: Annotated[str, "the damage type whose penalty counts on it"] = ""
     leaves: Annotated[Names, "the levels that it has once it recovers"] = ()
+    adds_fast_healing: Annotated[bool, "whether a sheet's fast healing is added to it"] = False
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,7 @@ class Level(ConditionRule):
     exertion_marks: Annotated[str, "the level that an attack, or another strenuous action, then marks"] = ""
     needs: Annotated[str, "a level without which it cannot stand"] = ""
     clears: Annotated[str, "a level that death removes"] = ""
+    takes_with_it: Annotated[str, "a level that ends whenever a mark of this one is removed"] = ""
     halts_recovery: Annotated[bool, "whether it stops rest and regeneration"] = False
     reminder_unless: Annotated[str, "the option without which its meaning is left to the table"] = ""
     check: Annotated[TurnCheck | None, "a roll as each of its turns starts"] = None
@@ -195,6 +197,7 @@ class RestRule(Strict):
     levels: Annotated[SomeNames, "it removes a mark from the first of these that has any"]
     again_every: Annotated[Minutes | None, "the minutes until it does so again, if not as many as at first"] = None
     all_marks: Annotated[bool, "whether it removes all their marks at once"] = False
+    mark_per_levels: Annotated[Count | None, "the character's levels for each mark, if it may remove several"] = None
 
 
 @dataclass(frozen=True)
@@ -206,6 +209,17 @@ class Regeneration(Strict):
     ] = ()
     points: Annotated[Count, "of a sheet's regeneration, for each healing"] = 1
     rounds: Annotated[Count, "that the healings are spread over"] = 1
+
+
+@dataclass(frozen=True)
+class Cures(Strict):
+    rows: Annotated[
+        tuple[Names, ...], Field(max_length=4), "each step takes a mark from each row, from the first level with any"
+    ] = ()
+    ends: Annotated[Names, "conditions and levels that the first step ends besides"] = ()
+    points: Annotated[Count, "of a cure, for each step"] = 5
+    least_steps: Annotated[Amount, "that any cure is worth"] = 1
+    rolled: Annotated[bool, "whether its dice are rolled, and not averaged"] = False
 
 
 @dataclass(frozen=True)
@@ -258,6 +272,7 @@ class Ruleset(Strict):
     ] = field(default_factory=dict)
     rest: Annotated[tuple[RestRule, ...], Field(max_length=ruleset_limits.LEVELS), "What /rest removes"] = ()
     regeneration: Annotated[Regeneration, "What regeneration removes as a turn starts"] = Regeneration()
+    cures: Annotated[Cures, "What /heal removes for dice or points"] = Cures()
     rerolls: Annotated[Rerolls | None, "Points that /reroll spends"] = None
     checks: Annotated[CheckRules, "Saves and checks, other than against damage"] = CheckRules()
     attacks: Annotated[AttackRules, "Criticals and effects"] = AttackRules()

@@ -41,6 +41,8 @@ Flag = Literal[
     "extra swing",  # in a full attack
     "evades",  # a Reflex save for half is no harm
     "halves failures",  # of such a save
+    "reverses cures",  # negative energy cures it, and positive harms it
+    "never heals",  # by a cure, or by rest
 ]
 Lasting = Literal["a round", "turn starts", "next turn ends", "it attacks", "it rolls", "fight ends"]
 

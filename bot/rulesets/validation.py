@@ -109,6 +109,9 @@ def _lists_of_levels(ruleset: Ruleset) -> Iterator[tuple[str, Iterable[str]]]:
     yield from ((f"milestones.{name}", levels) for name, levels in ruleset.milestones.items())
     yield from ((f"rest (entry {place}).levels", rule.levels) for place, rule in enumerate(ruleset.rest, 1))
     yield from (("regeneration.rows", row) for row in ruleset.regeneration.rows)
+    yield from (
+        (f"levels.{name}.takes_with_it", filter(None, [each.takes_with_it])) for name, each in ruleset.levels.items()
+    )
     yield from ((f"actions.{name}.heals", action.heals) for name, action in ruleset.actions.items())
 
 
