@@ -32,6 +32,7 @@ _PIECE = re.compile(
     + "|".join(
         f"(?P<{kind}>{pattern})"
         for kind, pattern in {
+            "daily": r"[0-9]+x? ?/ ?day\b",
             "times": r"(?:x ?|\*)[0-9]+(?![0-9]*[a-z])|[0-9]+x(?= )",
             "word": rf"(?![0-9]|d[0-9%]|df\b){_LETTER}+(?:(?:-|'(?!s\b)){_LETTER}+)*",
             "note": r"(?<!\S)#(?: .*)?$",

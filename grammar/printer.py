@@ -26,6 +26,7 @@ from grammar.syntax import (
     SheetFlag,
     SheetLine,
     SwingLine,
+    UsesLine,
     WeaponLine,
 )
 from grammar.text import quoted, typeable
@@ -101,8 +102,15 @@ def _swing(swing: SwingLine, title: str = "") -> str:
         *sorted(swing.switches),
         f"penetrating {swing.penetrating}" * (swing.penetrating is not None),
         f"save {swing.save:+}" * bool(swing.save),
+        swing.uses and _uses(swing.uses),
     ]
     return _joined(parts, ", ")
+
+
+def _uses(uses: UsesLine) -> str:
+    if uses.every:
+        return f"every {_duration(uses.every)}"
+    return f"{uses.count}/day" if uses.daily else f"{uses.count} charge{'s' * (uses.count != 1)}"
 
 
 def _tags(swing: SwingLine, title: str) -> list[str]:

@@ -72,6 +72,15 @@ class Call:
 
 
 @dataclass(frozen=True, slots=True)
+class UsesLine:
+    """So many charges, so many a day, or one every so often."""
+
+    count: int = 1
+    daily: bool = False
+    every: Duration | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class SwingLine:
     """What a line says of one swing. A saved weapon supplies whatever it leaves out."""
 
@@ -93,6 +102,7 @@ class SwingLine:
     switches: frozenset[str] = frozenset()
     penetrating: int | None = None  # with no rank of its own, it is a switch
     save: int = 0
+    uses: UsesLine | None = None  # only of a weapon that is being saved
 
     @property
     def is_empty(self) -> bool:

@@ -14,6 +14,7 @@ from bot.replies.sheets import armed_reply, disarmed_reply
 from bot.rules.actions import routine_steps
 from bot.rules.attacks import Routine
 from bot.rules.characters import Character
+from bot.rules.uses import renewed
 from grammar.parser import Expectation
 from grammar.prose import cited, listed
 from grammar.refusal import Refusal
@@ -44,17 +45,19 @@ def _offers(context: Context, expected: Expectation, key: str) -> bool:
         "Knight: longsword 1d8+3 lethal hit +6",
         "Knight: greatsword 2d6+6 hit +11/+6 19-20",
         "Ghoul: touch hit +2 fort 14 or paralysed 1d4 rounds",
+        "Hound: breath 2d6 fire reflex 13 half every 2d4 rounds",
         "Troll: frenzy = 2 claws and bite",
     ),
     "Character: weapon, damage, type, hit",
-    "It takes the words of an attack. A routine called full is the character's full attack.",
+    "It takes the words of an attack. A routine called full is the character's full attack. "
+    "20 charges, 2/day or every 1d4 rounds limits its use.",
     offers=_offers,
 )
 async def add(context: Context, line: WeaponLine) -> Reply:
     holders = _holders(context, line.names, "arm it")
     saved = saved_from(context.ruleset, line, context.mean)
     for holder in holders:
-        armed = replace(holder, sheet=holder.sheet.with_saved(saved))
+        armed = replace(renewed(holder, saved.name), sheet=holder.sheet.with_saved(saved))
         for routine in armed.sheet.routines:
             if routine is saved or isinstance(saved, Routine):
                 routine_steps(armed, routine)
@@ -102,7 +105,7 @@ async def remove(context: Context, line: NamesLine) -> Reply:
             message = f"{holder.name}'s routine {needing.name} uses that weapon. Remove the routine first."
             raise Refusal(message, example=f"{typeable(holder.name)}: {typeable(needing.name)}")
         kept = [each for each in sheet.arsenal if name_key(each.name) != wanted.key]
-        context.draft.put(replace(holder, sheet=sheet.with_arsenal(kept)))
+        context.draft.put(replace(renewed(holder, wanted.text), sheet=sheet.with_arsenal(kept)))
     return record(
         context,
         partial(disarmed_reply, holders, wanted.text),

@@ -23,7 +23,7 @@ from bot.formats.imported import READABLE, Archive, Imported
 from bot.formats.sheet_lines import flag_key
 from bot.rules import limits
 from bot.rules.attacks import Attack, Routine
-from bot.rules.characters import Character, Condition
+from bot.rules.characters import Character, Condition, Spent
 from bot.rules.damage import make_damage, with_added
 from bot.rules.options import read_option
 from bot.rules.pending import Hit, Moment, PendingRoll, PendingTask
@@ -54,6 +54,7 @@ class _Character(FileModel):
     hidden: bool = False
     offstage: bool = False
     conditions: tuple[Condition, ...] = ()
+    spent: tuple[Spent, ...] = ()
 
 
 class _Waiting(FileModel):
@@ -124,6 +125,7 @@ def _from_character(character: Character) -> _Character:
         hidden=character.hidden,
         offstage=character.offstage,
         conditions=character.conditions,
+        spent=character.spent,
     )
 
 
@@ -219,7 +221,7 @@ def _to_character(key: int, saved: _Character) -> Character:
     flags = tuple(sorted({flag_key(name_key(flag)) for flag in saved.flags}))
     sheet = Sheet(stats, flags, name_key(saved.bypass), saved.weapons, saved.routines, saved.odd_scores)
     owner = None if saved.owner is None else int(saved.owner)
-    return Character(key, saved.name, sheet, owner, saved.hidden, saved.offstage, saved.conditions)
+    return Character(key, saved.name, sheet, owner, saved.hidden, saved.offstage, saved.conditions, saved.spent)
 
 
 def _option(key: str, value: str, systems: Iterable[Ruleset]) -> str:

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from bot.dice.mean import mean as exact_mean
 from bot.rules import limits
-from bot.rules.attacks import Attack, Damage, Part, Routine, RoutineStep, in_order
+from bot.rules.attacks import Attack, Damage, Part, Routine, RoutineStep, Uses, in_order
 from bot.rules.damage import Mean, make_damage, with_added
 from bot.rules.effects import AREA, Effect, affliction, avoidance, infliction, weaken
 from bot.rules.naming import checked_name
@@ -24,12 +24,13 @@ from grammar.prose import cited
 from grammar.refusal import Refusal
 from grammar.rolls import parse_expression
 from grammar.scanner import Table
-from grammar.syntax import Call, Duration, Name, SwingLine, WeaponLine
+from grammar.syntax import Call, Duration, Name, SwingLine, UsesLine, WeaponLine
 from grammar.text import checked_line, name_key
 
 _NOTHING = Attack("", ())
 _TYPES = ("stun", "lethal")
 _WEAKENED = ("fort", "ref", "will", "toughness", "dodge", "parry", "defense", "initiative")
+_LASTS = "A condition lasts from 1 to {} rounds, or until it is removed."
 # Kept on a weapon in any system, and so readable in any.
 ALWAYS_KEPT = ("penetrating",)
 
@@ -56,6 +57,7 @@ def attack_of(ruleset: Ruleset, swing: SwingLine, saved: Attack | None, mean: Me
         settled([*swing.tags, *(tag for tag in base.tags if tag not in outranked)]),
         swing.multiplier or base.multiplier,
         base.critical if swing.critical is None else swing.critical,
+        _uses(swing.uses) if swing.uses else base.uses,
     )
     _check_consistent(swing, attack)
     return attack
@@ -74,6 +76,10 @@ def _damage(swing: SwingLine, saved: Damage | None, mean: Mean) -> Damage | None
             damage, penetrating=max(0, int(damage.mean)) if swing.penetrating is None else swing.penetrating
         )
     return replace(damage, type=cast(Any, swing.type)) if swing.type else damage
+
+
+def _uses(line: UsesLine) -> Uses:
+    return Uses(line.count, line.daily, rounds_of(line.every, "A recharge takes from 1 to {} rounds."))
 
 
 def _bonuses(swing: SwingLine, base: Attack) -> tuple[int, ...]:
@@ -131,17 +137,24 @@ def inflicted(ruleset: Ruleset, name: str) -> str:
     return checked_name(name)
 
 
-def rounds_of(duration: Duration | None) -> str:
+def rounds_of(duration: Duration | None, bounds: str = _LASTS) -> str:
     """The duration in rounds, as a number or as dice."""
     if duration is None:
         return ""
     dice, unit = parse_expression(duration.length), ROUNDS_IN[duration.unit]
     fixed = not any(dice_in(dice))
     if exact_mean(dice) * unit > limits.ROUNDS or (fixed and exact_mean(dice) < 1):
-        raise Refusal(f"A condition lasts from 1 to {limits.ROUNDS:,} rounds, or until it is removed.")
+        raise Refusal(bounds.format(f"{limits.ROUNDS:,}"))
     if fixed:
         return str(exact_mean(dice) * unit)
     return str(dice) if unit == 1 else f"({dice})*{unit}"
+
+
+def _duration(rounds: str) -> Duration | None:
+    """The reverse of `rounds_of`."""
+    dice, _, each = rounds.rpartition(")*") if ")*" in rounds else (rounds, "", "")
+    unit = next((name for name, size in ROUNDS_IN.items() if str(size) == each), None)
+    return Duration(dice[1:], unit) if unit else Duration(rounds, "rounds") if rounds else None
 
 
 def saved_from(ruleset: Ruleset, line: WeaponLine, mean: Mean) -> Attack | Routine:
@@ -185,6 +198,7 @@ def write_saved(saved: Attack | Routine) -> str:
         maneuvers=tuple((name, number if number > 1 or _takes_number(name) else 0) for name, number in saved.maneuvers),
         switches=frozenset(name for name, is_on in switches.items() if is_on),
         penetrating=(damage and damage.penetrating) or None,
+        uses=UsesLine(saved.uses.count, saved.uses.daily, _duration(saved.uses.every)) if saved.uses else None,
     )
     return printed(WeaponLine((), saved.name, (swing,)))
 
@@ -200,9 +214,7 @@ def _call(effect: Part) -> Call | None:
     if effect.kind == "avoidance":
         return Call("half" if result.damage_percent else "negates", effect.stat, number)
     if effect.kind == "infliction":
-        dice, _, each = result.rounds.partition("*")
-        unit = next((name for name, size in ROUNDS_IN.items() if str(size) == each), "rounds")
-        return Call("or", effect.stat, number, effect.steps, Duration(dice.strip("()"), unit) if dice else None)
+        return Call("or", effect.stat, number, effect.steps, _duration(result.rounds))
     if effect.kind == "weaken":
         return Call("weaken", effect.stat, number, (result.drains,))
     return Call("affliction", effect.stat, number, effect.steps)

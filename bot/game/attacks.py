@@ -8,6 +8,7 @@ from bot.game.bounds import check_attack
 from bot.game.context import Context
 from bot.game.targets import hypothetical_targets, targets_of
 from bot.game.vocabulary import possible_holders, usual_attacker
+from bot.replies.uses import too_few_uses, unlimited_remarks
 from bot.replies.viewer import TABLE
 from bot.rules import limits
 from bot.rules.actions import Action, foreign_word, full_attack, has_extra_swing, routine_steps, swings_of
@@ -21,6 +22,7 @@ from bot.rules.naming import stem_of
 from bot.rules.pending import AttackAttempt
 from bot.rules.rollers import Entered
 from bot.rules.ruleset import Ruleset
+from bot.rules.uses import lacking
 from bot.rulesets import systems_with
 from grammar.printer import printed
 from grammar.prose import cited, listed
@@ -93,13 +95,17 @@ def bind_attack(context: Context, line: AttackLine, *, hypothetical: bool = Fals
         raise Refusal(f"One command can resolve at most {limits.RESULTS} swings at targets.")
     context.weigh(results)
     _check_allowed(context.ruleset, line, actions, targets)
+    if not hypothetical:
+        _check_uses(context, line, actions)
     settings = dict(line.settings)
     if not 1 <= settings.get("confirm", 1) <= 20:
         raise Refusal("“confirm” takes the face of a d20, from 1 to 20.")
     entered = Entered(line.face, settings.get("confirm"), line.faces, settings.get("total"))
     by, versus = _in_full(context, line.attackers, attackers), _in_full(context, line.targets, targets)
     understood = replace(line, swings=swings, attackers=by, targets=versus if line.targets else ())
-    return BoundAttack(understood, actions, targets, entered, left_out, _remarks(context, swings, actions))
+    remarks = _remarks(context, swings, actions)
+    remarks += unlimited_remarks(each.attack for each in actions[0].swings) if hypothetical else []
+    return BoundAttack(understood, actions, targets, entered, left_out, remarks)
 
 
 def _check_allowed(ruleset: Ruleset, line: AttackLine, actions: Sequence[Action], targets: Sequence[Character]) -> None:
@@ -107,6 +113,15 @@ def _check_allowed(ruleset: Ruleset, line: AttackLine, actions: Sequence[Action]
         if reason := forbidden(ruleset, action.swings, action.attacker, targets):
             choice = Choice("Anyway", printed(replace(line, switches=line.switches | {"anyway"})))
             raise Refusal(f"{reason} The GM can overrule that with “anyway”.", example="", choices=[choice])
+
+
+def _check_uses(context: Context, line: AttackLine, actions: Sequence[Action]) -> None:
+    for attacker, swings in () if "anyway" in line.switches else actions:
+        if attacker and (weapon := lacking(attacker, (each.attack for each in swings))):
+            context.permissions.require_sight([attacker])
+            choice = Choice("Anyway", printed(replace(line, switches=line.switches | {"anyway"})))
+            message = f"{too_few_uses(weapon, attacker)} The GM can overrule that with “anyway”."
+            raise Refusal(message, example="", choices=[choice])
 
 
 def _named(character: Character, *, exactly: bool = False) -> Name:

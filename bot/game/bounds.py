@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from bot.rules import limits
 from bot.rules.active_conditions import is_counter
-from bot.rules.attacks import Attack, Damage, Part, in_order
+from bot.rules.attacks import Attack, Damage, Part, Uses, in_order
 from bot.rules.characters import Character, Condition
 from bot.rules.effects import AREA, Effect, affliction, avoidance, infliction, weaken
 from bot.rules.limits import is_never_negative, stat_limit
@@ -40,6 +40,8 @@ def _count(now: int, before: int, most: int, sentence: str, example: str = "") -
 def check_character(new: Character, old: Character | None) -> None:
     if old is None or new.sheet is not old.sheet:
         _check_sheet(new.name, new.sheet, old.sheet if old else Sheet())
+    if new.spent and (old is None or new.spent is not old.spent):
+        _check_spent(new)
     before = old.conditions if old else ()
     if new.conditions is not before:
         for condition in new.conditions:
@@ -59,6 +61,23 @@ def check_character(new: Character, old: Character | None) -> None:
                 3 * limits.CONDITIONS,
                 "A character can have at most {} conditions and kinds of damage.",
             )
+
+
+def _check_spent(character: Character) -> None:
+    _count(len(character.spent), 0, 2 * limits.WEAPONS, "A character can have spent the uses of at most {} things.")
+    for spent in character.spent:
+        checked_name(spent.weapon)
+        _within(spent.count, limits.USES, "The uses that are spent", 1)
+        _within(1 if spent.rounds is None else spent.rounds, limits.ROUNDS, "A recharge's rounds", 1)
+
+
+def _check_uses(uses: Uses) -> None:
+    _within(uses.count, limits.USES, "A weapon's uses", 1)
+    _count(len(uses.every), 0, limits.WEAPON_TEXT, "A recharge's dice can be at most {} characters long.")
+    if uses.every:
+        parse_expression(uses.every)
+    if uses.every and uses != Uses(every=uses.every):
+        raise Refusal("A weapon that recharges has one use at a time.")
 
 
 def _given(conditions: Sequence[Condition]) -> int:
@@ -100,6 +119,8 @@ def check_attack(attack: Attack, *, saved: bool = False) -> None:
         _within(attack.multiplier, limits.MULTIPLIER, "A critical's multiplier", 2)
     _within(attack.critical or 0, limits.STAT, "What a critical adds", 0)
     _check_tags(attack.tags)
+    if attack.uses:
+        _check_uses(attack.uses)
     texts = [attack.words, attack.damage.dice if attack.damage else "", "".join(name for name, _ in attack.maneuvers)]
     if saved and max(map(len, texts)) > limits.WEAPON_TEXT:
         raise Refusal(

@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.dice.source import Source, seeded
 from bot.odds.results import Fights
 from bot.odds.statistics import estimate, proportion
-from bot.odds.tactics import Tactic, allowed_swings, best_tactic
+from bot.odds.tactics import Tactic, as_one, best_tactics, next_swings
 from bot.rules.actions import Action, resolve
 from bot.rules.active_conditions import active_conditions, has_fallen
 from bot.rules.characters import Character
@@ -50,7 +50,7 @@ def simulate(
         winners[None],
         estimate(rounds.items()),
         {character.name: proportion(falls[key], fought) for key, character in fight.cast.items()},
-        {character.name: fight.tactics[key] for key, character in fight.cast.items()},
+        {character.name: as_one(fight.tactics[key]) for key, character in fight.cast.items()},
     )
 
 
@@ -58,7 +58,7 @@ class _Fight:
     def __init__(self, ruleset: Ruleset, sides: Sides) -> None:
         self.turns = 0
         self.cast: dict[int, Character] = {}
-        self.tactics: dict[int, Tactic | None] = {}
+        self.tactics: dict[int, list[Tactic]] = {}
         self._ruleset = ruleset
         self._side_of: dict[int, int] = {}
         ids = {character.id: key for key, character in enumerate([*sides[0], *sides[1]])}
@@ -67,7 +67,7 @@ class _Fight:
             for character in members:
                 key = len(self.cast)
                 self.cast[key], self._side_of[key] = replace(character.renumbered(ids), id=key), side
-                self.tactics[key] = best_tactic(ruleset, character, foe)
+                self.tactics[key] = best_tactics(ruleset, character, foe)
 
     def play(self, source: Source) -> tuple[int | None, int, set[int]]:
         """The winning side or None, the rounds fought, and who fell."""
@@ -81,17 +81,12 @@ class _Fight:
         encounter = start_fight(clock, seated(ruleset, (), scores))
         while all(up) and encounter.round <= ROUND_LIMIT:
             self.turns += 1
-            acting, tactic = clock.cast[encounter.turn], self.tactics[encounter.turn]
-            if tactic and acting.id not in fallen and not active_conditions(ruleset, acting).idle:
+            acting, tactics = clock.cast[encounter.turn], self.tactics[encounter.turn]
+            if tactics and acting.id not in fallen and not active_conditions(ruleset, acting).idle:
                 foes = up[1 - self._side_of[acting.id]]
                 foe = clock.cast[foes[source.roll(1, len(foes))[0] - 1]]
-                clock.cast |= resolve(
-                    ruleset,
-                    [Action(acting, allowed_swings(ruleset, acting, tactic, foe))],
-                    [foe],
-                    roller,
-                    encounter.now,
-                ).cast
+                if swings := next_swings(ruleset, acting, tactics, foe):
+                    clock.cast |= resolve(ruleset, [Action(acting, swings)], [foe], roller, encounter.now).cast
                 if has_fallen(ruleset, clock.cast[foe.id]):
                     fallen.add(foe.id)
                     foes.remove(foe.id)

@@ -1,5 +1,6 @@
 """What a character does on its turn in a simulated fight."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from bot.rules.hits import Damaged, EffectStep
 from bot.rules.maneuvers import forbidden
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
+from bot.rules.uses import lacking
 from grammar.refusal import Refusal
 
 
@@ -23,8 +25,8 @@ class Tactic(NamedTuple):
     guessed_type: bool  # nothing says stun or lethal, so it is taken as lethal
 
 
-def best_tactic(ruleset: Ruleset, character: Character, foe: Character) -> Tactic | None:
-    """The saved weapon or routine that does the most to this foe on average, in degrees of failure."""
+def best_tactics(ruleset: Ruleset, character: Character, foe: Character) -> list[Tactic]:
+    """The saved weapons and routines that do the most to this foe on average, down to one that never runs out."""
     ways = Ways()
 
     def worth(tactic: Tactic) -> tuple[float, int]:
@@ -33,10 +35,34 @@ def best_tactic(ruleset: Ruleset, character: Character, foe: Character) -> Tacti
         return round(sum(chance * _degrees(each) for paths in strikes for chance, each in paths), 9), bonus
 
     tactics = [tactic for saved in character.sheet.arsenal if (tactic := _tactic(ruleset, character, saved))]
-    return max(tactics, key=worth, default=None)
+    best = list[Tactic]()
+    for tactic in sorted(tactics, key=worth, reverse=True):
+        best.append(tactic)
+        if not any(swing.attack.uses for swing in tactic.swings):
+            break
+    return best
 
 
-def allowed_swings(ruleset: Ruleset, character: Character, tactic: Tactic, foe: Character) -> tuple[AttackAttempt, ...]:
+def next_swings(
+    ruleset: Ruleset, character: Character, tactics: Sequence[Tactic], foe: Character
+) -> tuple[AttackAttempt, ...]:
+    """Those of the best tactic that it has the uses for."""
+    for tactic in tactics:
+        swings = _allowed_swings(ruleset, character, tactic, foe)
+        if not lacking(character, (each.attack for each in swings)):
+            return swings
+    return ()
+
+
+def as_one(tactics: Sequence[Tactic]) -> Tactic | None:
+    """For the report."""
+    name, guessed = ", or else ".join(each.name for each in tactics), any(each.guessed_type for each in tactics)
+    return Tactic(name, tactics[0].swings, guessed) if tactics else None
+
+
+def _allowed_swings(
+    ruleset: Ruleset, character: Character, tactic: Tactic, foe: Character
+) -> tuple[AttackAttempt, ...]:
     """A full attack, or one swing, or none, as its conditions now allow."""
     if not character.conditions:
         return tactic.swings

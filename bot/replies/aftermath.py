@@ -5,6 +5,7 @@ from bot.replies.attack_figures import conversion_remark, reach_remark, touch_re
 from bot.replies.characters import condition_names
 from bot.replies.sheets import figures
 from bot.replies.text import Line, bold, italic, small
+from bot.replies.uses import uses_sentence
 from bot.replies.viewer import Viewer
 from bot.replies.working import missing_remark
 from bot.rules.active_conditions import active_conditions
@@ -57,6 +58,9 @@ def attackers_now(result: ActionResult, viewer: Viewer) -> list[Line]:
 def notices(result: ActionResult, viewer: Viewer) -> list[Line]:
     """What else the command did, or left undone."""
     told = list(result.notices)
+    for strike in result.strikes if not result.preface else ():
+        if strike.attempt.attack.uses and strike.attacker and result.is_open(strike.attacker, viewer):
+            told.append(uses_sentence(strike.attempt.attack, result.cast[strike.attacker.id]))
     if left_out := viewer.known(result.left_out):
         told.append(f"{viewer.names(left_out)} cannot act, and {'do' if left_out[1:] else 'does'} not attack.")
     for creature, home in result.summoned:

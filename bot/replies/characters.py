@@ -19,6 +19,7 @@ from bot.rules.ruleset import Level, Ruleset
 from bot.rules.sheets import Reach, Sheet
 from bot.rules.stats import defense_terms, stat_title, stated_or_ability, toughness_terms
 from bot.rules.traits import ConditionRule, Modifier
+from bot.rules.uses import uses_left
 from bot.rulesets import built_in
 from bot.storage.records import Snapshot
 from grammar.prose import listed
@@ -225,6 +226,7 @@ def character_data(ruleset: Ruleset, character: Character, viewer: Viewer) -> di
             "bonus": damage_bonus(ruleset, each.damage, sheet) if each.damage else None,
             "type": damage_type(ruleset, each),
         }
+        | ({"uses": uses_left(character, each)} if each.uses else {})
         for each in sheet.weapons
     ]
     return {
@@ -308,7 +310,7 @@ def fight_table(ruleset: Ruleset, campaign: Snapshot, cast: Sequence[Character],
         )
     is_alone = len(cast) == 1 and len(viewer.known(campaign.characters.values())) == 1
     if is_alone and viewer.sees(only := cast[0]):  # a table of one has room for more
-        lines += [saved_line(ruleset, each, only.sheet) for each in only.sheet.arsenal]
+        lines += [saved_line(ruleset, each, only.sheet, only) for each in only.sheet.arsenal]
     if not cast:
         lines = [["Nobody is here yet. Try ", code("/character add Knight toughness 6 mine"), "."]]
     else:

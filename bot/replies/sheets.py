@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot.replies.reply import Reply, Tone
 from bot.replies.text import Line, bold, code, joined, mention, rolled_duration, small
+from bot.replies.uses import uses_words
 from bot.replies.viewer import Viewer
 from bot.rules.attacks import Attack, Damage, Routine
 from bot.rules.characters import Character
@@ -164,7 +165,8 @@ def _result_words(result: Result) -> str:
     return listed(filter(None, parts)) or "nothing"
 
 
-def saved_line(ruleset: Ruleset, saved: Attack | Routine, holder: Sheet) -> Line:
+def saved_line(ruleset: Ruleset, saved: Attack | Routine, holder: Sheet, user: Character | None = None) -> Line:
+    """With its `user`, it says how many uses are left."""
     if isinstance(saved, Routine):
         steps = (f"{f'{step.count} × ' * (step.count > 1)}{step.weapon}{' (full)' * step.full}" for step in saved.steps)
         return [f"{saved.name} = {listed(steps)}"]
@@ -186,7 +188,7 @@ def saved_line(ruleset: Ruleset, saved: Attack | Routine, holder: Sheet) -> Line
     details += [_critical_words(saved), saved.reach or "", "multiattack" * saved.multiattack, _nature(saved)]
     details += [name if number == 1 else f"{name} {number}" for name, number in saved.maneuvers]
     details += [effect_words(ruleset, effect) for effect in saved.effects if not isinstance(effect, Damage)]
-    return [*line, ", ".join(filter(None, details))]
+    return [*line, ", ".join(filter(None, [*details, uses_words(saved, user)]))]
 
 
 def _critical_words(attack: Attack) -> str:
@@ -206,7 +208,7 @@ def _nature(attack: Attack) -> str:
 
 def sheet_lines(ruleset: Ruleset, character: Character) -> list[Line]:
     sheet = character.sheet
-    return [[all_figures(ruleset, sheet)], *(saved_line(ruleset, saved, sheet) for saved in sheet.arsenal)]
+    return [[all_figures(ruleset, sheet)], *(saved_line(ruleset, saved, sheet, character) for saved in sheet.arsenal)]
 
 
 def role_line(character: Character) -> Line:

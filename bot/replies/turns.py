@@ -12,7 +12,7 @@ from bot.replies.working import terms_text
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
 from bot.rules.checks import Rolled
-from bot.rules.clock import Began, Behaves, CheckOwed, Ended, Event, PassedOver, Regenerated, WaitedTooLong
+from bot.rules.clock import Began, Behaves, CheckOwed, Ended, Event, PassedOver, Recharged, Regenerated, WaitedTooLong
 from bot.rules.late_saves import owing_a_save
 from bot.rules.pending import PendingRoll
 from bot.rules.recovery import RecoveryCheck
@@ -55,6 +55,8 @@ def _event_words(ruleset: Ruleset, event: Event, viewer: Viewer) -> tuple[str, s
             return "", f" is {event.condition}: d100 ({event.face}), so it {event.does}."
         case Regenerated():
             return "Regenerating: ", f", now {brief_state(ruleset, event.character, viewer)}."
+        case Recharged():
+            return "", f": {event.weapon} is ready again."
         case CheckOwed():
             return "", f": a check to throw off {event.task.condition}. The owner or the GM rolls with /save."
     return "", f" {recovery_words(ruleset, event)}" + (
@@ -66,7 +68,8 @@ def event_lines(ruleset: Ruleset, events: Sequence[Event], viewer: Viewer) -> li
     """Characters to whom the same thing happened share a line."""
     groups: dict[tuple[str, str], list[str]] = {}
     for event in events:
-        if viewer.knows(subject_of(event)) and (viewer.sees(subject_of(event)) or not isinstance(event, Regenerated)):
+        shows_sheet = isinstance(event, Regenerated | Recharged)
+        if viewer.knows(subject_of(event)) and (viewer.sees(subject_of(event)) or not shows_sheet):
             groups.setdefault(_event_words(ruleset, event, viewer), []).append(subject_of(event).name)
     return [[before, bold(name_list(names, most=10)), after] for (before, after), names in groups.items()]
 

@@ -13,6 +13,7 @@ from bot.rules.maneuvers import maneuver_modifiers, used
 from bot.rules.marks import exerted, gaining, lifted
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
+from bot.rules.uses import after_using
 from grammar.prose import cited
 from grammar.refusal import Refusal
 
@@ -38,11 +39,12 @@ def resolve(
 ) -> Resolution:
     """Each swing meets the state that the last one left. `waits` says whose own dice are left to their player."""
     cast = {each.id: each for each in [*(action.attacker for action in actions), *targets] if each}
-    results, spared = [], 0
+    results, spared = list[AttackResult](), 0
     for action in actions:
         key = action.attacker.id if action.attacker else None
         for attempt in action.swings:
             attacker, thrown = None if key is None else cast[key], None
+            made_so_far = len(results)
             for target in [cast[each.id] for each in targets]:
                 if active_conditions(ruleset, target).dead:
                     spared += 1
@@ -55,6 +57,8 @@ def resolve(
                     thrown = thrown or made.thrown
             if key is not None:
                 cast[key] = after_swinging(ruleset, cast[key])
+            if key is not None and results[made_so_far:]:
+                cast[key] = after_using(cast[key], attempt.attack, roller, now)
         if key is not None:
             cast[key] = _after_acting(ruleset, cast[key], action.swings, now)
     return Resolution(results, cast, spared)

@@ -32,6 +32,15 @@ Part = Annotated[Annotated[Damage, Tag("damage")] | Annotated[Effect, Tag("effec
 
 
 @dataclass(frozen=True, slots=True)
+class Uses:
+    """How often a saved weapon can be used. Unless they are `daily` or it recharges, they are charges."""
+
+    count: int = 1
+    daily: bool = False
+    every: str = ""  # the rounds that it takes to recharge, as a number or dice
+
+
+@dataclass(frozen=True, slots=True)
 class Attack:
     """A saved weapon or power, or one typed on the spot, which has no name."""
 
@@ -46,6 +55,7 @@ class Attack:
     tags: tuple[str, ...] = ()  # what it is, such as "fire", "lethal", "magic" and "touch", sorted
     multiplier: int | None = None  # of a critical, as in ×3
     critical: int | None = None  # what a critical adds, where that is stated, as in True20's 19-20/+4
+    uses: Uses | None = None
 
     @property
     def damage(self) -> Damage | None:

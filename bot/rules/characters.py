@@ -61,6 +61,16 @@ class Condition:
 
 
 @dataclass(frozen=True, slots=True)
+class Spent:
+    """The uses of one saved weapon that are gone."""
+
+    weapon: str  # the key of its name
+    count: int = 1
+    rounds: int | None = None  # until it has recharged, counted as a condition's are
+    anchor: TurnPlace | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Character:
     id: int
     name: str
@@ -69,6 +79,13 @@ class Character:
     hidden: bool = False
     offstage: bool = False
     conditions: tuple[Condition, ...] = ()
+    spent: tuple[Spent, ...] = ()
+
+    @property
+    def timers(self) -> list[Condition | Spent]:
+        """All that has rounds left to count."""
+        kept: tuple[Condition | Spent, ...] = (*self.conditions, *self.spent)
+        return [each for each in kept if each.rounds is not None]
 
     @property
     def is_affected(self) -> bool:
@@ -76,7 +93,8 @@ class Character:
         return not all(each.implied for each in self.conditions)
 
     def bearing(self, conditions: Iterable[Condition]) -> "Character":
-        return Character(self.id, self.name, self.sheet, self.owner, self.hidden, self.offstage, tuple(conditions))
+        borne = tuple(conditions)
+        return Character(self.id, self.name, self.sheet, self.owner, self.hidden, self.offstage, borne, self.spent)
 
     def without(self, gone: Callable[[Condition], object]) -> "Character":
         kept = [each for each in self.conditions if not gone(each)]
@@ -87,9 +105,10 @@ class Character:
 
     def unanchored(self) -> "Character":
         """The turn on which a condition began means nothing in another order."""
-        if not any(each.anchor for each in self.conditions):
+        if not any(each.anchor for each in self.conditions) and not any(each.anchor for each in self.spent):
             return self
-        return self.bearing(replace(each, anchor=None) for each in self.conditions)
+        conditions = tuple(replace(each, anchor=None) for each in self.conditions)
+        return replace(self, conditions=conditions, spent=tuple(replace(each, anchor=None) for each in self.spent))
 
     def renumbered(self, ids: Mapping[int, int]) -> "Character":
         """For when those whose turns its conditions wait for have new ids."""

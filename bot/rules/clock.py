@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.rules.active_conditions import active_conditions, in_force, is_counter, rule_of
-from bot.rules.characters import Character, Condition, TurnPlace, Until
+from bot.rules.characters import Character, Condition, Spent, TurnPlace, Until
 from bot.rules.checks import Check, Roller
 from bot.rules.marks import by_the_rules, gaining, lifted, marked
 from bot.rules.pending import Recovery
@@ -13,6 +13,7 @@ from bot.rules.protections import immunity
 from bot.rules.recovery import RecoveryCheck, faded, recovery_check, regenerated, rested
 from bot.rules.ruleset import Ruleset
 from bot.rules.traits import ConditionRule
+from bot.rules.uses import after_resting
 
 ROUNDS_A_MINUTE = 10
 
@@ -36,6 +37,11 @@ class Regenerated(NamedTuple):
     character: Character  # as it now stands
 
 
+class Recharged(NamedTuple):
+    character: Character
+    weapon: str
+
+
 class Behaves(NamedTuple):
     character: Character
     condition: str
@@ -52,7 +58,7 @@ class WaitedTooLong(NamedTuple):
     character: Character
 
 
-Event = Ended | Began | PassedOver | WaitedTooLong | Regenerated | Behaves | RecoveryCheck | CheckOwed
+Event = Ended | Began | PassedOver | WaitedTooLong | Regenerated | Recharged | Behaves | RecoveryCheck | CheckOwed
 
 
 class Clock:
@@ -106,7 +112,7 @@ class Clock:
     def rest(self, resting: Iterable[int], minutes: int) -> None:
         ruleset, rounds = self.ruleset, minutes * ROUNDS_A_MINUTE
         for key in resting:
-            self.cast[key] = rested(ruleset, self.cast[key], minutes)
+            self.cast[key] = after_resting(rested(ruleset, self.cast[key], minutes), minutes)
             self._age(key, lambda condition: rounds)
             self._lift(key, "turn starts")
             self._lift(key, "it attacks")
@@ -121,7 +127,7 @@ class Clock:
         """Who has rounds that are counted from each place in the order."""
         found: dict[TurnPlace | None, list[int]] = {}
         for key, character in self.cast.items():
-            for anchor in {each.anchor for each in character.conditions if each.rounds is not None}:
+            for anchor in {each.anchor for each in character.timers}:
                 found.setdefault(anchor, []).append(key)
         return found
 
@@ -129,7 +135,7 @@ class Clock:
         self._age(key, lambda condition: condition.anchor in anchors)
 
     def affected(self) -> list[int]:
-        return [key for key, character in self.cast.items() if character.conditions]
+        return [key for key, character in self.cast.items() if character.conditions or character.spent]
 
     def turn_matters(self, key: int) -> bool:
         return self._has_conditions(key) or key in self._waiting_for
@@ -220,7 +226,9 @@ class Clock:
         waiting = ("next turn ends", "turn ends")
         self._end(key, [each for each in self._borne(key) if each.system is None and each.until in waiting])
 
-    def _age(self, key: int, rounds_passed: Callable[[Condition], int]) -> None:
+    def _age(self, key: int, rounds_passed: Callable[[Condition | Spent], int]) -> None:
+        if self.cast[key].spent:
+            self._recharge(key, rounds_passed)
         kept, ended = [], []
         for condition in self.cast[key].conditions:
             passed = condition.rounds and in_force(self.ruleset, condition) and rounds_passed(condition)
@@ -232,6 +240,17 @@ class Clock:
         if tuple(kept) != self.cast[key].conditions:
             self.cast[key] = self.cast[key].bearing(kept)
         self._end(key, ended)
+
+    def _recharge(self, key: int, rounds_passed: Callable[[Spent], int]) -> None:
+        character, kept = self.cast[key], list[Spent]()
+        for spent in character.spent:
+            if spent.rounds is None:
+                kept.append(spent)
+            elif spent.rounds > rounds_passed(spent):
+                kept.append(replace(spent, rounds=spent.rounds - rounds_passed(spent)))
+            elif weapon := character.sheet.saved(spent.weapon):
+                self.events.append(Recharged(character, weapon.name))
+        self.cast[key] = replace(character, spent=tuple(kept))
 
     def _end(self, key: int, ended: list[Condition]) -> None:
         if not ended:

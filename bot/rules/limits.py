@@ -14,6 +14,7 @@ TRIGGER = 100  # characters of what a readied action waits for
 LABEL = 100  # characters of what a check is for
 WEAPONS = 25
 WEAPON_TEXT = 100  # characters of its damage, and of its other words
+USES = 1_000  # of one weapon
 EFFECTS = 5  # of one attack
 HIT_EFFECTS = 40  # with those of its maneuvers
 MULTIPLIER = 6  # of a critical

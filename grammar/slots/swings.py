@@ -12,7 +12,7 @@ from grammar.slots.amounts import AMOUNTS, Amounts
 from grammar.slots.calls import CALLING, Calls
 from grammar.slots.naming import NAMING, AttackName
 from grammar.slots.reading import Misfit, Part, Parts, Reading, repeated
-from grammar.syntax import SwingLine
+from grammar.syntax import Duration, SwingLine, UsesLine
 from grammar.text import quoted
 
 _TYPES = {"stun", "lethal"}
@@ -203,6 +203,15 @@ class SwingSlots:
             )
         self._put("save", self._within(part, -limits.STAT, limits.STAT), part)
 
+    def _uses(self, part: Part, index: int) -> None:
+        if not self._saving:
+            message = f"{cited(part.at.text)} is counted only for a saved weapon, which /weapon add saves."
+            raise Misfit(message, at=part.at, choices=[Choice("Leave it out", part.at.removed())])
+        if part.role == "EVERY":
+            self._put("uses", UsesLine(every=part.duration() or Duration("1", part.get("UNIT"))), part)
+        else:
+            self._put("uses", UsesLine(part.integer(part.value.split("/")[0]), not part.get("CHARGES")), part)
+
     def _within(self, part: Part, low: int, high: int) -> int | None:
         number = part.number("NUMBER", "SIGNED")
         if number is not None and not low <= number <= high:
@@ -300,7 +309,7 @@ def _is_plural(text: str) -> bool:
 _KINDS = (
     "saved", "noun", "quality", "tag", "enhancement", "touch", "energy", "type", "count", "times", "filler", "and",
     "penetrating", "save_by", "hit", "adjustment", "unsigned_hit", "reach", "threat", "improved", "switch", "maneuver",
-    "trade", "miss_chance",
+    "trade", "miss_chance", "uses",
 )  # fmt: skip
 _SLOTS = {kind: getattr(SwingSlots, f"_{kind}") for kind in _KINDS} | {
     "entered_hit": SwingSlots._hit,

@@ -1,0 +1,61 @@
+"""What can be used only so often: charges, daily uses, and attacks that must recharge."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from bot.rules import limits
+from bot.rules.attacks import Attack
+from bot.rules.characters import Character, Spent, TurnPlace
+from bot.rules.checks import Roller
+from grammar.text import name_key
+
+_A_NIGHT = 8 * 60  # minutes
+
+
+def spent_on(character: Character, weapon: str) -> Spent | None:
+    return next((each for each in character.spent if each.weapon == name_key(weapon)), None)
+
+
+def uses_left(character: Character, weapon: Attack) -> int | None:
+    """None if it has no limit."""
+    if weapon.uses is None:
+        return None
+    spent = spent_on(character, weapon.name)
+    return max(0, weapon.uses.count - (spent.count if spent else 0))
+
+
+def lacking(character: Character, swings: Iterable[Attack]) -> Attack | None:
+    """A weapon that has too few uses left for these swings, which take one each."""
+    limited = [each for each in swings if each.uses]
+    wanted = Counter(each.name for each in limited)
+    return next((each for each in limited if wanted[each.name] > (uses_left(character, each) or 0)), None)
+
+
+def after_using(character: Character, weapon: Attack, roller: Roller, now: TurnPlace | None) -> Character:
+    if weapon.uses is None:
+        return character
+    old = spent_on(character, weapon.name)
+    spent = Spent(name_key(weapon.name), min((old.count if old else 0) + 1, weapon.uses.count))
+    if weapon.uses.every:
+        spent = replace(spent, rounds=min(max(roller.total(weapon.uses.every), 1), limits.ROUNDS), anchor=now)
+    others = (each for each in character.spent if each is not old and character.sheet.saved(each.weapon))
+    return replace(character, spent=(*others, spent))
+
+
+def renewed(character: Character, weapon: str) -> Character:
+    """A weapon that is saved again, or removed, is a new one."""
+    old = spent_on(character, weapon)
+    return replace(character, spent=tuple(each for each in character.spent if each is not old))
+
+
+def after_resting(character: Character, minutes: int) -> Character:
+    """A night restores all but charges. A recharge is the clock's to count."""
+    if minutes < _A_NIGHT or not character.spent:
+        return character
+    return replace(character, spent=tuple(each for each in character.spent if not _is_daily(character, each)))
+
+
+def _is_daily(character: Character, spent: Spent) -> bool:
+    weapon = character.sheet.saved(spent.weapon)
+    return not (isinstance(weapon, Attack) and weapon.uses) or weapon.uses.daily
