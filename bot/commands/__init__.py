@@ -22,6 +22,7 @@ from bot.commands import (
     library,
     macros,
     odds,
+    offers,
     pickers,
     recap,
     rerolls,
@@ -39,7 +40,7 @@ from bot.commands import (
 from bot.game.catalog import Catalog
 
 _MODULES = (
-    *(attacks, rolls, checks, characters, weapons, macros, status, damage, conditions, actions, saves, rerolls),
+    *(attacks, offers, rolls, checks, characters, weapons, macros, status, damage, conditions, actions, saves, rerolls),
     *(turns, delays, tracker, pickers, starting, roll_calls),
     *(undoing, history, recap, odds, fairness, transfer, creatures, library, house_rules, campaigns, forgetting),
 )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from bot.commands.offers import add_offers
 from bot.game.acting import require_able
 from bot.game.attacks import BoundAttack, bind_attack
 from bot.game.catalog import Command, Control
@@ -206,6 +207,7 @@ def record_strikes(
 
     def render(viewer: Viewer) -> Reply:
         reply = attack_reply(result, viewer)
+        add_offers(context, result, viewer, reply)
         reply.buttons += roll_buttons(context, owed, chances, viewer)
         if fight := context.draft.encounter:
             reply.buttons.append(next_button(fight))

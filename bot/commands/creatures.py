@@ -24,6 +24,7 @@ from grammar.syntax import Name
 _RATING = r"(?:1/[1-9][0-9]?|[0-9]{0,3}\.[0-9]{1,3}|[0-9]{1,3})"
 _LABEL = r"\b(?:cr|challenge(?: rating)?)(?![a-z])"
 _CHALLENGE = re.compile(rf"(?:{_LABEL}[ :=]*|^)({_RATING})(?: ?(?:-|to) ?({_RATING})|(\+))?(?![^ ,])")
+_EXTRAS = ("extra", "extras")
 _HIGHEST = Fraction(1000)
 
 
@@ -48,13 +49,16 @@ async def browse(context: Context, typed: Name) -> Reply:
         reply = found_reply(context.ruleset, found)
     else:
         reply = creature_reply(context.ruleset, found[0], [])
+    if not exact and not _CHALLENGE.search(typed.key) and typed.key not in _EXTRAS:
+        nearest = "These have that in their names" if found[1:] else "This is the only one with that in its name"
+        reply.lines.insert(0, [f"No creature is called exactly {cited(typed.text)}. {nearest}."])
     if reply.buttons and context.request.has_buttons and not context.draft.before.revision:
         context.save(context.draft)  # a button belongs to a campaign, so there must be one
     return reply
 
 
 def _matching(typed: Name) -> list[Listing]:
-    if typed.key in ("extra", "extras"):
+    if typed.key in _EXTRAS:
         return bestiary.extras()
     words = typed.key.replace("⁄", "/")  # the slash that ½ is spelled out with
     if rated := _CHALLENGE.search(words):

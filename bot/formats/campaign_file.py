@@ -50,6 +50,7 @@ class _Character(FileModel):
     weapons: tuple[Attack, ...] = ()
     routines: tuple[Routine, ...] = ()
     odd_scores: Annotated[tuple[FileName, ...], Field(max_length=limits.STATS)] = ()
+    left_out: Annotated[tuple[FileName, ...], Field(max_length=limits.LEFT_OUT)] = ()
     owner: FileUser | None = None
     hidden: bool = False
     offstage: bool = False
@@ -121,6 +122,7 @@ def _from_character(character: Character) -> _Character:
         weapons=sheet.weapons,
         routines=sheet.routines,
         odd_scores=sheet.odd_scores,
+        left_out=sheet.left_out,
         owner=None if character.owner is None else str(character.owner),
         hidden=character.hidden,
         offstage=character.offstage,
@@ -219,7 +221,8 @@ def _to_character(key: int, saved: _Character) -> Character:
     if len(stats) < len(saved.stats):
         raise Refusal(f"{saved.name} has one stat under two names.")
     flags = tuple(sorted({flag_key(name_key(flag)) for flag in saved.flags}))
-    sheet = Sheet(stats, flags, name_key(saved.bypass), saved.weapons, saved.routines, saved.odd_scores)
+    bypass = name_key(saved.bypass)
+    sheet = Sheet(stats, flags, bypass, saved.weapons, saved.routines, saved.odd_scores, saved.left_out)
     owner = None if saved.owner is None else int(saved.owner)
     return Character(key, saved.name, sheet, owner, saved.hidden, saved.offstage, saved.conditions, saved.spent)
 

@@ -25,8 +25,7 @@ from grammar.parser import parse
 from grammar.prose import cited
 from grammar.refusal import Refusal
 from grammar.scanner import Table
-from grammar.spans import Span
-from grammar.syntax import SheetEntry, SheetFlag
+from grammar.syntax import SheetEntry
 from grammar.text import checked_line, fold, name_key, quoted, tidy
 
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
@@ -37,7 +36,6 @@ _STATS = (*_FIGURES, *_RANKS, "ref", "will", "parry")
 _SIGNED_IS_BONUS = ("touch", "flat-footed")  # on 10, as a Defense is
 _STAGING = ("hidden", "offstage")
 COLUMNS = ("name", *_FIGURES, "weapons", *_STAGING, *_RANKS, "minion", "ref", "will", "parry", "otherstats")
-_SNEAK_ATTACK = re.compile(r"(?i)\b(sneak attack \d{1,3}d\d{1,2})(?:,|$)")
 _SYNONYMS = {
     "name": "character charactername char creature creaturename monster monstername npc pc",
     "toughness": "tough tou damagesave dmgsave",
@@ -49,7 +47,7 @@ _SYNONYMS = {
     "initiative": "init ini",
     "weapons": "weapon attacks",
 }
-_HEADINGS = {column: column for column in COLUMNS} | {
+_HEADINGS = {column: column for column in (*COLUMNS, "leftout")} | {
     synonym: column for column, synonyms in _SYNONYMS.items() for synonym in synonyms.split()
 }
 _HEADER_WITHIN = 50
@@ -156,7 +154,7 @@ def _character(row: int, given: dict[str, tuple[str, str]], remarks: list[str]) 
     sheet = replace(values.get("weapons", Sheet()), stats=stats, flags=("minion",) if values.get("minion") else ())
     if not sheet.is_playable:
         raise Refusal(f"Row {row}, {cited(name)}, has neither Toughness nor Fort. Give it one, or remove the row.")
-    sheet = with_entries(sheet, values.get("otherstats", ()))
+    sheet = replace(with_entries(sheet, values.get("otherstats", ())), left_out=values.get("leftout", ()))
     if stats.get("defense", 10) < 10 and given["defense"][1][0].isdigit():
         remarks.append(
             f"{name} has Defense {stats['defense']}. "
@@ -172,6 +170,8 @@ def _value(column: str, cell: str) -> Any:
         return read_cell(_unguarded(cell), mean)
     if column == "otherstats":
         return _entries(cell)
+    if column == "leftout":
+        return tuple(checked_name(each) for each in _unguarded(cell).split(";") if each.strip())
     text = fold(tidy(cell))
     if column in (*_STAGING, "minion"):
         if text not in (*_YES, *_NO, column):
@@ -190,10 +190,9 @@ def _value(column: str, cell: str) -> Any:
 
 
 def _entries(cell: str) -> list[SheetEntry]:
-    """A full sheet is longer than a typed line. The grammar takes sneak attack only in /character."""
+    """A full sheet is longer than a typed line."""
     line = checked_line(cell, allowance=limits.STATS * 30)
-    entries = parse("sheet_entries", _SNEAK_ATTACK.sub("", line), Table(lexicon_of(ruleset_for("save"))))
-    return [*entries, *(SheetFlag(flag.lower(), at=Span(line, 0, len(line))) for flag in _SNEAK_ATTACK.findall(line))]
+    return list(parse("sheet_entries", line, Table(lexicon_of(ruleset_for("save")))))
 
 
 def _other_stats(sheet: Sheet) -> str:
@@ -204,8 +203,7 @@ def _other_stats(sheet: Sheet) -> str:
         for key, value in sorted(sheet.stats.items())
         if key not in _STATS
     ]
-    flags = (f"immune {flag[7:].replace(' ', '-')}" if flag.startswith("immune ") else flag for flag in sheet.flags)
-    return ", ".join(entries + [flag for flag in flags if flag != "minion"])  # an immunity is read as one word
+    return ", ".join(entries + [flag for flag in sheet.flags if flag != "minion"])
 
 
 def _guarded(text: str) -> str:
@@ -217,10 +215,11 @@ def _unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(fold(text)) else text
 
 
-def write_csv(characters: Iterable[Character]) -> bytes:
+def write_csv(characters: Sequence[Character]) -> bytes:
+    columns = [*COLUMNS, *["leftout"] * any(each.sheet.left_out for each in characters)]
     out = io.StringIO()
     # Quoted text stays in one cell even where a spreadsheet expects semicolons.
-    writer = csv.DictWriter(out, COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
+    writer = csv.DictWriter(out, columns, quoting=csv.QUOTE_NONNUMERIC)
     writer.writeheader()
     for character in characters:
         sheet = character.sheet
@@ -229,5 +228,6 @@ def write_csv(characters: Iterable[Character]) -> bytes:
             row["defense"] -= 10  # a signed Defense is read as a bonus on 10
         row |= {"minion": "yes" * ("minion" in sheet.flags), "otherstats": _other_stats(sheet)}
         row |= {flag: "yes" for flag in _STAGING if getattr(character, flag)}
+        row |= {"leftout": _guarded("; ".join(sheet.left_out))} if sheet.left_out else {}
         writer.writerow(row | {"name": _guarded(character.name), "weapons": "; ".join(map(write_saved, sheet.arsenal))})
     return out.getvalue().encode("utf-8-sig")  # without the mark, Excel assumes Windows-1252

@@ -90,7 +90,8 @@ def _check_sheet(name: str, sheet: Sheet, old: Sheet) -> None:
     _count(len(sheet.stats) + len(sheet.flags), 0, limits.STATS, "A sheet holds at most {} stats.")
     for stat, value in sheet.stats.items() - old.stats.items():
         _within(value, stat_limit(stat), f"{name}'s {checked_name(stat)}", 0 if is_never_negative(stat) else None)
-    for word in filter(None, (*sheet.flags, sheet.bypass)):
+    _count(len(sheet.left_out), 0, limits.LEFT_OUT, "A sheet names at most {} powers that are not played.")
+    for word in filter(None, (*sheet.flags, sheet.bypass, *sheet.left_out)):
         checked_name(word)
     _count(
         len(sheet.arsenal), 0, limits.WEAPONS, "A character has at most {} weapons.", "/weapon remove Knight: longsword"

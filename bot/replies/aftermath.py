@@ -3,7 +3,7 @@
 from bot.replies.action_result import ActionResult, outcome_label
 from bot.replies.attack_figures import conversion_remark, reach_remark, touch_remark
 from bot.replies.characters import condition_names
-from bot.replies.sheets import figures
+from bot.replies.sheets import figures, left_out_words
 from bot.replies.text import Line, bold, italic, small
 from bot.replies.uses import uses_sentence
 from bot.replies.viewer import Viewer
@@ -66,6 +66,8 @@ def notices(result: ActionResult, viewer: Viewer) -> list[Line]:
     for creature, home in result.summoned:
         numbers = f": {figures(result.ruleset, creature.sheet)}" * viewer.sees(creature)
         told.append(f"{creature.name} was added{f' from {home}' * bool(home)}{numbers}.")
+        if creature.sheet.left_out and viewer.sees(creature):
+            told[-1] += f" {left_out_words(creature.sheet)}"
     return [small(each) for each in dict.fromkeys(told)]
 
 

@@ -241,6 +241,7 @@ def character_data(ruleset: Ruleset, character: Character, viewer: Viewer) -> di
         | ({"minion": 1} if "minion" in sheet.flags else {}),
         "stats": sheet.stats,
         "flags": list(sheet.flags),
+        "left_out": [each.partition(" (")[0] for each in sheet.left_out],
         "now": figures_now(ruleset, character),
         "weapons": weapons,
         **readout(ruleset, character).data,

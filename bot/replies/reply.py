@@ -50,6 +50,7 @@ class ButtonKind(StrEnum):
     TURN = "turn"  # round, character, fight, purpose
     PICK = "pick"  # purpose, the newest log entry when it was opened (negative to open it), page, each choice so far
     REPEAT = "repeat"  # log entry, its stamp
+    OFFER = "offer"  # log entry, its stamp, attacker, target, a checksum of the maneuver's or the weapon's name
     TRACKER = "tracker"  # fight, how it is shown
     CREATURE = "creature"  # a checksum of its name in the bestiary
     SYSTEM = "system"  # a checksum of a system's name

@@ -49,6 +49,7 @@ _UNSHOWN_TAGS = (
     "thrown",
     "nonlethal",
     "magic missile",
+    "rend",
 )
 
 
@@ -208,7 +209,13 @@ def _nature(attack: Attack) -> str:
 
 def sheet_lines(ruleset: Ruleset, character: Character) -> list[Line]:
     sheet = character.sheet
-    return [[all_figures(ruleset, sheet)], *(saved_line(ruleset, saved, sheet, character) for saved in sheet.arsenal)]
+    weapons = [saved_line(ruleset, saved, sheet, character) for saved in sheet.arsenal]
+    lines: list[Line] = [[all_figures(ruleset, sheet)], *weapons]
+    return [*lines, [left_out_words(sheet)]] if sheet.left_out else lines
+
+
+def left_out_words(sheet: Sheet) -> str:
+    return f"Left to the GM: {', '.join(sheet.left_out)}."
 
 
 def role_line(character: Character) -> Line:

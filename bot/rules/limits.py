@@ -5,6 +5,7 @@ from grammar import limits
 NAME = 64
 STAT = limits.STAT
 STATS = 60
+LEFT_OUT = 50  # powers that one sheet names as not played
 MARKS = 10_000  # of one kind
 BOXES = 10
 CONDITIONS = 20

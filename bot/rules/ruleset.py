@@ -192,6 +192,14 @@ class ActionRule(Strict):
 
 
 @dataclass(frozen=True)
+class Offer(Strict):
+    after: Annotated[str, "a tag of the attack that earns it"]
+    hits: Annotated[Count, "how many such must land on one target in one action"] = 1
+    maneuver: Annotated[str, "a maneuver that is offered, with no roll to hit"] = ""
+    weapons: Annotated[str, "a tag of the attacker's saved weapons that are offered"] = ""
+
+
+@dataclass(frozen=True)
 class RestRule(Strict):
     minutes: Annotated[Minutes, "how long it takes"]
     levels: Annotated[SomeNames, "it removes a mark from the first of these that has any"]
@@ -290,6 +298,7 @@ class Ruleset(Strict):
     effects: Annotated[
         dict[str, Effect], Field(max_length=ruleset_limits.TRAITS), "Saves and opposed checks that maneuvers call for"
     ] = field(default_factory=dict)
+    offers: Annotated[tuple[Offer, ...], Field(max_length=20), "Follow-ups that a reply offers after a hit"] = ()
     bonus_types: Annotated[dict[str, BonusType], Field(max_length=30), "The types of modifier"] = field(
         default_factory=dict
     )

@@ -31,6 +31,7 @@ class Sheet:
     weapons: tuple[Attack, ...] = ()
     routines: tuple[Routine, ...] = ()
     odd_scores: tuple[str, ...] = ()  # the abilities whose score is one more than their modifier implies, sorted
+    left_out: tuple[str, ...] = ()  # the powers that its source names, and that are not played
 
     def ability(self, name: str) -> int | None:
         """A stat. An ability is found under any of its names."""

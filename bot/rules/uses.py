@@ -10,11 +10,19 @@ from bot.rules.characters import Character, Spent, TurnPlace
 from bot.rules.checks import Roller
 from grammar.text import name_key
 
+_SHARED = "shared recharge"
 _A_NIGHT = 8 * 60  # minutes
 
 
 def spent_on(character: Character, weapon: str) -> Spent | None:
-    return next((each for each in character.spent if each.weapon == name_key(weapon)), None)
+    key = _counted_as(character, weapon)
+    return next((each for each in character.spent if each.weapon == key), None)
+
+
+def _counted_as(character: Character, weapon: str) -> str:
+    """Those that share a recharge, as a dragon's two breaths do, all count as the first of them."""
+    sharing = [name_key(each.name) for each in character.sheet.weapons if each.uses and _SHARED in each.tags]
+    return sharing[0] if name_key(weapon) in sharing else name_key(weapon)
 
 
 def uses_left(character: Character, weapon: Attack) -> int | None:
@@ -28,15 +36,16 @@ def uses_left(character: Character, weapon: Attack) -> int | None:
 def lacking(character: Character, swings: Iterable[Attack]) -> Attack | None:
     """A weapon that has too few uses left for these swings, which take one each."""
     limited = [each for each in swings if each.uses]
-    wanted = Counter(each.name for each in limited)
-    return next((each for each in limited if wanted[each.name] > (uses_left(character, each) or 0)), None)
+    wanted = Counter(_counted_as(character, each.name) for each in limited)
+    short = (each for each in limited if wanted[_counted_as(character, each.name)] > (uses_left(character, each) or 0))
+    return next(short, None)
 
 
 def after_using(character: Character, weapon: Attack, roller: Roller, now: TurnPlace | None) -> Character:
     if weapon.uses is None:
         return character
     old = spent_on(character, weapon.name)
-    spent = Spent(name_key(weapon.name), min((old.count if old else 0) + 1, weapon.uses.count))
+    spent = Spent(_counted_as(character, weapon.name), min((old.count if old else 0) + 1, weapon.uses.count))
     if weapon.uses.every:
         spent = replace(spent, rounds=min(max(roller.total(weapon.uses.every), 1), limits.ROUNDS), anchor=now)
     others = (each for each in character.spent if each is not old and character.sheet.saved(each.weapon))

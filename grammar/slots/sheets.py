@@ -154,7 +154,8 @@ def entry_of(part: Part, previous: str = "") -> SheetEntry:
         return Stat(part.tokens[-1].value, number, is_change, is_change, at=part.at)
     if part.kind == "energy":
         kind = previous.partition(" ")[0]
-        return SheetFlag(f"{kind} {energy}" if kind in ("immune", "vulnerable") else part.value, at=part.at)
+        is_listed = kind in ("immune", "vulnerable")
+        return SheetFlag(f"{kind} {energy or part.value}" if is_listed else part.value, at=part.at)
     if part.kind in ("flag", "protection", "sneak"):
         words = [each for each in part.tokens if each.role != "NOT"]
         if words[-1].role == "SLIP":

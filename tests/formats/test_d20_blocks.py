@@ -98,9 +98,9 @@ def test_an_attack_that_is_not_imported_is_named(attack):
 
 
 def test_a_full_attack_that_no_routine_can_say_is_named():
-    found = thing("Full Attack: Bite +5 melee (1d6) and 1d4 quills +2 melee (1d4)", "Special Attacks: Rend 2d6")
+    found = thing("Full Attack: Bite +5 melee (1d6) and 1d4 quills +2 melee (1d4)", "Special Attacks: Rake 2d6")
     assert not found.sheet.routines
-    assert found.left_out == ["full attack with bite", "special attack rend 2d6"]
+    assert found.left_out == ["full attack with bite", "special attack rake 2d6"]
 
 
 @pytest.mark.parametrize(
@@ -207,7 +207,7 @@ def test_a_dragon_of_each_age(gap):
     }
     assert arsenal(older) == [
         *("bite 2d6+5, hit +19", "claw 1d8+2, hit +14", "wing 1d6+2, hit +14", "tail 1d8+7, hit +14"),
-        "breath 9d8, ref 20 half, ranged, electricity",
+        "breath 9d8, ref 20 half, ranged, electricity, every 1d4 rounds",
         "full = bite and claw x2 and wing x2 and tail",
     ]
 

@@ -13,6 +13,7 @@ _SCORE = rf"(?:ength|terity|stitution|elligence|dom|risma)?[:_]?\s?({FIGURE}|-+|
 _SCORES = re.compile(rf"(?is)\bStr{_SCORE}" + "".join(rf"(?:.{{1,40}}?\b{key}{_SCORE})?" for key in ABILITIES[1:]))
 _TYPES = {"human": "humanoid", "magical": "magical beast", "monstrous": "monstrous humanoid"}
 _SUBTYPES = re.compile(r"(?i)(?:\s(?:beast|humanoid))?\s?\(([^()]{1,150})\)")
+_EVIL = re.compile(r"(?m)^(?:Alignment:\s*(?:Always |Usually )?(?i:lawful |neutral |chaotic )evil$|[LNC]E [A-Z])")
 _MOST_SUBTYPES = 8
 _ALONE = {
     "bab": rf"(?:Base\s(?:Attack|Atk)(?:\sBonus)?|BAB)(?:\s?/\s?Gr\w+)?:?\s*({FIGURE})",
@@ -38,6 +39,8 @@ def read_build(creature: Creature, text: str, hit_dice: str) -> None:
         subtypes = _SUBTYPES.match(text, kind.end())
         read_size(creature, kind[1])
         read_types(creature, [_TYPES.get(kind[2].lower(), kind[2]), *(subtypes[1].split(",") if subtypes else ())])
+    if _EVIL.search(text) and "outsider" not in creature.flags:  # an outsider's would be its weapons' too
+        creature.flags.add("evil")
     read_abilities(creature, text)
     creature.set_bonus("level", level_of(hit_dice))
     _read_caster_level(creature, text)
@@ -69,6 +72,8 @@ def read_abilities(creature: Creature, text: str, *, are_modifiers: bool = False
             creature.stats[key] = value if are_modifiers or score[0] in "+-" else modifier(value)
         elif score and score.strip("-").lower() not in ("", "none"):
             creature.leave_out(doubtful(key.title(), score))
+        elif score and key == "int":
+            creature.flags.add("mindless")
 
 
 def level_of(hit_dice: str) -> int:

@@ -22,17 +22,25 @@ class Creature:
     bypass: str = ""
     arsenal: dict[str, Attack | Routine] = field(default_factory=dict)  # by name key
     left_out: list[str] = field(default_factory=list)
+    unplayed: list[str] = field(default_factory=list)  # the powers among those, which its sheet goes on naming
     remarks: list[str] = field(default_factory=list)
 
     @property
     def sheet(self) -> Sheet:
-        return Sheet(self.stats, tuple(sorted(self.flags)), self.bypass).with_arsenal(list(self.arsenal.values()))
+        sheet = Sheet(self.stats, tuple(sorted(self.flags)), self.bypass, left_out=tuple(sorted(self.unplayed)))
+        return sheet.with_arsenal(list(self.arsenal.values()))
 
     def leave_out(self, *phrases: str) -> None:
         for phrase in phrases:
             short = phrase if len(phrase) <= _LONGEST_NOTE else f"{phrase[:_LONGEST_NOTE]}…"
             if short not in self.left_out:
                 self.left_out.append(short)
+
+    def name_power(self, name: str) -> None:
+        """One that is not played. Whatever is too long for a name is a sentence, and no power."""
+        fits = 0 < len(name) <= limits.NAME and name.isprintable() and len(self.unplayed) < limits.LEFT_OUT
+        if fits and name[0].isalnum() and name not in self.unplayed:
+            self.unplayed.append(name)
 
     def set_bonus(self, stat: str, value: int | None) -> None:
         """For a stat of which 0 means none, and is left off the sheet."""

@@ -7,13 +7,15 @@ from bot.formats.statblocks.armor import read_armor
 from bot.formats.statblocks.blocks import Block
 from bot.formats.statblocks.build import read_build
 from bot.formats.statblocks.creature import Creature
-from bot.formats.statblocks.d20_arsenal import arm, read_special_attacks
+from bot.formats.statblocks.d20_arsenal import arm
 from bot.formats.statblocks.d20_attacks import Listed, listed_attacks, with_brackets, with_damage_line
 from bot.formats.statblocks.labels import D20_LABELS
 from bot.formats.statblocks.qualities import name_unread, read_qualities, read_traits
 from bot.formats.statblocks.saves import SEVERAL, read_saves
 from bot.formats.statblocks.scanning import FIGURE, Fields, flat, read_initiative
 from bot.formats.statblocks.skills import read_skills
+from bot.formats.statblocks.special_attacks import read_special_attacks
+from bot.formats.statblocks.unplayed import name_unplayed
 from grammar.refusal import Refusal
 
 _DAMAGE_LINE = r"[^.(]{0,80}?\d"
@@ -49,9 +51,12 @@ def read(block: Block) -> Creature:
     arm(creature, *_attacks(creature, fields, block.text))
     read_special_attacks(creature, fields.first("special"))
     defenses = [body for body in fields.every("hp", "saves") if body][:2]
-    read_qualities(creature, "; ".join(map(flat, [*defenses, *fields.every("qualities")[:3]])))
+    qualities = "; ".join(map(flat, fields.every("qualities")[:3]))
+    read_qualities(creature, "; ".join([*map(flat, defenses), qualities]))
     read_traits(creature, "; ".join([fields.first("special"), *_EXTRAORDINARY.findall(block.text)]))
     name_unread(creature, block.text)
+    after_saves = re.findall(r"\bImmune [^;]*", "; ".join(map(flat, defenses)))
+    name_unplayed(creature, "; ".join([*after_saves, qualities, flat(fields.first("aura"))]))
     read_skills(creature, fields.first("skills"))
     read_skills(creature, ", ".join(re.findall(r"(?:Perception|Listen|Spot) [+-]\w+", fields.first("senses"))))
     return creature

@@ -6,18 +6,19 @@ from dataclasses import replace
 from bot.formats.statblocks.creature import Creature
 from bot.formats.statblocks.d20_attacks import Listed
 from bot.formats.statblocks.d20_damage import read_harm
-from bot.formats.statblocks.scanning import doubtful, split_outside, unbracketed
+from bot.formats.statblocks.scanning import doubtful
 from bot.formats.statblocks.weapons import damage_of, singular, weapon
 from bot.rules import limits
 from bot.rules.attacks import Attack, Routine, RoutineStep
-from bot.rules.effects import Effect, avoidance
+from bot.rules.effects import avoidance
 from bot.rules.maneuvers import reach_of
 from bot.rules.naming import checked_name
-from grammar.lexicon.weapons import ENERGIES, energy_tags
+from grammar.lexicon.weapons import energy_tags
 from grammar.refusal import Refusal
 
 _ALIGNED = {"holy": "good", "unholy": "evil", "axiomatic": "lawful", "anarchic": "chaotic"}
 _REFLEX = re.compile(r"(?i)ref(?:lex)? DC (\d\d?),? (?:(negates)|(?:for )?half)")
+_A_POWER = re.compile(r"(?:\d+d\d+ )?(?!crit|plus )[a-z][a-z -]+")  # and not a stray figure
 _EPIC = 6  # the least enhancement
 
 
@@ -129,19 +130,23 @@ def _weapon(creature: Creature, listed: Listed) -> Attack | None:
     if not harm.dice:
         reason = f" ({listed.damage[:40]}), which does no damage" if listed.damage else ", which has no damage given"
         creature.leave_out(name[:40] + reason)
+        creature.name_power(singular(name))
         return None
     save = None if listed.hits else next(filter(None, map(_REFLEX.fullmatch, harm.extras)), None)
     tags = [*_qualities(listed), *(energy_tags(harm.energy) if harm.energy else ())]
     try:
         damage = damage_of(harm.dice, name, "stun" if harm.is_stun else None, tags=tags)
-        effects = (_reflex_save(int(save[1]), negates=bool(save[2])), damage) if save else (damage,)
+        effects = (avoidance("ref", int(save[1]), negates=bool(save[2])), damage) if save else (damage,)
         attack = weapon(checked_name(name), effects, listed.hits, listed.ranged, listed.damage, tags)
     except Refusal:
         creature.leave_out(doubtful(name[:40], listed.damage))
         return None
     if not listed.hits and not save and not re.search("swarm|troop", name):
         creature.leave_out(f"bonus to hit on {name} (none found)")
-    creature.leave_out(*(f"{extra[:40]} on {singular(name)}" for extra in harm.extras if not save or extra != save[0]))
+    for extra in (each for each in harm.extras if not save or each != save[0]):
+        creature.leave_out(f"{extra[:40]} on {singular(name)}")
+        if _A_POWER.fullmatch(extra):
+            creature.name_power(extra)
     return attack
 
 
@@ -151,26 +156,3 @@ def _qualities(listed: Listed) -> list[str]:
     is_touch = listed.is_touch or bool(re.search(r"^touch\b|\btouch$", listed.name))  # and not a ghost touch sword
     holds = {"magic": listed.enhancement > 0, "epic": listed.enhancement >= _EPIC, "touch": is_touch}
     return [*(tag for tag, is_so in holds.items() if is_so), *aligned, *listed.tags]
-
-
-def _reflex_save(dc: int, *, negates: bool = False) -> Effect:
-    return avoidance("ref", dc, negates=negates)
-
-
-def breath(dice: str, dc: int, energy: str) -> Attack:
-    effects = _reflex_save(dc), damage_of(dice, energy)
-    return weapon("breath", effects, (), ranged=True, tags=energy_tags(energy))
-
-
-def read_special_attacks(creature: Creature, field: str) -> None:
-    """A breath is saved if the line gives its figures. The others are named."""
-    others = []
-    for entry in split_outside(field.lower(), "[,;]"):
-        dice = re.search(r"\b(\d{1,2}d(?:4|6|8|10|12)) (?:points of )?([a-z]+)(?: damage)?[,;)]", entry)
-        dc = re.search(r"\bdc (\d{1,2})\b", entry)
-        is_plain = not re.search(r"\b(?:fort|fortitude|will|negates|partial)\b", entry)
-        if entry.startswith("breath weapon") and is_plain and dc and dice and dice[2] in ENERGIES:
-            creature.arm(breath(dice[1], int(dc[1]), ENERGIES[dice[2]]))
-        elif re.match(r"(?!none$|sneak attack \(?\+?\d+d6)[a-z]", entry):
-            others.append(unbracketed(entry).rstrip(".")[:40])
-    creature.leave_out(*(f"special attack {name}" for name in others))

@@ -7,12 +7,13 @@ from bot.formats import games
 from bot.formats.statblocks.armor import read_armor
 from bot.formats.statblocks.build import ABILITIES, modifier
 from bot.formats.statblocks.creature import Creature
-from bot.formats.statblocks.d20_arsenal import breath
 from bot.formats.statblocks.qualities import read_qualities
 from bot.formats.statblocks.saves import save_lines
 from bot.formats.statblocks.scanning import doubtful, flat
+from bot.formats.statblocks.special_attacks import breath
+from bot.formats.statblocks.unplayed import name_unplayed
 from bot.formats.statblocks.weapons import damage_of, weapon
-from bot.rules.attacks import Routine, RoutineStep
+from bot.rules.attacks import Routine, RoutineStep, Uses
 from bot.rules.naming import checked_name
 from grammar.prose import cited
 from grammar.refusal import Refusal
@@ -83,6 +84,11 @@ def read(colour: str, text: str) -> Iterator[Creature]:
             dragon.set_bonus("sr", int(magic[2] or 0))
         for qualities in gained:
             read_qualities(dragon, qualities)
+            name_unplayed(dragon, qualities)
+        if "caster level" in dragon.stats:
+            dragon.name_power("spells")
+        if fright := re.search(r"\) (\d{1,2})\b", row["rest"]):
+            dragon.name_power(f"frightful presence (Will DC {fright[1]})")
         _arm(dragon, _SIZES.index(row["size"]), int(row["attack"]))
         _add_breath(dragon, colour, row["rest"])
         yield dragon
@@ -107,6 +113,6 @@ def _arm(dragon: Creature, size: int, attack: int) -> None:
 
 def _add_breath(dragon: Creature, colour: str, cells: str) -> None:
     if found := re.match(r"(\d{1,2}d(?:4|6|8|10|12)) ?\((\d{1,2})\)", cells):
-        dragon.arm(breath(found[1], int(found[2]), _BREATHS.get(colour, "energy")))
+        dragon.arm(breath(found[1], int(found[2]), _BREATHS.get(colour, "energy"), Uses(every="1d4")))
     else:
         dragon.leave_out(doubtful("breath", cells))

@@ -21,6 +21,7 @@ _D20 = label_groups(
     saves=r"Saving Throws|Saves|SV|Fort(?:itude)?(?=:?\s?[+-]?\d)",
     skills="Skills(?: and Feats)?",
     feats="(?:Epic )?Feats",
+    aura="Aura(?! of)",
     senses="Senses",
     rating="Challenge Ratings?",
     other="Speed|Spd|Grapple|Grap|Grp|CMB|CMD|(?:Fighting )?Space/Reach|Face/Reach|Space|Reach|Face|FS|AL|"
@@ -29,13 +30,14 @@ _D20 = label_groups(
     r"(?:(?<=\n)[A-Z][a-z]+ )?(?:Spell-Like Abilities|Spells Known|Spells Prepared)|"
     "Treasure|Alignment|Advancement|Level Adjustment|Statistics|STATISTICS|Tactics|"
     "TACTICS|Offense|OFFENSE|Ecology|ECOLOGY|Combat Gear|Languages|Possessions|Action Points|"
-    r"Aura(?! of)|Massive Damage Threshold|(?:Racial )?Modifiers",
+    r"Massive Damage Threshold|(?:Racial )?Modifiers",
 )
 _NOT_A_FEAT = "".join(
     rf"(?<!{word}\s)" for word in ("Power", "Sneak", "Spring", "Flyby", "Natural", "Whirlwind", "Improved", "Superior")
 )
 # With a colon a label can be in any case. Without one it must be capitalised, or "melee" would be a label.
-_COLON_OR_CAPITAL = r"(?=[A-Za-z/\s]{2,30}:|(?-i:[A-Z]|hp))"
+# The last words of a line, as in "spell-like abilities", do not share the colon of the next line's label.
+_COLON_OR_CAPITAL = r"(?!(?-i:[a-z][a-z ]{2,30}\n[A-Z]))(?=[A-Za-z/\s]{2,30}:|(?-i:[A-Z]|hp))"
 _NOT_A_RANGE = r"(?!(?:Melee|Ranged)(?:\stouch)?\s?\()(?!(?<=\d\s)(?:Melee|Ranged)\s*(?:[,;]|or\b|and\b|touch|Damage:))"
 _ITS_OWN = rf"(?:(?=Special\s)|(?<=\n)(?=[\w /]{{2,30}}:)|{_NOT_A_FEAT})"  # the field before may end in "whirlwind"
 D20_LABELS = re.compile(rf"(?i)\b{_COLON_OR_CAPITAL}{_ITS_OWN}{_NOT_A_RANGE}(?:{_D20})\b(?!,)")

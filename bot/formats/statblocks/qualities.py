@@ -15,19 +15,21 @@ _REDUCTION = re.compile(
 )
 _RESISTED = rf"{_ENERGIES} {FIGURE}"
 _RESISTANCES = re.compile(
-    rf"(?i)\bresist(?:ances?|ant)?(?: to|:)? ((?:{_RESISTED}(?:,? and |, )?){{1,5}})"
+    rf"(?i)\bresist(?:ances?|ant)?(?: to,?|:)? ((?:{_RESISTED}(?:,? and |, )?){{1,5}})"
     rf"|\b({_ENERGIES} resistance {FIGURE})"
 )
 _IMMUNITIES = re.compile(
-    r"(?i)\bimmun(?:e|ity|ities)(?: to|:)? ([^;.]{1,300}?)(?=[;.]|$|\b(?:resist|vulnerab|weak|immun|SR\b|DR\b))"
+    r"\bimmun(?:e|ity|ities)(?: to|:)? ([^;.]{1,300}?)(?=[;.]|$|\b(?:resist|vulnerab|weak|immun|sr\b|dr\b))"
 )
+_IMMUNITY_AFTER = re.compile(rf"\b({_ENERGY}|magic) immunity\b(?! to)")
 _IMMUNE_TO = re.compile(
-    rf"({_ENERGY}|poison|disease|paralysis|sleep|stunning|fear|charm|petrification|polymorph|energy drain|magic"
-    r"|critical hits|flanking|mind-affecting)(?: effects| attacks)?"
+    rf"(?:all )?({_ENERGY}|poison|disease|paralysis|sleep|stunning|fear|charm|compulsion|petrification|polymorph|magic"
+    r"|energy drain|ability damage|ability drain|critical hits|flanking|mind-affecting|bludgeoning|piercing|slashing)"
+    r"(?: effects| attacks| damage)?"
 )
 _VULNERABLE = re.compile(rf"vulnerab\w+(?: to)? (?:[a-z ]{{1,30}} and )??({_ENERGIES})|({_ENERGY}) vulnerability")
 _TRAITS = re.compile(
-    r"(?:improved )?(?:uncanny dodge|evasion)|(?:^|(?<=[,;] ))incorporeal(?=[,;]|$)|sneak attack \+?\d+d6"
+    r"(?:improved )?(?:uncanny dodge|evasion)|(?:^|(?<=[,;] ))(?:incorporeal|mindless)(?=[,;]|$)|sneak attack \+?\d+d6"
 )
 _SPELL_RESISTANCE = re.compile(rf"\b(?:(?i:spell resistance)|SR):? ({FIGURE})")
 _BRACKETED_FIGURE = re.compile(r"(?i)\b(reduction|resistance|sneak attack) \((\+?\d[^()]{0,60})\)")
@@ -44,10 +46,9 @@ def read_qualities(creature: Creature, text: str) -> None:
     for energy, amount in re.findall(rf"\b({_ENERGY}) (\d+)\b(?![/-]| ?ft)", plain.lower()):
         if f"resist {energy}" not in creature.stats:
             creature.leave_out(f"{energy} {amount}, which may be a resistance")
-    immune = [item for found in _IMMUNITIES.findall(plain) for item in re.split(r",|\band\b", found.lower())]
-    immune += re.findall(rf"({_ENERGY}) (?:immunity|subtype)", plain.lower())
-    kinds = (found[1] for item in immune if (found := _IMMUNE_TO.fullmatch(item.strip())))
-    creature.flags |= {f"immune {each.replace('-', ' ')}" for each in kinds}
+    kinds = (kind for kind in immunities_in(plain)[0] if _IMMUNE_TO.fullmatch(kind.replace("mind ", "mind-")))
+    creature.flags |= {f"immune {kind}" for kind in kinds}
+    creature.flags.update(re.findall(r"\b(fire|cold|aquatic) subtype\b", plain.lower()))
     for listed in _VULNERABLE.finditer(plain.lower()):
         creature.flags |= {f"vulnerable {energy}" for energy in re.findall(_ENERGY, listed[0])}
     for amount in _HEALING.findall(plain):
@@ -55,6 +56,31 @@ def read_qualities(creature: Creature, text: str) -> None:
     for amount in _SPELL_RESISTANCE.findall(plain):
         _set(creature, "sr", amount)
     read_traits(creature, plain)
+
+
+def immunities_in(text: str) -> tuple[list[str], str]:
+    """What it is immune to, and the rest of the text. After a comma, only a known immunity goes on with the list."""
+    kinds = list[str]()
+
+    def take(listed: re.Match[str]) -> str:
+        others = list[str]()
+        for place, entry in enumerate(listed[1].split(",")):
+            for item in filter(None, map(str.strip, re.split(r"\band\b", entry))):
+                if known := _IMMUNE_TO.fullmatch(item):
+                    kinds.append(known[1].replace("-", " "))
+                else:
+                    (others if place else kinds).append(item)
+        return f", {', '.join(others)}, "
+
+    return kinds, _IMMUNITIES.sub(take, _IMMUNITY_AFTER.sub(take, text.lower()))
+
+
+def without_figures(text: str) -> str:
+    """A list of qualities, less the protections that are read from it. Immunities stay."""
+    plain = _plain(text)
+    for pattern in (_REDUCTION, _RESISTANCES, _SPELL_RESISTANCE, _HEALING):
+        plain = pattern.sub(";", plain)
+    return _TRAITS.sub(";", _VULNERABLE.sub(";", plain.lower()))
 
 
 def read_traits(creature: Creature, text: str) -> None:

@@ -1,0 +1,49 @@
+"""Follow-ups that a hit earns, such as a wolf's trip. Nothing happens until someone plays the line."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from bot.rules.active_conditions import active_conditions
+from bot.rules.attempts import MISS, AttackResult
+from bot.rules.characters import Character
+from bot.rules.hits import AFFECTED
+from bot.rules.protections import immunity
+from bot.rules.ruleset import Offer, Ruleset
+
+
+class FollowUp(NamedTuple):
+    attacker: Character
+    target: Character
+    name: str
+    is_maneuver: bool  # or else a saved weapon
+
+
+def follow_ups(
+    ruleset: Ruleset, strikes: Sequence[AttackResult], cast: Mapping[int, Character], *, is_late: bool
+) -> Iterator[FollowUp]:
+    """If they are saves that were rolled late, only those count that had not yet landed."""
+    for offer in ruleset.offers:
+        landed = Counter(
+            (each.attacker.id, each.target.id)
+            for each in strikes
+            if each.attacker and offer.after in each.hit.tags and _lands(each, is_late)
+        )
+        for (attacker, target), hits in landed.items():
+            if hits >= offer.hits and attacker in cast and not active_conditions(ruleset, cast[target]).dead:
+                yield from _offered(ruleset, offer, cast[attacker], cast[target])
+
+
+def _lands(strike: AttackResult, is_late: bool) -> bool:
+    """Damage need only hit. Anything else must take effect."""
+    if not strike.hit.damage:
+        return strike.outcome == AFFECTED
+    return strike.outcome != MISS and not (is_late and strike.aim is None)
+
+
+def _offered(ruleset: Ruleset, offer: Offer, attacker: Character, target: Character) -> Iterator[FollowUp]:
+    if offer.maneuver in ruleset.maneuvers and not immunity(ruleset, target, {offer.maneuver}):
+        yield FollowUp(attacker, target, offer.maneuver, is_maneuver=True)
+    for weapon in attacker.sheet.weapons:
+        if offer.weapons in weapon.tags:
+            yield FollowUp(attacker, target, weapon.name, is_maneuver=False)

@@ -1,0 +1,54 @@
+"""Follow-ups that a hit earns: offered as a line and a button, and played only if someone asks."""
+
+import pytest
+
+from tests.support.table import GM, STRANGER
+
+REND = "/attack rend by Yeti vs Post"
+
+
+@pytest.fixture
+async def den(table):
+    await table.play(
+        """character add Yeti toughness 8 str +4 bab +4
+        character add Post toughness 400 defense 15 str +0
+        weapon add Yeti: claw 1d6+4 hit +8 rending
+        weapon add Yeti: bite 1d8+2 hit +3
+        weapon add Yeti: rend 2d6+6""",
+        GM,
+    )
+    return table
+
+
+async def test_two_hits_offer_a_rend_once(den):
+    reply = await den.play("attack 2 claws autohit by Yeti vs Post", GM)
+    assert REND in reply.text
+    rent = await den.click(reply, "Rend", GM)
+    assert (rent.data["type"], rent.data["bonus"], rent.data["results"][0]["target"]) == ("lethal", 13, "Post")
+    assert "done already" in (await den.click(reply, "Rend", GM)).text
+
+
+@pytest.mark.parametrize("swings", ["claw autohit", "claw autohit then bite autohit", "2 bites autohit"])
+async def test_less_than_two_hits_with_that_weapon_offer_nothing(den, swings):
+    assert REND not in (await den.play(f"attack {swings} by Yeti vs Post", GM)).text
+
+
+async def test_a_miss_does_not_count(den):
+    reply = await den.play("attack 2 claws by Yeti vs Post", GM, dice=[15, 10, 2])
+    assert [each["outcome"] for each in reply.data["results"]] == ["none", "miss"]
+    assert REND not in reply.text
+
+
+async def test_an_offer_goes_with_the_attack_that_is_undone(den):
+    reply = await den.play("attack 2 claws autohit by Yeti vs Post", GM)
+    await den.play("undo", GM)
+    assert "no longer stands" in (await den.click(reply, "Rend", GM)).text
+
+
+async def test_a_hidden_attackers_offer_is_the_gms_alone(den):
+    await den.play("character edit Yeti hidden", GM)
+    reply = await den.play("attack 2 claws autohit by Yeti vs Post", GM)
+    assert REND in reply.text
+    assert "rend" not in reply.announcement.text.lower()
+    assert "Rend" not in [each.label for each in reply.announcement.buttons]
+    assert (await den.click(reply, "Rend", STRANGER)).status == "refused"
