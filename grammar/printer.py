@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import singledispatch
 
 from grammar.lexicon import COMMON_STATS, KNOWN_STATS, ROUNDS_IN, keys
 from grammar.lexicon.weapons import ENERGIES, QUALITIES, energy_tags, tags_in
 from grammar.syntax import (
+    SNEAK_ATTACK,
     ActionLine,
     AttackLine,
     Call,
@@ -72,6 +74,11 @@ def _attack(line: AttackLine) -> str:
         *(f"{name} {number}" for name, number in line.settings),
         *sorted(line.switches),
     ]
+    if line.foe:
+        deed, bonus = line.swings[0].maneuvers[0][0], _swing(replace(line.swings[0], maneuvers=()))
+        return _joined(
+            [_names(line.attackers, ":"), deed, _names(line.targets), "vs", _name(line.foe), bonus, *closing]
+        )
     by = f"by {_names(line.attackers)}" * bool(line.attackers)
     return _joined([swings, by, "vs", _names(line.targets), stats, *closing, _note(line.note)])
 
@@ -98,7 +105,7 @@ def _swing(swing: SwingLine, title: str = "") -> str:
         f"crit {swing.threat or ''}{'-' * bool(swing.threat)}20{critical}" * bool(swing.threat or critical),
         swing.reach,
         *tags,
-        *(f"{name} {number}" if number else name for name, number in swing.maneuvers),
+        *(_joined([name, number, swing.dice * (name == SNEAK_ATTACK)]) for name, number in swing.maneuvers),
         *sorted(swing.switches),
         f"penetrating {swing.penetrating}" * (swing.penetrating is not None),
         f"save {swing.save:+}" * bool(swing.save),

@@ -71,6 +71,9 @@ class Call:
     duration: Duration | None = None
 
 
+SNEAK_ATTACK = "sneak attack"  # the one maneuver whose dice a line can give
+
+
 @dataclass(frozen=True, slots=True)
 class UsesLine:
     """So many charges, so many a day, or one every so often."""
@@ -103,10 +106,12 @@ class SwingLine:
     penetrating: int | None = None  # with no rank of its own, it is a switch
     save: int = 0
     uses: UsesLine | None = None  # only of a weapon that is being saved
+    dice: str = ""  # of its sneak attack
+    is_contest: bool = False  # a maneuver such as a trip is the whole of it
 
     @property
     def is_empty(self) -> bool:
-        return not (self.weapon or self.damage or self.calls)
+        return not (self.weapon or self.damage or self.calls or self.is_contest)
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +126,7 @@ class AttackLine:
     settings: Terms = ()  # total, confirm, battles and seed
     switches: frozenset[str] = frozenset()  # anyway and compare
     note: str = ""
+    foe: Name | None = None  # against whom it helps its target. Only /action can name one
 
 
 @dataclass(frozen=True, slots=True)

@@ -127,11 +127,11 @@ async def attack(context: Context, line: AttackLine) -> Reply:
     understood = printed(line := bound.line)
     is_over = all(active_conditions(ruleset, draft.characters[each.id]).dead for each in targets)
     # Dice that were rolled at the table, and a newcomer's stats, are good for one attack only.
-    repeats = not (is_over or line.entries or line.hidden) and bound.entered == NOTHING_ENTERED
+    repeats = not (is_over or line.foe or line.entries or line.hidden) and bound.entered == NOTHING_ENTERED
     repeat = (printed(replace(line, note="")) if line.note else understood) if repeats else None
     reply = record_strikes(context, result, exposes=exposes, repeat=repeat)
     if reply.data:
-        reply.data["line"] = f"/attack {understood}"
+        reply.data["line"] = f"/{'action' if line.foe else 'attack'} {understood}"
     return reply
 
 

@@ -30,6 +30,7 @@ from bot.rules.late_saves import caught_up
 from bot.rules.pending import AttackAttempt, CalledCheck, Hit, Moment, PendingRoll, Recovery
 from bot.rules.recovery import recovery_check
 from bot.rules.rollers import NOTHING_ENTERED, Entered
+from bot.rules.ties import tied
 from grammar.prose import listed
 from grammar.refusal import Choice, Refusal
 from grammar.syntax import CheckLine
@@ -152,6 +153,9 @@ def resist_blows(context: Context, target: Character, batch: Sequence[PendingRol
             resistance = resist(ruleset, blow, target, roller, owed.struck.place if owed.struck else draft.now)
             strikes.append(AttackResult(swing, attacker, target, blow, resistance=resistance))
             after = strikes[-1].after
+            if attacker and attacker.id != target.id:
+                attacker, after = tied(ruleset, attacker, target, after)
+                draft.put(attacker)
             target = (
                 caught_up(target, after, owed.struck, draft.encounter) if owed.struck and draft.encounter else after
             )

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any, cast
 
 from bot.formats.weapon_lines import attack_of
+from bot.game.acting import able_now
 from bot.game.bounds import check_attack
 from bot.game.context import Context
 from bot.game.targets import hypothetical_targets, targets_of
@@ -13,15 +15,17 @@ from bot.replies.viewer import TABLE
 from bot.rules import limits
 from bot.rules.actions import Action, foreign_word, full_attack, has_extra_swing, routine_steps, swings_of
 from bot.rules.active_conditions import active_conditions
-from bot.rules.attacks import Attack, DamageType, Routine
+from bot.rules.attacks import Attack, DamageType, Routine, reach_of
 from bot.rules.characters import Character
-from bot.rules.damage import needs_type, with_type
+from bot.rules.damage import damage_type, needs_type, with_type
 from bot.rules.effects import Effect
-from bot.rules.maneuvers import effects_of, forbidden
+from bot.rules.maneuvers import PLAIN_DICE, effects_of, used
+from bot.rules.matchups import forbidden, unmet_need
 from bot.rules.naming import stem_of
 from bot.rules.pending import AttackAttempt
 from bot.rules.rollers import Entered
 from bot.rules.ruleset import Ruleset
+from bot.rules.stats import bare_bonus
 from bot.rules.uses import lacking
 from bot.rulesets import systems_with
 from grammar.printer import printed
@@ -109,8 +113,10 @@ def bind_attack(context: Context, line: AttackLine, *, hypothetical: bool = Fals
 
 
 def _check_allowed(ruleset: Ruleset, line: AttackLine, actions: Sequence[Action], targets: Sequence[Character]) -> None:
-    for action in () if "anyway" in line.switches else actions:
-        if reason := forbidden(ruleset, action.swings, action.attacker, targets):
+    for action in actions:
+        if reason := next(filter(None, (unmet_need(ruleset, each, action.attacker) for each in action.swings)), ""):
+            raise Refusal(reason, example="")
+        if "anyway" not in line.switches and (reason := forbidden(ruleset, action.swings, action.attacker, targets)):
             choice = Choice("Anyway", printed(replace(line, switches=line.switches | {"anyway"})))
             raise Refusal(f"{reason} The GM can overrule that with “anyway”.", example="", choices=[choice])
 
@@ -164,6 +170,9 @@ def _unnamed_attacker(
     if own := usual_attacker(context, targets, is_question=hypothetical):
         return [own]
     wanted = [each.weapon for each in line.swings if each.weapon]
+    if not wanted and any(each.is_contest for each in line.swings):
+        up = [each for each in able_now(context) if each not in targets and context.permissions.controls(each)]
+        return [] if up[1:] else up
     if not wanted and not any(each.is_empty for each in line.swings):
         return []
     fight, everyone = context.draft.encounter, possible_holders(context, (), is_question=hypothetical)
@@ -201,7 +210,7 @@ def _with_weapon(line: AttackLine, swing: SwingLine, attackers: Sequence[Charact
 def _swings(
     context: Context, line: AttackLine, typed: Sequence[SwingLine], attacker: Character | None
 ) -> tuple[AttackAttempt, ...]:
-    swings, is_full = list[AttackAttempt](), False
+    swings, is_full, last = list[AttackAttempt](), False, 0
     for each in typed:
         saved = attacker.sheet.saved(each.weapon) if attacker and each.weapon else None
         if attacker and each.weapon and not saved:
@@ -214,33 +223,72 @@ def _swings(
         if has_extra_swing(context.ruleset, attacker):  # then even a weapon with one bonus has a full attack
             is_full |= "full" in each.switches or isinstance(saved, Routine) or bool(each.hit[1:])
             each = replace(each, switches=each.switches - {"full"})
-        made = [swing for base, count, full in steps for swing in _one_weapon(context, line, each, base, full) * count]
+        made = [
+            swing
+            for base, count, full in steps
+            for swing in _one_weapon(context, line, each, base, attacker, full) * count
+        ]
         if not 1 <= len(made) * each.count <= limits.SWINGS - len(swings):
             raise Refusal(f"An attacker makes from 1 to {limits.SWINGS} swings in one action.")
+        last = len(swings)
         swings += made * each.count
+    if any(each.pairs for _, _, each in used(context.ruleset, swings[0].maneuvers)):
+        swings = _paired(swings, 1 if len(swings) == 2 else last if len(typed) == 2 else 0)
     return full_attack(context.ruleset, attacker, swings) if is_full else tuple(swings)
 
 
+def _paired(swings: Sequence[AttackAttempt], off_hand: int) -> list[AttackAttempt]:
+    """`off_hand` is the place of that hand's first swing."""
+    if not off_hand:
+        raise Refusal("Name two weapons, with “and” between them. The second is the off hand.", example="")
+    light = ["light off hand"] * ("light" in swings[off_hand].attack.tags)
+    tags = ([*light, *["off hand"] * (place >= off_hand)] for place in range(len(swings)))
+    return [
+        replace(each, attack=replace(each.attack, tags=(*each.attack.tags, *more)))
+        for each, more in zip(swings, tags, strict=True)
+    ]
+
+
+def _as_contest(ruleset: Ruleset, typed: SwingLine, attack: Attack, attacker: Character | None) -> Attack:
+    """A weapon lends a maneuver its bonus to hit and its hands, and none of its damage."""
+    if typed.damage or typed.added or typed.calls or typed.type:
+        name = next(name for name, _, each in used(ruleset, typed.maneuvers) if each.alone)
+        raise Refusal(f"“{name}” deals no damage. Make that an attack of its own.", example="")
+    is_bare = attacker and not attack.hit and "autohit" not in typed.switches
+    bonus = bare_bonus(ruleset, attacker.sheet, reach_of(attack) or "close") if attacker and is_bare else None
+    return replace(attack, effects=(), hit=attack.hit if bonus is None else (bonus,), reach=reach_of(attack) or "close")
+
+
 def _one_weapon(
-    context: Context, line: AttackLine, typed: SwingLine, saved: Attack | None, full: bool
+    context: Context, line: AttackLine, typed: SwingLine, saved: Attack | None, attacker: Character | None, full: bool
 ) -> list[AttackAttempt]:
-    attack, adjustments = attack_of(context.ruleset, typed, saved, context.mean), list(typed.adjustments)
+    ruleset, adjustments = context.ruleset, list(typed.adjustments)
+    attack = attack_of(ruleset, typed, saved, context.mean)
+    attack = _as_contest(ruleset, typed, attack, attacker) if typed.is_contest else attack
     if adjustments and not attack.hit:
         attack = replace(attack, hit=(adjustments.pop(0),))
     if full and not attack.hit[1:] and "full" in typed.switches:
         once = tuple(replace(each, switches=each.switches - {"full"}) for each in line.swings)
         message = "A full attack needs several bonuses, as in hit +11/+6, or a routine called full. This has one swing."
         raise Refusal(message, choices=[Choice("One swing", printed(replace(line, swings=once)))])
-    check_attack(attack)
+    if typed.dice and not PLAIN_DICE.fullmatch(typed.dice):
+        raise Refusal("A sneak attack adds plain dice, such as 3d6. Give anything else as damage.", example="")
+    check_attack(replace(attack, effects=effects_of(ruleset, swings_of(attack)[0])) if typed.is_contest else attack)
     swings = swings_of(attack, full=full or bool(typed.hit[1:]))
-    if adjustments or typed.switches or typed.save:
-        terms, switches = tuple(("to hit", value) for value in adjustments), typed.switches
-        swings = [
-            replace(
-                each, adjustments=terms, critical="crit" in switches, routine="routine" in switches, save=typed.save
-            )
-            for each in swings
-        ]
+    terms = tuple(("to hit", value) for value in adjustments)
+    if "nonlethal" in typed.tags and saved and damage_type(ruleset, saved) == "lethal" and ruleset.attacks.nonlethal:
+        terms += (("nonlethal", ruleset.attacks.nonlethal),)
+    if terms or typed.switches or typed.save or attack.maneuvers:
+        circumstances = {
+            "adjustments": terms,
+            "critical": "crit" in typed.switches
+            or any(each.critical for _, _, each in used(ruleset, attack.maneuvers)),
+            "routine": "routine" in typed.switches,
+            "save": typed.save,
+            "dice": typed.dice,
+            "foe": context.names.find(line.foe).id if line.foe else None,
+        }
+        swings = [replace(each, **cast(Any, circumstances)) for each in swings]
     _check_acts(context.ruleset, line, typed, swings[0])
     return swings
 
@@ -256,10 +304,19 @@ def _check_acts(ruleset: Ruleset, line: AttackLine, typed: SwingLine, swing: Att
         raise Refusal(message, example="/campaign rule threats on")
     if swing.routine and (swing.critical or line.face):
         raise Refusal("A routine attack has no die, and no critical.", example="")
+    for name, _, maneuver in used(ruleset, typed.maneuvers):
+        if (maneuver.helps_against is not None) != (line.foe is not None) and maneuver.alone:
+            said = "helps an ally against a foe" if line.foe is None else "takes one target"
+            raise Refusal(f"“{name}” {said}.", example="/action Knight: aid Adept against Ogre" * (line.foe is None))
+        if line.face and not maneuver.aimed:
+            raise Refusal(f"“{name}” has no roll to hit. Give its dice in order, as in rolled 12/7.", example="")
+        if maneuver.dice and not attack.damage:
+            raise Refusal(f"“{name}” adds to damage, and this attack has none.", example="")
     if swing.hit is not None:
         return
     idle = ["routine"] * swing.routine + ["confirm"] * confirms + ["The attack die"] * bool(line.face)
     saves = {each.stat for each in effects_of(ruleset, swing) if isinstance(each, Effect)}
+    opposing = {each.opposed_by for each in effects_of(ruleset, swing) if isinstance(each, Effect)}
     is_unaimed = attack.reach == "perception" or "dodge" in saves
     for name, _ in typed.maneuvers:
         maneuver = ruleset.maneuvers[name]
@@ -267,7 +324,7 @@ def _check_acts(ruleset: Ruleset, line: AttackLine, typed: SwingLine, swing: Att
         if not (
             maneuver.miss_percent
             or maneuver.effects
-            or changes & {*saves, "saves", "toughness"}
+            or changes & {*saves, *opposing, "saves", "toughness"}
             or changes.isdisjoint(["attack", "defense", "attackers"])
             or (("damage" in changes or maneuver.stance) and not is_unaimed)
         ):

@@ -124,12 +124,13 @@ class TargetStates:
         return self._ways.of(lambda dice: resolve_attempt(self.ruleset, swing, attacker, target, dice))
 
     def _unaimed(self, action: Action) -> Character | None:
-        return after_swinging(self.ruleset, action.attacker) if action.attacker else None
+        return action.attacker and after_swinging(self.ruleset, action.attacker, action.swings[0], self.targets[:1])
 
     def _matchup(self, matchup: Matchup) -> int:
         """Twelve thugs who are alike share their working."""
         attacker, swing = matchup
-        alike = (replace(attacker, id=0, name="") if attacker else None, swing)
+        is_tied = attacker and any(each.other == attacker.id for each in self.targets[0].conditions)
+        alike = (replace(attacker, id=0, name="") if attacker and not is_tied else attacker, swing)
         if alike not in self._matchups:
             self._matchups.append(alike)
         return self._matchups.index(alike)
@@ -180,7 +181,8 @@ class TargetStates:
         onward: dict[int, float] = defaultdict(float)
         for state, share in now.items():
             onward[self.between_actions(state)] += share
-        return Round(onward, uses, self.between_actions(start))
+        missed = next((use.move.to for use in uses if not use.move.strike.resistance), start)  # which spends a feint
+        return Round(onward, uses, self.between_actions(missed))
 
     def rounds(self, milestone: str) -> dict[int, Round]:
         """An action from each state short of the milestone, each before those that it leads to."""

@@ -12,7 +12,7 @@ from bot.rules.attempts import AttackResult, resolve_attempt
 from bot.rules.characters import Character
 from bot.rules.damage import needs_type, with_type
 from bot.rules.hits import Damaged, EffectStep
-from bot.rules.maneuvers import forbidden
+from bot.rules.matchups import forbidden
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
 from bot.rules.uses import lacking

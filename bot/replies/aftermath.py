@@ -1,5 +1,7 @@
 """What follows an attack's rolls: what the outcomes mean, and how everyone now stands."""
 
+from collections.abc import Iterator
+
 from bot.replies.action_result import ActionResult, outcome_label
 from bot.replies.attack_figures import conversion_remark, reach_remark, touch_remark
 from bot.replies.characters import condition_names
@@ -9,8 +11,11 @@ from bot.replies.uses import uses_sentence
 from bot.replies.viewer import Viewer
 from bot.replies.working import missing_remark
 from bot.rules.active_conditions import active_conditions
+from bot.rules.attempts import AttackResult
 from bot.rules.characters import Character, Condition
+from bot.rules.checks import DEGREE
 from bot.rules.hits import PENDING, EffectStep
+from bot.rules.maneuvers import used
 from bot.rules.ruleset import UNHARMED, Ruleset
 from grammar.prose import listed
 
@@ -55,9 +60,23 @@ def attackers_now(result: ActionResult, viewer: Viewer) -> list[Line]:
     return lines
 
 
+def _sequels(ruleset: Ruleset, strike: AttackResult) -> Iterator[str]:
+    """What a maneuver leaves for the table to do."""
+    own = active_conditions(ruleset, strike.attacker).tags if strike.attacker else ()
+    for name, _, maneuver in used(ruleset, strike.hit.maneuvers):
+        for step in strike.resistance.steps if strike.resistance else ():
+            if not (isinstance(step, EffectStep) and step.roll and step.opposing):
+                continue
+            if step.roll.succeeds and maneuver.if_resisted and name not in own:
+                yield maneuver.if_resisted
+            elif not step.roll.succeeds and maneuver.pushes:
+                margin = step.opposing[0].total - step.roll.total
+                yield f"{strike.target.name} is pushed {maneuver.pushes * (1 + margin // DEGREE)} feet."
+
+
 def notices(result: ActionResult, viewer: Viewer) -> list[Line]:
     """What else the command did, or left undone."""
-    told = list(result.notices)
+    told = [*result.notices, *(text for each in result.strikes for text in _sequels(result.ruleset, each))]
     for strike in result.strikes if not result.preface else ():
         if strike.attempt.attack.uses and strike.attacker and result.is_open(strike.attacker, viewer):
             told.append(uses_sentence(strike.attempt.attack, result.cast[strike.attacker.id]))

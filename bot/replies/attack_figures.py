@@ -5,13 +5,14 @@ from typing import get_args
 
 from bot.replies.sheets import effect_words
 from bot.replies.text import Line, bold, code
-from bot.rules.attacks import Damage
+from bot.rules.attacks import Damage, reach_of
 from bot.rules.attempts import damage_terms, hit_figures, hit_of, rank_terms, weapon_bonus
 from bot.rules.characters import Character
 from bot.rules.criticals import critical_times
 from bot.rules.damage import was_averaged
 from bot.rules.damage_rolls import is_rolled
-from bot.rules.maneuvers import as_made, effects_of, reach_of
+from bot.rules.maneuvers import as_made, effects_of, used
+from bot.rules.matchups import matched
 from bot.rules.modifiers import sum_of
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
@@ -20,6 +21,9 @@ from bot.rules.sheets import Reach
 
 def attack_figures(ruleset: Ruleset, swing: AttackAttempt, attacker: Character | None) -> list[Line]:
     """What a swing does if it lands."""
+    for name, _, maneuver in used(ruleset, swing.maneuvers):
+        if maneuver.alone:
+            return [[f"{name.capitalize()}. {maneuver.meaning}".strip()]]
     swing = as_made(ruleset, swing, attacker)
     damage = swing.attack.damage
     lines = [_damage_line(ruleset, swing, damage, attacker)] if damage else []
@@ -65,6 +69,7 @@ def conversion_remark(ruleset: Ruleset, swings: Iterable[AttackAttempt]) -> list
 def reach_remark(ruleset: Ruleset, swing: AttackAttempt, attacker: Character | None, target: Character) -> list[str]:
     if swing.hit is None or reach_of(swing.attack):
         return []
+    swing, attacker, target, _ = matched(ruleset, swing, attacker, target)
     close, ranged = (hit_figures(ruleset, swing, attacker, target, reach) for reach in get_args(Reach))
     differs = close and ranged and sum_of(close[1]) - sum_of(close[0]) != sum_of(ranged[1]) - sum_of(ranged[0])
     return ["Taken as a close attack. Add “ranged” if it is not."] if differs else []

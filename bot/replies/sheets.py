@@ -148,6 +148,7 @@ def effect_words(ruleset: Ruleset, effect: Effect) -> str:
     if effect.repeated and effect.rank is not None:
         return f"{'Cumulative ' * effect.cumulative}Affliction {effect.rank}, {stat} or {'/'.join(effect.steps)}"
     number = f"rank {effect.rank}" if effect.dc is None else f"DC {effect.dc}"
+    number = f"DC {ruleset.attacks.effect_base} + the damage" if effect.dc is effect.rank is None else number
     roll = f"{stat} {f'against {stat_title(effect.opposed_by)}' if effect.opposed_by else number}" if stat else ""
     failure = "/".join(map(_result_words, effect.failure))
     parts = [roll, _result_words(effect.success) if effect.success else "", "or" * bool(roll and failure), failure]

@@ -1,9 +1,9 @@
 """One swing at one target, die by die. A margin needs both sides' numbers, so it shows only when both are open."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.replies.rolls import dice_working
-from bot.replies.text import Line, bold
+from bot.replies.text import Line, bold, code
 from bot.replies.working import margin_words, rolled_line, terms_text, threshold_words
 from bot.rules.active_conditions import active_conditions
 from bot.rules.attempts import AttackResult, AttackRoll, damage_terms
@@ -11,6 +11,7 @@ from bot.rules.checks import Rolled
 from bot.rules.criticals import critical_times
 from bot.rules.effects import HALF
 from bot.rules.hits import Damaged, Divided, EffectStep, Impervious, Reduced, Step
+from bot.rules.maneuvers import dice_for, used
 from bot.rules.marks import Harm
 from bot.rules.ruleset import Ruleset
 from bot.rules.stats import stat_title
@@ -44,6 +45,8 @@ class StrikeWorking:
     def _to_hit(self) -> list[Line]:
         aim, swing = self.strike.aim, self.strike.attempt
         lines: list[Line] = []
+        if not all(each.aimed for _, _, each in used(self.ruleset, self.strike.hit.maneuvers)):
+            swing = replace(swing, hit=None)
         if aim:
             lines += (
                 [["Defending: ", *rolled_line(aim.opposed, self.caller)]] if aim.opposed and self.open_target else []
@@ -78,6 +81,9 @@ class StrikeWorking:
         strike, name = self.strike, self.strike.target.name
         immunities = strike.immunities if self.open_target else ()
         lines: list[Line] = [[f"{name} is immune to {what} ({why})."] for what, why in immunities]
+        for added, _ in strike.hit.maneuvers if self.open_attack and strike.resistance else ():
+            if added not in dict(strike.attempt.maneuvers) and (dice := dice_for(added, strike.attacker)):
+                lines.append([f"{added.capitalize()} adds ", code(dice), "."])
         if self._both and strike.resistance and strike.hit.damage:
             usual, here = (
                 damage_terms(self.ruleset, strike.attempt, strike.attacker, each) for each in (None, strike.target)
@@ -103,7 +109,7 @@ class StrikeWorking:
         (name, base), *changes = aim.defense
         said = f"{base} {name}".strip() + terms_text(tuple(changes)) if changes else name
         detail = f" ({said})" if said and not aim.opposed else ""
-        touch = "touch " * ("touch" in self.strike.attempt.attack.tags)
+        touch = "touch " * ("touch" in self.strike.hit.tags)
         return [*line, f" vs {touch}Defense {roll.check.dc}{detail}: "]
 
     def _hit_words(self, aim: AttackRoll) -> str:

@@ -11,8 +11,10 @@ from bot.rules.characters import Character, Condition, TurnPlace
 from bot.rules.checks import Roller
 from bot.rules.maneuvers import maneuver_modifiers, used
 from bot.rules.marks import exerted, gaining, lifted
+from bot.rules.matchups import is_action, sides
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
+from bot.rules.ties import spent, tied
 from bot.rules.uses import after_using
 from grammar.prose import cited
 from grammar.refusal import Refusal
@@ -53,10 +55,12 @@ def resolve(
                 made = resolve_attempt(ruleset, aimed, attacker, target, roller, now, wait=waits(target), thrown=thrown)
                 results.append(made)
                 cast[target.id] = made.after
+                if key is not None and key != target.id:
+                    cast[key], cast[target.id] = tied(ruleset, cast[key], target, made.after, attempt.foe)
                 if attempt.hit is None:  # one fireball is one roll of its dice
                     thrown = thrown or made.thrown
-            if key is not None:
-                cast[key] = after_swinging(ruleset, cast[key])
+            if key is not None and not is_action(ruleset, attempt):
+                cast[key] = after_swinging(ruleset, cast[key], attempt, targets)
             if key is not None and results[made_so_far:]:
                 cast[key] = after_using(cast[key], attempt.attack, roller, now)
         if key is not None:
@@ -72,7 +76,10 @@ def spread(attempt: AttackAttempt, targets: int) -> AttackAttempt:
     return replace(attempt, attack=replace(attempt.attack, multiattack=False), adjustments=adjustments)
 
 
-def after_swinging(ruleset: Ruleset, attacker: Character) -> Character:
+def after_swinging(
+    ruleset: Ruleset, attacker: Character, attempt: AttackAttempt, targets: Sequence[Character]
+) -> Character:
+    attacker = spent(ruleset, attacker, [each.id for each in targets], sides(attempt)[0])
     return lifted(ruleset, attacker, lambda each: each.until in ("it attacks", "it rolls"))
 
 

@@ -88,6 +88,13 @@ class Routine:
     steps: tuple[RoutineStep, ...]
 
 
+def reach_of(attack: Attack) -> Literal["close", "ranged"] | None:
+    """None when nothing says, and the attack is taken to be close."""
+    if attack.reach:
+        return "close" if attack.reach == "close" else "ranged"
+    return "ranged" if "ranged" in attack.tags else "close" if "close" in attack.tags else None
+
+
 def in_order(effects: Iterable[Part]) -> tuple[Part, ...]:
     """A save for half comes first, then the damage, and then the saves against effects."""
     return tuple(sorted(effects, key=lambda each: 1 if isinstance(each, Damage) else 0 if each.scales else 2))

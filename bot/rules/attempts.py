@@ -13,14 +13,16 @@ from bot.rules.damage import damage_bonus
 from bot.rules.damage_rolls import DamageDice, RolledDamage, is_rolled
 from bot.rules.effects import Effect
 from bot.rules.hits import HitResult, resist
-from bot.rules.maneuvers import as_made, attack_tags, effects_of, idle_maneuvers, maneuver_modifiers, used, weapon_tag
+from bot.rules.maneuvers import as_made, attack_tags, effects_of, maneuver_modifiers, used, weapon_tag
 from bot.rules.marks import is_minion
+from bot.rules.matchups import concealment, is_action, matched, sides
 from bot.rules.modifiers import modifier_terms, sum_of
 from bot.rules.pending import AttackAttempt, Die, Hit
 from bot.rules.protections import facing, guards_against, ignoring_chance, immunity
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Reach
 from bot.rules.stats import defense_terms
+from bot.rules.ties import spent
 
 MISS = "miss"
 _ROUTINE = 10
@@ -50,6 +52,7 @@ class AttackResult(NamedTuple):
     resistance: HitResult | None = None  # None is a miss
     thrown: RolledDamage | None = None
     immunities: tuple[tuple[str, str], ...] = ()  # each maneuver, or critical, that did nothing, and why
+    met: Character | None = None  # the target, less what was good for this one attack
 
     @property
     def outcome(self) -> str:
@@ -57,7 +60,7 @@ class AttackResult(NamedTuple):
 
     @property
     def after(self) -> Character:
-        return self.resistance.after if self.resistance else self.target
+        return self.resistance.after if self.resistance else self.met or self.target
 
 
 def damage_terms(
@@ -66,7 +69,8 @@ def damage_terms(
     """What the attacker adds to the damage. With no target, that leaves out what depends on one."""
     if not (attempt.maneuvers or (attacker and active_conditions(ruleset, attacker).modifiers)):
         return ()
-    tags, extra = attack_tags(ruleset, attempt, attacker), maneuver_modifiers(ruleset, attempt.maneuvers, "modifiers")
+    tags = attack_tags(ruleset, attempt, attacker)
+    extra = maneuver_modifiers(ruleset, attempt.maneuvers, "modifiers", attacker)
     return modifier_terms(ruleset, attacker, ["damage"], facing(ruleset, target, tags) if target else tags, extra)
 
 
@@ -85,7 +89,8 @@ def weapon_bonus(ruleset: Ruleset, attack: Attack, attacker: Character | None) -
 def hit_of(
     ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | None, target: Character | None = None
 ) -> Hit:
-    attack, effects, tags = attempt.attack, effects_of(ruleset, attempt), attack_tags(ruleset, attempt, attacker)
+    attack, tags = attempt.attack, attack_tags(ruleset, attempt, attacker)
+    effects = effects_of(ruleset, attempt, facing(ruleset, target, tags) if target and attempt.maneuvers else tags)
     added = sum_of(damage_terms(ruleset, attempt, attacker, target))
     opposed = [each for each in effects if isinstance(each, Effect) and each.opposed_by and attacker]
     hit = Hit(
@@ -106,7 +111,8 @@ def hit_of(
 def _opposing(
     ruleset: Ruleset, attempt: AttackAttempt, attacker: Character, effect: Effect, tags: Set[str]
 ) -> tuple[str, Terms]:
-    extra = maneuver_modifiers(ruleset, attempt.maneuvers, "modifiers")
+    extra = maneuver_modifiers(ruleset, attempt.maneuvers, "modifiers", attacker)
+    attacker = replace(attacker, sheet=replace(attacker.sheet, weapons=(attempt.attack,)))  # the one that it holds
     check = stat_check(ruleset, attacker, effect.opposed_by, None, tags={*tags, *effect.tags}, given=extra)
     return effect.opposed_by, check.terms
 
@@ -129,25 +135,14 @@ def hit_figures(
     if attempt.hit is None or "hits without a roll" in flags:
         return None
     tags = facing(ruleset, target, attack_tags(ruleset, attempt, attacker, reach))
-    maneuvers = _without(attempt, idle_maneuvers(ruleset, attempt, target)).maneuvers
-    theirs = maneuver_modifiers(ruleset, maneuvers, "target_modifiers")
+    own = maneuver_modifiers(ruleset, attempt.maneuvers, "modifiers", attacker)
+    terms = (("", attempt.hit), *attempt.adjustments, *modifier_terms(ruleset, attacker, ["attack"], tags, own))
+    for _, _, maneuver in used(ruleset, attempt.maneuvers):
+        if maneuver.helps_against is not None:
+            return terms, (("", maneuver.helps_against),)
+    theirs = maneuver_modifiers(ruleset, attempt.maneuvers, "target_modifiers")
     defense = defense_terms(ruleset, target, tags, flags.get("denies dodge", ""), theirs)
-    if defense is None:
-        return None
-    terms = (
-        ("", attempt.hit),
-        *attempt.adjustments,
-        *modifier_terms(ruleset, attacker, ["attack"], tags, maneuver_modifiers(ruleset, maneuvers, "modifiers")),
-        *modifier_terms(ruleset, target, ["attackers"], tags, theirs),
-    )
-    return terms, defense
-
-
-def _without(attempt: AttackAttempt, idle: dict[str, str]) -> AttackAttempt:
-    if not idle:
-        return attempt
-    maneuvers = tuple(each for each in attempt.maneuvers if each[0] not in idle)
-    return replace(attempt, maneuvers=maneuvers, critical=attempt.critical and "critical" not in idle)
+    return (terms + modifier_terms(ruleset, target, ["attackers"], tags, theirs), defense) if defense else None
 
 
 def resolve_attempt(
@@ -162,30 +157,32 @@ def resolve_attempt(
     thrown: RolledDamage | None = None,
 ) -> AttackResult:
     """`thrown` is damage that has been rolled already, for another target of the same blast."""
-    idle, spared_by = idle_maneuvers(ruleset, attempt, target), immunity(ruleset, target, {"critical"})
-    idle |= {"critical": spared_by} if attempt.critical and spared_by else {}
-    made = as_made(ruleset, _without(attempt, idle), attacker)
-    hit, aim = hit_of(ruleset, made, attacker, target), _aim(ruleset, made, attacker, target, roller)
-    chances = () if aim and not aim.hits else _chances(ruleset, made, attacker, target, hit, roller)
+    made, me, foe, idle = matched(ruleset, attempt, attacker, target)
+    made, spared_by = as_made(ruleset, made, me), immunity(ruleset, target, {"critical"})
+    others = [] if is_action(ruleset, attempt) else [attacker.id if attacker else None]
+    met = spent(ruleset, target, others, sides(attempt)[1])
+    hit, aim = hit_of(ruleset, made, me, foe), _aim(ruleset, made, me, foe, roller)
+    chances = () if aim and not aim.hits else _chances(ruleset, made, me, foe, hit, roller)
     if (aim and not aim.hits) or not all(each.succeeds for each in chances):
-        return AttackResult(attempt, attacker, target, hit, aim, chances, immunities=tuple(idle.items()))
-    if aim and spared_by:
+        return AttackResult(attempt, attacker, target, hit, aim, chances, immunities=tuple(idle.items()), met=met)
+    may_be_critical = not any(each.alone for _, _, each in used(ruleset, made.maneuvers))
+    if aim and may_be_critical and spared_by:
         idle |= {"critical": spared_by} if aim.roll.threatens else {}
-    elif aim:
+    elif aim and may_be_critical:
         if ruleset.attacks.threats == "confirmed" and aim.roll.threatens and not made.critical:
             aim = aim._replace(confirm=roller.roll(aim.roll.check._replace(role="confirm", threat=21)))
-        if _is_critical(ruleset, made, attacker, target, aim):
+        if _is_critical(ruleset, made, me, foe, aim):
             hit = _as_critical(ruleset, made.attack, hit)
     if aim and aim.roll.grade > 1:
         hit = replace(hit, multiattack_bonus=ruleset.attacks.multiattack[aim.roll.grade - 2])
     if (damage := made.attack.damage) and is_rolled(ruleset, damage):
         times = critical_times(ruleset, made.attack) if hit.critical else 1
-        added = sum_of(damage_terms(ruleset, made, attacker, target)) * times
+        added = sum_of(damage_terms(ruleset, made, me, foe)) * times
         unrolled = replace(hit, bonus=added, critical_bonus=hit.critical_bonus if times == 1 else 0)
         throw = DamageDice(ruleset, unrolled, damage, guards_against(ruleset, hit, target), times)
         thrown = thrown or throw.thrown(roller)
         hit = throw.fallen(thrown.outcomes)
-    resistance = resist(ruleset, hit, target, roller, now, wait=wait)
+    resistance = resist(ruleset, hit, met, roller, now, wait=wait)
     return AttackResult(attempt, attacker, target, hit, aim, chances, resistance, thrown, tuple(idle.items()))
 
 
@@ -215,26 +212,11 @@ def _chances(
 ) -> tuple[Rolled, ...]:
     """The rolls against a miss, up to the first that fails."""
     rolls = list[Rolled]()
-    for percent, source in (
-        _concealment(ruleset, attempt, attacker, target, hit),
-        ignoring_chance(ruleset, hit, target),
-    ):
+    found = concealment(ruleset, attempt, attacker, target), ignoring_chance(ruleset, hit, target)
+    for percent, source in () if is_action(ruleset, attempt) else found:
         if percent and all(each.succeeds for each in rolls):
             rolls.append(roller.roll(Check(source, (), percent + 1, (percent + 1,), role="other", sides=100)))
     return tuple(rolls)
-
-
-def _concealment(
-    ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | None, target: Character, hit: Hit
-) -> tuple[int, str]:
-    """The worst chance of a miss. An attack with no roll to hit has already hit, unless told."""
-    state = active_conditions(ruleset, attacker) if attacker else None
-    if ("area" in hit.tags and attempt.hit is None) or (state and "ignores concealment" in state.flags):
-        return 0, ""
-    chances = [(each.miss_percent, name) for name, _, each in used(ruleset, attempt.maneuvers)]
-    if attempt.hit is not None:
-        chances += [active_conditions(ruleset, target).concealment, *([state.misses] if state else [])]
-    return max(chances, default=(0, ""))
 
 
 def _is_critical(

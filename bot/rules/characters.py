@@ -50,6 +50,7 @@ class Condition:
     level: int | None = None  # that a buff's figures grow with
     only: str = ""  # the tag of the weapon or the energy that a buff is limited to
     implied: bool = False  # it counts, and is not listed
+    other: int | None = None  # the character that it ties its bearer to, such as the opponent in a grapple
 
     @property
     def names(self) -> list[str]:
@@ -111,10 +112,11 @@ class Character:
         return replace(self, conditions=conditions, spent=tuple(replace(each, anchor=None) for each in self.spent))
 
     def renumbered(self, ids: Mapping[int, int]) -> "Character":
-        """For when those whose turns its conditions wait for have new ids."""
-        if all(each.turn_of is None for each in self.conditions):
+        """For when those that its conditions name have new ids."""
+        if all(each.turn_of is None and each.other is None for each in self.conditions):
             return self
+        new: dict[int | None, int | None] = dict([(None, None), *ids.items()])
         return self.bearing(
-            each if each.turn_of is None else replace(each, turn_of=ids.get(each.turn_of, NOBODY))
+            replace(each, turn_of=new.get(each.turn_of, NOBODY), other=new.get(each.other, NOBODY))
             for each in self.conditions
         )

@@ -140,5 +140,6 @@ def stat_check(
         dc,
         () if dc is None else (dc,),
         ruleset.roll.naturals if stat == "toughness" else naturals,
-        missing=all(stat_value(character.sheet, each) is None for each in (stat, ruleset.falls_back_on.get(stat, ""))),
+        missing=stat not in ruleset.totals
+        and all(stat_value(character.sheet, each) is None for each in (stat, ruleset.falls_back_on.get(stat, ""))),
     )

@@ -48,7 +48,7 @@ def as_given(
         return new
     level = new.level or (character.sheet.stats.get("level") if rule.own_level else None)
     new = replace(new, name=rule.given_as or new.name, level=min(max(level, 1), limits.LEVEL) if level else None)
-    if rule.lasts and rule.lasts != "a round" and not new.until:
+    if rule.lasts and rule.lasts not in ("a round", "an instant") and not new.until:
         new = replace(new, until=rule.lasts)
     span = rule.duration
     if is_timed or span is None or (span.per_level and not new.level):

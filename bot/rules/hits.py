@@ -10,7 +10,7 @@ from bot.rules.characters import Character, Condition, Terms, TurnPlace
 from bot.rules.checks import DEGREE, Check, Rolled, Roller, stat_check
 from bot.rules.damage import divided
 from bot.rules.effects import HALF, Effect, Result
-from bot.rules.maneuvers import maneuver_modifiers
+from bot.rules.maneuvers import maneuver_modifiers, used
 from bot.rules.marks import Harm, after_rolling, harmed, is_minion
 from bot.rules.modifiers import sum_of
 from bot.rules.pending import Hit
@@ -181,7 +181,13 @@ class _Resisting:
             cuts = tuple([dc - start + 1 for start in reversed(ruleset.roll.bands)])
             roll = self._roll(Check("toughness", toughness, dc, cuts, ruleset.roll.naturals, "deciding"))
             band = roll.failures
-        harm = harmed(ruleset, self.target, band, kind, self.now) if band else None
+        band, worst = (
+            band + sum(each.worse_by for _, _, each in used(ruleset, self.hit.maneuvers)),
+            len(ruleset.roll.bands),
+        )
+        harm = harmed(ruleset, self.target, min(band, worst), kind, self.now) if band else None
+        if harm and band > worst:  # past the last band, it is harmed again
+            harm = harmed(ruleset, harm.after, worst, kind, self.now)
         self.steps.append(Damaged(roll, harm, toughness))
         if harm:
             level = ruleset.levels.get(harm.level)
@@ -225,7 +231,8 @@ class _Resisting:
         if effect.rank is not None:
             return self._scaled_rank(effect.rank + self.hit.ranks)
         others = (each.rank for each in self.hit.effects if isinstance(each, Effect) and each.rank is not None)
-        return max([rank + self.hit.ranks for rank in others] + [self.hit.bonus] * bool(self.damage), default=0)
+        damage = self.hit.bonus if effect.scales else self.bonus - self.hit.critical_bonus  # as it was reduced
+        return max([rank + self.hit.ranks for rank in others] + [damage] * bool(self.damage), default=0)
 
     def _scaled_rank(self, rank: int) -> int:
         return rank if self.percent == 100 else min(rank, max(1, rank * self.percent // 100))

@@ -1,30 +1,28 @@
 """What one attack is, once its maneuvers and its attacker's traits are counted."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Set
 from dataclasses import replace
-from fractions import Fraction
 from typing import Literal
 
+from bot.dice.mean import mean
 from bot.rules.active_conditions import Given, active_conditions
-from bot.rules.attacks import Attack, Damage, in_order
+from bot.rules.attacks import Attack, Damage, in_order, reach_of
 from bot.rules.characters import Character, Terms
+from bot.rules.damage import with_added
 from bot.rules.effects import Effect
+from bot.rules.modifiers import sum_of
 from bot.rules.pending import AttackAttempt
-from bot.rules.protections import ENERGY_TAGS, facing, immunity, prefixed
+from bot.rules.protections import ENERGY_TAGS, prefixed
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Reach
+from bot.rules.stats import stat_terms
 from bot.rules.traits import AttackTag, Maneuver, holds
+from grammar.rolls import parse_expression
 from grammar.text import name_key
 
+PLAIN_DICE = re.compile(r"(?:[0-9]{0,2}d)?[1-9][0-9]{0,2}")
 _FIRST_DICE = re.compile(r"([0-9]+)d([0-9]+)(?=$|[-+ ])")
-
-
-def reach_of(attack: Attack) -> Reach | None:
-    """None when nothing says, and the attack is taken to be close."""
-    if attack.reach:
-        return "close" if attack.reach == "close" else "ranged"
-    return "ranged" if "ranged" in attack.tags else "close" if "close" in attack.tags else None
 
 
 def weapon_tag(name: str) -> str:
@@ -37,13 +35,18 @@ def used(ruleset: Ruleset, maneuvers: Terms) -> Iterator[tuple[str, int, Maneuve
 
 
 def maneuver_modifiers(
-    ruleset: Ruleset, maneuvers: Terms, whose: Literal["modifiers", "target_modifiers", "stance_modifiers"]
+    ruleset: Ruleset,
+    maneuvers: Terms,
+    whose: Literal["modifiers", "target_modifiers", "stance_modifiers"],
+    attacker: Character | None = None,
 ) -> list[Given]:
-    return [
-        (name, each if number == 1 else replace(each, amount=each.amount * number))
-        for name, number, maneuver in used(ruleset, maneuvers)
-        for each in getattr(maneuver, whose)
-    ]
+    given = list[Given]()
+    for name, number, maneuver in used(ruleset, maneuvers):
+        for each in getattr(maneuver, whose):
+            stat = sum_of(stat_terms(ruleset, attacker, each.per)) if each.per and attacker else 0
+            times = number * max(stat, 0) if each.per else number
+            given.append((name, each if times == 1 else replace(each, amount=each.amount * times, per="")))
+    return given
 
 
 def attack_tags(
@@ -77,7 +80,22 @@ def _kinds(ruleset: Ruleset, attack: Attack) -> Iterator[str]:
 
 
 def as_made(ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | None) -> AttackAttempt:
-    """With the dice of an attacker who has changed size."""
+    """With the dice that its maneuvers add, and those of an attacker who has changed size."""
+    for name, _, maneuver in used(ruleset, attempt.maneuvers):
+        dice = maneuver.dice and (attempt.dice or dice_for(name, attacker))
+        if dice and (damage := attempt.attack.damage):
+            more = with_added(damage, parse_expression(dice), mean)
+            attempt = replace(attempt, attack=attempt.attack.with_damage(more))
+    return _resized(ruleset, attempt, attacker)
+
+
+def dice_for(maneuver: str, attacker: Character | None) -> str:
+    """Those that a sheet gives, as in `sneak attack 3d6`."""
+    flags = (flag.rpartition(" ") for flag in (attacker.sheet.flags if attacker else ()))
+    return next((dice for name, _, dice in flags if name == maneuver and PLAIN_DICE.fullmatch(dice)), "")
+
+
+def _resized(ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | None) -> AttackAttempt:
     traits = active_conditions(ruleset, attacker).active.values() if attacker else ()
     changes = [each.weapon_dice for each in traits if each.weapon_dice]
     damage = attempt.attack.damage
@@ -85,47 +103,17 @@ def as_made(ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | None
         return attempt
     for table in changes:
         if (old := _FIRST_DICE.match(damage.dice)) and (new := table.get(old[0])):
-            damage = replace(damage, dice=new + damage.dice[old.end() :], mean=damage.mean + _mean(new) - _mean(old[0]))
+            grown = mean(parse_expression(new)) - mean(parse_expression(old[0]))
+            damage = replace(damage, dice=new + damage.dice[old.end() :], mean=damage.mean + grown)
     return replace(attempt, attack=attempt.attack.with_damage(damage))
 
 
-def _mean(dice: str) -> Fraction:
-    count, sides = map(int, dice.split("d"))
-    return Fraction(count * (sides + 1), 2)
-
-
-def effects_of(ruleset: Ruleset, attempt: AttackAttempt) -> tuple[Damage | Effect, ...]:
+def effects_of(ruleset: Ruleset, attempt: AttackAttempt, tags: Set[str] = frozenset()) -> tuple[Damage | Effect, ...]:
     """The attack's own, and its maneuvers'. Each of those is tagged with its maneuver's name."""
     more = [
         replace(effect, tags=(*effect.tags, name))
         for name, _, maneuver in used(ruleset, attempt.maneuvers)
+        if tags.isdisjoint(maneuver.effects_unless)
         for effect in map(ruleset.effects.__getitem__, maneuver.effects)
     ]
     return in_order([*attempt.attack.effects, *more]) if more else attempt.attack.effects
-
-
-def idle_maneuvers(ruleset: Ruleset, attempt: AttackAttempt, target: Character) -> dict[str, str]:
-    """Those that the target is immune to, each with why. One with effects is left for those to say so."""
-    return {
-        name: source
-        for name, _, maneuver in used(ruleset, attempt.maneuvers)
-        if not maneuver.effects and (source := immunity(ruleset, target, {name, *maneuver.tags}))
-    }
-
-
-def forbidden(
-    ruleset: Ruleset, attempts: Sequence[AttackAttempt], attacker: Character | None, targets: Iterable[Character]
-) -> str:
-    """Why the rules do not allow an action, as a sentence, if they do not."""
-    whole = ["attack", *["several swings"] * (len(attempts) > 1)]
-    state = active_conditions(ruleset, attacker) if attacker else None
-    faced = {tag for target in targets for tag in facing(ruleset, target, whole)}
-    for attempt in dict.fromkeys(attempts):
-        tags = attack_tags(ruleset, attempt, attacker) | faced
-        rules = [(f"“{name}” {{}}.", each.forbids) for name, _, each in used(ruleset, attempt.maneuvers)]
-        if attacker and state:
-            rules += [(f"{{who}} is {name}, and {{}}.", each.forbids) for name, each in state.active.items()]
-        for sentence, reasons in rules:
-            if reason := next((reason for tag, reason in reasons.items() if tag in tags), None):
-                return sentence.format(reason, who=attacker.name if attacker else "")
-    return ""

@@ -132,14 +132,16 @@ def with_consequences(ruleset: Ruleset, character: Character, name: str, now: Tu
 def by_the_rules(ruleset: Ruleset, name: str, now: TurnPlace | None, lasts: Lasting | None = None) -> Condition:
     """A condition that lasts as long as the ruleset says."""
     lasts, system = lasts or ruleset.rules[name].lasts, ruleset.name if name in ruleset.levels else None
-    if lasts == "a round":
+    if lasts in ("a round", "an instant"):
         return Condition(name, system=system or ruleset.name, rounds=1, anchor=now)
     return Condition(name, system=ruleset.name if lasts else system, until=lasts)
 
 
 def gaining(ruleset: Ruleset, character: Character, new: Condition) -> Character:
     """With a condition that the rules have given. It never cuts short one that the character has."""
-    for old in character.conditions:
+    rule = ruleset.rules.get(new.name)
+    adds_up = rule and rule.toward_it and rule.toward_it.once
+    for old in () if adds_up else character.conditions:
         if is_named(ruleset, old, new.name) and not old.hold and not old.implied:
             lasting = not old.ends_by_itself or (new.ends_by_itself and (old.rounds or 1) > (new.rounds or 1))
             return (

@@ -24,6 +24,8 @@ class AttackAttempt:
     critical: bool = False  # declared
     routine: bool = False  # the attack die counts as 10
     save: int = 0  # added to the target's Toughness
+    dice: str = ""  # that the line gives for a maneuver, as in sneak attack 3d6
+    foe: int | None = None  # against whom it helps its target
 
 
 @dataclass(frozen=True, slots=True)

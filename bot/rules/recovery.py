@@ -130,7 +130,7 @@ def _level_check(
     made, after = counter(ruleset, character, tally), character
     stat = rule.else_stat if rule.else_stat and stat_value(character.sheet, rule.stat) is None else rule.stat
     penalty = hit_penalty(ruleset, character, rule.penalty)
-    extras = ((ruleset.roll.penalty_name, penalty),) if penalty else ()
+    extras: tuple[tuple[str, int], ...] = ((ruleset.roll.penalty_name, penalty),) if penalty else ()
     if rule.adds_fast_healing and (rate := character.sheet.stats.get("regeneration")):
         extras += (("fast healing", rate),)
     roll = roller.roll(stat_check(ruleset, character, stat, rule.dc + rule.dc_rises * made, extras))

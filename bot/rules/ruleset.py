@@ -28,7 +28,7 @@ from bot.rules.schema import (
     Unless,
     When,
 )
-from bot.rules.traits import ConditionRule, Maneuver, Trait
+from bot.rules.traits import ConditionRule, Maneuver, Total, Trait
 from grammar.lexicon.weapons import ENERGIES
 from grammar.text import name_key
 
@@ -174,6 +174,14 @@ class AttackRules(Strict):
     criticals_fell_minions: Annotated[bool, "whether a minion gets no roll against a critical"] = False
     parry_wins: Annotated[bool, "whether Parry counts against close attacks even on a sheet with a Defense"] = False
     dodges_close: Annotated[bool, "whether a close attack meets the better of Dodge and Parry"] = False
+    bare_bonus: Annotated[
+        dict[Literal["close", "ranged"], SomeNames],
+        "the stats that add up to a bonus to hit where nothing gives one, if the sheet has the first",
+    ] = field(default_factory=dict)
+    size_to_hit: Annotated[
+        tuple[Amount, ...], Field(max_length=4), "what each size above Medium takes off that, and each below adds"
+    ] = ()
+    nonlethal: Annotated[Penalty, "to hit, when a saved weapon that is lethal is used as nonlethal"] = 0
     effect_base: Annotated[Amount, "the DC of an Affliction, a Weaken or an area is this + its rank"] = 10
     multiattack: Annotated[
         tuple[Amount, ...], Field(max_length=4), "what a Multiattack adds for two degrees of success, and for more"
@@ -299,6 +307,9 @@ class Ruleset(Strict):
         dict[str, Effect], Field(max_length=ruleset_limits.TRAITS), "Saves and opposed checks that maneuvers call for"
     ] = field(default_factory=dict)
     offers: Annotated[tuple[Offer, ...], Field(max_length=20), "Follow-ups that a reply offers after a hit"] = ()
+    totals: Annotated[
+        dict[str, Total], Field(max_length=20), "Stats that are worked out from others, on a sheet that lacks them"
+    ] = field(default_factory=dict)
     bonus_types: Annotated[dict[str, BonusType], Field(max_length=30), "The types of modifier"] = field(
         default_factory=dict
     )

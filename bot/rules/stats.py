@@ -4,6 +4,7 @@ from collections.abc import Iterable, Set
 from typing import get_args
 
 from bot.rules.active_conditions import ActiveConditions, Given, active_conditions
+from bot.rules.attacks import Attack, reach_of
 from bot.rules.characters import Character, Terms
 from bot.rules.conversion import (
     converts_toughness,
@@ -16,9 +17,10 @@ from bot.rules.conversion import (
 from bot.rules.modifiers import NO_TAGS, modifier_terms, sum_of
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Reach, Sheet, short_name
+from grammar.lexicon import keys
 
 SAVES = ("fort", "ref", "will")
-_TITLES = {"fort": "Fortitude", "ref": "Reflex", "ac": "AC", "dr": "DR"}
+_TITLES = {"fort": "Fortitude", "ref": "Reflex", "ac": "AC", "dr": "DR", "bab": "BAB"}
 _NO_ABILITY = -5  # the modifier of a score of 0
 
 
@@ -54,12 +56,52 @@ def stat_terms(
     """The stat, and what modifies it by its own name or by one in `also`, such as "saves"."""
     if stat == "toughness":
         return _toughness(ruleset, character, tags, also, extra)
+    if stat in ruleset.totals:
+        return _total(ruleset, character, stat, tags, also, extra)
     own = stated_or_ability(ruleset, character.sheet, stat)
     terms = (own, *modifier_terms(ruleset, character, [short_name(stat), *also], tags, extra))
     if stat not in ("dodge", "parry"):
         return terms
     rank = own[1] + sum_of(modifier_terms(ruleset, character, [stat], tags - {"area"}))
     return terms + _lost_defenses(active_conditions(ruleset, character), rank)
+
+
+def _total(
+    ruleset: Ruleset, character: Character, stat: str, tags: Set[str], also: Iterable[str], extra: Iterable[Given]
+) -> Terms:
+    """A total that the sheet states holds its parts already, and so follows only what has changed them."""
+    total, stated = ruleset.totals[stat], character.sheet.stats.get(stat)
+    terms: Terms = () if stated is None else ((stat_title(stat), stated),)
+    if "attack" in total.parts:  # then it is its own weapon that counts, and not the other side's
+        held = _held_weapon(character.sheet)
+        tags = {"close", *(held.tags if held else ())}
+    for part, times in total.parts.items():
+        best = max((_part(ruleset, character, each, tags) for each in part.split(" or ")), key=sum_of)
+        terms += tuple((name, value * times) for name, value in best[stated is not None :] if value)
+    general = () if "attack" in total.parts else [each for each in also if each != "skills"]
+    given = [*extra, *((each.when[0] if each.when else stat, each) for each in total.modifiers)]
+    return (terms or ((stat_title(stat), 0),)) + modifier_terms(ruleset, character, [stat, *general], tags, given)
+
+
+def _held_weapon(sheet: Sheet) -> Attack | None:
+    return next((each for each in sheet.weapons if each.hit and reach_of(each) != "ranged"), None)
+
+
+def _part(ruleset: Ruleset, character: Character, stat: str, tags: Set[str]) -> Terms:
+    if stat != "attack":
+        return stat_terms(ruleset, character, stat, tags, ["skills"] * (stat in keys("SKILL")))
+    held = _held_weapon(character.sheet)
+    bonus = held.hit[0] if held else bare_bonus(ruleset, character.sheet, "close") or 0
+    return ((held and held.name) or "attack", bonus), *modifier_terms(ruleset, character, ["attack"], tags)
+
+
+def bare_bonus(ruleset: Ruleset, sheet: Sheet, reach: Reach) -> int | None:
+    """The bonus to hit of a maneuver or a spell, which no weapon gives. None if the sheet does not say."""
+    stats, size = ruleset.attacks.bare_bonus.get(reach), sheet.stats.get("size", 0)
+    if not stats or sheet.ability(stats[0]) is None:
+        return None
+    step = (0, *ruleset.attacks.size_to_hit)[: abs(size) + 1][-1]
+    return sum(sheet.ability(each) or 0 for each in stats) + (-step if size > 0 else step)
 
 
 def _toughness(

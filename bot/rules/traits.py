@@ -44,7 +44,7 @@ Flag = Literal[
     "reverses cures",  # negative energy cures it, and positive harms it
     "never heals",  # by a cure, or by rest
 ]
-Lasting = Literal["a round", "turn starts", "next turn ends", "it attacks", "it rolls", "fight ends"]
+Lasting = Literal["an instant", "a round", "turn starts", "next turn ends", "it attacks", "it rolls", "fight ends"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +68,7 @@ class Modifier(Strict):
     when: When = ()
     unless: Unless = ()
     grows: Annotated[Growth | None, "how the amount grows with level"] = None
+    per: Annotated[str, "in a maneuver, a stat of the attacker that multiplies the amount, if it is positive"] = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +104,25 @@ class Easing(Strict):
 
 Modifiers = Annotated[tuple[Modifier, ...], Field(max_length=limits.MODIFIERS)]
 Renames = Annotated[dict[str, str], Field(max_length=20)]
+Reasons = Annotated[dict[str, Sentence], Field(max_length=10)]
+
+
+@dataclass(frozen=True)
+class Tie(Strict):
+    conditions: Annotated[Names, "conditions that its bearer counts as having"] = ()
+    modifiers: Annotated[Modifiers, "its bearer's numbers; those of several such conditions add up"] = ()
+    when: Annotated[Names, "it counts only if all of these hold: attacking, attacked, close and ranged"] = ()
+    once: Annotated[bool, "whether the first attack in which it counts ends the condition"] = False
+
+
+@dataclass(frozen=True)
+class Total(Strict):
+    parts: Annotated[
+        dict[str, Number],
+        Field(max_length=6),
+        "by stat, how many times it counts. “str or dex” is the better, and attack is the weapon's bonus to hit",
+    ]
+    modifiers: Annotated[Modifiers, "what else counts, whoever rolls it"] = ()
 
 
 @dataclass(frozen=True)
@@ -154,6 +174,11 @@ class ConditionRule(Trait):
     opposite: Annotated[str, "a buff that it cancels, which leaves neither"] = ""
     takes: Annotated[Literal["weapon", "energy"] | None, "what the line must name, to which alone it applies"] = None
     given_as: Annotated[str, "the condition that is given and listed in its place"] = ""
+    toward_it: Annotated[Tie | None, "what it does in attacks between its bearer and whoever gave it"] = None
+    toward_others: Annotated[Tie | None, "what it does in those with anyone else"] = None
+    by_givers_turn: Annotated[bool, "whether lasts counts the turns of whoever gave it"] = False
+    mutual: Annotated[str, "the condition that its giver gains, tied to its bearer"] = ""
+    loosens: Annotated[Names, "the first of these that its giver has then ends, with its mutual condition"] = ()
 
 
 @dataclass(frozen=True)
@@ -165,6 +190,27 @@ class Maneuver(Trait):
     stance: Annotated[str, "what the attacker is called until its next turn"] = ""
     stance_modifiers: Annotated[Modifiers, "the attacker's until then"] = ()
     effects: Annotated[tuple[str, ...], Field(max_length=2), "named effects that a hit has too"] = ()
+    effects_unless: Annotated[Names, "it has no effects if any of these tags holds"] = ()
+    alone: Annotated[bool, "whether it is an attack by itself, which deals no damage"] = False
+    action: Annotated[bool, "whether it is no attack, so that /action takes it and it spends nothing"] = False
+    aimed: Annotated[bool, "whether there is a roll to hit"] = True
+    helps_against: Annotated[Amount | None, "what the roll must reach, if its target is an ally against a foe"] = None
+    needs: Annotated[Reasons, "by a tag that must hold, the reason for which it is refused"] = field(
+        default_factory=dict
+    )
+    excuses: Annotated[Names, "conditions of the attacker whose forbids do not stop it"] = ()
+    becomes: Annotated[Renames, "by a tag, the maneuver that is made in its place"] = field(default_factory=dict)
+    most_by: Annotated[str, "a stat of the attacker that its number cannot pass, if the sheet has it"] = ""
+    dice: Annotated[bool, "whether it adds dice, which the line gives, or else the attacker's sheet"] = False
+    unasked: Annotated[
+        tuple[Names, ...], Field(max_length=4), "an attacker with its dice makes it whenever one of these lists holds"
+    ] = ()
+    stopped_by: Annotated[Names, "tags of the attack, and immunities of the target, that make it do nothing"] = ()
+    pairs: Annotated[bool, "whether it takes two weapons, of which the second is the off hand"] = False
+    critical: Annotated[bool, "whether it is a critical"] = False
+    worse_by: Annotated[Amount, "the bands by which the damage's result is worse"] = 0
+    pushes: Annotated[Amount, "the feet that a win moves the target, and again for each 5 points of margin"] = 0
+    if_resisted: Annotated[Sentence, "what players are then told, unless the attacker has a trait of its name"] = ""
 
 
 def holds(rule: Modifier | Protection | AttackTag, tags: Set[str]) -> bool:

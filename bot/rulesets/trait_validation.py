@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from bot.rules import ruleset_limits
 from bot.rules.effects import Effect
 from bot.rules.modifiers import SCORE
 from bot.rules.ruleset import Feed, Ruleset
 from bot.rules.sheets import SIZES
-from bot.rules.traits import AttackTag, ConditionRule, Maneuver, Modifier, Protection, Trait
+from bot.rules.traits import AttackTag, ConditionRule, Maneuver, Modifier, Protection, Total, Trait
 from bot.rulesets.names import ROLLED_STATS, check_among, check_name, check_stat
 from bot.rulesets.shapes import fault
 from grammar.lexicon import COMMON_STATS, keys
@@ -23,7 +24,8 @@ _MODIFIED = (
     *(*ROLLED_STATS, "natural", "ac", "touch", "dr", "resist"),
     *(ability + SCORE for ability in keys("ABILITY")),
 )
-_ENGINE_TAGS = ("weapon", "damage", "area", "touch", "critical", "attack", "several swings", "no dodge", "spell")
+_ENGINE_TAGS = ("weapon", "damage", "area", "touch", "critical", "attack", "several swings", "no dodge", "spell",
+                "concealment", "much larger", "off hand", "light off hand")  # fmt: skip
 _WORDS_TAGS = frozenset(ENERGIES.values()).union(*NOUNS.values(), *QUALITIES.values())
 _NOT_ON_MANEUVERS = ("flags", "protections", "weapon_dice", "concealed_percent", "converts_to", "instead", "includes",
                      "superseded_by")  # fmt: skip
@@ -38,6 +40,8 @@ def check_traits(ruleset: Ruleset) -> None:
             _check_trait(ruleset, f"{table}.{name}", trait, known)
     for name, effect in ruleset.effects.items():
         _check_effect(ruleset, f"effects.{name}", effect)
+    for name, total in ruleset.totals.items():
+        _check_total(ruleset, name, total, known)
     for name in ruleset.bonus_types:
         check_name("bonus_types", name)
     check_among("feeds", ruleset.feeds, keys("ABILITY"), "an ability")
@@ -46,6 +50,15 @@ def check_traits(ruleset: Ruleset) -> None:
         if moved := [each for each in (*ability.skills, *(row.to for row in ability.moves)) if each in keys("ABILITY")]:
             raise fault(f"feeds.{name}", f"cannot move {moved[0]}, which is an ability itself")
     check_among("unready", filter(None, [ruleset.unready]), _plain_conditions(ruleset), "a condition")
+
+
+def _check_total(ruleset: Ruleset, name: str, total: Total, known: set[str]) -> None:
+    check_stat("totals", name)
+    _check_rows(ruleset, f"totals.{name}.modifiers", total.modifiers, known)
+    for part in (stat for each in total.parts for stat in each.split(" or ")):
+        check_stat(f"totals.{name}.parts", part)
+        if part in list(ruleset.totals)[list(ruleset.totals).index(name) :]:
+            raise fault(f"totals.{name}.parts", f"can hold only the totals that come before it, and not {part}")
 
 
 def _plain_conditions(ruleset: Ruleset) -> set[str]:
@@ -82,8 +95,15 @@ def _check_trait(ruleset: Ruleset, key: str, trait: Trait, known: set[str]) -> N
         raise fault(f"{key}.weapon_dice", 'takes plain dice, as in { 1d6 = "1d8" }')
     if isinstance(trait, ConditionRule):
         _check_condition(ruleset, key, trait)
+        for tie in filter(None, (trait.toward_it, trait.toward_others)):
+            check_among(f"{key}: conditions", tie.conditions, ruleset.rules, "a condition or a level")
+            check_among(f"{key}: when", tie.when, ("attacking", "attacked", "close", "ranged"), "a side or a reach")
+            _check_rows(ruleset, f"{key}: modifiers", tie.modifiers, known)
     elif isinstance(trait, Maneuver):
         _check_maneuver(ruleset, key, trait)
+        _check_tags(
+            key, chain(trait.needs, trait.becomes, trait.stopped_by, trait.effects_unless, *trait.unasked), known
+        )
 
 
 def _check_rows(
@@ -93,7 +113,7 @@ def _check_rows(
         _check_tags(key, (*row.when, *row.unless, *getattr(row, "against", ())), known)
         if isinstance(row, AttackTag):
             check_name(key, row.tag, spaces=True)
-        if isinstance(row, Modifier | Feed) and row.to not in (*COMMON_STATS, ruleset.roll.stat):
+        if isinstance(row, Modifier | Feed) and row.to not in (*COMMON_STATS, *ruleset.totals, ruleset.roll.stat):
             check_among(key, [row.to], _MODIFIED, "something that can be modified")
         if isinstance(row, Modifier):
             check_among(key, filter(None, [row.type]), ruleset.bonus_types, "one of bonus_types")
@@ -114,6 +134,8 @@ def _check_condition(ruleset: Ruleset, key: str, rule: ConditionRule) -> None:
         "mounts": rule.mounts.values(),
         "opposite": filter(None, [rule.opposite]),
         "given_as": filter(None, [rule.given_as]),
+        "mutual": filter(None, [rule.mutual]),
+        "loosens": rule.loosens,
     }
     for part, names in named.items():
         check_among(f"{key}.{part}", names, ruleset.rules, "a condition or a level")
@@ -135,6 +157,11 @@ def _check_maneuver(ruleset: Ruleset, key: str, maneuver: Maneuver) -> None:
     if maneuver.stance in ruleset.levels:
         raise fault(f"{key}.stance", "cannot be a level. Give it a name of its own")
     check_among(f"{key}.effects", maneuver.effects, ruleset.effects, "one of effects")
+    check_among(f"{key}.becomes", maneuver.becomes.values(), ruleset.maneuvers, "a maneuver")
+    if maneuver.alone and not maneuver.effects:
+        raise fault(f"{key}.alone", "needs effects, since it deals no damage")
+    if maneuver.action and not maneuver.alone:
+        raise fault(f"{key}.action", "counts only with alone = true")
 
 
 def _check_dice(key: str, dice: str) -> None:
@@ -162,8 +189,8 @@ def _check_effect(ruleset: Ruleset, key: str, effect: Effect) -> None:
 
 def _effect_problems(effect: Effect) -> Iterator[str]:
     targets = [effect.dc is not None, effect.rank is not None, bool(effect.opposed_by)]
-    if sum(targets) != bool(effect.stat):
-        yield "needs a stat with one of dc, rank and opposed_by, or else none of them"
+    if sum(targets) > bool(effect.stat):
+        yield "can have one of dc, rank and opposed_by, and only with a stat"
     if not 0 <= (effect.dc or effect.rank or 0) <= ruleset_limits.NUMBER:
         yield f"takes a dc or a rank from 0 to {ruleset_limits.NUMBER}"
     if not effect.results:

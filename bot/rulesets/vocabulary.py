@@ -30,7 +30,7 @@ def lexicon_of(ruleset: Ruleset, also: tuple[str, ...] = ()) -> Lexicon:
         not ruleset.typed_damage,
         frozenset([*ruleset.attacks.features, *also]),
         {
-            name: Maneuver(each.most, _figures(each), each.miss_percent, each.spellings)
+            name: Maneuver(each.most, _figures(each), each.miss_percent, each.spellings, each.alone)
             for name, each in ruleset.maneuvers.items()
         },
         {spelling: name for name, rule in listed.items() for spelling in (name, *rule.spellings)},

@@ -44,6 +44,7 @@ class Maneuver(NamedTuple):
     figures: tuple[int, ...]  # which a line may say again, as in "+2 flanking"
     miss_percent: int
     spellings: tuple[str, ...] = ()
+    alone: bool = False  # it is an attack by itself
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,6 +178,7 @@ def _own(system: System) -> Iterator[tuple[str, Sense]]:
     yield from ((text, Sense("CONDITION", name)) for text, name in system.conditions.items())
     for name, each in system.maneuvers.items():
         yield from ((text, Sense("TRADE" if each.most else "MANEUVER", name)) for text in each.spellings)
+        yield from ((text, Sense("CONTEST", name)) for text in (name, *each.spellings) if each.alone)
     yield from ((name, Sense("BONUS_TYPE", name, 1)) for name in system.bonus_types)
     # A single word, such as dragon, may be part of a name, so it is read as any other word on a sheet is.
     yield from ((text, Sense("TRAIT", name)) for text, name in system.traits.items() if " " in text)

@@ -11,6 +11,7 @@ from grammar.refusal import Refusal, mend
 from grammar.rolls import parse_expression
 from grammar.scanner import Token
 from grammar.slots.reading import Misfit, Part, Parts, Reading
+from grammar.syntax import SNEAK_ATTACK
 
 AMOUNTS = ("loose", "damage", "sneak", "both")
 _BEFORE_A_NOUN = ("word", "quality", "in_totals", "energy")
@@ -39,16 +40,17 @@ def _is_flat(text: str) -> bool:
 class Amounts:
     """Changes the kind of each loose number in `parts` to what it is, and that of a saved name that is only a name."""
 
-    def __init__(self, reading: Reading, parts: Parts) -> None:
+    def __init__(self, reading: Reading, parts: Parts, *, saving: bool) -> None:
         self._reading, self._parts = reading, parts
         self.tagged: set[int] = set()  # the energy words that belong to one part of the damage
         self._energies: dict[int, str] = {}
+        self._is_maneuver = SNEAK_ATTACK in reading.system.maneuvers and not saving
         self._saved = next((index for index, part in enumerate(parts) if part.kind == "saved"), None)
         for index, part in enumerate(parts):
             if part.kind == "loose" and (kind := self._kind_of_loose(index)) != "loose":
                 parts[index] = part._replace(kind=kind)
             elif part.kind == "sneak":
-                self._check_sneak(part, index)
+                parts[index] = part._replace(kind=self._kind_of_sneak(part, index))
             elif (
                 part.kind in ("reach", "touch")
                 and " " in (part.get("BONUS") or "")
@@ -61,12 +63,14 @@ class Amounts:
         self._main = self._find_main() if self._saved is None else None
         self._tag_energies()
 
-    def _check_sneak(self, part: Part, index: int) -> None:
-        if not _text(part):
+    def _kind_of_sneak(self, part: Part, index: int) -> str:
+        """Where the rules do not play it, and in a saved weapon, its dice are only more damage."""
+        if not _text(part) and not self._is_maneuver:
             raise Misfit("Give the sneak attack's dice, as in sneak attack 3d6.", at=part.at)
         following = self._parts.at(index + 1)
         if part.role == "AMOUNT" and ((_is_flat(_text(part)) and is_unsigned(part)) or "d" in _text(following)):
             raise Misfit()
+        return "sneak_attack" if self._is_maneuver else "sneak"
 
     def _ask_about_sum(self, part: Part) -> None:
         at = part.span(part.tokens[0])

@@ -49,10 +49,32 @@ def attack(reading: Reading) -> AttackLine:
         bool(staging or targets.get("HIDING")),
         _face(reading),
         faces.faces() if faces else (),
-        tuple(sorted((part.value, part.number("NUMBER", "SIGNED") or 0) for part in _once_each(reading, "setting"))),
+        _settings(reading),
         frozenset([part.value for part in _once_each(reading, "line_switch")]),
         reading.note,
     )
+
+
+def contest(reading: Reading) -> AttackLine:
+    """Whoever is named after the maneuver is its target, and a second name is the foe that it helps against."""
+    [deed], faces = reading.all("deed"), reading.one("faces")
+    doer, names = reading.one("doer"), [part.names[0] for part in reading.all("ally", "foe")]
+    swing = SwingSlots(reading, reading.all("hit", "adjustment", "entered_hit")).line()
+    return AttackLine(
+        (_with_bonus(replace(swing, maneuvers=((deed.value, 0),), is_contest=True)),),
+        tuple(names[:1]),
+        doer.names if doer else (),
+        face=_face(reading),
+        faces=faces.faces() if faces else (),
+        settings=_settings(reading),
+        switches=frozenset([part.value for part in _once_each(reading, "line_switch")]),
+        note=reading.note,
+        foe=names[1] if names[1:] else None,
+    )
+
+
+def _settings(reading: Reading) -> tuple[tuple[str, int], ...]:
+    return tuple(sorted((part.value, part.number("NUMBER", "SIGNED") or 0) for part in _once_each(reading, "setting")))
 
 
 def _has_a_verb(parts: Sequence[Part]) -> bool:
@@ -153,6 +175,8 @@ def _starts_a_swing(reading: Reading, current: Sequence[Part], rest: Sequence[Pa
     joiner, *following = rest
     ends = (index for index, part in enumerate(following) if part.kind in ("and", "then"))
     piece = following[: next(ends, len(following))]
+    if any(_is_contest(reading, part) for part in (*current, *piece)):
+        return True
     if not any(part.kind in ("saved", *AMOUNTS) for part in current):
         return False
     is_added = bool(piece) and piece[0].kind in (*AMOUNTS, "sneak") and not is_unsigned(piece[0])
@@ -182,7 +206,12 @@ def _with_shared_parts(swings: Sequence[SwingLine]) -> tuple[SwingLine, ...]:
     if earlier:
         if any(each.is_empty for each in swings):
             raise Misfit("Each swing needs its damage, or a saved weapon.")
+        if any(each.is_contest for each in swings):
+            raise Misfit("That maneuver takes a line of its own.")
         shared: dict[str, Any] = {"maneuvers": tuple(sorted({term for each in swings for term in each.maneuvers}))}
+        if len(dice := {each.dice for each in swings} - {""}) > 1:
+            raise Misfit("Give the sneak attack's dice once.")
+        shared["dice"] = "".join(dice)
         for slot in ("type", "adjustments"):
             shared |= {} if any(getattr(each, slot) for each in earlier) else {slot: getattr(last, slot)}
         swings = [replace(each, **shared) for each in swings]
@@ -215,6 +244,8 @@ def weapon(reading: Reading) -> WeaponLine:
     swing = SwingSlots(reading, parts, saving=True, title=title.value.text if title else "")
     line = _with_bonus(swing.line())
     name = swing.title or _opening_words(parts)
+    if line.is_contest:
+        raise Misfit("A maneuver needs no saving. Give it in /attack, beside any weapon's name.")
     if line.is_empty or not name:
         raise Misfit(_SHAPE)
     if line.count != 1:
@@ -235,6 +266,10 @@ def _check_one_weapon(parts: Sequence[Part]) -> None:
             raise Misfit(message, at=part.at)
 
 
+def _is_contest(reading: Reading, part: Part) -> bool:
+    return part.role == "MANEUVER" and reading.system.maneuvers[part.value].alone
+
+
 def _opening_words(parts: Sequence[Part]) -> str:
     """With no other name, these serve as one, as in `touch hit +2` or `Burst Area Damage 8`."""
     tokens = [token for part in parts for token in part.tokens]
@@ -248,7 +283,8 @@ def _opening_words(parts: Sequence[Part]) -> str:
 def _is_only_a_name(reading: Reading, parts: Sequence[Part]) -> bool:
     """A lone first word is the name. But a rank after a power that is not played must not pass as damage."""
     first = parts[0]
-    if first.kind not in ("unplayed", "condition", "filler") or any(
+    is_a_rule = first.kind in ("unplayed", "condition", "filler") or _is_contest(reading, first)
+    if not is_a_rule or any(
         part.kind in NAMING and part.kind not in ("energy", "quality", "touch") for part in parts[1:2]
     ):
         return False
@@ -260,6 +296,7 @@ _STEPS = (SwingLine(), SwingLine(switches=frozenset(["full"])))
 BUILDERS: dict[str, Callable[[Reading], Any]] = {
     "attack": attack,
     "hypothetical": attack,
+    "contest": contest,
     "weapon": weapon,
     "weapon_add": weapon,
 }

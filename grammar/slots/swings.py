@@ -12,7 +12,7 @@ from grammar.slots.amounts import AMOUNTS, Amounts
 from grammar.slots.calls import CALLING, Calls
 from grammar.slots.naming import NAMING, AttackName
 from grammar.slots.reading import Misfit, Part, Parts, Reading, repeated
-from grammar.syntax import Duration, SwingLine, UsesLine
+from grammar.syntax import SNEAK_ATTACK, Duration, SwingLine, UsesLine
 from grammar.text import quoted
 
 _TYPES = {"stun", "lethal"}
@@ -37,7 +37,9 @@ class SwingSlots:
         for index in self._parts.places("count"):
             if self._parts[index].tokens[1:] == [] and self._parts.kind(index + 1) not in (*NAMING, "saved"):
                 raise Misfit()
-        self._amounts = Amounts(reading, self._parts)  # which settles what each loose number and saved name is
+        self._amounts = Amounts(
+            reading, self._parts, saving=saving
+        )  # which settles what each loose number and saved name is
 
     def line(self) -> SwingLine:
         parts, slots = self._parts, self._slots
@@ -242,7 +244,8 @@ class SwingSlots:
             f"“{number}” could be a bonus or a roll. Write hit +{number} for a bonus, "
             "or hit 12+5 for a die that shows 12 with a bonus of 5."
         )
-        choices = [mend(at, f"+{number}", f"A bonus of +{number}"), mend(part.at, "autohit", "It was rolled, and hits")]
+        choices = [mend(at, f"+{number}", f"A bonus of +{number}")]
+        choices += [] if self._saving else [mend(part.at, "autohit", "It was rolled, and hits")]
         raise Misfit(message, at=at, choices=choices)
 
     def _reach(self, part: Part, index: int) -> None:
@@ -273,6 +276,10 @@ class SwingSlots:
             raise Misfit()
         self._add_maneuver(name, 0, part)
 
+    def _sneak_attack(self, part: Part, index: int) -> None:
+        self._slots["dice"] = (part.get("DICE", "AMOUNT") or "").lstrip("+ ")
+        self._add_maneuver(SNEAK_ATTACK, 0, part)
+
     def _trade(self, part: Part, index: int) -> None:
         name, number = part.get("TRADE"), abs(part.number("NUMBER", "SIGNED", "RANK") or 0)
         most = self._reading.system.maneuvers[name].most or 1
@@ -296,6 +303,8 @@ class SwingSlots:
     def _add_maneuver(self, name: str, number: int, part: Part) -> None:
         self._once(_ONE_OF.get(name, name), part)
         self._maneuvers[name] = number
+        if self._reading.system.maneuvers[name].alone:
+            self._put("is_contest", True, part)
 
 
 def _bonuses(part: Part, text: str) -> tuple[int, ...]:
@@ -309,7 +318,7 @@ def _is_plural(text: str) -> bool:
 _KINDS = (
     "saved", "noun", "quality", "tag", "enhancement", "touch", "energy", "type", "count", "times", "filler", "and",
     "penetrating", "save_by", "hit", "adjustment", "unsigned_hit", "reach", "threat", "improved", "switch", "maneuver",
-    "trade", "miss_chance", "uses",
+    "trade", "miss_chance", "uses", "sneak_attack",
 )  # fmt: skip
 _SLOTS = {kind: getattr(SwingSlots, f"_{kind}") for kind in _KINDS} | {
     "entered_hit": SwingSlots._hit,

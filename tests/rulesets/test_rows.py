@@ -85,7 +85,10 @@ async def test_an_opposed_check_can_wait_for_its_player_and_has_exact_odds(rows)
         ('[traits.x]\nmodifiers = [{ to = "attack", amount = 1, when = ["rangd"] }]', "Did you mean ranged?"),
         ('[maneuvers.x]\neffects = ["nothing"]', "not one of effects"),
         ('[maneuvers.x]\nflags = ["dead"]', "not on a maneuver"),
-        ('[effects.x]\nstat = "will"\nfailure = [{ gives = "prone" }]', "one of dc, rank and opposed_by"),
+        (
+            '[effects.x]\nstat = "will"\ndc = 9\nrank = 2\nfailure = [{ gives = "prone" }]',
+            "one of dc, rank and opposed_by",
+        ),
         ('[effects.x]\nfailure = [{ gives = "pron" }]', "Did you mean prone?"),
         ('[feeds.str]\nmoves = [{ to = "str" }]', "an ability itself"),
     ],

@@ -9,9 +9,8 @@ from bot.formats.statblocks.d20_damage import read_harm
 from bot.formats.statblocks.scanning import doubtful
 from bot.formats.statblocks.weapons import damage_of, singular, weapon
 from bot.rules import limits
-from bot.rules.attacks import Attack, Routine, RoutineStep
+from bot.rules.attacks import Attack, Routine, RoutineStep, reach_of
 from bot.rules.effects import avoidance
-from bot.rules.maneuvers import reach_of
 from bot.rules.naming import checked_name
 from grammar.lexicon.weapons import energy_tags
 from grammar.refusal import Refusal

@@ -9,7 +9,16 @@ from typing import Any
 
 from bot.rules.options import Data, changed, dotted_keys, value_at
 
-NEWER_KEYS = ("abilities", "attacks.critical_step", "bonus_types", "effects", "feeds", "sheet_stats", "unready")
+NEWER_KEYS = (
+    "abilities",
+    "attacks.critical_step",
+    "bonus_types",
+    "effects",
+    "feeds",
+    "sheet_stats",
+    "totals",
+    "unready",
+)
 # By table, each key that held numbers, and the list of modifiers that takes them now.
 _NUMBERS = {
     "conditions": {"modifiers": "modifiers"},
@@ -116,22 +125,32 @@ def _with_additions(data: Data, released: Data, today: Data) -> Data:
     """With what the system that it extends has gained, as far as that fits its conditions."""
     if not all(isinstance(data.get(table, {}), dict) for table in ("traits", *_NUMBERS)):
         return data
-    data = {key: today[key] for key in ("abilities", "bonus_types", "feeds", "effects") if key in today} | data
+    data = {key: today[key] for key in ("abilities", "bonus_types", "feeds", "totals") if key in today} | data
+    if isinstance(data.get("attacks"), dict):
+        bonuses = {
+            key: value for key, value in today.get("attacks", {}).items() if key in ("bare_bonus", "size_to_hit")
+        }
+        data["attacks"] = bonuses | data["attacks"]
     for table, name, entry in _entries(data):
         if tags := today.get(table, {}).get(name, {}).get("tags"):
             entry.setdefault("tags", tags)
     added = {
         (table, name): entry
-        for table in ("conditions", "traits", "maneuvers")
+        for table in ("conditions", "traits", "maneuvers", "effects")
         for name, entry in today.get(table, {}).items()
         if name not in (*data.get(table, {}), *released.get(table, {}), "evasion")
     }
     kept = {name for table in ("conditions", "levels", "traits") for name in data.get(table, {})} - _removable(data)
-    while dangling := [key for key, each in added.items() if {*_named_by(each)} - kept - {name for _, name in added}]:
+    while dangling := [key for key, each in added.items() if {*_named_by(each)} - kept - {*map(_called, added)}]:
         added = {key: each for key, each in added.items() if key not in dangling}
     for (table, name), entry in added.items():
         data[table] = data.get(table, {}) | {name: entry}
     return data
+
+
+def _called(key: tuple[str, str]) -> str:
+    """An effect may have the name of its maneuver, or of a condition."""
+    return f"effect {key[1]}" if key[0] == "effects" else key[1]
 
 
 def _removable(data: Data) -> set[str]:
@@ -142,7 +161,10 @@ def _removable(data: Data) -> set[str]:
 
 
 def _named_by(entry: Data) -> Iterator[str]:
-    for key in ("includes", "superseded_by", "becomes"):
-        yield from entry.get(key, ())
-    yield from (entry[key] for key in ("opposite", "given_as") if key in entry)
+    for key in ("includes", "superseded_by", "becomes", "loosens"):
+        yield from entry[key].values() if isinstance(entry.get(key), dict) else entry.get(key, ())
+    yield from (entry[key] for key in ("opposite", "given_as", "mutual") if key in entry)
+    yield from (f"effect {name}" for name in entry.get("effects", ()))
+    yield from (each["gives"] for each in entry.get("failure", ()) if "gives" in each)
+    yield from (name for key in ("toward_it", "toward_others") for name in entry.get(key, {}).get("conditions", ()))
     yield from entry.get("instead", {}).values()

@@ -1,0 +1,74 @@
+"""Conditions that tie their bearer to another character, as a grapple, a feint and an ally's aid do."""
+
+from collections.abc import Collection, Set
+from dataclasses import replace
+
+from bot.rules.active_conditions import rule_of
+from bot.rules.characters import Character, Condition
+from bot.rules.marks import gaining
+from bot.rules.ruleset import Ruleset
+from bot.rules.traits import Tie
+
+
+def _tie(ruleset: Ruleset, condition: Condition, other: int | None, tags: Set[str]) -> Tie | None:
+    """What a condition does in an attack between its bearer and that character."""
+    rule = rule_of(ruleset, condition)
+    if rule is None:
+        return None
+    is_tied = other is not None and condition.other == other
+    tie = rule.toward_it if is_tied or (condition.other is None and not rule.toward_others) else rule.toward_others
+    return tie if tie and tags >= {*tie.when} else None
+
+
+def as_met(ruleset: Ruleset, character: Character, other: Character | None, tags: Set[str]) -> Character:
+    """The character with what its ties add in this one attack. It is never stored."""
+    added = list[Condition]()
+    for condition in character.conditions:
+        if tie := _tie(ruleset, condition, other.id if other else None, tags):
+            added += [Condition(name, implied=True) for name in tie.conditions]
+            added += [Condition(condition.name, modifiers=tie.modifiers, implied=True)] * bool(tie.modifiers)
+    return character.bearing((*character.conditions, *added)) if added else character
+
+
+def spent(ruleset: Ruleset, character: Character, others: Collection[int | None], tags: Set[str]) -> Character:
+    """Without the ties that were good for one attack."""
+    return character.without(
+        lambda each: any((tie := _tie(ruleset, each, other, tags)) and tie.once for other in others)
+    )
+
+
+def opponent_of(ruleset: Ruleset, character: Character) -> int | None:
+    held = (each for each in character.conditions if (rule := rule_of(ruleset, each)) and rule.mutual)
+    return next((each.other for each in held), None)
+
+
+def tied(
+    ruleset: Ruleset, giver: Character, before: Character, after: Character, foe: int | None = None
+) -> tuple[Character, Character]:
+    """The giver and its target, once what an attack has just given is tied to the giver, or to the `foe` named."""
+    for new in [each for each in after.conditions if each.other is None and each not in before.conditions]:
+        rule = rule_of(ruleset, new)
+        if rule is None:
+            continue
+        if rule.lasts == "an instant":
+            after = after.without(new.__eq__)
+        elif rule.toward_it or rule.toward_others or rule.by_givers_turn:
+            whose = giver.id if rule.by_givers_turn else None
+            until = None if rule.lasts == "a round" else rule.lasts
+            after = after.swapping(new, replace(new, other=foe or giver.id, until=until, turn_of=whose))
+        if rule.mutual:
+            giver = gaining(ruleset, giver, Condition(rule.mutual, other=after.id))
+        if rule.loosens:
+            giver, after = _loosened(ruleset, giver, after, rule.loosens)
+    return giver, after
+
+
+def _loosened(
+    ruleset: Ruleset, one: Character, other: Character, names: Collection[str]
+) -> tuple[Character, Character]:
+    """The first of these conditions that `one` has ends, on both sides."""
+    name = next((name for name in names if any(each.name == name for each in one.conditions)), None)
+    rule = ruleset.rules[name] if name else None
+    ended = {name, rule and rule.mutual} if rule and rule.mutual else {name}
+    freed = other.without(lambda each: each.name in ended and each.other in (one.id, None) and rule and rule.mutual)
+    return one.without(lambda each: each.name == name), freed
