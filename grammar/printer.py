@@ -28,6 +28,7 @@ from grammar.syntax import (
     SheetFlag,
     SheetLine,
     SwingLine,
+    TypedLoss,
     UsesLine,
     WeaponLine,
 )
@@ -142,8 +143,29 @@ def _call(call: Call) -> str:
     if call.kind == "weaken":
         stat = call.steps[0]
         return f"weaken {stat if stat in (*KNOWN_STATS, *keys('ABILITY')) else quoted(stat)} {call.number} {call.save}"
-    ending = _joined(["or", quoted(call.steps[0]), _duration(call.duration)]) if call.steps else call.kind
-    return f"{call.save} {call.number} {ending}"
+    if call.kind != "or":
+        return f"{call.save} {call.number} {call.kind}"
+    if not call.save:
+        return _joined(map(_loss, call.losses), ", ")
+    first = _joined([quoted(call.steps[0]), _duration(call.duration)]) if call.steps else _harm(call)
+    is_implied = call.save == "fort" and any(each.name.endswith(" damage") for each in call.losses)
+    parts = [
+        "poison" * (call.poison and not (is_implied and call.later)),
+        f"{call.save} {call.number}",
+        first and f"or {first}",
+        "halved" * call.halved,
+        call.later and _harm(call.later) != _harm(call) and f"then {_harm(call.later)}",
+        "once" * ((call.poison or is_implied) and not call.later),
+    ]
+    return _joined(parts)
+
+
+def _harm(call: Call) -> str:
+    return _joined([*call.steps, _duration(call.duration), _joined(map(_loss, call.losses), " and ")])
+
+
+def _loss(loss: TypedLoss) -> str:
+    return _joined([loss.amount, loss.name + "s" * (loss.name == "negative level" and loss.amount != "1")])
 
 
 @printed.register
@@ -199,7 +221,9 @@ def _action(line: ActionLine) -> str:
 @printed.register
 def _marks(line: MarksLine) -> str:
     marks = (name if count == 1 and name != "hit" else f"{count} {name}" for name, count in line.marks)
-    return _joined([_names(line.names, ":" * bool(line.marks)), _joined(marks, ", ")])
+    cure = line.cure and _joined([str(line.cure), "points" * ("d" not in str(line.cure)), line.energy])
+    what = _joined([*marks, *map(_loss, line.losses), cure], ", ")
+    return _joined([_names(line.names, ":" * bool(what)), what])
 
 
 @printed.register
@@ -217,7 +241,9 @@ def _condition(line: ConditionLine) -> str:
     named = _joined([_names(line.conditions), line.subject and quoted(line.subject)])
     level = f"level {line.level}" * (line.level is not None)
     lasts = _ending(line.lasts) if isinstance(line.lasts, Ending) else _duration(line.lasts)
-    return _joined([_names(line.names, ":"), _joined([named, *modifiers, level, lasts], ", ")])
+    return _joined(
+        [_names(line.names, ":"), _joined([named, *modifiers, *map(_loss, line.losses), level, lasts], ", ")]
+    )
 
 
 def _ending(ending: Ending) -> str:

@@ -17,10 +17,10 @@ from grammar.text import name_key, singulars, unquoted
 # A number that opens a part has a role for what it is. One that follows its keyword has a role for its shape.
 # A LOOSE one has no keyword, and so is doubtful.
 _SHAPES = {
-    "number": ("NUMBER", "AMOUNT", "COUNT", "RANK", "LENGTH", "FACES", "USER", "LOOSE"),
+    "number": ("NUMBER", "POINTS", "AMOUNT", "COUNT", "RANK", "LENGTH", "FACES", "USER", "LOOSE"),
     "signed": ("SIGNED", "AMOUNT", "BONUS", "ITS_BONUS", "LOOSE"),
-    "dice": ("DICE", "AMOUNT", "LENGTH", "LOOSE"),
-    "attack_roll": ("DICE", "AMOUNT", "D20_BONUS", "BONUS", "LOOSE"),
+    "dice": ("DICE", "POINTS", "AMOUNT", "LENGTH", "LOOSE"),
+    "attack_roll": ("DICE", "POINTS", "AMOUNT", "D20_BONUS", "BONUS", "LOOSE"),
     "die_and_bonus": ("DIE_AND_BONUS", "DICE", "AMOUNT", "LOOSE"),
     "bonuses": ("BONUSES", "ALL_BONUSES"),
     "threat": ("THREAT", "RANGE"),

@@ -61,6 +61,12 @@ SheetEntry = Stat | SheetFlag
 
 
 @dataclass(frozen=True, slots=True)
+class TypedLoss:
+    name: str  # as in "str damage", "str score damage" and "negative level"
+    amount: str  # a number, or dice. In /heal, none is all of it
+
+
+@dataclass(frozen=True, slots=True)
 class Call:
     """A save that an attack calls for, and what hangs on it."""
 
@@ -69,6 +75,10 @@ class Call:
     number: int  # the DC, or the rank of an Affliction or a Weaken
     steps: tuple[str, ...] = ()  # the condition of each degree, or the stat that is weakened
     duration: Duration | None = None
+    losses: tuple[TypedLoss, ...] = ()  # in place of a condition. They may have no save
+    halved: bool = False  # by a success
+    poison: bool = False
+    later: "Call | None" = None  # the second save
 
 
 SNEAK_ATTACK = "sneak attack"  # the one maneuver whose dice a line can give
@@ -179,6 +189,9 @@ class ActionLine:
 class MarksLine:
     names: Names
     marks: Terms  # levels or conditions, or "hit", each with its count
+    losses: tuple[TypedLoss, ...] = ()
+    cure: Expression | None = None
+    energy: str = ""  # of the cure
 
 
 @dataclass(frozen=True, slots=True)
@@ -210,6 +223,7 @@ class ConditionLine:
     lasts: Duration | Ending | None = None
     level: int | None = None
     subject: str = ""  # the weapon or the energy that a buff is for
+    losses: tuple[TypedLoss, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

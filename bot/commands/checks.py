@@ -148,7 +148,7 @@ def make_called_check(
         consequence = f"is not {task.condition}, being immune"
     elif task.condition and not roll.succeeds:
         now = called.place if called else draft.now
-        after, given, _ = with_inflicted(context.ruleset, spent, task.condition, task.rounds, roller, now)
+        after, given, *_ = with_inflicted(context.ruleset, spent, task.condition, task.rounds, roller, now)
         assert given
         draft.put(caught_up(character, after, called, draft.encounter) if called and draft.encounter else after)
         consequence = f"is {given.name}" + (f" for {duration(given.rounds)}" if given.rounds else "")

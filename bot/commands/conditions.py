@@ -5,18 +5,19 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.commands.damage import record_states
-from bot.formats.weapon_lines import rounds_of
+from bot.formats.weapon_lines import loss_from, rounds_of
 from bot.game.catalog import Command, Group
 from bot.game.context import Context
+from bot.game.healing import with_losses
 from bot.replies.characters import StateChange, condition_remark, listed_conditions, modifier_words
 from bot.replies.reply import Reply, Tone
 from bot.replies.viewer import TABLE
 from bot.rules import limits
-from bot.rules.active_conditions import rule_of
+from bot.rules.active_conditions import SCORE, rule_of
 from bot.rules.characters import Character, Condition
 from bot.rules.conditions import as_given, cancelled_by, replaced_by, with_condition, without_condition
+from bot.rules.losses import loss_rule
 from bot.rules.maneuvers import weapon_tag
-from bot.rules.modifiers import SCORE
 from bot.rules.naming import checked_name
 from bot.rules.ruleset import Ruleset
 from bot.rules.traits import Modifier
@@ -79,20 +80,23 @@ async def add(context: Context, line: ConditionLine) -> Reply:
     lasting = Condition("", modifiers=modifiers, rounds=rounds, anchor=now if rounds else None, level=line.level)
     if isinstance(line.lasts, Ending):
         lasting = replace(lasting, until=line.lasts.until, turn_of=_whose_turn(context, line.lasts))
-    names = [each.text for each in line.conditions] or [" ".join(map(modifier_words, modifiers))]
+    names = [each.text for each in line.conditions] or [" ".join(map(modifier_words, modifiers))] * bool(modifiers)
     conditions = [replace(lasting, name=checked_name(name)) for name in names]
     _check_level(ruleset, line, conditions)
+    characters, rolled = with_losses(context, characters, line.losses)
+    losses = list(dict.fromkeys(loss_from(ruleset, each).name for each in line.losses))
     given = [_give(context, line, each, conditions) for each in characters]
-    working = f"{dice} rounds: rolled {rounds}" if "d" in dice else ""
-    title = listed(each.name if line.conditions else "a modifier" for each in conditions)
+    working = f"{dice} rounds: rolled {rounds}" if "d" in dice else rolled
+    title = listed([*(each.name if line.conditions else "a modifier" for each in conditions), *losses])
     remarks = [condition_remark(ruleset, each) for each in conditions]
+    remarks += dict.fromkeys(rule.meaning for name in losses if (rule := loss_rule(ruleset, name)))
     if cancelled := dict.fromkeys(name for each in given if TABLE.knows(each.after) for name in each.cancelled):
         remarks.append(f"It cancels {listed(cancelled)}, which leaves neither.")
     after, replaced = [each.after for each in given], [each.after.bearing(each.replaced) for each in given]
     change = StateChange(
         "{}: " + title, after, Tone.GOOD if is_gift else Tone.HARM, working, " ".join(remarks), replaced
     )
-    return record_states(context, change, exposes=bool(modifiers or line.level or line.subject))
+    return record_states(context, change, exposes=bool(modifiers or losses or line.level or line.subject))
 
 
 class _Given(NamedTuple):
@@ -115,7 +119,7 @@ def _give(context: Context, line: ConditionLine, character: Character, condition
 def _is_gift(ruleset: Ruleset, line: ConditionLine) -> bool:
     """Anyone may give a player's character a helpful named buff."""
     rules = [ruleset.rules.get(ruleset.condition_key(each.text)) for each in line.conditions]
-    return not line.modifiers and all(rule and rule.buff and rule.helpful for rule in rules)
+    return not (line.modifiers or line.losses) and all(rule and rule.buff and rule.helpful for rule in rules)
 
 
 def _modifier(ruleset: Ruleset, typed: TypedModifier) -> Modifier:

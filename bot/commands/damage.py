@@ -1,19 +1,22 @@
 """Damage by hand, and rest: `/mark`, `/heal` and `/rest`."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from bot.game.catalog import Command
 from bot.game.context import Context
+from bot.game.healing import cure, with_losses, without_losses
 from bot.game.recording import record
 from bot.replies.characters import StateChange, listed_conditions, state_reply
 from bot.replies.reply import Reply, Tone
 from bot.replies.text import time_span
-from bot.replies.viewer import TABLE
+from bot.replies.turns import event_lines
+from bot.replies.viewer import TABLE, Viewer
 from bot.rules import limits
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character, Condition, Terms
-from bot.rules.clock import ROUNDS_A_MINUTE, Clock
+from bot.rules.clock import ROUNDS_A_MINUTE, Clock, SavedAgain
 from bot.rules.conditions import is_helpful, with_condition, without_condition
 from bot.rules.marks import healed, lifted, marked
 from bot.rules.ruleset import Ruleset
@@ -77,7 +80,9 @@ def _described(ruleset: Ruleset, marks: Sequence[tuple[str, int]]) -> str:
 async def mark(context: Context, line: MarksLine) -> Reply:
     ruleset, characters = context.ruleset, context.names.find_list(line.names)
     wanted = _checked(line.marks)
-    if not wanted or "hit" in dict(wanted):
+    if line.cure:
+        raise Refusal("/mark counts marks. For dice or points of damage, use /attack.", example="")
+    if not (wanted or line.losses) or "hit" in dict(wanted):
         levels = {name: level for name, level in ruleset.levels.items() if not level.needs}
         counted = [name for name, level in levels.items() if level.counted and len(wanted) == 1]
         choices = [Choice(name, printed(MarksLine(line.names, ((name, wanted[0][1]),)))) for name in counted]
@@ -93,9 +98,9 @@ async def mark(context: Context, line: MarksLine) -> Reply:
         ):
             raise Refusal(f"Only the {needs} have {level}, and {lacking.name} is not {needs}.", example="")
         characters = [marked(ruleset, each, level, count, context.draft.now) for each in characters]
-    return record_states(
-        context, StateChange("Marked {}", characters, Tone.HARM, _described(ruleset, wanted)), exposes=True
-    )
+    characters, rolled = with_losses(context, characters, line.losses)
+    working = ", ".join(filter(None, [_described(ruleset, wanted), rolled]))
+    return record_states(context, StateChange("Marked {}", characters, Tone.HARM, working), exposes=True)
 
 
 @Command(
@@ -109,20 +114,22 @@ async def mark(context: Context, line: MarksLine) -> Reply:
 async def heal(context: Context, line: MarksLine) -> Reply:
     ruleset, characters = context.ruleset, context.names.find_list(line.names)
     wanted = _checked(line.marks)
+    if line.cure:
+        return record_states(context, cure(context, characters, line.cure, line.energy), exposes=True)
     context.permissions.require_control(characters, "heal it")
     context.permissions.require_sight(characters)
-    if not wanted:
+    if not (wanted or line.losses):
         return _heal_wholly(context, characters)
-    after, short = characters, False
+    after, short = without_losses(context, characters, line.losses), False
     for name, count in wanted:
         healings = [_healed(ruleset, each, name, count) for each in after]
         after, short = [each for each, _ in healings], short or any(left for _, left in healings)
     if after == characters:
-        raise Refusal(
-            f"There is no {listed((level for level, _ in wanted), 'or')} "
-            f"to heal on {context.viewer.names(characters)}.",
-            example="/status",
-        )
+        missing = listed([*dict(wanted), *(each.name for each in line.losses)], "or")
+        drained = tuple(replace(each, name=each.name.replace("damage", "drain")) for each in line.losses)
+        choices = [Choice("Heal its drain", printed(replace(line, losses=drained)))] * (drained != line.losses)
+        message = f"There is no {missing} to heal on {context.viewer.names(characters)}."
+        raise Refusal(message, example="/status", choices=choices)
     working = _described(ruleset, wanted) + (", or as much as there was" if short else "")
     return record_states(context, StateChange("Healed {}", after, Tone.GOOD, working), exposes=True)
 
@@ -172,4 +179,14 @@ async def rest(context: Context, line: RestLine) -> Reply:
     title = f"Rested {time_span(minutes)}" + (
         f": {resting[0].name}" if len(resting) == 1 and TABLE.knows(resting[0]) else ""
     )
-    return record_states(context, StateChange(title, changed, Tone.GOOD, remark=remark.strip()))
+    change = StateChange(title, changed, Tone.GOOD, remark=remark.strip())
+    saves = [each for each in clock.events if isinstance(each, SavedAgain)]
+
+    def render(viewer: Viewer) -> Reply:
+        reply = state_reply(context.ruleset, change, viewer)
+        reply.lines[:0] = event_lines(context.ruleset, saves, viewer)
+        return reply
+
+    for character in changed:
+        draft.put(character)
+    return record(context, render, changed, secret=clock.has_secret_dc)

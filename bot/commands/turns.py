@@ -18,7 +18,7 @@ from bot.replies.viewer import TABLE, Viewer
 from bot.rules.characters import Character
 from bot.rules.checks import Rolled
 from bot.rules.clock import CheckOwed, Clock
-from bot.rules.pending import PendingRoll, RerollOffer
+from bot.rules.pending import Hit, PendingRoll, RerollOffer
 from bot.rules.recovery import RecoveryCheck
 from bot.rules.rerolls import chance_after
 from bot.rules.state import Encounter, InitiativeEntry
@@ -57,9 +57,8 @@ def _save_clock(
     if not is_same_fight and any(each.struck for each in draft.open_rolls.owed):
         draft.set_owed(replace(each, struck=None) for each in draft.open_rolls.owed)
     waiting = {(each.target, each.task) for each in draft.open_rolls.owed}
-    due = [
-        each for each in clock.events if isinstance(each, CheckOwed) and (each.character.id, each.task) not in waiting
-    ]
+    owed = (each for each in clock.events if isinstance(each, CheckOwed))
+    due = [each for each in owed if isinstance(each.task, Hit) or (each.character.id, each.task) not in waiting]
     checks = [each for each in clock.events if isinstance(each, RecoveryCheck)]
     return (
         leave_owed(context, ((each.character, each.task, None) for each in due)),
@@ -102,7 +101,7 @@ def record_turn(
         named,
         shown=[each for each in shown if each.hidden],
         exposes=[*exposes, *(cast[key] for key, roll in rolls.items() if roll is None)],
-        secret=any(each.dc_is_secret for each in clock.events if isinstance(each, RecoveryCheck)),
+        secret=clock.has_secret_dc,
     )
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -47,6 +48,7 @@ class _Character(FileModel):
     stats: dict[FileName, int]
     flags: tuple[FileName, ...] = ()
     bypass: str = ""
+    unhealed: str = ""
     weapons: tuple[Attack, ...] = ()
     routines: tuple[Routine, ...] = ()
     odd_scores: Annotated[tuple[FileName, ...], Field(max_length=limits.STATS)] = ()
@@ -119,6 +121,7 @@ def _from_character(character: Character) -> _Character:
         stats=dict(sorted(sheet.stats.items())),
         flags=sheet.flags,
         bypass=sheet.bypass,
+        unhealed=sheet.unhealed,
         weapons=sheet.weapons,
         routines=sheet.routines,
         odd_scores=sheet.odd_scores,
@@ -223,6 +226,7 @@ def _to_character(key: int, saved: _Character) -> Character:
     flags = tuple(sorted({flag_key(name_key(flag)) for flag in saved.flags}))
     bypass = name_key(saved.bypass)
     sheet = Sheet(stats, flags, bypass, saved.weapons, saved.routines, saved.odd_scores, saved.left_out)
+    sheet = replace(sheet, unhealed=name_key(saved.unhealed))
     owner = None if saved.owner is None else int(saved.owner)
     return Character(key, saved.name, sheet, owner, saved.hidden, saved.offstage, saved.conditions, saved.spent)
 

@@ -48,6 +48,8 @@ def with_entries(sheet: Sheet, entries: Sequence[SheetEntry], ruleset: Ruleset |
             odd |= {entry.name} if entry.name in _ABILITIES and value != entry.value and entry.value % 2 else set()
         sheet = replace(sheet, odd_scores=tuple(sorted(odd)))
         sheet = replace(sheet, stats=stats, bypass=entry.bypass if key == "dr" and not entry.relative else sheet.bypass)
+        if key == "regeneration" and not entry.relative:
+            sheet = replace(sheet, unhealed=entry.bypass)
     if not sheet.is_playable:
         raise Refusal("A sheet needs toughness, or a fort save to work it out from.")
     return sheet

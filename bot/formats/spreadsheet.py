@@ -199,7 +199,7 @@ def _other_stats(sheet: Sheet) -> str:
     """Those with no column of their own, as /character would take them."""
     entries = [
         f"{key if key in KNOWN_STATS else quoted(key)} {value - 10 * (value < 0 and key in _SIGNED_IS_BONUS)}"
-        + (f"/{sheet.bypass}" if key == "dr" and sheet.bypass else "")
+        + (f"/{sheet.bypass_of(key)}" if sheet.bypass_of(key) else "")
         for key, value in sorted(sheet.stats.items())
         if key not in _STATS
     ]

@@ -9,7 +9,7 @@ from bot.dice.mean import mean as exact_mean
 from bot.rules import limits
 from bot.rules.attacks import Attack, Damage, Part, Routine, RoutineStep, Uses, in_order
 from bot.rules.damage import Mean, make_damage, with_added
-from bot.rules.effects import AREA, Effect, affliction, avoidance, infliction, weaken
+from bot.rules.effects import AREA, Effect, Loss, Result, affliction, avoidance, harm, weaken
 from bot.rules.naming import checked_name
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Sheet
@@ -24,7 +24,7 @@ from grammar.prose import cited
 from grammar.refusal import Refusal
 from grammar.rolls import parse_expression
 from grammar.scanner import Table
-from grammar.syntax import Call, Duration, Name, SwingLine, UsesLine, WeaponLine
+from grammar.syntax import Call, Duration, Name, SwingLine, TypedLoss, UsesLine, WeaponLine
 from grammar.text import checked_line, name_key
 
 _NOTHING = Attack("", ())
@@ -125,8 +125,25 @@ def _effect(ruleset: Ruleset, call: Call, cumulative: bool) -> Effect:
             raise Refusal(f"I cannot play a Weaken of {call.steps[0]}.")
         return weaken(call.save, call.number, checked_name(call.steps[0]))
     if call.kind == "or":
-        return infliction(call.save, call.number, inflicted(ruleset, call.steps[0]), rounds_of(call.duration))
+        first, later = _result(ruleset, call), _result(ruleset, call.later) if call.later else None
+        return harm(call.save, call.number, first, later, poison=call.poison, halved=call.halved)
     return avoidance(call.save, call.number, negates=call.kind == "negates")
+
+
+def _result(ruleset: Ruleset, call: Call) -> Result | None:
+    if call.steps:
+        return Result(gives=inflicted(ruleset, call.steps[0]), rounds=rounds_of(call.duration))
+    return Result(losses=tuple(loss_from(ruleset, each) for each in call.losses)) if call.losses else None
+
+
+def loss_from(ruleset: Ruleset, typed: TypedLoss) -> Loss:
+    """Unless the line says, its points are of whatever this system's sheets give an ability as."""
+    name = re.sub("^([a-z]{3}) (?:score|modifier) ", r"\1 ", typed.name)
+    kind, ability = ruleset.loss_kinds[name]
+    of_modifier = " modifier " in typed.name if name != typed.name else ruleset.abilities != "scores"
+    if typed.amount and not 0 < exact_mean(parse_expression(typed.amount)) <= limits.STAT:
+        raise Refusal(f"A loss is from 1 to {limits.STAT:,} points.", example="")
+    return Loss(kind, typed.amount, ability, of_modifier and bool(ability))
 
 
 def inflicted(ruleset: Ruleset, name: str) -> str:
@@ -214,10 +231,23 @@ def _call(effect: Part) -> Call | None:
     if effect.kind == "avoidance":
         return Call("half" if result.damage_percent else "negates", effect.stat, number)
     if effect.kind == "infliction":
-        return Call("or", effect.stat, number, effect.steps, _duration(result.rounds))
+        first = _harm_call(effect, effect.failure[0] if effect.failure else Result())
+        later = _harm_call(effect, effect.later) if effect.later else None
+        return replace(first, halved=bool(effect.success), poison=bool(effect.tags), later=later)
     if effect.kind == "weaken":
         return Call("weaken", effect.stat, number, (result.drains,))
     return Call("affliction", effect.stat, number, effect.steps)
+
+
+def _harm_call(effect: Effect, result: Result) -> Call:
+    """A cell is read as in `save`, where points are of the score."""
+    losses = tuple(
+        TypedLoss(f"{each.ability} modifier {each.type}" if each.of_modifier else each.name, each.amount)
+        for each in result.losses
+    )
+    return Call(
+        "or", effect.stat, effect.dc or 0, (result.gives,) * bool(result.gives), _duration(result.rounds), losses
+    )
 
 
 class _Cell(Table):

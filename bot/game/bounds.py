@@ -5,13 +5,14 @@ Something that an older release let past a limit may stay, and may shrink, but m
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from bot.rules import limits
 from bot.rules.active_conditions import is_counter
 from bot.rules.attacks import Attack, Damage, Part, Uses, in_order
 from bot.rules.characters import Character, Condition
-from bot.rules.effects import AREA, Effect, affliction, avoidance, infliction, weaken
+from bot.rules.effects import AREA, Effect, Result, affliction, avoidance, harm, weaken
 from bot.rules.limits import is_never_negative, stat_limit
 from bot.rules.naming import checked_name
 from bot.rules.pending import CalledCheck, Hit, PendingTask
@@ -91,7 +92,7 @@ def _check_sheet(name: str, sheet: Sheet, old: Sheet) -> None:
     for stat, value in sheet.stats.items() - old.stats.items():
         _within(value, stat_limit(stat), f"{name}'s {checked_name(stat)}", 0 if is_never_negative(stat) else None)
     _count(len(sheet.left_out), 0, limits.LEFT_OUT, "A sheet names at most {} powers that are not played.")
-    for word in filter(None, (*sheet.flags, sheet.bypass, *sheet.left_out)):
+    for word in filter(None, (*sheet.flags, sheet.bypass, sheet.unhealed, *sheet.left_out)):
         checked_name(word)
     _count(
         len(sheet.arsenal), 0, limits.WEAPONS, "A character has at most {} weapons.", "/weapon remove Knight: longsword"
@@ -154,12 +155,15 @@ def _check_effects(effects: tuple[Part, ...], most: int = limits.EFFECTS) -> Non
 def _check_effect(effect: Effect) -> None:
     for key, value in (("dc", effect.dc), ("rank", effect.rank)):
         _within(value or 0, limits.STAT, f"An effect's {key}", 0)
-    _within(len(effect.results), 4, "An effect's results", 1)
+    _within(len(effect.results), 5, "An effect's results", 1)
     names = [effect.stat, effect.opposed_by, *effect.or_stats, *effect.tags]
     for result in effect.results:
         names += [result.gives, result.marks, result.drains, *result.heals]
-        if result.rounds:
-            parse_expression(result.rounds)
+        names += [each.name for each in result.losses]
+        for dice in filter(None, [result.rounds, *(each.amount for each in result.losses)]):
+            parse_expression(dice)
+        if not all(0 < len(each.amount) <= limits.WEAPON_TEXT and each.type for each in result.losses):
+            raise Refusal(f"A loss needs its type, and dice of at most {limits.WEAPON_TEXT} characters.")
     for name in filter(None, names):
         checked_name(name)
 
@@ -169,11 +173,22 @@ def _can_be_typed(effect: Effect) -> bool:
     forms = (
         AREA,
         avoidance(stat, number, negates=not first.damage_percent),
-        *[infliction(stat, number, first.gives, first.rounds)] * bool(first.gives),
         *[affliction(stat, number, effect.steps, cumulative=effect.cumulative)] * all(effect.steps),
         *[weaken(stat, number, first.drains)] * bool(first.drains),
     )
+    now = effect.failure[0] if effect.failure else None
+    harms = harm(stat, number, now, effect.later, poison=bool(effect.tags), halved=bool(effect.success))
+    if effect == harms and (stat or (now and now.losses and harms == harm("", 0, now))):
+        return all(_is_one_harm(each) for each in (now, effect.later) if each)
     return bool(stat) and effect in forms
+
+
+def _is_one_harm(result: Result) -> bool:
+    """A condition, or else losses."""
+    return result != Result() and result in (
+        Result(gives=result.gives, rounds=result.rounds * bool(result.gives)),
+        Result(losses=result.losses),
+    )
 
 
 def _most_marks(level: Level | None) -> int:
@@ -203,6 +218,9 @@ def _check_condition(name: str, condition: Condition, before: Sequence[Condition
         _check_tags(tuple(filter(None, (each.type, *each.when, *each.unless))))
     _within(condition.level or 1, limits.LEVEL, "A buff's level", 1)
     _count(len(condition.only), 0, 2 * limits.NAME, "What a buff is for can be at most {} characters long.")
+    if condition.due:
+        _check_effects((replace(condition.due.effect, dc=0),))
+        _within(condition.due.effect.dc or 0, 3 * limits.STAT, "A DC")
     if hold := condition.hold:
         _within(
             hold.degree,

@@ -11,7 +11,7 @@ from bot.replies.roll_calls import Called, roll_call_reply
 from bot.replies.viewer import TABLE, Viewer
 from bot.rules.characters import Character
 from bot.rules.checks import is_save
-from bot.rules.pending import CalledCheck, PendingRoll, PendingTask, RerollOffer
+from bot.rules.pending import CalledCheck, Hit, PendingRoll, PendingTask, RerollOffer
 from bot.rules.rerolls import has_changed
 from bot.storage.entries import LoggedCheck
 from bot.storage.records import new_id
@@ -27,7 +27,7 @@ def leave_owed(context: Context, tasks: Iterable[tuple[Character, PendingTask, C
             target.id,
             task,
             attacker.id if attacker else None,
-            bool(attacker and attacker.hidden),
+            bool(attacker and attacker.hidden) or (isinstance(task, Hit) and task.secret),
             context.stamp,
             context.draft.encounter.moment if context.draft.encounter else None,
         )

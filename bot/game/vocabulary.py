@@ -90,7 +90,8 @@ class CampaignTable(Table):
 
     @cached_property
     def _bypasses(self) -> set[str]:
-        return {word for each in self._context.draft.characters.values() for word in each.sheet.bypass.split()}
+        sheets = (each.sheet for each in self._context.draft.characters.values())
+        return {word for sheet in sheets for word in f"{sheet.bypass} {sheet.unhealed}".split()}
 
     def is_bypass(self, key: str) -> bool:
         return key in self._bypasses

@@ -96,7 +96,9 @@ def _next_action(states: TargetStates) -> tuple[dict[str, float], dict[str, floa
 
 def _inflicted(each: AttackResult) -> set[str]:
     steps = each.resistance.steps if each.resistance else ()
-    return {step.condition.name for step in steps if isinstance(step, EffectStep) and step.condition and step.worse}
+    effects = [step for step in steps if isinstance(step, EffectStep)]
+    lost = {name for step in effects for each in step.lost for name in (each.loss.name, *each.brings)}
+    return lost | {step.condition.name for step in effects if step.condition and step.worse}
 
 
 def _rounded(chances: Iterable[tuple[str, float]]) -> dict[str, float]:

@@ -94,4 +94,6 @@ def _degrees(each: AttackResult) -> float:
             total += step.harm.degree
         elif isinstance(step, EffectStep) and step.condition:
             total += step.condition.hold.degree if step.condition.hold else 1
+        elif isinstance(step, EffectStep) and step.lost:
+            total += sum(1 + len(each.brings) for each in step.lost)
     return total

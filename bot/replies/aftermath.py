@@ -32,6 +32,9 @@ def meanings(result: ActionResult) -> dict[str, str]:
     for step in (step for each in result.strikes if each.resistance for step in each.resistance.steps):
         if isinstance(step, EffectStep) and step.condition:
             found.setdefault(step.condition.name, _effect_meaning(ruleset, step.condition))
+        for each in step.lost if isinstance(step, EffectStep) else ():
+            found.setdefault(each.loss.name, ruleset.losses[each.loss.type].meaning)
+            found |= {name: ruleset.rules[name].meaning for name in each.brings if name in ruleset.rules}
     return {name: meaning for name, meaning in found.items() if meaning}
 
 

@@ -6,15 +6,17 @@ from functools import lru_cache
 from typing import Any, NamedTuple, get_args
 
 from bot.replies.gauges import Gauge, readout
+from bot.replies.losses import points_words
 from bot.replies.reply import Card, Picture, Reply, Tone
 from bot.replies.sheets import figures, role_line, saved_line, sheet_lines
 from bot.replies.text import Line, bold, code, duration, name_list, small
 from bot.replies.viewer import Viewer
-from bot.rules.active_conditions import active_conditions, has_fallen, in_force, rule_of
+from bot.rules.active_conditions import SCORE, active_conditions, has_fallen, in_force, rule_of
 from bot.rules.characters import Character, Condition
 from bot.rules.conversion import defense_in, resisting_stat, toughness_in
 from bot.rules.damage import damage_bonus, damage_type
-from bot.rules.modifiers import SCORE, sum_of
+from bot.rules.losses import loss_rule, points_lost
+from bot.rules.modifiers import sum_of
 from bot.rules.ruleset import Level, Ruleset
 from bot.rules.sheets import Reach, Sheet
 from bot.rules.stats import defense_terms, stat_title, stated_or_ability, toughness_terms
@@ -52,6 +54,8 @@ def _condition_name(ruleset: Ruleset, character: Character, name: str, whose: _W
     borne = [
         each for each in character.conditions if name in each.names and in_force(ruleset, each) and not each.implied
     ]
+    if name in ruleset.loss_kinds and (points := points_lost(character, name)):
+        return points_words(ruleset, name, points) if is_seen else name
     notes = [modifier_words(own) for each in borne for own in each.modifiers] if is_seen else []
     if notes:
         notes = [note.removeprefix(re.sub("^(weakened|drained) ", "", name) + " ") for note in notes if note != name]
@@ -59,6 +63,8 @@ def _condition_name(ruleset: Ruleset, character: Character, name: str, whose: _W
         notes += filter(None, [each.only.removeprefix("weapon "), f"level {each.level}" * bool(each.level)])
     if len(borne) == 1 and (lasting := _lasting(ruleset.rules.get(name), borne[0], whose)):
         notes.append(lasting)
+    elif borne[1:] and all(each.due for each in borne):
+        notes.append(f"{len(borne)} doses")
     return f"{name} ({', '.join(notes)})" if notes else name
 
 
@@ -94,9 +100,8 @@ def condition_names(ruleset: Ruleset, character: Character, viewer: Viewer, but:
 
 def state_parts(ruleset: Ruleset, character: Character, viewer: Viewer, *, brief: bool = False) -> dict[str, str]:
     """All that there is to say of how it stands, by the name of each condition. Tallies of hits have no name."""
-    return dict(
-        _state_parts(ruleset, character.conditions, _whose_turns(character, viewer), viewer.sees(character), brief)
-    )
+    conditions = character.conditions and character.conditions + active_conditions(ruleset, character).at_zero
+    return dict(_state_parts(ruleset, conditions, _whose_turns(character, viewer), viewer.sees(character), brief))
 
 
 @lru_cache(maxsize=1_024)  # a tracker asks about everyone after each command, and most have not changed
@@ -203,7 +208,8 @@ def meaning_lines(ruleset: Ruleset, character: Character, *, reminders: bool = T
         if (reminders or not getattr(rule, "reminder_unless", ""))
         and active_conditions(ruleset, character).active.keys().isdisjoint(rule.superseded_by)
     ]
-    return [small(f"{name.capitalize()}: {rule.meaning}") for name, rule in rules if rule.meaning]
+    meanings = ((name, (loss_rule(ruleset, name) or rule).meaning) for name, rule in rules)
+    return [small(f"{name.capitalize()}: {meaning}") for name, meaning in meanings if meaning]
 
 
 def figures_now(ruleset: Ruleset, character: Character) -> dict[str, int | None]:

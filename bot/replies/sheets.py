@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from bot.replies.losses import loss_words
 from bot.replies.reply import Reply, Tone
 from bot.replies.text import Line, bold, code, joined, mention, rolled_duration, small
 from bot.replies.uses import uses_words
@@ -19,7 +20,7 @@ from bot.rules.conversion import (
 )
 from bot.rules.damage import damage_bonus, damage_type
 from bot.rules.damage_rolls import is_rolled
-from bot.rules.effects import HALF, Effect, Result
+from bot.rules.effects import HALF, POISON, Effect, Result
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import SIZES, Sheet
 from bot.rules.stats import stat_title
@@ -88,8 +89,8 @@ def _value(ruleset: Ruleset, sheet: Sheet, stat: str) -> str:
         return "none"
     if stat == "size" and value in SIZES and "toughness" not in sheet.stats:  # other games count size otherwise
         return SIZES[value]
-    if stat == "dr" and sheet.bypass:
-        return f"{value}/{sheet.bypass}"
+    if bypass := sheet.bypass_of(stat):
+        return f"{value}/{bypass}"
     return f"{value:+}" if stat in _BONUSES or (stat not in KNOWN_STATS and stat not in _PLAIN) else str(value)
 
 
@@ -150,12 +151,27 @@ def effect_words(ruleset: Ruleset, effect: Effect) -> str:
     number = f"rank {effect.rank}" if effect.dc is None else f"DC {effect.dc}"
     number = f"DC {ruleset.attacks.effect_base} + the damage" if effect.dc is effect.rank is None else number
     roll = f"{stat} {f'against {stat_title(effect.opposed_by)}' if effect.opposed_by else number}" if stat else ""
-    failure = "/".join(map(_result_words, effect.failure))
-    parts = [roll, _result_words(effect.success) if effect.success else "", "or" * bool(roll and failure), failure]
+    failure = "/".join(_result_words(ruleset, each) for each in effect.failure)
+    success = _result_words(ruleset, effect.success) if effect.success else ""
+    if effect.success and effect.success.losses:
+        success, failure = "", f"{failure} (half on a success)"
+    parts = [
+        f"{POISON}:" * (POISON in effect.tags),
+        roll,
+        success,
+        "or" * bool(roll and (failure or effect.later)),
+        failure,
+    ]
+    if effect.later:
+        parts += ["nothing"] * (not failure)
+        is_same = (effect.later,) == effect.failure
+        parts += [
+            "now and a minute later" if is_same else f"now, and {_result_words(ruleset, effect.later)} a minute later"
+        ]
     return " ".join(filter(None, parts))
 
 
-def _result_words(result: Result) -> str:
+def _result_words(ruleset: Ruleset, result: Result) -> str:
     scale = {None: "", 0: "negates", HALF: "for half"}.get(result.damage_percent, f"for {result.damage_percent}%")
     parts = [
         scale,
@@ -163,6 +179,7 @@ def _result_words(result: Result) -> str:
         result.marks,
         f"{stat_title(result.drains)} -{result.points}" * bool(result.drains),
         "heals" * bool(result.heals),
+        *(loss_words(ruleset, each) for each in result.losses),
     ]
     return listed(filter(None, parts)) or "nothing"
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from bot.replies.losses import lost_words
 from bot.replies.rolls import dice_working
 from bot.replies.text import Line, bold, code
 from bot.replies.working import margin_words, rolled_line, terms_text, threshold_words
@@ -163,6 +164,8 @@ class StrikeWorking:
         left = _LEFT.get(step.percent, f", for {step.percent}%")
         result = (", and evades it all" if step.evaded and self.open_target else left) + self._affliction_words(step)
         result += ": it is healed" * step.healed
+        if step.lost:
+            result += f": {lost_words(self.ruleset, step.lost, is_seen=self.open_target, shows_dice=self.open_attack)}"
         if not step.effect.stat:
             return [[f"With no roll{result}"]] * bool(result)
         opposing: list[Line] = [
@@ -256,6 +259,7 @@ class StrikeWorking:
 def _shift_lines(harm: Harm | None) -> list[Line]:
     sentences = {
         "converted": "Damage to the {level} is {kind}.",
+        "regenerates": "Against its regeneration, that is {kind}.",
         "worsened": "It was already {level}.",
         "minion": "A minion falls to any failed save.",
         "immune": "It cannot be {level}.",

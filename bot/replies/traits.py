@@ -75,6 +75,7 @@ def _effect(effect: Effect) -> str:
     roll = f"the target rolls {stats}{f' against {against}' * bool(against)}" if effect.stat else "there is no roll"
     outcomes = [f"Success: {_result(effect.success)}"] if effect.success else []
     outcomes += [f"Failure: {', or by more, '.join(map(_result, effect.failure))}"] * bool(effect.failure)
+    outcomes += [f"Failing it again, a minute later: {_result(effect.later)}"] if effect.later else []
     return ". ".join([f"on a hit, {roll}", *outcomes])
 
 
@@ -83,6 +84,7 @@ def _result(result: Result) -> str:
         "" if result.damage_percent is None else f"{result.damage_percent}% of the damage",
         result.gives + f" for {result.rounds} rounds" * bool(result.rounds),
         result.marks,
+        *(f"{each.amount} {each.name}" for each in result.losses),
         result.drains and f"less {stat_title(result.drains)}",
         f"{counted(result.points, 'mark')} healed" * bool(result.heals),
     ]

@@ -5,19 +5,34 @@ from typing import NamedTuple
 
 from bot.replies.characters import brief_state, condition_names, meaning_lines
 from bot.replies.checks import recovery_words, recovery_working
+from bot.replies.losses import lost_words
 from bot.replies.reply import Reply
-from bot.replies.text import Line, bold, code, name_list, plus, small
+from bot.replies.text import Line, bold, code, name_list, plain, plus, small
 from bot.replies.viewer import TABLE, Viewer
-from bot.replies.working import terms_text
+from bot.replies.working import rolled_line, terms_text
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
 from bot.rules.checks import Rolled
-from bot.rules.clock import Began, Behaves, CheckOwed, Ended, Event, PassedOver, Recharged, Regenerated, WaitedTooLong
+from bot.rules.clock import (
+    Began,
+    Behaves,
+    CheckOwed,
+    Ended,
+    Event,
+    PassedOver,
+    Recharged,
+    Regenerated,
+    SavedAgain,
+    WaitedTooLong,
+)
+from bot.rules.hits import EffectStep, HitResult
 from bot.rules.late_saves import owing_a_save
-from bot.rules.pending import PendingRoll
+from bot.rules.pending import PendingRoll, Recovery
 from bot.rules.recovery import RecoveryCheck
+from bot.rules.results import SECOND_SAVE
 from bot.rules.ruleset import Ruleset
 from bot.rules.state import Encounter
+from bot.rules.stats import stat_title
 from bot.rules.turns import by_turn, due
 from grammar.prose import listed
 
@@ -58,10 +73,29 @@ def _event_words(ruleset: Ruleset, event: Event, viewer: Viewer) -> tuple[str, s
         case Recharged():
             return "", f": {event.weapon} is ready again."
         case CheckOwed():
-            return "", f": a check to throw off {event.task.condition}. The owner or the GM rolls with /save."
+            task = event.task
+            what = f"a check to throw off {task.condition}" if isinstance(task, Recovery) else SECOND_SAVE
+            return "", f": {what}. The owner or the GM rolls with /save."
+        case SavedAgain():
+            return "", _second_save_words(ruleset, event.result, viewer)
     return "", f" {recovery_words(ruleset, event)}" + (
         f": {recovery_working(ruleset, event, viewer)}." if viewer.sees(event.before) else "."
     )
+
+
+def _second_save_words(ruleset: Ruleset, result: HitResult, viewer: Viewer) -> str:
+    [step], is_seen = result.steps, viewer.sees(result.before)
+    assert isinstance(step, EffectStep)
+    is_open = viewer.is_gm or not result.hit.secret
+    harm = lost_words(ruleset, step.lost, is_seen=is_seen, shows_dice=is_open)
+    harm = listed(filter(None, [step.condition.name if step.condition else "", harm]))
+    told = f" {'fails' if step.roll and not step.roll.succeeds else 'makes'} the {SECOND_SAVE}" + f": {harm}" * bool(
+        harm
+    )
+    if not (step.roll and is_seen):
+        return f"{told}."
+    check = step.roll.check
+    return f"{told}. {stat_title(check.stat)} {plain(rolled_line(step.roll, 0))}{f' vs DC {check.dc}' * is_open}."
 
 
 def event_lines(ruleset: Ruleset, events: Sequence[Event], viewer: Viewer) -> list[Line]:

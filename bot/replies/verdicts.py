@@ -31,6 +31,8 @@ def _results(strike: AttackResult) -> list[str]:
         for step in (resistance.steps if resistance else ())
         if isinstance(step, EffectStep) and step.condition
     ]
+    lost = (each for step in (resistance.steps if resistance else ()) for each in getattr(step, "lost", ()))
+    gained += dict.fromkeys(name for each in lost for name in (each.loss.name, *each.brings))
     own = [] if gained and outcome in (AFFECTED, UNHARMED) else [outcome_label(outcome)]
     is_waiting = resistance and resistance.waiting and outcome != PENDING
     return own + gained + ([outcome_label(PENDING)] if is_waiting else [])

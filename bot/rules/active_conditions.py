@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -36,6 +36,8 @@ class ActiveConditions:
     attack_tags: tuple[AttackTag, ...]
     misses: tuple[int, str]
     concealment: tuple[int, str]
+    scores: dict[str, int] = field(default_factory=dict)  # of the abilities that have changed
+    at_zero: tuple[Condition, ...] = ()  # what scores of 0 give it, which is not stored
 
     @property
     def dead(self) -> str:
@@ -51,6 +53,7 @@ class ActiveConditions:
 
 
 _ONLY_SHOWN = ConditionRule()
+SCORE = " score"  # a modifier to "str score" is in points of the score, and one to "str" is to the modifier
 _VULNERABLE = 150
 _KEPT = 64
 _LATEST: dict[int, tuple[Character, Ruleset, ActiveConditions]] = {}
@@ -65,14 +68,36 @@ def active_conditions(ruleset: Ruleset, character: Character) -> ActiveCondition
         return kept[2]
     if len(_LATEST) >= _KEPT:
         _LATEST.clear()
-    state = _added_up(ruleset, character.conditions, _sheet_words(ruleset, character.sheet))
+    words = _sheet_words(ruleset, character.sheet)
+    state = _added_up(ruleset, character.conditions, words)
+    if state.modifiers and (scores := _scores(ruleset, character.sheet, state)):
+        names = (ruleset.feeds[ability].at_zero for ability, score in scores.items() if score <= 0)
+        at_zero = tuple(Condition(name) for name in dict.fromkeys(names) if name and name not in state.gained)
+        state = replace(_added_up(ruleset, character.conditions + at_zero, words), scores=scores, at_zero=at_zero)
     _LATEST[id(character)] = character, ruleset, state
     return state
 
 
+def _scores(ruleset: Ruleset, sheet: Sheet, state: ActiveConditions) -> dict[str, int]:
+    """Only the modifiers that always count can bring a score to 0."""
+    scores = {}
+    for ability in ruleset.feeds if sheet.is_playable else ():
+        points: dict[object, int] = {}
+        for to, size in ((ability + SCORE, 1), (ability, 2)):
+            for source, each in state.modifiers.get(to, ()):
+                if not (each.when or each.unless or source == state.flags.get("spares scores")):
+                    kind = ruleset.bonus_types.get(each.type)
+                    key = (each.type, each.amount > 0) if kind and not kind.stacks else len(points)
+                    points[key] = max(points.get(key, 0), each.amount * size, key=abs)
+        if points:
+            scores[ability] = max(sheet.score(ability), 1) + sum(points.values())
+    return scores
+
+
 def _sheet_words(ruleset: Ruleset, sheet: Sheet) -> tuple[tuple[str, int | None], ...]:
     """All on a sheet that may be a trait. One that is written with a number has that as its level."""
-    stats = sheet.stats
+    # Regeneration that nothing stops is fast healing, which is no trait.
+    stats = sheet.stats if sheet.unhealed or "regeneration" not in sheet.stats else sheet.stats | {"regeneration": 0}
     words: list[tuple[str, int | None]] = [(flag, None) for flag in sheet.flags]
     words += [(name, stats[name]) for name in stats if name in ruleset.traits and stats[name] > 0]
     if sheet.bypass and stats.get("dr"):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from bot.rules.effects import WORST_DEGREE
+from bot.rules.effects import WORST_DEGREE, Effect
 from bot.rules.sheets import Sheet
 from bot.rules.traits import Modifier
 
@@ -35,6 +35,14 @@ class RepeatedSave:
 
 
 @dataclass(frozen=True, slots=True)
+class SecondSave:
+    """What a poison has still to do."""
+
+    effect: Effect
+    secret: bool = False  # the DC is a hidden attacker's
+
+
+@dataclass(frozen=True, slots=True)
 class Condition:
     """Anything that has happened to a character: hits, a filled box, prone, a spell. It is stored only here."""
 
@@ -50,6 +58,7 @@ class Condition:
     level: int | None = None  # that a buff's figures grow with
     only: str = ""  # the tag of the weapon or the energy that a buff is limited to
     implied: bool = False  # it counts, and is not listed
+    due: SecondSave | None = None  # as its rounds run out
     other: int | None = None  # the character that it ties its bearer to, such as the opponent in a grapple
 
     @property

@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.rules.active_conditions import active_conditions, in_force, is_counter, rule_of
-from bot.rules.characters import Character, Condition, Spent, TurnPlace, Until
+from bot.rules.characters import Character, Condition, SecondSave, Spent, TurnPlace, Until
 from bot.rules.checks import Check, Roller
+from bot.rules.hits import HitResult, resist
 from bot.rules.marks import by_the_rules, gaining, lifted, marked
-from bot.rules.pending import Recovery
+from bot.rules.pending import Hit, Recovery
 from bot.rules.protections import immunity
 from bot.rules.recovery import RecoveryCheck, faded, recovery_check, regenerated, rested
 from bot.rules.ruleset import Ruleset
@@ -51,14 +52,30 @@ class Behaves(NamedTuple):
 
 class CheckOwed(NamedTuple):
     character: Character
-    task: Recovery
+    task: Recovery | Hit
+
+
+class SavedAgain(NamedTuple):
+    character: Character
+    result: HitResult
 
 
 class WaitedTooLong(NamedTuple):
     character: Character
 
 
-Event = Ended | Began | PassedOver | WaitedTooLong | Regenerated | Recharged | Behaves | RecoveryCheck | CheckOwed
+Event = (
+    Ended
+    | Began
+    | PassedOver
+    | WaitedTooLong
+    | Regenerated
+    | Recharged
+    | Behaves
+    | RecoveryCheck
+    | CheckOwed
+    | SavedAgain
+)
 
 
 class Clock:
@@ -82,6 +99,14 @@ class Clock:
             for condition in character.conditions:
                 if condition.turn_of is not None:
                     self._waiting_for.setdefault(condition.turn_of, []).append(key)
+
+    @property
+    def has_secret_dc(self) -> bool:
+        return any(
+            each.dc_is_secret if isinstance(each, RecoveryCheck) else each.result.hit.secret
+            for each in self.events
+            if isinstance(each, RecoveryCheck | SavedAgain)
+        )
 
     def end_fight(self) -> None:
         for key in self.affected():
@@ -112,8 +137,11 @@ class Clock:
     def rest(self, resting: Iterable[int], minutes: int) -> None:
         ruleset, rounds = self.ruleset, minutes * ROUNDS_A_MINUTE
         for key in resting:
+            # A poison runs its course in the first minute, and the rest can then mend what it does.
+            first = ROUNDS_A_MINUTE * any(each.due for each in self._borne(key))
+            self._pass(key, first)
             self.cast[key] = after_resting(rested(ruleset, self.cast[key], minutes), minutes)
-            self._age(key, lambda condition: rounds)
+            self._pass(key, rounds - first)
             self._lift(key, "turn starts")
             self._lift(key, "it attacks")
             self._lift(key, "it rolls")
@@ -122,6 +150,10 @@ class Clock:
                 if condition.until == "it fades":
                     self.cast[key] = faded(self.cast[key], condition, rounds)
             self.cast[key] = lifted(ruleset, self.cast[key], lambda each: each.hold or is_counter(each))
+
+    def _pass(self, key: int, rounds: int) -> None:
+        if rounds:
+            self._age(key, lambda condition: rounds)
 
     def timed(self) -> dict[TurnPlace | None, list[int]]:
         """Who has rounds that are counted from each place in the order."""
@@ -259,11 +291,20 @@ class Clock:
         self.cast[key] = lifted(ruleset, self.cast[key], lambda each: each in ended)
         for condition in ended:
             rule, is_shown = rule_of(ruleset, condition), not (is_counter(condition) or condition.implied)
-            if rule and rule.becomes:
+            if condition.due:
+                self._save_again(key, condition.due)
+            elif rule and rule.becomes:
                 self.events += [Ended(self.cast[key], condition.name)] * rule.buff
                 self._worsen(key, rule)
             elif is_shown and condition.name not in active_conditions(ruleset, self.cast[key]).gained:
                 self.events.append(Ended(self.cast[key], condition.name))
+
+    def _save_again(self, key: int, due: SecondSave) -> None:
+        character, hit = self.cast[key], Hit("blow", (due.effect,), secret=due.secret)
+        if not active_conditions(self.ruleset, character).dead:
+            result = resist(self.ruleset, hit, character, self._roller, self.now, wait=self._waits(character))
+            self.cast[key] = result.after
+            self.events.append(CheckOwed(character, hit) if result.waiting else SavedAgain(character, result))
 
     def _worsen(self, key: int, ended: ConditionRule) -> None:
         """Give the step after the worst that the character has, in its place."""

@@ -1,7 +1,7 @@
 """Effects: a save or an opposed check, and what each way that it can go does. Field names are stored as JSON keys."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from pydantic import Field
@@ -11,6 +11,19 @@ from bot.rules.schema import Amount, Names, Scale, Strict
 WORST_DEGREE = 3  # of an Affliction. It lasts a minute, and no save lifts it sooner
 _MINUTE = "10"
 HALF = 50
+POISON = "poison"
+
+
+@dataclass(frozen=True, slots=True)
+class Loss(Strict):
+    type: Annotated[str, "one of losses"]
+    amount: Annotated[str, "how many points, as a number or dice"] = "1"
+    ability: Annotated[str, "the ability that loses them, if that kind is of an ability"] = ""
+    of_modifier: Annotated[bool, "whether they are points of its modifier, and not of its score"] = False
+
+    @property
+    def name(self) -> str:
+        return f"{self.ability} {self.type}".strip()
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +37,7 @@ class Result(Strict):
     drains: Annotated[str, "a stat that is lowered"] = ""
     heals: Annotated[Names, "levels; marks go from the first that has any"] = ()
     points: Annotated[Amount, "how many are marked, drained or healed"] = 0
+    losses: Annotated[tuple[Loss, ...], Field(max_length=3), "ability damage, ability drain or negative levels"] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +54,11 @@ class Effect(Strict):
     ] = ()
     repeated: Annotated[bool, "whether a save as each of the target's turns ends lifts what it gives"] = False
     cumulative: Annotated[bool, "whether the degrees of a repeated effect add up"] = False
+    later: Annotated[Result | None, "what failing the same save again does, a minute later, as with poison"] = None
 
     @property
     def results(self) -> tuple[Result, ...]:
-        return (self.success, *self.failure) if self.success else self.failure
+        return tuple(filter(None, (self.success, *self.failure, self.later)))
 
     @property
     def scales(self) -> bool:
@@ -76,6 +91,21 @@ def avoidance(stat: str, dc: int, *, negates: bool = False) -> Effect:
 
 def infliction(stat: str, dc: int, condition: str, rounds: str = "") -> Effect:
     return Effect(stat, dc=dc, failure=(Result(gives=condition, rounds=rounds),))
+
+
+def harm(
+    stat: str, dc: int, first: Result | None, later: Result | None = None, *, poison: bool = False, halved: bool = False
+) -> Effect:
+    """A condition or losses, with a save or with none. With `halved`, a success takes half of the losses."""
+    halves = tuple(replace(each, amount=f"({each.amount})/2") for each in first.losses) if first and halved else ()
+    return Effect(
+        stat,
+        dc=dc if stat else None,
+        tags=(POISON,) * poison,
+        success=Result(losses=halves) if halves else None,
+        failure=(first,) if first else (),
+        later=later,
+    )
 
 
 def affliction(stat: str, rank: int, steps: Iterable[str], *, cumulative: bool = False) -> Effect:

@@ -10,6 +10,7 @@ from bot.rules.characters import Character, Condition, Terms, TurnPlace
 from bot.rules.checks import DEGREE, Check, Rolled, Roller, stat_check
 from bot.rules.damage import divided
 from bot.rules.effects import HALF, Effect, Result
+from bot.rules.losses import Lost
 from bot.rules.maneuvers import maneuver_modifiers, used
 from bot.rules.marks import Harm, after_rolling, harmed, is_minion
 from bot.rules.modifiers import sum_of
@@ -22,8 +23,9 @@ from bot.rules.protections import (
     impervious_to,
     protection_terms,
     reductions,
+    type_against_regeneration,
 )
-from bot.rules.results import Change, afflicted, changed_by, effect_tags, weakened
+from bot.rules.results import Change, afflicted, changed_by, effect_tags, weakened, with_second_save
 from bot.rules.ruleset import UNHARMED, UNTYPED, Ruleset
 from bot.rules.stats import hit_penalty, thresholds, toughness_terms
 
@@ -64,6 +66,7 @@ class EffectStep(NamedTuple):
     condition: Condition | None = None  # what the target now has
     worse: bool = True
     healed: bool = False
+    lost: tuple[Lost, ...] = ()
 
 
 Step = Reduced | Divided | Impervious | Damaged | EffectStep
@@ -114,6 +117,7 @@ class _Resisting:
         self.percent = 100  # of the damage, and of the ranks, that saves have left
         self.steps: list[Step] = []
         self.tags, self.guards = facing(ruleset, target, hit.tags), guards_against(ruleset, hit, target)
+        self.settled_type = type_against_regeneration(ruleset, hit, target.sheet)
         self.given = maneuver_modifiers(ruleset, hit.maneuvers, "target_modifiers")
         self.gets_no_check = hit.critical and ruleset.attacks.criticals_fell_minions and is_minion(ruleset, target)
 
@@ -165,7 +169,7 @@ class _Resisting:
             self.bonus = min(self.bonus, damage.penetrating)
         else:
             self.bonus += self.hit.multiattack_bonus
-        self._suffer((damage.type or "lethal") if ruleset.typed_damage else UNTYPED)
+        self._suffer((self.settled_type or damage.type or "lethal") if ruleset.typed_damage else UNTYPED)
         return True
 
     def _suffer(self, kind: str) -> None:
@@ -185,9 +189,10 @@ class _Resisting:
             band + sum(each.worse_by for _, _, each in used(ruleset, self.hit.maneuvers)),
             len(ruleset.roll.bands),
         )
-        harm = harmed(ruleset, self.target, min(band, worst), kind, self.now) if band else None
+        regenerates = bool(self.settled_type)
+        harm = harmed(ruleset, self.target, min(band, worst), kind, self.now, regenerates=regenerates) if band else None
         if harm and band > worst:  # past the last band, it is harmed again
-            harm = harmed(ruleset, harm.after, worst, kind, self.now)
+            harm = harmed(ruleset, harm.after, worst, kind, self.now, regenerates=regenerates)
         self.steps.append(Damaged(roll, harm, toughness))
         if harm:
             level = ruleset.levels.get(harm.level)
@@ -198,7 +203,7 @@ class _Resisting:
         terms = toughness_terms(ruleset, self.target, self.tags, self.given)
         terms += (("modifier", self.hit.save),) * bool(self.hit.save) + protection_terms(ruleset, self.hit, self.guards)
         for name, trait in active_conditions(ruleset, self.target).active.items():
-            kind = kind if name in ruleset.levels else trait.converts_to.get(kind, kind)
+            kind = kind if name in ruleset.levels or self.settled_type else trait.converts_to.get(kind, kind)
         penalty = hit_penalty(ruleset, self.target, kind)
         return terms + ((ruleset.roll.penalty_name, penalty),) * bool(penalty)
 
@@ -214,8 +219,12 @@ class _Resisting:
         if effect.scales:
             step = self._scale(step, result)
         if change := self._change(effect, result, degree) if result else None:
-            step = step._replace(condition=change.condition, worse=change.worse, healed=change.condition is None)
+            is_healed = not (change.condition or change.lost)
+            step = step._replace(condition=change.condition, worse=change.worse, healed=is_healed, lost=change.lost)
             self.target, self.outcome = change.after, self.outcome if self.damage else AFFECTED
+        if effect.later and step.roll:
+            dc, is_secret = step.roll.check.dc or 0, self.hit.secret
+            self.target = with_second_save(self.ruleset, self.target, effect, dc, self.now, secret=is_secret)
         self.steps.append(step)
         return self.percent > 0
 
@@ -293,4 +302,4 @@ class _Resisting:
             return afflicted(ruleset, target, effect, degree, dc, self.roller, self.now, secret=self.hit.secret)
         if result.drains and not result.points:
             return weakened(ruleset, target, result.drains, degree, max(1, self._rank(effect)))
-        return changed_by(ruleset, target, result, self.roller, self.now)
+        return changed_by(ruleset, target, result, self.roller, self.now, critical=self.hit.critical)

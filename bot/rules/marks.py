@@ -15,7 +15,7 @@ from bot.rules.traits import Lasting
 class Shift(NamedTuple):
     """Why harm did not land on the level of its band."""
 
-    why: Literal["converted", "worsened", "minion", "full", "immune", "instead"]
+    why: Literal["converted", "worsened", "minion", "full", "immune", "instead", "regenerates"]
     level: str
 
 
@@ -32,11 +32,14 @@ def is_minion(ruleset: Ruleset, character: Character) -> bool:
     return "minion" in character.sheet.flags and "minion" in ruleset.sheet_stats
 
 
-def harmed(ruleset: Ruleset, character: Character, band: int, kind: str, now: TurnPlace | None) -> Harm:
-    """The result of damage in a band, counted from 1."""
+def harmed(
+    ruleset: Ruleset, character: Character, band: int, kind: str, now: TurnPlace | None, *, regenerates: bool = False
+) -> Harm:
+    """The result of damage in a band, counted from 1. Nothing converts the type that regeneration has settled."""
     state, levels, shifts = active_conditions(ruleset, character), ruleset.levels, list[Shift]()
     marks = state.marks
-    for name, trait in state.active.items():
+    shifts += [Shift("regenerates", "")] * regenerates
+    for name, trait in () if regenerates else state.active.items():
         if kind in trait.converts_to and (name in marks or name not in levels):
             kind = trait.converts_to[kind]
             shifts.append(Shift("converted", name))

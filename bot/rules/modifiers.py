@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence, Set
 
-from bot.rules.active_conditions import ActiveConditions, Given, active_conditions
+from bot.rules.active_conditions import SCORE, ActiveConditions, Given, active_conditions
 from bot.rules.characters import Character, Terms
 from bot.rules.ruleset import Feed, Ruleset
 from bot.rules.sheets import Sheet
 from bot.rules.traits import Modifier, holds
 
 NO_TAGS = frozenset[str]()
-SCORE = " score"  # a modifier to "str score" is in points of the score, and one to "str" is to the modifier
 _DEFENSES = ("defense", "ac")
 
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.rules.active_conditions import active_conditions
+from bot.rules.attacks import DamageType
 from bot.rules.characters import Character, Terms
 from bot.rules.damage import TYPES, divided, energy_parts
 from bot.rules.modifiers import NO_TAGS, best_of
@@ -155,6 +156,20 @@ def bypasses(tags: frozenset[str], bypass: str) -> bool:
 def _words(text: str) -> list[str]:
     """Cold iron is one metal."""
     return [word for word in name_key(text).replace("cold iron", "cold-iron").split() if word != "and"]
+
+
+def regenerates(ruleset: Ruleset, sheet: Sheet) -> bool:
+    """Whether it has true regeneration, which names what stops it, and not fast healing."""
+    is_played = "regeneration" in ruleset.sheet_stats and ruleset.regeneration.stun_row and ruleset.typed_damage
+    return bool(is_played and sheet.unhealed and sheet.stats.get("regeneration"))
+
+
+def type_against_regeneration(ruleset: Ruleset, hit: Hit, sheet: Sheet) -> DamageType | None:
+    """Mixed damage is one roll, so it is lethal if any part of it stops the regeneration."""
+    if not (hit.damage and regenerates(ruleset, sheet)):
+        return None
+    tags = frozenset([*hit.tags, *dict(hit.damage.energies)])
+    return "lethal" if "nonlethal" not in tags and bypasses(tags, sheet.unhealed) else "stun"
 
 
 def impervious_to(ruleset: Ruleset, sheet: Sheet, rank: int) -> int:

@@ -17,8 +17,10 @@ from bot.rules.active_conditions import (
 )
 from bot.rules.characters import Character, Condition, TurnPlace
 from bot.rules.checks import Rolled, Roller, degrees, stat_check
+from bot.rules.losses import rested_losses
 from bot.rules.marks import gaining, having, healed, lifted, marked
 from bot.rules.pending import Recovery
+from bot.rules.protections import regenerates
 from bot.rules.ruleset import Ruleset, TurnCheck
 from bot.rules.stats import hit_penalty, stat_value
 
@@ -59,7 +61,7 @@ def rested(ruleset: Ruleset, character: Character, minutes: int) -> Character:
             character = without_marks(
                 ruleset, character, rule.levels, limits.MARKS if rule.all_marks and spans else spans
             )
-        character = _eased(ruleset, character, minutes)
+        character = rested_losses(ruleset, _eased(ruleset, character, minutes), minutes)
     return character
 
 
@@ -92,9 +94,10 @@ def regenerated(ruleset: Ruleset, character: Character) -> Character:
     character = lifted(ruleset, character, lambda each: is_counter(each) and each.name == REGENERATING)
     removals = max(1, rate // rule.points)
     due = removals * (turns + 1) // rule.rounds - removals * turns // rule.rounds
-    for row in rule.rows:
+    rows = [rule.stun_row] if regenerates(ruleset, character.sheet) else rule.rows
+    for row in rows:
         character = without_marks(ruleset, character, row, due)
-    still_hurt = any(active_conditions(ruleset, character).has_any(row) for row in rule.rows)
+    still_hurt = any(active_conditions(ruleset, character).has_any(row) for row in rows)
     if still_hurt and (turns + 1) % rule.rounds:
         return character.bearing((*character.conditions, Condition(REGENERATING, turns + 1, ruleset.name)))
     return character
@@ -131,7 +134,7 @@ def _level_check(
     stat = rule.else_stat if rule.else_stat and stat_value(character.sheet, rule.stat) is None else rule.stat
     penalty = hit_penalty(ruleset, character, rule.penalty)
     extras: tuple[tuple[str, int], ...] = ((ruleset.roll.penalty_name, penalty),) if penalty else ()
-    if rule.adds_fast_healing and (rate := character.sheet.stats.get("regeneration")):
+    if rule.adds_fast_healing and (rate := character.sheet.stats.get("regeneration")) and not character.sheet.unhealed:
         extras += (("fast healing", rate),)
     roll = roller.roll(stat_check(ruleset, character, stat, rule.dc + rule.dc_rises * made, extras))
     if rule.dc_rises:

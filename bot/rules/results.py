@@ -5,30 +5,44 @@ from typing import NamedTuple
 
 from bot.rules import limits
 from bot.rules.active_conditions import active_conditions
-from bot.rules.characters import Character, Condition, RepeatedSave, TurnPlace
+from bot.rules.characters import Character, Condition, RepeatedSave, SecondSave, TurnPlace
 from bot.rules.checks import Roller
 from bot.rules.effects import Effect, Result
+from bot.rules.losses import Lost, loss_tags, suffered
 from bot.rules.marks import gaining, marked, with_consequences
+from bot.rules.protections import immunity
 from bot.rules.recovery import without_marks
 from bot.rules.ruleset import Ruleset
 from bot.rules.traits import Modifier
+
+SECOND_SAVE = "poison's second save"
+_MINUTE = 10  # rounds
 
 
 class Change(NamedTuple):
     after: Character
     condition: Condition | None = None  # what it now has; None if it was only healed
     worse: bool = True
+    lost: tuple[Lost, ...] = ()
 
 
 def effect_tags(ruleset: Ruleset, effect: Effect) -> frozenset[str]:
     """Its own, those of the mildest condition that it gives, and one such as "fort effect" if it harms."""
-    if not effect.failure:
+    first = effect.failure[0] if effect.failure else effect.later
+    if first is None:
         return frozenset(effect.tags)
-    return ruleset.tags_of(effect.failure[0].gives).union(effect.tags, [f"{effect.stat} effect"])
+    shared = frozenset.intersection(*(loss_tags(ruleset, each) for each in first.losses)) if first.losses else ()
+    return ruleset.tags_of(first.gives).union(effect.tags, shared, [f"{effect.stat} effect"])
 
 
 def changed_by(
-    ruleset: Ruleset, target: Character, result: Result, roller: Roller, now: TurnPlace | None
+    ruleset: Ruleset,
+    target: Character,
+    result: Result,
+    roller: Roller,
+    now: TurnPlace | None,
+    *,
+    critical: bool = False,
 ) -> Change | None:
     """None if the result does nothing to the target itself."""
     count, condition = result.points or 1, None
@@ -37,12 +51,29 @@ def changed_by(
     if result.marks in ruleset.levels:
         target, condition = marked(ruleset, target, result.marks, count, now), Condition(result.marks)
     if result.drains:
-        target, condition, _ = _drained(
+        target, condition, *_ = _drained(
             target, Condition(f"drained {result.drains}"), result.drains, count, limits.STAT
         )
     if result.gives:
-        target, condition, _ = inflicted(ruleset, target, result.gives, result.rounds, roller, now)
-    return Change(target, condition) if condition or result.heals else None
+        target, condition, *_ = inflicted(ruleset, target, result.gives, result.rounds, roller, now)
+    lost = []
+    for loss in result.losses:
+        if not immunity(ruleset, target, loss_tags(ruleset, loss)):
+            target, each = suffered(ruleset, target, loss, roller, now, critical=critical)
+            lost += [each] if each.points or each.brings else []
+    return Change(target, condition, lost=tuple(lost)) if condition or result.heals or lost else None
+
+
+def with_second_save(
+    ruleset: Ruleset, target: Character, effect: Effect, dc: int, now: TurnPlace | None, *, secret: bool
+) -> Character:
+    """Each dose has its own, up to as many as there can be conditions."""
+    doses = sum(bool(each.due) for each in target.conditions)
+    if effect.later is None or doses >= limits.CONDITIONS or active_conditions(ruleset, target).dead:
+        return target
+    again = Effect(effect.stat, effect.or_stats, dc, tags=effect.tags, failure=(effect.later,))
+    dose = Condition(SECOND_SAVE, 1, ruleset.name, (), _MINUTE, now, due=SecondSave(again, secret))
+    return target.bearing((*target.conditions, dose))
 
 
 def _rounds(dice: str, roller: Roller) -> int | None:

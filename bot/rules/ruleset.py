@@ -70,6 +70,7 @@ class Ability(Strict):
         tuple[Feed, ...], Field(max_length=12), "what a change to it moves; for each number, the first row that holds"
     ] = ()
     skills: Annotated[Names, "the skills that it moves, and stands in for on a sheet that lacks them"] = ()
+    at_zero: Annotated[str, "the condition that it has while its score is 0"] = ""
 
 
 @dataclass(frozen=True)
@@ -225,6 +226,9 @@ class Regeneration(Strict):
     ] = ()
     points: Annotated[Count, "of a sheet's regeneration, for each healing"] = 1
     rounds: Annotated[Count, "that the healings are spread over"] = 1
+    stun_row: Annotated[
+        Names, "the one row of a regeneration that names what stops it, to which other damage is stun"
+    ] = ()
 
 
 @dataclass(frozen=True)
@@ -236,6 +240,22 @@ class Cures(Strict):
     points: Annotated[Count, "of a cure, for each step"] = 5
     least_steps: Annotated[Amount, "that any cure is worth"] = 1
     rolled: Annotated[bool, "whether its dice are rolled, and not averaged"] = False
+
+
+@dataclass(frozen=True)
+class LossRule(Strict):
+    """Points that add up, as ability damage and negative levels do."""
+
+    meaning: Annotated[Sentence, "what players are told"] = ""
+    spellings: Annotated[Names, "other names that can be typed for it"] = ()
+    tags: Annotated[Names, "what it counts as besides its name, for immunities and saves"] = ()
+    lowers: Annotated[
+        Names, Field(max_length=limits.MODIFIERS), "what each point is -1 on; with none, the ability that a line names"
+    ] = ()
+    kills_at: Annotated[str, "the stat of which so many points are fatal"] = ""
+    critical_times: Annotated[Count, "what a critical multiplies it by"] = 1
+    per_night: Annotated[Amount, "the points that eight hours of rest return"] = 0
+    per_day: Annotated[Amount, "the points that each full day of rest returns"] = 0
 
 
 @dataclass(frozen=True)
@@ -314,6 +334,9 @@ class Ruleset(Strict):
         default_factory=dict
     )
     feeds: Annotated[dict[str, Ability], Field(max_length=12), "What each ability moves"] = field(default_factory=dict)
+    losses: Annotated[dict[str, LossRule], Field(max_length=6), "Ability damage, drain and negative levels"] = field(
+        default_factory=dict
+    )
     actions: Annotated[dict[str, ActionRule], Field(max_length=12), "What /action does"] = field(default_factory=dict)
     options: Annotated[
         dict[str, Option], Field(max_length=ruleset_limits.OPTIONS), "What /campaign rule can change"
@@ -359,6 +382,15 @@ class Ruleset(Strict):
     def trait_key(self, word: str) -> str | None:
         """The trait that a word on a sheet stands for."""
         return self._trait_spellings.get(word)
+
+    @cached_property
+    def loss_kinds(self) -> dict[str, tuple[str, str]]:
+        """By a name such as "str damage", its kind and its ability."""
+        return {
+            f"{ability} {kind}".strip(): (kind, ability)
+            for kind, rule in self.losses.items()
+            for ability in ([""] if rule.lowers else self.feeds)
+        }
 
     def tags_of(self, condition: str) -> frozenset[str]:
         """What a condition counts as, for immunities and saves."""

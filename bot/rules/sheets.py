@@ -32,6 +32,11 @@ class Sheet:
     routines: tuple[Routine, ...] = ()
     odd_scores: tuple[str, ...] = ()  # the abilities whose score is one more than their modifier implies, sorted
     left_out: tuple[str, ...] = ()  # the powers that its source names, and that are not played
+    unhealed: str = ""  # the damage that its regeneration cannot mend, or "none". Without it, that is fast healing
+
+    def bypass_of(self, stat: str) -> str:
+        """What stands after the slash, as in `dr 5/magic` and `regeneration 5/fire or acid`."""
+        return {"dr": self.bypass, "regeneration": self.unhealed}.get(stat, "")
 
     def ability(self, name: str) -> int | None:
         """A stat. An ability is found under any of its names."""

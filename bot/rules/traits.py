@@ -42,6 +42,7 @@ Flag = Literal[
     "evades",  # a Reflex save for half is no harm
     "halves failures",  # of such a save
     "reverses cures",  # negative energy cures it, and positive harms it
+    "spares scores",  # its penalties never bring a score to 0
     "never heals",  # by a cure, or by rest
 ]
 Lasting = Literal["an instant", "a round", "turn starts", "next turn ends", "it attacks", "it rolls", "fight ends"]

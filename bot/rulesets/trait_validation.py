@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from bot.rules import ruleset_limits
+from bot.rules.active_conditions import SCORE
 from bot.rules.effects import Effect
-from bot.rules.modifiers import SCORE
 from bot.rules.ruleset import Feed, Ruleset
 from bot.rules.sheets import SIZES
 from bot.rules.traits import AttackTag, ConditionRule, Maneuver, Modifier, Protection, Total, Trait
@@ -49,6 +49,11 @@ def check_traits(ruleset: Ruleset) -> None:
         _check_rows(ruleset, f"feeds.{name}.moves", ability.moves, known)
         if moved := [each for each in (*ability.skills, *(row.to for row in ability.moves)) if each in keys("ABILITY")]:
             raise fault(f"feeds.{name}", f"cannot move {moved[0]}, which is an ability itself")
+        check_among(f"feeds.{name}.at_zero", filter(None, [ability.at_zero]), _any_conditions(ruleset), "a condition")
+    for name, loss in ruleset.losses.items():
+        for word in (name, *loss.spellings, *loss.tags):
+            check_name(f"losses.{name}", word, spaces=True)
+        _check_rows(ruleset, f"losses.{name}.lowers", (Modifier(to, -1) for to in loss.lowers), known)
     check_among("unready", filter(None, [ruleset.unready]), _plain_conditions(ruleset), "a condition")
 
 
@@ -59,6 +64,11 @@ def _check_total(ruleset: Ruleset, name: str, total: Total, known: set[str]) -> 
         check_stat(f"totals.{name}.parts", part)
         if part in list(ruleset.totals)[list(ruleset.totals).index(name) :]:
             raise fault(f"totals.{name}.parts", f"can hold only the totals that come before it, and not {part}")
+
+
+def _any_conditions(ruleset: Ruleset) -> set[str]:
+    """A file may remove a level that an inherited row names. It is then only shown."""
+    return {*ruleset.rules, "helpless", "paralysed", "unconscious", "dead"}
 
 
 def _plain_conditions(ruleset: Ruleset) -> set[str]:
@@ -73,6 +83,7 @@ def _known_tags(ruleset: Ruleset) -> set[str]:
         *(f"{side} {name}" for side in ("attacker", "target") for name in own),
         *(tag for each in traits for tag in each.tags),
         *(tag for each in ruleset.effects.values() for tag in each.tags),
+        *(*ruleset.loss_kinds, *(tag for each in ruleset.losses.values() for tag in each.tags)),
         *(granted.tag for each in traits for granted in each.attacks_are),
     }
 
@@ -183,6 +194,9 @@ def _check_effect(ruleset: Ruleset, key: str, effect: Effect) -> None:
         check_among(f"{key}: marks and heals", filter(None, [result.marks, *result.heals]), ruleset.levels, "a level")
         if result.drains and result.drains not in COMMON_STATS:
             check_among(f"{key}: drains", [result.drains], _MODIFIED, "something that can be modified")
+        for loss in result.losses:
+            check_among(f"{key}: losses", [loss.name], ruleset.loss_kinds, "one of losses, with any ability")
+            _check_dice(f"{key}: losses", loss.amount)
         if result.rounds:
             _check_dice(f"{key}: rounds", result.rounds)
 
@@ -197,6 +211,8 @@ def _effect_problems(effect: Effect) -> Iterator[str]:
         yield "needs a success or a failure"
     if effect.repeated and (effect.opposed_by or not (effect.stat and effect.failure and all(effect.steps))):
         yield "is repeated, so it needs a save, and a condition for each failure to give"
+    if effect.later and not effect.stat:
+        yield "has a later save, so it needs a stat"
     if effect.cumulative and not effect.repeated:
         yield "can be cumulative only if it is repeated"
     if effect.rank is None and any(each.drains and not each.points for each in effect.results):

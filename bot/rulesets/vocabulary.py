@@ -1,11 +1,13 @@
 """The words that a ruleset adds to the language."""
 
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import product
 
 from bot.rules import traits
 from bot.rules.ruleset import Ruleset
 from bot.rulesets import built_in, systems_with
-from grammar.lexicon import Lexicon, Maneuver, System
+from grammar.lexicon import Lexicon, Maneuver, System, spelled_like
 
 
 def _words(ruleset: Ruleset) -> set[str]:
@@ -15,6 +17,18 @@ def _words(ruleset: Ruleset) -> set[str]:
 def _figures(maneuver: traits.Maneuver) -> tuple[int, ...]:
     modifiers = (*maneuver.modifiers, *maneuver.target_modifiers)
     return tuple(abs(each.amount) for each in modifiers if each.to in ("attack", "defense"))
+
+
+def _losses(ruleset: Ruleset) -> Iterator[tuple[str, str]]:
+    """A line may say what its points are of, as in `str score damage`."""
+    for name, (kind, ability) in ruleset.loss_kinds.items():
+        words = (kind, *ruleset.losses[kind].spellings)
+        if not ability:
+            yield from ((word, name) for word in words)
+            continue
+        for lead, spelled, word in product(("", "points of ", "point of "), spelled_like(ability), words):
+            yield f"{lead}{spelled} {word}", name
+        yield from ((f"{ability} {unit} {kind}",) * 2 for unit in ("score", "modifier"))
 
 
 @lru_cache(maxsize=64)
@@ -45,5 +59,6 @@ def lexicon_of(ruleset: Ruleset, also: tuple[str, ...] = ()) -> Lexicon:
         {name: rule.takes or "" for name, rule in listed.items() if rule.buff},
         {spelling: name for name, trait in ruleset.traits.items() for spelling in (name, *trait.spellings)},
         tuple(ruleset.bonus_types),
+        dict(_losses(ruleset)),
     )
     return Lexicon(system)

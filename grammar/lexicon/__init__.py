@@ -14,7 +14,24 @@ from grammar.text import singulars
 
 _WORDS = tomllib.loads(files(__name__).joinpath("words.toml").read_text("utf-8"))
 _COUNTABLE = ("NOUN", "UNPLAYED", "LEVEL")
-_INERT = ("FILLER", "IN_TOTALS", "TOWARDS", "NOUN", "COUNT", "LENGTH", "BECOMES", "ROLLS", "WITH", "ITS", "TRAIT")
+_INERT = (
+    "CURING",
+    "POINTS",
+    "ONCE",
+    "LATER",
+    "FILLER",
+    "IN_TOTALS",
+    "TOWARDS",
+    "NOUN",
+    "COUNT",
+    "LENGTH",
+    "BECOMES",
+    "ROLLS",
+    "WITH",
+    "ITS",
+    "TRAIT",
+)
+_NUMBERED = ("COUNT", "LENGTH", "POINTS")
 _BY_NAME = "is {} that I do not play yet."
 ROUNDS_IN = {"rounds": 1, "minutes": 10, "hours": 600, "days": 14_400, "weeks": 100_800}
 NUMBERS: Mapping[str, int] = _WORDS["numbers"]
@@ -67,6 +84,7 @@ class System:
     buffs: Mapping[str, str] = field(default_factory=dict)  # each with what the line must name for it, if anything
     traits: Mapping[str, str] = field(default_factory=dict)  # of a sheet, by each spelling
     bonus_types: tuple[str, ...] = ()
+    losses: Mapping[str, str] = field(default_factory=dict)  # such as "str damage", by each spelling
 
 
 def _entries(role: str, entries: Iterable[str]) -> Iterator[tuple[str, Sense]]:
@@ -136,7 +154,7 @@ def _played() -> Iterator[tuple[str, Sense]]:
         yield from ((word, Sense(role, word)) for word in words)
     resisted = {text: key for text, key in _STAT_KEYS.items() if key.startswith("resist ") and "energy" not in key}
     yield from ((text, Sense("RESISTED", key)) for text, key in resisted.items())
-    yield from ((word, Sense(role, str(number))) for word, number in NUMBERS.items() for role in ("COUNT", "LENGTH"))
+    yield from ((word, Sense(role, str(number))) for word, number in NUMBERS.items() for role in _NUMBERED)
     for why, words in _WORDS["refused"].items():
         yield from ((word, Sense("UNPLAYED", Unplayed(f"{why}."))) for word in words.split("|"))
 
@@ -180,6 +198,7 @@ def _own(system: System) -> Iterator[tuple[str, Sense]]:
         yield from ((text, Sense("TRADE" if each.most else "MANEUVER", name)) for text in each.spellings)
         yield from ((text, Sense("CONTEST", name)) for text in (name, *each.spellings) if each.alone)
     yield from ((name, Sense("BONUS_TYPE", name, 1)) for name in system.bonus_types)
+    yield from ((text, Sense("LOSS", name)) for text, name in system.losses.items())
     # A single word, such as dragon, may be part of a name, so it is read as any other word on a sheet is.
     yield from ((text, Sense("TRAIT", name)) for text, name in system.traits.items() if " " in text)
     yield from (

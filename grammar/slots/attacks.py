@@ -9,7 +9,7 @@ from grammar.prose import cited
 from grammar.refusal import Choice, mend
 from grammar.slots.amounts import AMOUNTS, is_unsigned
 from grammar.slots.naming import NAMING
-from grammar.slots.reading import Misfit, Part, Reading, repeated, unplayed, with_more
+from grammar.slots.reading import Misfit, Part, Parts, Reading, repeated, unplayed, with_more
 from grammar.slots.sheets import entry_of
 from grammar.slots.swings import SwingSlots
 from grammar.syntax import AttackLine, SheetEntry, Stat, SwingLine, WeaponLine
@@ -159,6 +159,8 @@ def _split(reading: Reading, before: list[Part], after: list[Part]) -> list[list
         before, after = before + after, []
     swings: list[list[Part]] = [[]]
     for index, part in enumerate(before):
+        if part.kind == "then" and Parts(before).kind(index + 1) == "loss" and Parts(swings[-1]).places("save"):
+            raise Misfit()  # that is a poison's second effect
         if part.kind == "then" or (part.kind == "and" and _starts_a_swing(reading, swings[-1], before[index:])):
             swings.append([])
         elif part.kind == "saved" and (start := _follows_a_weapon(swings[-1], part)):

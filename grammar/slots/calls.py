@@ -1,17 +1,23 @@
 """The saves that a swing calls for. The parts of one come in any order, and a slot that is full starts the next."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from grammar import limits
 from grammar.prose import cited, listed
 from grammar.refusal import mend
-from grammar.slots.reading import Misfit, Part, Reading, as_note
+from grammar.slots.losses import loss_of
+from grammar.slots.reading import Misfit, Part, Reading, as_note, repeated
 from grammar.spans import Span
-from grammar.syntax import Call
+from grammar.syntax import Call, TypedLoss
 
-CALLING = ("save", "dc", "outcome", "or_condition", "affliction", "weaken", "condition")
+_RIDERS = ("later", "once", "halved")  # of the save before them
+CALLING = (
+    *("save", "dc", "outcome", "or_condition", "affliction", "weaken", "condition"),
+    *("loss", "or_loss", "poison", *_RIDERS),
+)
+_MOST_LOSSES = 3
 _TITLES = {"fort": "Fortitude", "ref": "Reflex"}
 _DEGREES = 3
 _WEAKEST = 5  # ranks below 0
@@ -23,6 +29,7 @@ class _Slots:
     save: str | None = None
     dc: int | None = None
     what: Part | None = None
+    riders: dict[str, Part] = field(default_factory=dict)  # by kind, with poison
 
 
 def _title(save: str) -> str:
@@ -34,7 +41,12 @@ class Calls:
         self._system, self._parts = reading.system, parts
         self.damage_rank: int | None = None  # of a power that is given by its DC
         self._steps: dict[int, list[Part]] = {}  # the conditions that follow each Affliction
-        self.found = tuple(filter(None, map(self._call, self._gathered())))
+        self._joined: dict[int, list[Part]] = {}  # the losses that "and" joins to each that has a save
+        self._unsaved = list[Part]()
+        gathered = self._gathered()
+        self._place_poisons(gathered)
+        unsaved = [Call("or", "", 0, losses=self._losses(self._unsaved))] if self._unsaved else []
+        self.found = (*unsaved, *filter(None, map(self._call, gathered)))
 
     def _gathered(self) -> list[_Slots]:
         calls = list[_Slots]()
@@ -45,7 +57,15 @@ class Calls:
                     raise self._stray_condition(part)
                 earlier = [each for each in self._parts[:index] if each.kind == "affliction"]
                 self._steps.setdefault(id((earlier or afflictions)[-1 if earlier else 0]), []).append(part)
-            elif part.kind in CALLING and not self._restates_damage(part, index):
+            elif part.kind == "loss":
+                self._place_loss(part, index)
+            elif part.kind in _RIDERS:
+                if not calls or self._system.ranked:
+                    message = f"{cited(part.at.text)} goes after a save, as in fort 14 or 1d4 dex damage."
+                    raise Misfit(message * (part.kind != "later"), at=part.at)
+                if calls[-1].riders.setdefault(part.kind, part) is not part:
+                    raise repeated(part.at)
+            elif part.kind in CALLING and part.kind != "poison" and not self._restates_damage(part, index):
                 given: dict[str, Any] = {"what": part}
                 if part.kind in ("save", "dc"):
                     given = {"save": part.get("SAVE"), "dc": part.number("NUMBER")}
@@ -56,6 +76,67 @@ class Calls:
                 for slot, value in given.items():
                     setattr(calls[-1], slot, value)
         return calls
+
+    def _place_loss(self, part: Part, index: int) -> None:
+        """Straight after what a save prevents, only `and` joins it to that, and only a comma or `plus` does not."""
+        earlier = [each for each in self._parts[:index] if each.kind not in ("and", "filler")]
+        joiner, last = self._parts[index - 1], earlier[-1] if earlier else None
+        if index and joiner.kind == "then":
+            raise Misfit()  # that is a poison's second effect
+        group = self._joined.get(id(last)) or ([last] if last and last.kind in ("or_loss", "later") else [])
+        if group and group[0].get("LOSS", "ABILITY") and (joiner.kind, joiner.value) == ("and", "and"):
+            group.append(part)
+            self._joined |= {id(each): group for each in group}
+        elif last and (group or last.kind == "or_condition") and joiner.value != "plus":
+            choices = [mend(part.at, f"plus {part.at.text}", "It has no save")]
+            raise Misfit(
+                f"Does that save stop {cited(part.at.text)} too? If so, give it its own.", at=part.at, choices=choices
+            )
+        elif part.get("ABILITY"):
+            choices = [mend(part.at, f"{part.at.text} {kind}") for kind in ("damage", "drain")]
+            raise Misfit(f"Is {cited(part.at.text)} ability damage, or drain?", at=part.at, choices=choices)
+        elif part.tokens[1:] or not any(each.get("LOSS") == part.value and each.get("POINTS") for each in self._parts):
+            self._unsaved.append(part)  # or it only names what the line gives, as in "energy drain, 1 negative level"
+
+    def _losses(self, parts: Sequence[Part]) -> tuple[TypedLoss, ...]:
+        losses = tuple(map(loss_of, parts))
+        if len({each.name for each in losses}) < len(losses) or losses[_MOST_LOSSES:]:
+            raise Misfit(f"One effect has up to {_MOST_LOSSES} losses, each different.", at=parts[-1].at)
+        return losses
+
+    def _place_poisons(self, calls: Sequence[_Slots]) -> None:
+        """The word belongs to the next Fortitude save against an effect, or else to the last."""
+        fitting = [
+            each for each in calls if each.save in ("fort", None) and not (each.what and each.what.kind == "outcome")
+        ]
+        for part in (each for each in self._parts if each.kind == "poison"):
+            if not fitting:
+                message = f"{cited(part.at.text)} needs its save and its effect, as in fort 14 or 1d4 dex damage."
+                raise Misfit(
+                    f"{message} If it is only a name, put it in quotes.", at=part.at, choices=[as_note(part.at)]
+                )
+            next((each for each in fitting if each.at.end > part.at.start), fitting[-1]).riders["poison"] = part
+
+    def _harm(self, save: str, dc: int, part: Part | None) -> Call:
+        if part and part.get("LOSS", "ABILITY"):
+            return Call("or", save, dc, losses=self._losses(self._joined.get(id(part), [part])))
+        return Call("or", save, dc, (part.condition(),), part.duration()) if part else Call("or", save, dc)
+
+    def _with_riders(self, call: Call, riders: dict[str, Part]) -> Call:
+        """A Fortitude save against ability damage is a poison, unless it comes only once."""
+        later, once, halved = map(riders.get, _RIDERS)
+        is_damage = call.save == "fort" and any(each.name.endswith(" damage") for each in call.losses)
+        is_poison = "poison" in riders or (is_damage and not once)
+        if later and once:
+            raise repeated(once.at)
+        if later and not is_poison:
+            raise Misfit("Only a poison has a second save. Write poison before its Fortitude save.", at=later.at)
+        if halved and not call.losses:
+            raise Misfit(
+                f"{cited(halved.at.text)} goes with ability damage or drain. For damage, write half.", at=halved.at
+            )
+        second = self._harm(call.save, call.number, later) if later else call if is_poison and not once else None
+        return replace(call, halved=bool(halved), poison=is_poison, later=second)
 
     def _restates_damage(self, part: Part, index: int) -> bool:
         """As in `Damage 8 (DC 23)`."""
@@ -102,14 +183,16 @@ class Calls:
         if slots.save is None:
             choices = [mend(slots.at, f"{save} {slots.at.text}", _title(save)) for save in system.saves]
             raise Misfit(f"Which save is made against DC {slots.dc}?", at=slots.at, choices=choices)
-        if slots.what is None:
+        if slots.what is None and "later" not in slots.riders:
             endings = {"Half damage": "half", "No damage": "negates"}
             choices = [mend(slots.at, f"{slots.at.text} {word}", label) for label, word in endings.items()]
             message = f"What does a successful {_title(slots.save)} save do: half, or negates?"
             raise Misfit(f"{message} For an effect, add “or” and a condition.", at=slots.at, choices=choices)
-        if slots.what.kind == "outcome":
+        if slots.what and slots.what.kind == "outcome":
+            if rider := next(iter(slots.riders.values()), None):
+                raise Misfit(f"{cited(rider.at.text)} goes with an effect after “or”.", at=rider.at)
             return Call(slots.what.value, slots.save, slots.dc)
-        return Call("or", slots.save, slots.dc, (slots.what.condition(),), slots.what.duration())
+        return self._with_riders(self._harm(slots.save, slots.dc, slots.what), slots.riders)
 
     def _ranked(self, slots: _Slots, part: Part) -> Call:
         base, title, saves = self._system.effect_base, part.kind.title(), self._system.resisted_by

@@ -5,9 +5,12 @@ from collections.abc import Callable
 from typing import Any
 
 from grammar.lexicon import ROUNDS_IN
+from grammar.lexicon.weapons import ENERGIES
 from grammar.prose import cited, listed
+from grammar.refusal import mend
 from grammar.slots.checks import check
 from grammar.slots.conditions import condition
+from grammar.slots.losses import loss_of
 from grammar.slots.reading import Misfit, Reading, repeated
 from grammar.slots.sheets import user_of
 from grammar.spans import Span
@@ -55,15 +58,13 @@ def action(reading: Reading) -> ActionLine:
 
 def marks(reading: Reading) -> MarksLine:
     found, system = list[tuple[str, int]](), reading.system
-    if loose := reading.all("cure"):
-        if any("d" in part.value and part.role == "LOOSE" for part in loose):
-            message = "Damage here is counted in marks, and I do not play dice or points for it yet."
-            raise Misfit(f"{message} Give a count and {listed(system.levels, 'or')}.", at=loose[0].at)
-        if any(part.value.startswith("-") for part in loose):
-            raise Misfit("A count is 1 or more: /mark adds damage and /heal removes it.", at=loose[0].at)
-        word = next((part for part in loose if part.role == "WORD"), None)
-        said = f"I could not read {cited(word.at.text)}." if word else "Say what kind of damage."
-        raise Misfit(f"{said} In {system.name}, damage is {listed(system.levels, 'or')}.", at=(word or loose[0]).at)
+    kinds = f"In {system.name}, damage is {listed(system.levels, 'or')}."
+    if stray := reading.all("stray"):
+        raise Misfit(f"I could not read {cited(stray[0].at.text)}. {kinds}", at=stray[0].at)
+    if reading.all("cure", "energy"):
+        return _cure(reading, kinds)
+    if reading.all("curing") and not reading.all("mark", "restored"):
+        raise Misfit("Give the cure's dice or points, as in 1d8+5.", at=reading.all("curing")[0].at)
     for part in reading.all("mark"):
         name, count = part.get("LEVEL", "CONDITION", "HITS"), part.number("COUNT")
         if part.get("CONDITION", "HITS") and any(
@@ -79,7 +80,22 @@ def marks(reading: Reading) -> MarksLine:
             if count > 1 or is_named:
                 raise Misfit(f"A character is {name} or not, so it takes no count.", at=part.at)
         found.append((name, count or 1))
-    return MarksLine(reading.names, tuple(found))
+    losses = tuple(loss_of(part, needs_amount=False) for part in reading.all("restored"))
+    return MarksLine(reading.names, tuple(found), losses)
+
+
+def _cure(reading: Reading, kinds: str) -> MarksLine:
+    part, energy = reading.one("cure"), reading.one("energy")
+    if part is None or (energy and ENERGIES[energy.value] not in ("positive", "negative")):
+        raise Misfit(f"A cure is dice or points, of positive or negative energy. {kinds}", at=energy and energy.at)
+    if part.value.startswith("-"):
+        raise Misfit("A count is 1 or more: /mark adds damage and /heal removes it.", at=part.at)
+    if reading.all("mark", "restored"):
+        raise Misfit("Give dice or points by themselves, or else a count of one kind of damage.", at=part.at)
+    if not ("d" in part.value or part.tokens[1:] or energy or reading.all("curing")):
+        choices = [mend(part.at, f"{part.at.text} {unit}") for unit in ("points", "hits")]
+        raise Misfit(f"Say what kind of damage. {kinds}", at=part.at, choices=choices)
+    return MarksLine(reading.names, (), cure=part.dice(part.tokens[0]), energy=ENERGIES[energy.value] if energy else "")
 
 
 def rest(reading: Reading) -> RestLine:

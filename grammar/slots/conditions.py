@@ -6,6 +6,7 @@ from typing import Literal
 
 from grammar.prose import cited
 from grammar.refusal import Choice, mend
+from grammar.slots.losses import loss_of
 from grammar.slots.reading import Misfit, Part, Reading
 from grammar.syntax import ConditionLine, Duration, Ending, Name, TypedModifier
 from grammar.text import quoted
@@ -34,13 +35,18 @@ def condition(reading: Reading) -> ConditionLine:
         conditions = [_own_condition(reading, words, known, has_modifiers=bool(modifiers))]
     elif modifiers and len(known) == 1 and known[0].value in buffs:  # it has only those, so it keeps its own spelling
         conditions = [Name(known[0].name.key, True, known[0].at)]
-    if not (conditions or modifiers):
+    losses = tuple(map(loss_of, reading.all("loss")))
+    if losses and (modifiers or _lasts(reading)):
+        message = "That adds up, and stays until it is healed. For a penalty that wears off, give one such as str -4."
+        raise Misfit(message, at=reading.all("loss")[0].at)
+    if not (conditions or modifiers or losses):
         raise Misfit("Say which condition.")
     if conditions[1:] and modifiers:
         raise Misfit("Give one condition at a time. After its name come its modifiers.", at=conditions[1].at)
     level = reading.one("level")
     unique = tuple(dict.fromkeys(conditions))
-    return ConditionLine(names, unique, modifiers, _lasts(reading), level.number("NUMBER") if level else None, subject)
+    casting = level.number("NUMBER") if level else None
+    return ConditionLine(names, unique, modifiers, _lasts(reading), casting, subject, losses)
 
 
 def _modifiers(reading: Reading) -> tuple[TypedModifier, ...]:

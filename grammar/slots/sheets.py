@@ -176,14 +176,11 @@ def _stat(part: Part, name: str) -> Stat:
     if value.role == "NONE":
         return Stat(name, None, at=part.at)
     digits, _, bypass = value.value.replace("=", "").partition("/")
-    if value.role == "REDUCTION" and name != "dr":
-        at = part.span(value)
-        if name == "regeneration":
-            message = (
-                "I do not play what stops regeneration yet. Without it, all damage heals, and the GM marks the rest."
-            )
-            raise Misfit(message, at=at, choices=[mend(at, digits.strip(), "Leave that out")])
-        raise Misfit(f"Only dr takes a word after its number, as in dr 5/magic. {cited(part.at.text)} does not.", at=at)
+    if value.role == "REDUCTION" and name not in ("dr", "regeneration"):
+        message = "Only dr and regeneration take a word after their number, as in dr 5/magic."
+        raise Misfit(f"{message} {cited(part.at.text)} does not.", at=part.span(value))
+    if value.role == "REDUCTION" and name == "regeneration":
+        bypass = bypass.strip(" -") or "none"
     return Stat(name, part.integer(digits), digits[0] in "+-", value.role == "CHANGE", bypass.strip(" -"), part.at)
 
 

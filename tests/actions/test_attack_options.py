@@ -84,7 +84,7 @@ async def test_a_stance_is_a_dodge_bonus_until_the_next_turn(table):
         ("", "", 28),
         ("character edit Mark dr 4/-", "", 24),
         ("", "nonlethal", None),
-        ("character edit Mark regeneration 2", "", None),
+        ("character edit Mark regeneration 2/fire", "", None),
     ],
 )
 async def test_a_coup_de_grace_calls_for_fortitude_unless_it_cannot_kill(table, change, words, dc):

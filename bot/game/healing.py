@@ -1,0 +1,73 @@
+"""Cures and losses that are given by hand."""
+
+from collections.abc import Sequence
+
+from bot.dice.mean import mean
+from bot.formats.weapon_lines import loss_from
+from bot.game.context import Context
+from bot.replies.characters import StateChange
+from bot.replies.losses import lost_words
+from bot.replies.reply import Tone
+from bot.replies.text import counted
+from bot.replies.viewer import TABLE
+from bot.rules import limits
+from bot.rules.active_conditions import active_conditions
+from bot.rules.characters import Character
+from bot.rules.cures import cure_points, cure_steps, cured, mended_by
+from bot.rules.losses import restored, suffered
+from grammar.dice_nodes import Expression, dice_in
+from grammar.prose import listed
+from grammar.refusal import Refusal
+from grammar.syntax import TypedLoss
+
+
+def cure(context: Context, characters: Sequence[Character], dice: Expression, energy: str) -> StateChange:
+    """Anyone may cure a player's character. One roll serves all of them."""
+    ruleset, energy = context.ruleset, energy or "positive"
+    if not ruleset.cures.rows:
+        raise Refusal(f"Damage here has no points. Give a count and {listed(ruleset.levels, 'or')}.", example="")
+    context.permissions.require_control((each for each in characters if each.owner is None), "heal it")
+    reasons = {each.id: why for each in characters if (why := _why_not(context, each, energy))}
+    if len(reasons) == len(characters) and all(map(context.viewer.sees, characters)):
+        raise Refusal(reasons[characters[0].id], example="")
+    points = cure_points(ruleset, dice, context.roller(), mean)
+    after = [each if each.id in reasons else cured(ruleset, each, points) for each in characters]
+    how = f"{dice}: {'rolled' if ruleset.cures.rolled else 'averages'} " * any(dice_in(dice))
+    working = f"{how}{counted(points, 'point')}, which is {counted(cure_steps(ruleset, points), 'step')} of healing."
+    remarks = [reasons[each.id] for each in characters if each.id in reasons and TABLE.sees(each)]
+    return StateChange("Cured {}", after, Tone.GOOD, working, " ".join(remarks[:3]))
+
+
+def _why_not(context: Context, character: Character, energy: str) -> str:
+    ruleset, name = context.ruleset, character.name
+    mends = mended_by(ruleset, character)
+    if active_conditions(ruleset, character).dead:
+        return f"{name} is dead, which no cure mends."
+    if mends is None:
+        return f"No cure mends {name}. To repair it, give a count of hits."
+    if mends != energy:
+        how = "Add negative to mend it" if mends == "negative" else "Leave negative out to mend it"
+        return f"{energy.capitalize()} energy harms {name}. {how}, or use /attack, with a Will save for half."
+    return ""
+
+
+def with_losses(
+    context: Context, characters: Sequence[Character], losses: Sequence[TypedLoss]
+) -> tuple[list[Character], str]:
+    """With the working, where dice were rolled for one character. No immunity stops them."""
+    ruleset, after, lost = context.ruleset, list(characters), []
+    for loss in (loss_from(ruleset, each) for each in losses):
+        if not loss.amount:
+            raise Refusal(f"Say how much {loss.name}.", example="")
+        made = [suffered(ruleset, each, loss, context.roller(), context.draft.now) for each in after]
+        after = [each for each, _ in made]
+        lost += [made[0][1]] if not made[1:] and "d" in loss.amount else []
+    return after, lost_words(ruleset, tuple(lost), is_seen=True)
+
+
+def without_losses(context: Context, characters: Sequence[Character], losses: Sequence[TypedLoss]) -> list[Character]:
+    ruleset, after = context.ruleset, list(characters)
+    for loss in (loss_from(ruleset, each) for each in losses):
+        points = max(context.roller().total(loss.amount), 0) if loss.amount else limits.STAT
+        after = [restored(ruleset, each, loss.name, points * (1 + loss.of_modifier)) for each in after]
+    return after
