@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.rules.characters import Character, Condition
 from bot.rules.ruleset import Ruleset
@@ -36,6 +36,7 @@ class ActiveConditions:
     attack_tags: tuple[AttackTag, ...]
     misses: tuple[int, str]
     concealment: tuple[int, str]
+    has_ties: bool  # to other characters
     scores: dict[str, int] = field(default_factory=dict)  # of the abilities that have changed
     at_zero: tuple[Condition, ...] = ()  # what scores of 0 give it, which is not stored
 
@@ -139,16 +140,26 @@ def _added_up(
 ) -> ActiveConditions:
     borne = [each for each in conditions if in_force(ruleset, each) and not is_counter(each)]
     marks, gained = _gained(ruleset, borne)
-    found = _active(ruleset, _roots(ruleset, borne, words))
+    own = tuple([(each.name, modifier) for each in borne for modifier in each.modifiers])
+    return ActiveConditions(marks, gained, *_from_traits(ruleset, tuple(_roots(ruleset, borne, words)), own, words))
+
+
+@lru_cache(maxsize=1024)
+def _from_traits(
+    ruleset: Ruleset,
+    roots: tuple[tuple[str, Borne], ...],
+    own: tuple[Given, ...],
+    words: tuple[tuple[str, int | None], ...],
+) -> tuple[Any, ...]:
+    """All that does not depend on how many marks there are, which the exact odds try in their thousands."""
+    found = _active(ruleset, roots)
     traits = [(ruleset.all_traits[key], how) for key, how in found]
     given = [(how.source, _as_borne(each, how)) for trait, how in traits for each in trait.modifiers]
     modifiers: dict[str, list[Given]] = {}
-    for source, modifier in given + [(each.name, own) for each in borne for own in each.modifiers]:
+    for source, modifier in (*given, *own):
         modifiers.setdefault(short_name(modifier.to), []).append((source, modifier))
     protections = [(how.source, each) for trait, how in traits for each in trait.protections]
-    return ActiveConditions(
-        marks,
-        gained,
+    return (
         {key: ruleset.all_traits[key] for key, _ in found},
         frozenset([*(key for key, _ in found), words[-1][0]]),
         {flag: how.source for trait, how in traits for flag in trait.flags},
@@ -157,6 +168,7 @@ def _added_up(
         tuple(replace(each, when=each.when + how.only) for trait, how in traits for each in trait.attacks_are),
         max([(0, ""), *((trait.miss_percent, how.source) for trait, how in traits if trait.miss_percent)]),
         max([(0, ""), *((trait.concealed_percent, how.source) for trait, how in traits if trait.concealed_percent)]),
+        any(isinstance(trait, ConditionRule) and (trait.toward_it or trait.toward_others) for trait, _ in traits),
     )
 
 
@@ -198,7 +210,7 @@ def _roots(
         (ruleset.condition_key(name), Borne(name, each.level, (each.only,) if each.only else ()))
         for each in borne
         for name in each.names
-        if rule_of(ruleset, each, name)
+        if name in ruleset.levels or rule_of(ruleset, each, name)
     ]
     order = {name: place for place, name in enumerate(ruleset.levels)}
     return roots + sorted(given, key=lambda root: order.get(root[0], len(order)))

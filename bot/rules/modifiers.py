@@ -7,8 +7,10 @@ from bot.rules.characters import Character, Terms
 from bot.rules.ruleset import Feed, Ruleset
 from bot.rules.sheets import Sheet
 from bot.rules.traits import Modifier, holds
+from grammar.lexicon import keys
 
 NO_TAGS = frozenset[str]()
+_ABILITIES = frozenset(ability + ending for ability in keys("ABILITY") for ending in ("", SCORE))
 _DEFENSES = ("defense", "ac")
 
 
@@ -36,7 +38,8 @@ def modifier_terms(
     for key in to:
         if key + SCORE in state.modifiers:
             terms += _in_score(ruleset, character.sheet, key, state.modifiers[key + SCORE], tags)
-    return terms + tuple(_fed(ruleset, character, state, to, tags))
+    is_fed = not _ABILITIES.isdisjoint(state.modifiers)
+    return terms + tuple(_fed(ruleset, character, state, to, tags)) if is_fed else terms
 
 
 def _stacked(ruleset: Ruleset, given: Iterable[Given], tags: Set[str], sheet: Sheet | None = None) -> Terms:

@@ -56,6 +56,8 @@ def _meeting(
 
 def immunity(ruleset: Ruleset, target: Character, against: Set[str], tags: Set[str] = NO_TAGS) -> str:
     """What makes it immune to any of `against`, if anything does. `tags` are those of the rest of the attack."""
+    if not active_conditions(ruleset, target).protections:
+        return ""
     return next((source for source, each in _meeting(ruleset, target, against, tags) if each.immune), "")
 
 

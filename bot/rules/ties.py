@@ -3,7 +3,7 @@
 from collections.abc import Collection, Set
 from dataclasses import replace
 
-from bot.rules.active_conditions import rule_of
+from bot.rules.active_conditions import active_conditions, rule_of
 from bot.rules.characters import Character, Condition
 from bot.rules.marks import gaining
 from bot.rules.ruleset import Ruleset
@@ -23,7 +23,7 @@ def _tie(ruleset: Ruleset, condition: Condition, other: int | None, tags: Set[st
 def as_met(ruleset: Ruleset, character: Character, other: Character | None, tags: Set[str]) -> Character:
     """The character with what its ties add in this one attack. It is never stored."""
     added = list[Condition]()
-    for condition in character.conditions:
+    for condition in character.conditions if active_conditions(ruleset, character).has_ties else ():
         if tie := _tie(ruleset, condition, other.id if other else None, tags):
             added += [Condition(name, implied=True) for name in tie.conditions]
             added += [Condition(condition.name, modifiers=tie.modifiers, implied=True)] * bool(tie.modifiers)
@@ -32,6 +32,8 @@ def as_met(ruleset: Ruleset, character: Character, other: Character | None, tags
 
 def spent(ruleset: Ruleset, character: Character, others: Collection[int | None], tags: Set[str]) -> Character:
     """Without the ties that were good for one attack."""
+    if not active_conditions(ruleset, character).has_ties:
+        return character
     return character.without(
         lambda each: any((tie := _tie(ruleset, each, other, tags)) and tie.once for other in others)
     )

@@ -1,5 +1,6 @@
 """What runs inside a worker process."""
 
+import gc
 import inspect
 import math
 import os
@@ -23,6 +24,7 @@ def prepare(niceness: int, fraction_done: c_double) -> None:
     global _fraction_done
     _fraction_done = fraction_done
     sys.stdout = sys.stderr  # a library's print must not land among the terminal's replies
+    gc.set_threshold(50_000)  # the odds keep what they make, so frequent collections only walk it again
     # Ctrl-C and a service manager signal the whole group. The parent decides when its children stop.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)
