@@ -129,7 +129,7 @@ def _entries(reading: Reading) -> Iterator[SheetEntry]:
 def _traits(reading: Reading, parts: Sequence[Part]) -> list[SheetFlag]:
     """Several words are several traits only if each is one, so a dragon slayer is no dragon."""
     traits = reading.system.traits
-    are_traits = parts[1:] and all(each.name.key in traits for each in parts)
+    are_traits = all(each.name.key in traits for each in parts)
     return [SheetFlag(each.name.key, at=each.at) for each in parts if are_traits]
 
 

@@ -36,7 +36,7 @@ async def needs(table, by, target, weapon="1d6 sword hit +0"):
     ("change", "maneuver", "totals"),
     [
         ("", "trip autohit", (4, 3)),
-        ("character edit Orm: stable", "trip autohit", (4, 7)),
+        ("character edit Orm stable", "trip autohit", (4, 7)),
         ("character edit Hild improved trip", "trip autohit", (8, 3)),
         ("character edit Orm improved trip", "trip autohit", (4, 3)),
         ("character edit Orm size -1", "trip autohit", (4, -1)),
@@ -153,7 +153,7 @@ async def test_what_cannot_be_done_gets_its_reason(table, change, line, reason):
 
 @pytest.mark.parametrize(("trait", "maneuver"), [("swarm", "trip"), ("incorporeal", "grapple"), ("vermin", "feint")])
 async def test_the_immune_roll_nothing(table, trait, maneuver):
-    await table.play(f"character edit Orm: {trait}")
+    await table.play(f"character edit Orm {trait}")
     made = await result(table, f"attack {maneuver} autohit by Hild vs Orm")
     assert (made["outcome"], made["checks"]) == ("resisted", [])
 
