@@ -144,7 +144,8 @@ def _call(call: Call) -> str:
         stat = call.steps[0]
         return f"weaken {stat if stat in (*KNOWN_STATS, *keys('ABILITY')) else quoted(stat)} {call.number} {call.save}"
     if call.kind != "or":
-        return f"{call.save} {call.number} {call.kind}"
+        failure = [f"or {quoted(step)}" for step in call.steps]
+        return _joined([f"{call.save} {call.number} {call.kind}", *failure, _duration(call.duration)])
     if not call.save:
         return _joined(map(_loss, call.losses), ", ")
     first = _joined([quoted(call.steps[0]), _duration(call.duration)]) if call.steps else _harm(call)

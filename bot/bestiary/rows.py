@@ -12,11 +12,11 @@ _STAT = re.compile(r"(.+) (-?[0-9]+)(?:/(.+))?")
 
 def sheet_from(figures: str, weapons: str, left_out: str = "") -> Sheet:
     """Figures are as in `fort 6; dr 5/magic; immune fire`, each under the name by which it is kept."""
-    stats, flags, bypass = {}, [], ""
+    stats, flags, after = {}, [], {}
     for entry in figures.split("; "):
         if found := _STAT.fullmatch(entry):
-            stats[found[1]], bypass = int(found[2]), found[3] or bypass
+            stats[found[1]], after[found[1]] = int(found[2]), found[3] or ""
         else:
             flags.append(entry)
-    sheet = replace(read_cell(weapons, mean), stats=stats, flags=tuple(sorted(flags)), bypass=bypass)
-    return replace(sheet, left_out=tuple(filter(None, left_out.split("; "))))
+    sheet = replace(read_cell(weapons, mean), stats=stats, flags=tuple(sorted(flags)), bypass=after.get("dr", ""))
+    return replace(sheet, unhealed=after.get("regeneration", ""), left_out=tuple(filter(None, left_out.split("; "))))

@@ -127,7 +127,7 @@ def _effect(ruleset: Ruleset, call: Call, cumulative: bool) -> Effect:
     if call.kind == "or":
         first, later = _result(ruleset, call), _result(ruleset, call.later) if call.later else None
         return harm(call.save, call.number, first, later, poison=call.poison, halved=call.halved)
-    return avoidance(call.save, call.number, negates=call.kind == "negates")
+    return avoidance(call.save, call.number, negates=call.kind == "negates", failure=_result(ruleset, call))
 
 
 def _result(ruleset: Ruleset, call: Call) -> Result | None:
@@ -229,7 +229,8 @@ def _call(effect: Part) -> Call | None:
         return None
     result, number = effect.results[0], effect.dc or effect.rank or 0
     if effect.kind == "avoidance":
-        return Call("half" if result.damage_percent else "negates", effect.stat, number)
+        call = _harm_call(effect, effect.failure[0] if effect.failure else Result())
+        return replace(call, kind="half" if result.damage_percent else "negates")
     if effect.kind == "infliction":
         first = _harm_call(effect, effect.failure[0] if effect.failure else Result())
         later = _harm_call(effect, effect.later) if effect.later else None

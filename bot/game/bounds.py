@@ -173,6 +173,13 @@ def _can_be_typed(effect: Effect) -> bool:
     forms = (
         AREA,
         avoidance(stat, number, negates=not first.damage_percent),
+        *(
+            avoidance(
+                stat, number, negates=not first.damage_percent, failure=Result(gives=each.gives, rounds=each.rounds)
+            )
+            for each in effect.failure
+            if each.gives
+        ),
         *[affliction(stat, number, effect.steps, cumulative=effect.cumulative)] * all(effect.steps),
         *[weaken(stat, number, first.drains)] * bool(first.drains),
     )

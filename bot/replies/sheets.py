@@ -32,8 +32,9 @@ from grammar.syntax import SheetFlag, Stat
 
 _FIGURED = ("toughness", "natural", "ac", "defense")
 _ORDER = ("dodge", "parry", "fort", "ref", "will", "initiative")
+_BUILD = ("sr", "size", "level", "caster level", "bab", "grapple", "str", "dex", "con", "int", "wis", "cha")
 _BONUSES = ("fort", "ref", "will", "initiative")
-_PLAIN = ("hp", "speed", "pl", "power level", "level", "caster level", "sr", "cr", "cmd")
+_PLAIN = ("hp", "speed", "pl", "power level", "level", "caster level", "sr", "cr", "cmd", "drain dc")
 _WEAPON_FIGURES = ("attack", "hit", "to hit", "damage", "atk", "dmg")
 # The line gives the type in its own place, and the rest go without saying.
 _UNSHOWN_TAGS = (
@@ -75,7 +76,8 @@ def all_figures(ruleset: Ruleset, sheet: Sheet) -> str:
     if armored and "ac" in stats and "defense" not in stats:
         parts[1] += f" (AC {stats['ac']} less natural)"
     shown = [key for key in stats if key not in figured and not (key == "fort" and "(Fort" in parts[0])]
-    shown.sort(key=lambda key: (_ORDER.index(key) if key in _ORDER else len(_ORDER), key not in KNOWN_STATS, key))
+    places = {key: place for place, key in enumerate((*_ORDER, *sorted({*KNOWN_STATS} - {*_ORDER}), *_BUILD))}
+    shown.sort(key=lambda key: (places.get(key, len(places) + len(_BUILD)), key))
     return " · ".join([*parts, *(f"{_label(key)} {_value(ruleset, sheet, key)}" for key in shown), *sheet.flags])
 
 
@@ -221,8 +223,11 @@ def _critical_words(attack: Attack) -> str:
 
 def _nature(attack: Attack) -> str:
     """What it is, as in "magic silver two-handed", and then any other words that were saved with it."""
-    tags = " ".join(tag for tag in attack.tags if tag not in _UNSHOWN_TAGS).split()
-    return " ".join([*tags, *(word for word in attack.words.split() if word.lower() not in tags)])
+    shown = [tag for tag in attack.tags if tag not in _UNSHOWN_TAGS]
+    phrases = [tag for tag in shown if " " in tag and tag != "cold iron"]  # such as "free trip", which stand apart
+    tags = " ".join(tag for tag in shown if tag not in phrases).split()
+    words = " ".join([*tags, *(word for word in attack.words.split() if word.lower() not in tags)])
+    return ", ".join(filter(None, [words, *phrases]))
 
 
 def sheet_lines(ruleset: Ruleset, character: Character) -> list[Line]:

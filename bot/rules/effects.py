@@ -85,8 +85,8 @@ class Effect(Strict):
 AREA = Effect("dodge", success=Result(HALF))  # with no DC or rank, it has the highest rank of the attack
 
 
-def avoidance(stat: str, dc: int, *, negates: bool = False) -> Effect:
-    return Effect(stat, dc=dc, success=Result(0 if negates else HALF))
+def avoidance(stat: str, dc: int, *, negates: bool = False, failure: Result | None = None) -> Effect:
+    return Effect(stat, dc=dc, success=Result(0 if negates else HALF), failure=(failure,) if failure else ())
 
 
 def infliction(stat: str, dc: int, condition: str, rounds: str = "") -> Effect:

@@ -218,6 +218,8 @@ class _Resisting:
         result = effect.success if not degree else effect.failure[:degree][-1] if effect.failure else None
         if effect.scales:
             step = self._scale(step, result)
+            if immunity(self.ruleset, self.target, effect_tags(self.ruleset, effect), self.tags):
+                result = None  # it still takes the damage
         if change := self._change(effect, result, degree) if result else None:
             is_healed = not (change.condition or change.lost)
             step = step._replace(condition=change.condition, worse=change.worse, healed=is_healed, lost=change.lost)

@@ -5,9 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from bot.rules.active_conditions import active_conditions
+from bot.rules.attacks import Attack
 from bot.rules.attempts import MISS, AttackResult
 from bot.rules.characters import Character
 from bot.rules.hits import AFFECTED
+from bot.rules.matchups import forbidden
+from bot.rules.pending import AttackAttempt
 from bot.rules.protections import immunity
 from bot.rules.ruleset import Offer, Ruleset
 
@@ -41,8 +44,13 @@ def _lands(strike: AttackResult, is_late: bool) -> bool:
     return strike.outcome != MISS and not (is_late and strike.aim is None)
 
 
+def _is_open(ruleset: Ruleset, maneuver: str, attacker: Character, target: Character) -> bool:
+    attempt = AttackAttempt("swing", Attack("", ()), maneuvers=((maneuver, 1),))
+    return not immunity(ruleset, target, {maneuver}) and not forbidden(ruleset, [attempt], attacker, [target])
+
+
 def _offered(ruleset: Ruleset, offer: Offer, attacker: Character, target: Character) -> Iterator[FollowUp]:
-    if offer.maneuver in ruleset.maneuvers and not immunity(ruleset, target, {offer.maneuver}):
+    if offer.maneuver in ruleset.maneuvers and _is_open(ruleset, offer.maneuver, attacker, target):
         yield FollowUp(attacker, target, offer.maneuver, is_maneuver=True)
     for weapon in attacker.sheet.weapons:
         if offer.weapons in weapon.tags:

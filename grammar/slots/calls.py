@@ -29,6 +29,7 @@ class _Slots:
     save: str | None = None
     dc: int | None = None
     what: Part | None = None
+    failure: Part | None = None  # a condition after an outcome, as in "half or dazzled"
     riders: dict[str, Part] = field(default_factory=dict)  # by kind, with poison
 
 
@@ -59,6 +60,8 @@ class Calls:
                 self._steps.setdefault(id((earlier or afflictions)[-1 if earlier else 0]), []).append(part)
             elif part.kind == "loss":
                 self._place_loss(part, index)
+            elif part.kind == "or_condition" and index and self._parts[index - 1].kind == "outcome":
+                calls[-1].failure = part
             elif part.kind in _RIDERS:
                 if not calls or self._system.ranked:
                     message = f"{cited(part.at.text)} goes after a save, as in fort 14 or 1d4 dex damage."
@@ -191,7 +194,7 @@ class Calls:
         if slots.what and slots.what.kind == "outcome":
             if rider := next(iter(slots.riders.values()), None):
                 raise Misfit(f"{cited(rider.at.text)} goes with an effect after “or”.", at=rider.at)
-            return Call(slots.what.value, slots.save, slots.dc)
+            return replace(self._harm(slots.save, slots.dc, slots.failure), kind=slots.what.value)
         return self._with_riders(self._harm(slots.save, slots.dc, slots.what), slots.riders)
 
     def _ranked(self, slots: _Slots, part: Part) -> Call:

@@ -88,7 +88,7 @@ def test_attacks(lines, saved):
     "attack",
     [
         *("bite +5 melee (1d1O+3)", "bite +5 melee (ld6+3)", "bite +5 melee (1d6+1 2)", "bite +5 melee (1d7)"),
-        *("bite +1O melee (1d6)", "bite -l (1d6)", "+5 bite (1d6)", "bite +5 melee", "bite +5 melee (1d4 Str)"),
+        *("bite +1O melee (1d6)", "bite -l (1d6)", "+5 bite (1d6)", "bite +5 melee", "bite +5 melee (1d4 levels)"),
     ],
 )
 def test_an_attack_that_is_not_imported_is_named(attack):

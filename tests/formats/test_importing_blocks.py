@@ -26,8 +26,8 @@ def test_a_spreadsheet_carries_a_touch_ac_below_zero():
 async def test_the_reply_names_who_came_and_what_did_not(table):
     reply = await table.play("import", file=sample("d20-3.5"))
     assert reply.data["names"] == ["Marsh Lurker"]
-    assert "tongue (1d4 Dex), which does no damage" in reply.data["left_out"]
-    assert "tongue (1d4 Dex)" in reply.text
+    assert "tongue (pull), which does no damage" in reply.data["left_out"]
+    assert "tongue (pull)" in reply.text
 
 
 @pytest.mark.parametrize(

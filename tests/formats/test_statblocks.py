@@ -143,4 +143,4 @@ def test_a_feat_called_toughness_is_not_a_score():
 
 
 def test_what_is_left_out_is_reported():
-    assert "tongue (1d4 Dex), which does no damage" in read_file(LAYOUTS["d20-3.5"].encode()).left_out
+    assert "tongue (pull), which does no damage" in read_file(LAYOUTS["d20-3.5"].encode()).left_out

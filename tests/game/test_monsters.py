@@ -7,6 +7,8 @@ import pytest
 
 from bot import bestiary
 from bot.dice.source import seeded
+from bot.formats.reading import read_file
+from bot.formats.spreadsheet import write_csv
 from bot.replies.action_result import ActionResult
 from bot.replies.attacks import attack_reply
 from bot.replies.viewer import GM_VIEW
@@ -113,3 +115,31 @@ async def test_a_hidden_creature_keeps_its_powers_secret(table):
 @pytest.mark.parametrize(("text", "is_said"), [("Lich", True), ("giant", True), ("Ogre", False), ("cr 3", False)])
 async def test_a_search_with_no_exact_match_says_so(table, text, is_said):
     assert ("No creature is called" in (await table.play(f"bestiary {text}")).text) == is_said
+
+
+async def test_a_poison_is_in_the_one_attack_and_has_its_own_second_effect(table):
+    await table.play(POST)
+    assert (await first(table, "attack claw autohit by Bone Devil vs Post"))["checks"] == []
+    await table.play("attack sting autohit by Bone Devil vs Post rolled 10/2", dice=[4])
+    assert (await first(table, "check Post: str 10 rolled 10"))["total"] == 8
+    await table.play("rest 1 minute", dice=[2, 1, 1])
+    assert (await first(table, "check Post: str 10 rolled 10"))["total"] == 7
+
+
+async def test_a_spectre_gives_two_negative_levels_with_no_save(table):
+    await table.play(POST)
+    assert (await first(table, "attack incorporeal touch autohit by Spectre vs Post"))["checks"] == []
+    assert (await first(table, "check Post: will 10 rolled 10"))["total"] == 8
+
+
+@pytest.mark.parametrize(("face", "bonus", "conditions"), [(11, 2, ["tormented"]), (12, 1, [])])
+async def test_one_save_decides_both_parts_of_a_mephits_breath(table, face, bonus, conditions):
+    await table.play(POST)
+    result = await first(table, f"attack breath by Ice Mephit vs Post rolled {face}/10")
+    assert (result["bonus"], len(result["checks"])) == (bonus, 1)
+    assert (await table.sheet("Post"))["conditions"] == conditions
+
+
+def test_a_spreadsheet_carries_a_creature_whole(everyone):
+    cast = tuple(replace(each, id=0) for each in everyone if each.sheet.left_out)[::3]
+    assert read_file(write_csv(cast)).characters == cast

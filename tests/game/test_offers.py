@@ -52,3 +52,35 @@ async def test_a_hidden_attackers_offer_is_the_gms_alone(den):
     assert "rend" not in reply.announcement.text.lower()
     assert "Rend" not in [each.label for each in reply.announcement.buttons]
     assert (await den.click(reply, "Rend", STRANGER)).status == "refused"
+
+
+async def test_a_bite_offers_a_trip_that_is_not_returned(den):
+    reply = await den.play("attack bite autohit by Worg vs Post", GM)
+    assert (await den.sheet("Post"))["conditions"] == []
+    resisted = await den.click(reply, "Trip", GM, dice=[2, 19])
+    assert (resisted.data["results"][0]["outcome"], "trip back" in resisted.text) == ("resisted", False)
+    await den.play("undo", GM)
+    await den.click(reply, "Trip", GM, dice=[19, 2])
+    assert (await den.sheet("Post"))["conditions"] == ["prone"]
+
+
+@pytest.mark.parametrize("target", ["Storm Giant", "Rat Swarm"])
+async def test_a_trip_that_could_not_work_is_not_offered(den, target):
+    assert "/attack trip" not in (await den.play(f"attack bite autohit by Worg vs {target}", GM)).text
+
+
+async def test_only_a_grapple_that_is_won_offers_to_constrict(den):
+    reply = await den.play("attack claw autohit by Chuul vs Post", GM)
+    assert "constrict" not in (await den.click(reply, "Grapple", GM, dice=[1, 20])).text
+    await den.play("undo", GM)
+    held = await den.click(reply, "Grapple", GM, dice=[15, 5])
+    assert (await den.click(held, "Constrict", GM)).data["bonus"] == 15
+
+
+async def test_a_grapple_whose_player_rolls_later_offers_to_constrict_then(den):
+    await den.play("character add Pia toughness 400 mine", STRANGER)
+    await den.play("campaign rule saves player", GM)
+    assert "/attack grapple" in (await den.play("attack claw autohit by Chuul vs Pia", GM)).text
+    assert "/attack grapple" not in (await den.play("save Pia", STRANGER)).text
+    assert "constrict" not in (await den.play("attack grapple autohit by Chuul vs Pia", GM)).text
+    assert "/attack constrict" in (await den.play("save Pia", STRANGER, dice=[15, 5])).text

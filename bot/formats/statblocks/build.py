@@ -59,7 +59,8 @@ def read_size(creature: Creature, size: str) -> None:
 
 
 def read_types(creature: Creature, types: list[str]) -> None:
-    words = (flat(each).lower() for each in types[: 1 + _MOST_SUBTYPES])
+    """What an augmented creature once was is no type of its own."""
+    words = (re.sub("^augmented .*", "augmented", flat(each).lower()) for each in types[: 1 + _MOST_SUBTYPES])
     creature.flags |= {each for each in words if re.fullmatch(r"[a-z][a-z -]{1,30}", each)}
 
 

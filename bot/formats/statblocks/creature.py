@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from bot.formats.games import Game
 from bot.rules import limits
 from bot.rules.attacks import Attack, Routine
+from bot.rules.effects import Effect
 from bot.rules.sheets import Sheet
 from grammar.text import name_key
 
@@ -20,6 +21,9 @@ class Creature:
     stats: dict[str, int] = field(default_factory=dict)
     flags: set[str] = field(default_factory=set)
     bypass: str = ""
+    unhealed: str = ""  # what stops its regeneration
+    riders: dict[str, Effect] = field(default_factory=dict)  # that its block describes, by name
+    played: set[str] = field(default_factory=set)  # the names of the special attacks that its weapons carry
     arsenal: dict[str, Attack | Routine] = field(default_factory=dict)  # by name key
     left_out: list[str] = field(default_factory=list)
     unplayed: list[str] = field(default_factory=list)  # the powers among those, which its sheet goes on naming
@@ -27,7 +31,8 @@ class Creature:
 
     @property
     def sheet(self) -> Sheet:
-        sheet = Sheet(self.stats, tuple(sorted(self.flags)), self.bypass, left_out=tuple(sorted(self.unplayed)))
+        flags, left_out = tuple(sorted(self.flags)), tuple(sorted(self.unplayed))
+        sheet = Sheet(self.stats, flags, self.bypass, left_out=left_out, unhealed=self.unhealed)
         return sheet.with_arsenal(list(self.arsenal.values()))
 
     def leave_out(self, *phrases: str) -> None:

@@ -11,6 +11,7 @@ from bot.formats.statblocks.d20_arsenal import arm
 from bot.formats.statblocks.d20_attacks import Listed, listed_attacks, with_brackets, with_damage_line
 from bot.formats.statblocks.labels import D20_LABELS
 from bot.formats.statblocks.qualities import name_unread, read_qualities, read_traits
+from bot.formats.statblocks.riders import described_riders
 from bot.formats.statblocks.saves import SEVERAL, read_saves
 from bot.formats.statblocks.scanning import FIGURE, Fields, flat, read_initiative
 from bot.formats.statblocks.skills import read_skills
@@ -48,6 +49,7 @@ def read(block: Block) -> Creature:
     read_initiative(creature, fields.first("initiative", FIGURE))
     hit_dice = fields.first("dice").partition(";")[0][:80] or "".join(_DICE_AFTER_HP.findall(fields.first("hp")))
     read_build(creature, block.text, hit_dice)
+    creature.riders = described_riders(block.text)
     arm(creature, *_attacks(creature, fields, block.text))
     read_special_attacks(creature, fields.first("special"))
     defenses = [body for body in fields.every("hp", "saves") if body][:2]

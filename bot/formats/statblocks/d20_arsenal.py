@@ -6,11 +6,12 @@ from dataclasses import replace
 from bot.formats.statblocks.creature import Creature
 from bot.formats.statblocks.d20_attacks import Listed
 from bot.formats.statblocks.d20_damage import read_harm
+from bot.formats.statblocks.riders import names_of, stated_loss
 from bot.formats.statblocks.scanning import doubtful
 from bot.formats.statblocks.weapons import damage_of, singular, weapon
 from bot.rules import limits
-from bot.rules.attacks import Attack, Routine, RoutineStep, reach_of
-from bot.rules.effects import avoidance
+from bot.rules.attacks import Attack, Part, Routine, RoutineStep, reach_of
+from bot.rules.effects import Effect, avoidance
 from bot.rules.naming import checked_name
 from grammar.lexicon.weapons import energy_tags
 from grammar.refusal import Refusal
@@ -18,6 +19,7 @@ from grammar.refusal import Refusal
 _ALIGNED = {"holy": "good", "unholy": "evil", "axiomatic": "lawful", "anarchic": "chaotic"}
 _REFLEX = re.compile(r"(?i)ref(?:lex)? DC (\d\d?),? (?:(negates)|(?:for )?half)")
 _A_POWER = re.compile(r"(?:\d+d\d+ )?(?!crit|plus )[a-z][a-z -]+")  # and not a stray figure
+_OFFERS = {"trip": "free trip", "grab": "free grab", "improved grab": "free grab"}
 _EPIC = 6  # the least enhancement
 
 
@@ -126,27 +128,43 @@ def _weapon(creature: Creature, listed: Listed) -> Attack | None:
     if harm is None or len(listed.hits) > limits.SWINGS:
         creature.leave_out(doubtful(name[:40], listed.damage))
         return None
-    if not harm.dice:
+    riders = {each: effect for each in harm.extras if (effect := creature.riders.get(each) or stated_loss(each))}
+    if not harm.dice and not riders:
         reason = f" ({listed.damage[:40]}), which does no damage" if listed.damage else ", which has no damage given"
         creature.leave_out(name[:40] + reason)
         creature.name_power(singular(name))
         return None
-    save = None if listed.hits else next(filter(None, map(_REFLEX.fullmatch, harm.extras)), None)
-    tags = [*_qualities(listed), *(energy_tags(harm.energy) if harm.energy else ())]
+    save = None if listed.hits or not harm.dice else next(filter(None, map(_REFLEX.fullmatch, harm.extras)), None)
+    offers = [_OFFERS[extra] for extra in harm.extras if extra in _OFFERS]
+    tags = [*_qualities(listed), *offers, *(energy_tags(harm.energy) if harm.energy else ())]
+    effects: list[Part] = [avoidance("ref", int(save[1]), negates=bool(save[2]))] if save else []
     try:
-        damage = damage_of(harm.dice, name, "stun" if harm.is_stun else None, tags=tags)
-        effects = (avoidance("ref", int(save[1]), negates=bool(save[2])), damage) if save else (damage,)
-        attack = weapon(checked_name(name), effects, listed.hits, listed.ranged, listed.damage, tags)
+        effects += [damage_of(harm.dice, name, "stun" if harm.is_stun else None, tags=tags)] if harm.dice else []
+        effects += list(riders.values())[: limits.EFFECTS - len(effects)]
+        attack = weapon(checked_name(name), tuple(effects), listed.hits, listed.ranged, listed.damage, tags)
     except Refusal:
         creature.leave_out(doubtful(name[:40], listed.damage))
         return None
     if not listed.hits and not save and not re.search("swarm|troop", name):
         creature.leave_out(f"bonus to hit on {name} (none found)")
-    for extra in (each for each in harm.extras if not save or each != save[0]):
-        creature.leave_out(f"{extra[:40]} on {singular(name)}")
-        if _A_POWER.fullmatch(extra):
-            creature.name_power(extra)
+    _note_extras(creature, name, [each for each in harm.extras if not save or each != save[0]], riders)
     return attack
+
+
+def _note_extras(creature: Creature, name: str, extras: list[str], riders: dict[str, Effect]) -> None:
+    for extra in extras:
+        if extra in _OFFERS:
+            creature.played |= {extra, f"improved {extra}"}
+            creature.flags |= {"trip"} & {extra}
+        elif extra in creature.riders:
+            creature.played.add(extra)
+        elif extra in riders:
+            creature.played |= names_of(riders[extra])
+            remark = f"The block gives no save against {extra} on {singular(name)}, so it has none."
+            creature.remarks += [remark] * (remark not in creature.remarks)
+        else:
+            creature.leave_out(f"{extra[:40]} on {singular(name)}")
+            creature.name_power(extra if _A_POWER.fullmatch(extra) else "")
 
 
 def _qualities(listed: Listed) -> list[str]:

@@ -4,6 +4,8 @@ import re
 
 from bot.formats.statblocks.creature import Creature
 from bot.formats.statblocks.scanning import FIGURE, doubtful, number, unbracketed
+from bot.rules import limits
+from grammar.lexicon.weapons import ENERGIES, QUALITIES
 
 _ENERGY = r"(?:acid|cold|electricity|fire|sonic)"
 _ENERGIES = rf"{_ENERGY}(?:(?:,? and |, ){_ENERGY}){{0,4}}"
@@ -51,11 +53,26 @@ def read_qualities(creature: Creature, text: str) -> None:
     creature.flags.update(re.findall(r"\b(fire|cold|aquatic) subtype\b", plain.lower()))
     for listed in _VULNERABLE.finditer(plain.lower()):
         creature.flags |= {f"vulnerable {energy}" for energy in re.findall(_ENERGY, listed[0])}
-    for amount in _HEALING.findall(plain):
-        _set(creature, "regeneration", amount)
+    _read_healing(creature, text)
     for amount in _SPELL_RESISTANCE.findall(plain):
         _set(creature, "sr", amount)
     read_traits(creature, plain)
+
+
+def _read_healing(creature: Creature, text: str) -> None:
+    """Regeneration plays as fast healing unless the block says what stops it, as in `regeneration 5 (acid or fire)`."""
+    for amount in _HEALING.findall(_plain(text)):
+        _set(creature, "regeneration", amount)
+    found = re.search(r"\bregeneration (\d{1,3})\b(?: \(([^()]{1,80})\))?", text.lower())
+    if not found or not int(found[1]):
+        return
+    listed = re.split(r",? or |, ", re.sub(r" (?:weapons?|spells?|damage|attacks?)\b", "", found[2] or ""))
+    kinds = " or ".join(dict.fromkeys(listed))
+    if all(word in (*ENERGIES.values(), *QUALITIES) for word in re.split(" or | and ", kinds)):
+        creature.stats["regeneration"], creature.unhealed = int(found[1]), kinds[: limits.NAME]
+        creature.name_power("fast healing" * ("fast healing" in text.lower()))
+    else:
+        creature.name_power("what stops its regeneration")
 
 
 def immunities_in(text: str) -> tuple[list[str], str]:

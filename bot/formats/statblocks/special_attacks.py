@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.formats.statblocks.creature import Creature
 from bot.formats.statblocks.d20_damage import read_harm
 from bot.formats.statblocks.scanning import flat, split_outside, unbracketed
-from bot.formats.statblocks.unplayed import name_unplayed
+from bot.formats.statblocks.unplayed import name_unplayed, power_name
 from bot.formats.statblocks.weapons import damage_of, singular, weapon
 from bot.rules.attacks import Attack, Uses
 from bot.rules.effects import avoidance
@@ -19,7 +19,7 @@ _FOLLOW_UP = re.compile(r"(rend|constrict) \(?(?:(?:2 )?([a-z ]{1,30}), )?(\d+d\
 
 def read_special_attacks(creature: Creature, field: str) -> None:
     for entry in map(flat, split_outside(field.lower(), "[,;]")):
-        if _read_breath(creature, entry) or _read_follow_up(creature, entry):
+        if power_name(entry) in creature.played or _read_breath(creature, entry) or _read_follow_up(creature, entry):
             continue
         name_unplayed(creature, entry)
         if re.match(r"(?!none$|sneak attack \(?\+?\d+d6)[a-z]", entry):
