@@ -20,11 +20,11 @@ from grammar.names import FINDERS, NameScanner
 from grammar.printer import printed
 from grammar.refusal import Choice, Refusal
 from grammar.scanner import Table, Token
-from grammar.slots import attacks, commands, sheets
+from grammar.slots import attacks, casts, commands, sheets
 from grammar.slots.reading import Misfit, Part, Reading
 from grammar.states import END, State, first_state
 
-_FILES = {"attack": attacks.BUILDERS, "sheet": sheets.BUILDERS, "commands": commands.BUILDERS}
+_FILES = {"attack": attacks.BUILDERS, "cast": casts.BUILDERS, "sheet": sheets.BUILDERS, "commands": commands.BUILDERS}
 _FILE_OF = {rule: file for file, builders in _FILES.items() for rule in builders}
 _MOST_WORK = 2_000  # tokens followed and parts built; the readings of a line can double with each word
 _MOST_MEANINGS = 6

@@ -12,6 +12,7 @@ from grammar.syntax import (
     ActionLine,
     AttackLine,
     Call,
+    CastLine,
     CheckLine,
     ConditionLine,
     Duration,
@@ -167,6 +168,28 @@ def _harm(call: Call) -> str:
 
 def _loss(loss: TypedLoss) -> str:
     return _joined([loss.amount, loss.name + "s" * (loss.name == "negative level" and loss.amount != "1")])
+
+
+@printed.register
+def _cast(line: CastLine) -> str:
+    numbers = {"level": line.level, "dc": line.dc, "slot": line.slot}
+    parts = [
+        line.spell,
+        line.subject and quoted(line.subject),
+        *(f"{name} {number}" for name, number in numbers.items() if number is not None),
+        line.type,
+        f"hit {line.hit:+}" if line.hit is not None else "",
+        *(f"{each:+} to hit" for each in line.adjustments),
+        ", ".join([*line.maneuvers, *sorted(line.switches - {"anyway"})]),
+        line.caster and f"by {_name(line.caster)}",
+        "on self" if line.on_self else line.targets and f"on {_names(line.targets)}",
+        f"nat {line.face}" * bool(line.face),
+        f"rolled {'/'.join(map(str, line.faces))}" * bool(line.faces),
+        *(f"{name} {number}" for name, number in line.settings),
+        "anyway" * ("anyway" in line.switches),
+        _note(line.note),
+    ]
+    return _joined(parts)
 
 
 @printed.register

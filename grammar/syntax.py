@@ -140,6 +140,27 @@ class AttackLine:
 
 
 @dataclass(frozen=True, slots=True)
+class CastLine:
+    spell: str
+    caster: Name | None = None
+    targets: Names = ()
+    on_self: bool = False
+    subject: str = ""  # the weapon, the energy or the ability that it is for
+    level: int | None = None  # the caster's
+    dc: int | None = None
+    slot: int | None = None
+    type: str | None = None
+    hit: int | None = None
+    adjustments: tuple[int, ...] = ()
+    maneuvers: tuple[str, ...] = ()
+    switches: frozenset[str] = frozenset()  # anyway, autohit and crit
+    face: int | None = None  # of the attack die
+    faces: tuple[int, ...] = ()
+    settings: Terms = ()  # total, battles and seed
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class WeaponLine:
     """A weapon, as its one swing, or a routine, as the swings of saved weapons."""
 

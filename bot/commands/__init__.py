@@ -8,6 +8,7 @@ from bot.commands import (
     actions,
     attacks,
     campaigns,
+    casts,
     characters,
     checks,
     conditions,
@@ -40,7 +41,22 @@ from bot.commands import (
 from bot.game.catalog import Catalog
 
 _MODULES = (
-    *(attacks, offers, rolls, checks, characters, weapons, macros, status, damage, conditions, actions, saves, rerolls),
+    *(
+        attacks,
+        casts,
+        offers,
+        rolls,
+        checks,
+        characters,
+        weapons,
+        macros,
+        status,
+        damage,
+        conditions,
+        actions,
+        saves,
+        rerolls,
+    ),
     *(turns, delays, tracker, pickers, starting, roll_calls),
     *(undoing, history, recap, odds, fairness, transfer, creatures, library, house_rules, campaigns, forgetting),
 )

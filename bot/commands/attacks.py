@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.commands.offers import add_offers
 from bot.game.acting import require_able
 from bot.game.attacks import BoundAttack, bind_attack
+from bot.game.casts import as_a_cast
 from bot.game.catalog import Command, Control
 from bot.game.completion import in_a_line
 from bot.game.context import Context
@@ -88,6 +89,7 @@ def offers_in_attack(context: Context, expected: Expectation, key: str) -> bool:
     suggest=suggest_in_attack,
     offers=offers_in_attack,
     from_bestiary=True,
+    instead=as_a_cast,
 )
 async def attack(context: Context, line: AttackLine) -> Reply:
     draft, ruleset, bound = context.draft, context.ruleset, bind_attack(context, line)

@@ -9,6 +9,7 @@ from bot.formats.weapon_lines import loss_from, rounds_of
 from bot.game.catalog import Command, Group
 from bot.game.context import Context
 from bot.game.healing import with_losses
+from bot.game.subjects import subject_tag
 from bot.replies.characters import StateChange, condition_remark, listed_conditions, modifier_words
 from bot.replies.reply import Reply, Tone
 from bot.replies.viewer import TABLE
@@ -17,25 +18,20 @@ from bot.rules.active_conditions import SCORE, rule_of
 from bot.rules.characters import Character, Condition
 from bot.rules.conditions import as_given, cancelled_by, replaced_by, with_condition, without_condition
 from bot.rules.losses import loss_rule
-from bot.rules.maneuvers import weapon_tag
 from bot.rules.naming import checked_name
 from bot.rules.ruleset import Ruleset
 from bot.rules.traits import Modifier
 from grammar.lexicon import KNOWN_STATS, keys
-from grammar.lexicon.weapons import ENERGIES
 from grammar.near_misses import near_misses
 from grammar.parser import Expectation
 from grammar.printer import printed
 from grammar.prose import cited, listed
 from grammar.refusal import Choice, Refusal, mend
 from grammar.syntax import ConditionLine, Duration, Ending, MarksLine, Name, NamesLine, TypedModifier
-from grammar.text import name_key
 
 GROUP = Group("condition", "Set and lift conditions", implied="add", elsewhere=((r"(?:list|show)(.*)", r"/status\1"),))
 
 _CHANGEABLE = ("toughness", "fort", "ref", "will", "natural", "ac", "defense", "dodge", "parry", "initiative")
-_RESISTIBLE = ("acid", "cold", "electricity", "fire", "sonic")
-_CHOICES = 10
 
 
 def _suggest_new(context: Context, expected: Expectation) -> Iterable[str]:
@@ -151,19 +147,7 @@ def _subject(context: Context, line: ConditionLine, character: Character, condit
         return ""
     if line.conditions[1:]:
         raise Refusal(f"Give {condition.name} by itself, since it is for one {rule.takes}.", example="")
-    if rule.takes == "energy":
-        options = {word: energy for word, energy in ENERGIES.items() if energy in _RESISTIBLE}
-        offered = list(_RESISTIBLE)
-    else:
-        context.permissions.require_sight([character])
-        options = {name_key(each.name): weapon_tag(each.name) for each in character.sheet.weapons}
-        offered = list(options)
-    if not offered:
-        raise Refusal(f"{character.name} has no saved weapon for it. /weapon add saves one.", example="")
-    if chosen := options.get(line.subject or (offered[0] if len(offered) == 1 else "")):
-        return chosen
-    choices = [Choice(each, printed(replace(line, subject=each))) for each in offered[:_CHOICES]]
-    raise Refusal(f"For which {rule.takes}: {listed(offered, 'or')}?", choices=choices)
+    return subject_tag(context, rule.takes, character, line.subject, lambda each: replace(line, subject=each))
 
 
 def _whose_turn(context: Context, ending: Ending) -> int | None:

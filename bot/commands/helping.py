@@ -13,6 +13,7 @@ from bot.game.systems import choices_of
 from bot.replies.action_result import outcome_label
 from bot.replies.creatures import bestiary_overview
 from bot.replies.reply import UNSAVED, Reply
+from bot.replies.spells import spells_page
 from bot.replies.systems import band_lines, systems_reply
 from bot.replies.text import Line, bold, code, joined, small
 from bot.rules.ruleset import Ruleset
@@ -29,6 +30,7 @@ _PAGES: dict[str, Callable[[Context, Ruleset], Reply]] = {
     "commands": lambda context, ruleset: overview(context, ruleset),
     "rules": lambda context, ruleset: rules_page(ruleset),
     "conditions": lambda context, ruleset: conditions_page(ruleset),
+    "spells": lambda context, ruleset: spells_page(ruleset),
 }
 _UNKNOWN = -1  # the revision of a campaign that could not be read
 _SYNONYMS = {"dice": "roll", "systems": "rules"}
@@ -102,7 +104,7 @@ def _front_page(context: Context, campaign: Snapshot) -> Reply:
 
 _TOPICS = {
     "Dice": "roll check macro odds simulate fairness",
-    "Fights": "attack action initiative next status condition exert save reroll",
+    "Fights": "attack cast action initiative next status condition exert save reroll",
     "Damage": "mark heal rest undo redo log recap",
     "Setting up": "character weapon bestiary library import export campaign forget",
 }

@@ -9,27 +9,31 @@ from functools import partial
 from bot.commands.attacks import offers_in_attack, suggest_in_attack
 from bot.game import jobs
 from bot.game.attacks import BoundAttack, bind_attack
+from bot.game.casts import bind_cast, read_as_cast, refuse_settings
 from bot.game.catalog import Command
 from bot.game.context import Context
 from bot.game.request import SlowAnswer
 from bot.game.rolls import bind_roll
+from bot.game.vocabulary import CampaignTable
 from bot.odds import battles, fights
 from bot.odds.attacks import attack_odds, compared_odds
 from bot.replies.odds import Contest, attack_odds_reply, comparison_reply, roll_odds_reply
 from bot.replies.simulations import battles_reply, fights_reply
 from bot.replies.viewer import TABLE
 from bot.rules import limits
-from bot.rules.actions import foreign_word
+from bot.rules.actions import Action, foreign_word
 from bot.rules.active_conditions import active_conditions, has_fallen
 from bot.rules.characters import Character
 from bot.rules.rollers import NOTHING_ENTERED
+from bot.rules.spell_effects import spell_resistance
 from bot.rulesets import ruleset_for, systems_for
 from bot.workers.job import Job
 from grammar.lexicon import spellings
+from grammar.parser import parse
 from grammar.phrases import Phrase, phrase_in
 from grammar.refusal import Refusal
 from grammar.spans import whole
-from grammar.syntax import AttackLine, Entrant, FightLine, Name, RollLine, Terms
+from grammar.syntax import AttackLine, CastLine, Entrant, FightLine, Name, RollLine, Terms
 
 _MOST_BATTLES, _MOST_FIGHTS = 1_000_000, 20_000
 _WORKING = "Working out those odds"
@@ -50,6 +54,37 @@ def _hypothetical(context: Context, line: AttackLine, *allowed: str) -> tuple[Bo
     return bound, target, not all(map(TABLE.sees, [target, *bound.attackers]))
 
 
+def _spell_contest(context: Context, line: CastLine, *allowed: str) -> tuple[Contest, bool]:
+    """The casting, and whether the answer must be private."""
+    refuse_settings(context, line, *allowed)
+    bound = bind_cast(context, line, hypothetical=True)
+    target, swings = bound.targets[0], tuple(each.attempt for each in bound.swings)
+    if bound.targets[1:]:
+        raise Refusal("Ask about one target at a time.")
+    if bound.entered != NOTHING_ENTERED:
+        raise Refusal("Odds cover every roll, so an entered die has no meaning. Give only the bonus to hit.")
+    if bound.swings[0].helps:
+        raise Refusal(f"There are no odds to work out: {line.spell} helps {target.name}, with no roll.", example="")
+    casting, remarks = swings[0].casting, bound.remarks
+    if casting and casting.meets_sr and spell_resistance(target):
+        once = " for each ray, though /cast rolls it once" * bool(swings[1:])
+        remarks.append(f"Spell resistance {spell_resistance(target)} is counted{once}.")
+    remarks += ["The damage that lingers is not counted."] * bool(casting and casting.repeats)
+    contest = Contest(context.ruleset, [Action(bound.caster, swings)], target, remarks)
+    return contest, not all(map(TABLE.sees, [target, bound.caster]))
+
+
+def _is_a_spell(context: Context, text: str) -> bool:
+    """A line that reads as an attack is one, since a saved weapon may have a spell's name."""
+    if not read_as_cast(context, text):
+        return False
+    try:
+        attack: AttackLine = parse("hypothetical", text, CampaignTable(context, from_bestiary=True))
+    except Refusal:
+        return True
+    return any(each.is_empty for each in attack.swings)
+
+
 def _sides(line: str) -> tuple[Phrase, Phrase] | None:
     """The words on either side of `vs`, which tell the forms of these commands apart."""
     words = phrase_in(whole(line))
@@ -59,6 +94,8 @@ def _sides(line: str) -> tuple[Phrase, Phrase] | None:
 
 def _odds_rule(context: Context, text: str) -> str:
     """`1d20+7 vs 15` is a roll, and `+7 vs Ogre` is an attack."""
+    if _is_a_spell(context, text):
+        return "cast"
     sides = _sides(text)
     if sides is None:
         return "hypothetical" if text.endswith(" ") or not text else "roll"
@@ -88,7 +125,10 @@ def _odds_rule(context: Context, text: str) -> str:
     offers=offers_in_attack,
     from_bestiary=True,
 )
-async def odds(context: Context, line: AttackLine | RollLine) -> SlowAnswer:
+async def odds(context: Context, line: AttackLine | CastLine | RollLine) -> SlowAnswer:
+    if isinstance(line, CastLine):
+        asked, private = _spell_contest(context, line)
+        return _odds_of(asked, private)
     if isinstance(line, RollLine):
         roll, _, character = bind_roll(context, line)
         job = Job(jobs.roll_odds, (roll.expression, roll.options.target), _WORKING)
@@ -96,11 +136,7 @@ async def odds(context: Context, line: AttackLine | RollLine) -> SlowAnswer:
     bound, target, private = _hypothetical(context, line, "compare")
     asked = Contest(context.ruleset, bound.settled(context.ruleset), target, bound.remarks)
     if "compare" not in line.switches:
-        return SlowAnswer(
-            Job(attack_odds, (asked.ruleset, asked.actions, target), _WORKING),
-            partial(attack_odds_reply, asked),
-            private,
-        )
+        return _odds_of(asked, private)
     damage = asked.actions[0].swings[0].attack.damage
     if damage is None:
         raise Refusal("Systems are compared by their damage, and that attack has none.")
@@ -113,6 +149,11 @@ async def odds(context: Context, line: AttackLine | RollLine) -> SlowAnswer:
     return SlowAnswer(job, partial(comparison_reply, context.ruleset, names, contests), private)
 
 
+def _odds_of(asked: Contest, private: bool) -> SlowAnswer:
+    job = Job(attack_odds, (asked.ruleset, asked.actions, asked.target), _WORKING)
+    return SlowAnswer(job, partial(attack_odds_reply, asked), private)
+
+
 def _count_and_seed(context: Context, settings: Terms, most: int) -> tuple[int | None, int]:
     count, seed = map(dict(settings).get, ("battles", "seed"))
     if count is not None and not 1 <= count <= most:
@@ -122,6 +163,8 @@ def _count_and_seed(context: Context, settings: Terms, most: int) -> tuple[int |
 
 def _simulate_rule(context: Context, text: str) -> str:
     """A fight opens with a name, or a slip for one, where an attack has damage or a weapon."""
+    if _is_a_spell(context, text):
+        return "cast"
     sides, roster = _sides(text), context.names
     head = (sides[0] if sides else phrase_in(whole(text))).before(",")
     head = head[:-1] if head[1:] and re.fullmatch(r"[x*][0-9]+", head.words[-1].key) else head
@@ -153,13 +196,16 @@ def _simulate_rule(context: Context, text: str) -> str:
     offers=offers_in_attack,
     from_bestiary=True,
 )
-async def simulate(context: Context, line: AttackLine | FightLine) -> SlowAnswer:
+async def simulate(context: Context, line: AttackLine | CastLine | FightLine) -> SlowAnswer:
     if isinstance(line, FightLine):
         return _simulate_fight(context, line)
-    bound, target, private = _hypothetical(context, line, "battles", "seed")
-    contest = Contest(context.ruleset, bound.settled(context.ruleset), target, bound.remarks)
-    arguments = (contest.ruleset, contest.actions, target, *_count_and_seed(context, line.settings, _MOST_BATTLES))
-    job = Job(battles.simulate, arguments, "That simulation")
+    if isinstance(line, CastLine):
+        contest, private = _spell_contest(context, line, "battles", "seed")
+    else:
+        bound, target, private = _hypothetical(context, line, "battles", "seed")
+        contest = Contest(context.ruleset, bound.settled(context.ruleset), target, bound.remarks)
+    count, seed = _count_and_seed(context, line.settings, _MOST_BATTLES)
+    job = Job(battles.simulate, (contest.ruleset, contest.actions, contest.target, count, seed), "That simulation")
     return SlowAnswer(job, partial(battles_reply, contest), private, long=True)
 
 

@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from bot.game.examples import style_of
 from bot.replies.reply import Reply
+from bot.replies.spells import spell_words
 from bot.replies.text import Line, bold, code, small
 from bot.replies.traits import figures
+from bot.rules.casting import is_helpful
 from bot.rules.options import chosen_values
 from bot.rules.ruleset import Ruleset
 from bot.rules.traits import Trait
@@ -23,6 +25,7 @@ from grammar.prose import cited, listed
 _ROLES = {"MANEUVER": "maneuver", "TRADE": "maneuver", "ACTION": "action", "LEVEL": "level", "CONDITION": "condition"}
 _ONLY_WORDS = ("FILLER", "NAME_WORD", "TRAIT", "FLAG")  # which a ruleset may or may not give a rule
 _TAGS = {"NOUN": NOUNS, "QUALITY": QUALITIES, "ENERGY": {word: frozenset([each]) for word, each in ENERGIES.items()}}
+_SUBJECTS: dict[str | None, str] = {"weapon": " {weapon}", "energy": " fire"}
 _ATTACK = "/attack {weapon} {word} by {hero} vs {foe}"
 
 
@@ -38,7 +41,14 @@ class Entry(NamedTuple):
 def rule_words(ruleset: Ruleset) -> list[str]:
     """For autocomplete, and for near misses."""
     conditions = (name for name, rule in ruleset.rules.items() if rule.listed)
-    own = (*ruleset.maneuvers, *ruleset.actions, *conditions, *ruleset.traits, *ruleset.attacks.features)
+    own = (
+        *ruleset.maneuvers,
+        *ruleset.actions,
+        *conditions,
+        *ruleset.traits,
+        *ruleset.attacks.features,
+        *ruleset.spells,
+    )
     return [word for word in dict.fromkeys([*own, *ruleset.options]) if word_page(ruleset, word)]
 
 
@@ -84,10 +94,19 @@ def _rows(ruleset: Ruleset, word: str, senses: Sequence[Sense]) -> Iterator[Entr
             yield Entry(_described(ruleset, f"Damage: {name}", name, level), "" if level.needs else example, name)
         elif name not in ruleset.levels:
             rule = ruleset.conditions[name]
-            named_too = {"weapon": " {weapon}", "energy": " fire"}.get(rule.takes or "", "")
+            named_too = _SUBJECTS.get(rule.takes, "")
             yield Entry(
                 _described(ruleset, "A condition", name, rule), "/condition add {hero}: {word}" + named_too, name
             )
+    for name in dict.fromkeys(each.value for each in senses if each.role == "SPELL"):
+        spell = ruleset.spells[name]
+        given = (
+            _SUBJECTS.get(spell.gives and ruleset.rules[spell.gives].takes, "")
+            + " level 5"
+            + " dc 15" * bool(spell.save)
+        )
+        example = f"/cast {{word}}{given} by {{hero}}" + " on {foe}" * (not is_helpful(ruleset, spell))
+        yield Entry([[bold("A spell."), f" {spell_words(ruleset, spell)}"]], example, name)
     if key := ruleset.trait_key(word):
         yield Entry(_described(ruleset, "On a sheet", key, ruleset.traits[key]), "/character edit {hero}: {word}", key)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.rules import limits
 from bot.rules.ruleset import Ruleset
-from bot.rules.sheets import Sheet, defense_from
+from bot.rules.sheets import SLOTS, Sheet, defense_from
 from bot.rules.stats import stat_title, stat_value
 from grammar.lexicon import keys, spelled_like
 from grammar.lexicon.weapons import ENERGIES
@@ -33,7 +33,9 @@ def with_entries(sheet: Sheet, entries: Sequence[SheetEntry], ruleset: Ruleset |
     given = {entry.name for entry in entries}
     for entry in entries:
         if isinstance(entry, SheetFlag):
-            flags = {*sheet.flags} - {entry.name} | ({entry.name} if entry.on else set())
+            are_slots = entry.name == "slots" or SLOTS.fullmatch(entry.name)
+            old = {entry.name, *filter(SLOTS.fullmatch, sheet.flags if are_slots else ())}
+            flags = {*sheet.flags} - old | ({entry.name} if entry.on else set())
             sheet = replace(sheet, flags=tuple(sorted(flags)))
             continue
         key = kept_as(sheet, entry.name)

@@ -18,6 +18,7 @@ from bot.rules.naming import checked_name
 from bot.rules.pending import CalledCheck, Hit, PendingTask
 from bot.rules.ruleset import Level
 from bot.rules.sheets import Sheet
+from bot.rules.spells import Casting
 from bot.rulesets import SYSTEMS, ruleset_for
 from bot.rulesets.own import SYSTEM_NAME
 from bot.storage.records import Snapshot
@@ -67,7 +68,9 @@ def check_character(new: Character, old: Character | None) -> None:
 def _check_spent(character: Character) -> None:
     _count(len(character.spent), 0, 2 * limits.WEAPONS, "A character can have spent the uses of at most {} things.")
     for spent in character.spent:
-        checked_name(spent.weapon)
+        if spent.weapon or not spent.slot:
+            checked_name(spent.weapon)
+        _within(spent.slot, limits.SPELL_LEVELS * (not spent.weapon), "A slot's level", 0)
         _within(spent.count, limits.USES, "The uses that are spent", 1)
         _within(1 if spent.rounds is None else spent.rounds, limits.ROUNDS, "A recharge's rounds", 1)
 
@@ -219,12 +222,10 @@ def _check_condition(name: str, condition: Condition, before: Sequence[Condition
         raise Refusal(f"{name} can have at most {most:,} of “{condition.name}”.")
     if condition.rounds is not None and condition.rounds > max((each.rounds or 0 for each in earlier), default=0):
         _within(condition.rounds, limits.ROUNDS, "A condition's rounds", 1)
-    _within(len(condition.modifiers), limits.MODIFIERS, "A condition's modifiers", 0)
-    for each in condition.modifiers:
-        _within(each.amount, limits.STAT, f"A modifier to {checked_name(each.to)}")
-        _check_tags(tuple(filter(None, (each.type, *each.when, *each.unless))))
-    _within(condition.level or 1, limits.LEVEL, "A buff's level", 1)
-    _count(len(condition.only), 0, 2 * limits.NAME, "What a buff is for can be at most {} characters long.")
+    _check_buff(condition)
+    if condition.lingers:
+        _check_tags(condition.lingers.tags, limits.HIT_TAGS)
+        _within(condition.rounds or 0, limits.ROUNDS, "The rounds of lingering damage", 1)
     if condition.due:
         _check_effects((replace(condition.due.effect, dc=0),))
         _within(condition.due.effect.dc or 0, 3 * limits.STAT, "A DC")
@@ -236,6 +237,15 @@ def _check_condition(name: str, condition: Condition, before: Sequence[Condition
             1,
         )
         _within(hold.dc, 3 * limits.STAT, "A DC")
+
+
+def _check_buff(buff: Condition | Casting) -> None:
+    _within(len(buff.modifiers), limits.MODIFIERS, "A condition's modifiers", 0)
+    for each in buff.modifiers:
+        _within(each.amount, limits.STAT, f"A modifier to {checked_name(each.to)}")
+        _check_tags(tuple(filter(None, (each.type, *each.when, *each.unless))))
+    _within(buff.level or 1, limits.LEVEL, "A buff's level", 1)
+    _count(len(buff.only), 0, 2 * limits.NAME, "What a buff is for can be at most {} characters long.")
 
 
 def check_campaign(after: Snapshot, before: Snapshot) -> None:
@@ -284,6 +294,9 @@ def _check_task(task: PendingTask) -> None:
         _within(task.critical_bonus, 2 * limits.STAT * limits.MULTIPLIER, "What a critical adds", 0)
         numbers = (task.bonus, task.ranks, task.multiattack_bonus, task.save)
         numbers += tuple(value for _, terms in task.opposing for _, value in terms)
+        if task.casting:
+            _check_buff(task.casting)
+            _within(task.casting.repeats, limits.ROUNDS, f"The repeats of {checked_name(task.casting.spell)}", 0)
     elif isinstance(task, CalledCheck):
         check_called(task)
         numbers = (task.dc or 0, task.modifier)

@@ -38,6 +38,7 @@ class Command:
     suggest: Suggest | None = None  # what autocomplete offers, besides names and keywords
     offers: Callable[[Context, Expectation, str], bool] | None = None  # whether it offers a keyword
     from_bestiary: bool = False  # its names may be the library's or the bestiary's
+    instead: Callable[[Context], Iterable[Choice]] | None = None  # other commands that a refused line may be meant for
     stands_alone: bool = False  # it is played on a blank campaign and saves nothing, so it can do without the database
     run: Callable[[Context, Any], Answer] = field(default=cast(Any, None), repr=False)
 

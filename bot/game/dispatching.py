@@ -51,8 +51,12 @@ async def _run(catalog: Catalog, context: Context) -> Reply | SlowAnswer:
         raise Refusal(f"/{command.name} takes nothing after it.", at=whole(text), choices=[Choice("Leave it out", "")])
     if not text and command.asks and not context.request.upload:
         raise Refusal(f"/{command.name} needs more. {command.asks}.")
-    syntax = parse(command.rule_for(context, text), text, command.table(context)) if command.takes_text else None
-    return await command.run(context, syntax)
+    try:
+        syntax = parse(command.rule_for(context, text), text, command.table(context)) if command.takes_text else None
+        return await command.run(context, syntax)
+    except Refusal as refusal:
+        refusal.choices = (*(command.instead(context) if command.instead else ()), *refusal.choices)
+        raise
 
 
 async def _take_answer(catalog: Catalog, context: Context, key: int, choice: int, consents: int = 0) -> None:

@@ -65,6 +65,7 @@ def log_working(result: ActionResult) -> str:
     first = result.strikes[0]
     damage, rolls = first.hit.damage, first.resistance.rolls if first.resistance and not result.strikes[1:] else []
     parts = [f"{damage.dice}{damage.added} {damage.type or ''}".strip()] if damage else []
+    parts[:0] = [first.hit.casting.spell] if first.hit.casting else []
     for roll in rolls:
         against = "" if roll.check.dc is None else f" vs DC {roll.check.dc}"
         parts.append(f"{'entered' if roll.die.entered else 'rolled'} {roll.total}{against}")

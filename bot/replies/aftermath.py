@@ -42,16 +42,18 @@ def _effect_meaning(ruleset: Ruleset, condition: Condition) -> str:
     if condition.until == "it fades":
         return "One point returns as each of its turns ends."
     rules = [ruleset.rules.get(ruleset.condition_key(name)) for name in condition.names]
+    if condition.modifiers and all(rule and rule.buff for rule in rules):
+        return ""  # it has only its own modifiers, which are shown with it
     meaning = " ".join(rule.meaning if rule else "It is only shown, and changes no number." for rule in rules)
     return meaning + " A new check as each of its turns ends can lift it." * bool(
-        condition.hold and not condition.rounds
+        condition.hold and condition.hold.is_due_each_turn
     )
 
 
 def attackers_now(result: ActionResult, viewer: Viewer) -> list[Line]:
     """What attacking has cost them."""
     ruleset, spent = result.ruleset, dict[str, list[Character]]()
-    for attacker in result.attackers if result.verb == "Attack" else ():
+    for attacker in result.attackers if result.verb in ("Attack", "Cast") else ():
         after = result.cast[attacker.id]
         gained = condition_names(ruleset, after, viewer, but=active_conditions(ruleset, attacker).gained)
         if gained and all(attacker.id != each.id for each in result.targets):
@@ -59,6 +61,7 @@ def attackers_now(result: ActionResult, viewer: Viewer) -> list[Line]:
     lines: list[Line] = []
     for state, group in spent.items():
         words = "complete the attack, and are" if group[1:] else "completes the attack, and is"
+        words = words.replace("attack", "spell") if result.verb == "Cast" else words
         lines.append([bold(viewer.names(group)), f" {words} now {state}."])
     return lines
 

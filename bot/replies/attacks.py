@@ -14,6 +14,7 @@ from bot.replies.viewer import Viewer
 from bot.rules.active_conditions import has_fallen
 from bot.rules.attempts import AttackResult
 from bot.rules.characters import Character
+from bot.rules.effects import Effect
 from bot.rules.hits import PENDING
 from grammar.prose import listed
 
@@ -42,7 +43,7 @@ def attack_reply(result: ActionResult, viewer: Viewer) -> Reply:
 
 
 def _summary(result: ActionResult, attackers: Sequence[Character], viewer: Viewer) -> str:
-    by = f" by {viewer.names(attackers)}" if attackers and result.verb == "Attack" else ""
+    by = f" by {viewer.names(attackers)}" if attackers and result.verb in ("Attack", "Cast") else ""
     note = f" ({clipped(result.note, 80)})" if result.note else ""
     return f"{result.verb}{by} → {outline(result.strikes, viewer)}{note}"
 
@@ -55,9 +56,12 @@ def _declaration(result: ActionResult, attackers: Sequence[Character], viewer: V
     weapons = {each.attempt.attack.description: None for each in shown if each.attempt.attack.description}
     who = f"{viewer.names(attackers)} attack{'s' * (len(attackers) == 1)}" if attackers else "Attack" if weapons else ""
     who = f"{who[0].upper()}{who[1:]} with {listed(weapons)}" if weapons else who.replace("someone", "Someone")
+    if result.verb == "Cast":
+        who = f"{viewer.names(attackers)} casts {listed(weapons) or 'a spell'}" if attackers else listed(weapons)
+        who = who[0].upper() + who[1:]
     caption: Line = [who] if who else []
     lines = [[*caption, " · " * bool(who), italic(result.note)] if result.note else caption]
-    for each in shown[:6]:
+    for each in [each for each in shown if not _is_only_a_buff(each)][:6]:
         label = (
             f"{each.attempt.attack.description.capitalize()}. " if shown[1:] and each.attempt.attack.description else ""
         )
@@ -65,6 +69,12 @@ def _declaration(result: ActionResult, attackers: Sequence[Character], viewer: V
     if not shown and (damage := result.strikes[0].hit.damage) and damage.type:
         lines.append([f"Damage: {damage.type}"])
     return lines
+
+
+def _is_only_a_buff(strike: AttackResult) -> bool:
+    """Its name has said it all."""
+    first, *others = strike.hit.effects
+    return bool(strike.hit.casting and isinstance(first, Effect) and all(first.steps) and not (first.stat or others))
 
 
 def _rolls(result: ActionResult, viewer: Viewer) -> list[Line]:
@@ -81,7 +91,8 @@ def _rolls(result: ActionResult, viewer: Viewer) -> list[Line]:
                 term: None for term in working.named_modifiers() if term[0] != result.ruleset.roll.penalty_name
             }
         else:
-            lines += [[bold(heading)], *working.lines()]
+            told = working.lines()
+            lines += [[bold(heading)], *told] if told or heading != each.target.name else []
     named = "; ".join(f"{value:+} {name}" for name, value in list(modifiers)[:12])
     return lines + ([[f"In those sums: {named}."]] if named else [])
 

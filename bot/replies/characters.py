@@ -10,6 +10,7 @@ from bot.replies.losses import points_words
 from bot.replies.reply import Card, Picture, Reply, Tone
 from bot.replies.sheets import figures, role_line, saved_line, sheet_lines
 from bot.replies.text import Line, bold, code, duration, name_list, small
+from bot.replies.uses import slots_words
 from bot.replies.viewer import Viewer
 from bot.rules.active_conditions import SCORE, active_conditions, has_fallen, in_force, rule_of
 from bot.rules.characters import Character, Condition
@@ -21,7 +22,7 @@ from bot.rules.ruleset import Level, Ruleset
 from bot.rules.sheets import Reach, Sheet
 from bot.rules.stats import defense_terms, stat_title, stated_or_ability, toughness_terms
 from bot.rules.traits import ConditionRule, Modifier
-from bot.rules.uses import uses_left
+from bot.rules.uses import slots_left, uses_left
 from bot.rulesets import built_in
 from bot.storage.records import Snapshot
 from grammar.prose import listed
@@ -250,6 +251,7 @@ def character_data(ruleset: Ruleset, character: Character, viewer: Viewer) -> di
         "left_out": [each.partition(" (")[0] for each in sheet.left_out],
         "now": figures_now(ruleset, character),
         "weapons": weapons,
+        "slots": slots_left(character),
         **readout(ruleset, character).data,
     }
 
@@ -274,6 +276,8 @@ def _figures_in_play(ruleset: Ruleset, character: Character) -> list[Line]:
         defense = f" · Defense {close}" if close == ranged else f" · Defense {close} close, {ranged} ranged"
         stat = stat_title(resisting_stat(ruleset, character.sheet))
         lines.append([f"With its conditions: {stat} {now['toughness']}" + defense * (close is not None)])
+    if any(each.slot for each in character.spent) and character.sheet.slots:
+        lines.append([slots_words(character)])
     if thresholds := readout(ruleset, character).data.get("thresholds"):
         lines.append(small(f"Thresholds {', '.join(map(str, thresholds))}"))
     return lines

@@ -22,7 +22,7 @@ from bot.rules.damage import damage_bonus, damage_type
 from bot.rules.damage_rolls import is_rolled
 from bot.rules.effects import HALF, POISON, Effect, Result
 from bot.rules.ruleset import Ruleset
-from bot.rules.sheets import SIZES, Sheet
+from bot.rules.sheets import SIZES, SLOTS, Sheet
 from bot.rules.stats import stat_title
 from bot.rulesets import plays, systems_with
 from grammar.lexicon import KNOWN_STATS, keys
@@ -123,7 +123,8 @@ def stat_hints(ruleset: Ruleset, sheet: Sheet, entries: Sequence[Stat | SheetFla
     flags = [each.name for each in entries if isinstance(each, SheetFlag) and each.on]
     idle = [name for name in flags if not (ruleset.trait_key(name) or ruleset.protection_in(name))]
     idle = [name for name in idle if name not in keys("FLAG") and name not in map("immune {}".format, ENERGIES)]
-    idle += [name for name in given if name == "sr"]
+    idle = [name for name in idle if not (ruleset.spells and SLOTS.fullmatch(name))]
+    idle += [name for name in given if name == "sr" and not ruleset.spells]
     hints = list(_figure_hints(sheet, given))
     if idle:
         hints.append(f"Only shown, and left to the GM: {listed(map(cited, idle))}.")
@@ -155,6 +156,8 @@ def effect_words(ruleset: Ruleset, effect: Effect) -> str:
     roll = f"{stat} {f'against {stat_title(effect.opposed_by)}' if effect.opposed_by else number}" if stat else ""
     failure = "/".join(_result_words(ruleset, each) for each in effect.failure)
     success = _result_words(ruleset, effect.success) if effect.success else ""
+    if effect.success and effect.success.gives:
+        success, failure = "", f"{failure} ({success} on a success)"
     if effect.success and effect.success.losses:
         success, failure = "", f"{failure} (half on a success)"
     parts = [
@@ -181,6 +184,7 @@ def _result_words(ruleset: Ruleset, result: Result) -> str:
         result.marks,
         f"{stat_title(result.drains)} -{result.points}" * bool(result.drains),
         "heals" * bool(result.heals),
+        f"cures {result.cures}" * bool(result.cures),
         *(loss_words(ruleset, each) for each in result.losses),
     ]
     return listed(filter(None, parts)) or "nothing"

@@ -35,7 +35,7 @@ class StrikeWorking:
         return self.open_attack and self.open_target
 
     def lines(self) -> list[Line]:
-        lines, thrown = self._to_hit() + self._against_this_target(), self.strike.thrown
+        lines, thrown = self._to_hit() + self._spell_resistance() + self._against_this_target(), self.strike.thrown
         if thrown and self.open_attack:
             pools = (pool for each in thrown.outcomes for pool in each.pools)
             lines.append(["Rolled: ", *dice_working(thrown.dice, pools, _DICE_SHOWN), " = ", bold(thrown.total)])
@@ -71,6 +71,13 @@ class StrikeWorking:
             result = self._critical_words() if aim.confirm.grade else "no critical"
             lines.append(["Threat: ", *self._against_defense(aim, aim.confirm), result])
         return lines
+
+    def _spell_resistance(self) -> list[Line]:
+        roll = self.strike.against_sr
+        if roll is None or not (self.open_target or not roll.succeeds):  # a success would only tell that it has some
+            return []
+        sum_line: Line = [*rolled_line(roll, self.caller), f" vs SR {roll.check.dc}: "] if self._both else []
+        return [["Spell resistance: ", *sum_line, "overcome" if roll.succeeds else "the spell does nothing"]]
 
     @property
     def _needs_no_roll(self) -> bool:
@@ -163,7 +170,7 @@ class StrikeWorking:
             return [[f"It is immune ({step.immunity}), so there is no roll." if self.open_target else "It resists."]]
         left = _LEFT.get(step.percent, f", for {step.percent}%")
         result = (", and evades it all" if step.evaded and self.open_target else left) + self._affliction_words(step)
-        result += ": it is healed" * step.healed
+        result += ": it is healed" * (step.healed and not self.strike.hit.casting)
         if step.lost:
             result += f": {lost_words(self.ruleset, step.lost, is_seen=self.open_target, shows_dice=self.open_attack)}"
         if not step.effect.stat:
@@ -219,6 +226,7 @@ class StrikeWorking:
         if strike.aim and self.open_attack:
             parts.append(f"hit {self._sum(strike.aim.roll)}")
         parts += [each.check.stat for each in strike.chances if not each.succeeds]
+        parts += [f"SR {self._sum(strike.against_sr)}"] if strike.against_sr and self._both else []
         parts += ["critical"] if strike.hit.critical and strike.resistance else []
         parts += [f"dice {strike.thrown.total}"] if strike.thrown and self.open_attack else []
         for step in strike.resistance.steps if strike.resistance else ():

@@ -7,7 +7,9 @@ from bot.replies.characters import brief_state, condition_names, meaning_lines
 from bot.replies.checks import recovery_words, recovery_working
 from bot.replies.losses import lost_words
 from bot.replies.reply import Reply
+from bot.replies.strikes import StrikeWorking
 from bot.replies.text import Line, bold, code, name_list, plain, plus, small
+from bot.replies.verdicts import result_words
 from bot.replies.viewer import TABLE, Viewer
 from bot.replies.working import rolled_line, terms_text
 from bot.rules.active_conditions import active_conditions
@@ -19,6 +21,7 @@ from bot.rules.clock import (
     CheckOwed,
     Ended,
     Event,
+    Lingered,
     PassedOver,
     Recharged,
     Regenerated,
@@ -70,6 +73,8 @@ def _event_words(ruleset: Ruleset, event: Event, viewer: Viewer) -> tuple[str, s
             return "", f" is {event.condition}: d100 ({event.face}), so it {event.does}."
         case Regenerated():
             return "Regenerating: ", f", now {brief_state(ruleset, event.character, viewer)}."
+        case Lingered():
+            return "", _lingered_words(ruleset, event, viewer)
         case Recharged():
             return "", f": {event.weapon} is ready again."
         case CheckOwed():
@@ -96,6 +101,12 @@ def _second_save_words(ruleset: Ruleset, result: HitResult, viewer: Viewer) -> s
         return f"{told}."
     check = step.roll.check
     return f"{told}. {stat_title(check.stat)} {plain(rolled_line(step.roll, 0))}{f' vs DC {check.dc}' * is_open}."
+
+
+def _lingered_words(ruleset: Ruleset, event: Lingered, viewer: Viewer) -> str:
+    is_open = viewer.is_gm or not (event.condition.lingers and event.condition.lingers.secret)
+    working = StrikeWorking(ruleset, event.result, 0, is_open, viewer.sees(event.character)).brief()
+    return f": {event.condition.name} again, {result_words(event.result)}" + f" ({working})" * bool(working) + "."
 
 
 def event_lines(ruleset: Ruleset, events: Sequence[Event], viewer: Viewer) -> list[Line]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from bot.replies.text import counted, duration, rolled_duration
 from bot.rules.attacks import Attack
 from bot.rules.characters import Character
-from bot.rules.uses import spent_on, uses_left
+from bot.rules.uses import slots_left, spent_on, uses_left
 
 
 def uses_words(weapon: Attack, holder: Character | None = None) -> str:
@@ -48,3 +48,13 @@ def unlimited_remarks(weapons: Iterable[Attack]) -> list[str]:
         f"This repeats {name} without its limit, {words}. A /simulate of two sides keeps to it."
         for name, words in limited.items()
     ]
+
+
+def slots_words(character: Character) -> str:
+    return f"Slots left: {'/'.join(map(str, slots_left(character)))}"
+
+
+def no_slot_words(caster: Character, level: int) -> str:
+    if any(caster.sheet.slots[level - 1 : level]):
+        return f"{caster.name} has no level {level} slot left. Eight hours' rest restores them."
+    return f"{caster.name} has no level {level} slots."

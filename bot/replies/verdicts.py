@@ -33,6 +33,13 @@ def _results(strike: AttackResult) -> list[str]:
     ]
     lost = (each for step in (resistance.steps if resistance else ()) for each in getattr(step, "lost", ()))
     gained += dict.fromkeys(name for each in lost for name in (each.loss.name, *each.brings))
+    if (
+        outcome == AFFECTED
+        and not gained
+        and resistance
+        and any(getattr(each, "healed", 0) for each in resistance.steps)
+    ):
+        return ["healed"]
     own = [] if gained and outcome in (AFFECTED, UNHARMED) else [outcome_label(outcome)]
     is_waiting = resistance and resistance.waiting and outcome != PENDING
     return own + gained + ([outcome_label(PENDING)] if is_waiting else [])

@@ -12,7 +12,7 @@ from bot.rules.criticals import critical_bonus, critical_times
 from bot.rules.damage import damage_bonus
 from bot.rules.damage_rolls import DamageDice, RolledDamage, is_rolled
 from bot.rules.effects import Effect
-from bot.rules.hits import HitResult, resist
+from bot.rules.hits import RESISTED, HitResult, resist
 from bot.rules.maneuvers import as_made, attack_tags, effects_of, maneuver_modifiers, used, weapon_tag
 from bot.rules.marks import is_minion
 from bot.rules.matchups import concealment, is_action, matched, sides
@@ -21,6 +21,7 @@ from bot.rules.pending import AttackAttempt, Die, Hit
 from bot.rules.protections import facing, guards_against, ignoring_chance, immunity
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Reach
+from bot.rules.spell_effects import resistance_roll
 from bot.rules.stats import defense_terms
 from bot.rules.ties import spent
 
@@ -53,6 +54,7 @@ class AttackResult(NamedTuple):
     thrown: RolledDamage | None = None
     immunities: tuple[tuple[str, str], ...] = ()  # each maneuver, or critical, that did nothing, and why
     met: Character | None = None  # the target, less what was good for this one attack
+    against_sr: Rolled | None = None
 
     @property
     def outcome(self) -> str:
@@ -104,6 +106,7 @@ def hit_of(
         secret=bool(attacker and attacker.hidden),
         tags=tuple(sorted(tags - {weapon_tag(attack.name)})),
         opposing=tuple(_opposing(ruleset, attempt, attacker, each, tags) for each in opposed if attacker),
+        casting=attempt.casting,
     )
     return _as_critical(ruleset, attack, hit) if attempt.critical else _at_least(ruleset, hit)
 
@@ -165,6 +168,10 @@ def resolve_attempt(
     chances = () if aim and not aim.hits else _chances(ruleset, made, me, foe, hit, roller)
     if (aim and not aim.hits) or not all(each.succeeds for each in chances):
         return AttackResult(attempt, attacker, target, hit, aim, chances, immunities=tuple(idle.items()), met=met)
+    against_sr = resistance_roll(attempt.casting, target, roller)
+    if against_sr and not against_sr.succeeds:
+        stopped = HitResult(hit, target, met, RESISTED, None)
+        return AttackResult(attempt, attacker, target, hit, aim, chances, stopped, against_sr=against_sr)
     may_be_critical = not any(each.alone for _, _, each in used(ruleset, made.maneuvers))
     if aim and may_be_critical and spared_by:
         idle |= {"critical": spared_by} if aim.roll.threatens else {}
@@ -183,7 +190,9 @@ def resolve_attempt(
         thrown = thrown or throw.thrown(roller)
         hit = throw.fallen(thrown.outcomes)
     resistance = resist(ruleset, hit, met, roller, now, wait=wait)
-    return AttackResult(attempt, attacker, target, hit, aim, chances, resistance, thrown, tuple(idle.items()))
+    return AttackResult(
+        attempt, attacker, target, hit, aim, chances, resistance, thrown, tuple(idle.items()), against_sr=against_sr
+    )
 
 
 def _aim(

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from bot.rules.attacks import Damage
 from bot.rules.effects import WORST_DEGREE, Effect
 from bot.rules.sheets import Sheet
 from bot.rules.traits import Modifier
@@ -43,6 +44,15 @@ class SecondSave:
 
 
 @dataclass(frozen=True, slots=True)
+class Lingering:
+    """Damage that is dealt again as each of its bearer's turns starts."""
+
+    damage: Damage
+    tags: tuple[str, ...] = ()
+    secret: bool = False  # its figures are a hidden attacker's
+
+
+@dataclass(frozen=True, slots=True)
 class Condition:
     """Anything that has happened to a character: hits, a filled box, prone, a spell. It is stored only here."""
 
@@ -57,6 +67,7 @@ class Condition:
     turn_of: int | None = None  # the character whose turn `until` waits for; None is the bearer
     level: int | None = None  # that a buff's figures grow with
     only: str = ""  # the tag of the weapon or the energy that a buff is limited to
+    lingers: Lingering | None = None
     implied: bool = False  # it counts, and is not listed
     due: SecondSave | None = None  # as its rounds run out
     other: int | None = None  # the character that it ties its bearer to, such as the opponent in a grapple
@@ -72,12 +83,13 @@ class Condition:
 
 @dataclass(frozen=True, slots=True)
 class Spent:
-    """The uses of one saved weapon that are gone."""
+    """The uses of one saved weapon, or the spell slots of one level, that are gone."""
 
-    weapon: str  # the key of its name
+    weapon: str = ""  # the key of its name
     count: int = 1
     rounds: int | None = None  # until it has recharged, counted as a condition's are
     anchor: TurnPlace | None = None
+    slot: int = 0
 
 
 @dataclass(frozen=True, slots=True)

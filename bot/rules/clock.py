@@ -5,11 +5,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.rules.active_conditions import active_conditions, in_force, is_counter, rule_of
+from bot.rules.attacks import Attack
+from bot.rules.attempts import AttackResult, resolve_attempt
 from bot.rules.characters import Character, Condition, SecondSave, Spent, TurnPlace, Until
 from bot.rules.checks import Check, Roller
+from bot.rules.damage import with_type
 from bot.rules.hits import HitResult, resist
 from bot.rules.marks import by_the_rules, gaining, lifted, marked
-from bot.rules.pending import Hit, Recovery
+from bot.rules.pending import AttackAttempt, Hit, Recovery
 from bot.rules.protections import immunity
 from bot.rules.recovery import RecoveryCheck, faded, recovery_check, regenerated, rested
 from bot.rules.ruleset import Ruleset
@@ -43,6 +46,12 @@ class Recharged(NamedTuple):
     weapon: str
 
 
+class Lingered(NamedTuple):
+    character: Character
+    condition: Condition
+    result: AttackResult
+
+
 class Behaves(NamedTuple):
     character: Character
     condition: str
@@ -71,6 +80,7 @@ Event = (
     | WaitedTooLong
     | Regenerated
     | Recharged
+    | Lingered
     | Behaves
     | RecoveryCheck
     | CheckOwed
@@ -194,6 +204,7 @@ class Clock:
     def start_turn(self, key: int) -> None:
         if self._has_conditions(key):
             self._regenerate(key)
+            self._linger(key)
         self._lift_with_turn(key, "turn starts")
         self.resume_turn(key)
         for level in active_conditions(self.ruleset, self.cast[key]).marks if self._has_conditions(key) else ():
@@ -201,6 +212,15 @@ class Clock:
                 self._check(key, Recovery("recovery", level))
         if self._has_conditions(key):
             self._behave(key)
+
+    def _linger(self, key: int) -> None:
+        for condition in self._borne(key):
+            if (lingers := condition.lingers) and not active_conditions(self.ruleset, self.cast[key]).dead:
+                attack = with_type(self.ruleset, Attack("", (lingers.damage,), tags=lingers.tags))
+                swing = AttackAttempt("swing", attack)
+                result = resolve_attempt(self.ruleset, swing, None, self.cast[key], self._roller, self.now)
+                self.cast[key] = result.after
+                self.events.append(Lingered(result.after, condition, result))
 
     def _behave(self, key: int) -> None:
         state = active_conditions(self.ruleset, self.cast[key])

@@ -36,6 +36,7 @@ class Result(Strict):
     marks: Annotated[str, "a level that is marked"] = ""
     drains: Annotated[str, "a stat that is lowered"] = ""
     heals: Annotated[Names, "levels; marks go from the first that has any"] = ()
+    cures: Annotated[Amount, "points of a cure, as /heal takes them"] = 0
     points: Annotated[Amount, "how many are marked, drained or healed"] = 0
     losses: Annotated[tuple[Loss, ...], Field(max_length=3), "ability damage, ability drain or negative levels"] = ()
 

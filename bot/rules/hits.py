@@ -27,6 +27,7 @@ from bot.rules.protections import (
 )
 from bot.rules.results import Change, afflicted, changed_by, effect_tags, weakened, with_second_save
 from bot.rules.ruleset import UNHARMED, UNTYPED, Ruleset
+from bot.rules.spell_effects import bestowed, too_mighty, with_lingering
 from bot.rules.stats import hit_penalty, thresholds, toughness_terms
 
 RESISTED, AFFECTED, PENDING = "resisted", "affected", "pending"
@@ -153,7 +154,7 @@ class _Resisting:
 
     def _take_damage(self, damage: Damage) -> bool:
         """Returns whether the hit goes on to its other effects."""
-        ruleset = self.ruleset
+        ruleset, self.target = self.ruleset, with_lingering(self.target, self.hit, self.now)
         if taken := reductions(ruleset, self.hit, self.guards, self.bonus, self.percent):
             self.bonus = max(0, self.bonus - sum(each.amount for each in taken))
             self.steps.append(Reduced(taken, self.bonus))
@@ -221,7 +222,7 @@ class _Resisting:
             if immunity(self.ruleset, self.target, effect_tags(self.ruleset, effect), self.tags):
                 result = None  # it still takes the damage
         if change := self._change(effect, result, degree) if result else None:
-            is_healed = not (change.condition or change.lost)
+            is_healed = bool(result and (result.heals or result.cures)) and not (change.condition or change.lost)
             step = step._replace(condition=change.condition, worse=change.worse, healed=is_healed, lost=change.lost)
             self.target, self.outcome = change.after, self.outcome if self.damage else AFFECTED
         if effect.later and step.roll:
@@ -232,6 +233,8 @@ class _Resisting:
 
     def _immunity(self, effect: Effect) -> str:
         """With no damage to meet them, the attack's own tags are the effect's."""
+        if why := too_mighty(self.hit.casting, self.target):
+            return why
         if effect.scales or not active_conditions(self.ruleset, self.target).protections:
             return ""
         against = effect_tags(self.ruleset, effect).union(() if self.damage else self.hit.tags)
@@ -299,6 +302,8 @@ class _Resisting:
 
     def _change(self, effect: Effect, result: Result, degree: int) -> Change | None:
         ruleset, target = self.ruleset, self.target
+        if self.hit.casting and result.gives in ruleset.rules and ruleset.rules[result.gives].buff:
+            return bestowed(ruleset, target, result.gives, effect, self.hit, self.roller, self.now)
         if effect.repeated and degree:
             dc = ruleset.attacks.effect_base + self._rank(effect) if effect.dc is None else effect.dc
             return afflicted(ruleset, target, effect, degree, dc, self.roller, self.now, secret=self.hit.secret)

@@ -22,6 +22,7 @@ MULTIPLIER = 6  # of a critical
 TAGS = 20  # of one attack
 HIT_TAGS = 400  # with those of its attacker
 LEVEL = 100  # of a buff
+SPELL_LEVELS = 9
 SWINGS = 20  # of one attacker
 TARGETS = 50
 RESULTS = 200  # swings at targets, in one command

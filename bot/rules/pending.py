@@ -10,6 +10,7 @@ from pydantic import Field
 
 from bot.rules.attacks import Attack, Damage, Part
 from bot.rules.characters import Condition, Terms, TurnPlace
+from bot.rules.spells import Casting
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,7 @@ class AttackAttempt:
     save: int = 0  # added to the target's Toughness
     dice: str = ""  # that the line gives for a maneuver, as in sneak attack 3d6
     foe: int | None = None  # against whom it helps its target
+    casting: Casting | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +47,7 @@ class Hit:
     tags: tuple[str, ...] = ()  # of the attack and of its attacker
     critical_bonus: int = 0  # what its critical adds, if it is one
     opposing: tuple[tuple[str, Terms], ...] = ()  # by stat, what its attacker adds in an opposed check
+    casting: Casting | None = None
 
     @property
     def full_bonus(self) -> int:

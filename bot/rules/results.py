@@ -7,6 +7,7 @@ from bot.rules import limits
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character, Condition, RepeatedSave, SecondSave, TurnPlace
 from bot.rules.checks import Roller
+from bot.rules.cures import cured, mended_by
 from bot.rules.effects import Effect, Result
 from bot.rules.losses import Lost, loss_tags, suffered
 from bot.rules.marks import gaining, marked, with_consequences
@@ -48,6 +49,8 @@ def changed_by(
     count, condition = result.points or 1, None
     if result.heals:
         target = without_marks(ruleset, target, [each for each in result.heals if each in ruleset.levels], count)
+    if result.cures and mended_by(ruleset, target):
+        target = cured(ruleset, target, result.cures)
     if result.marks in ruleset.levels:
         target, condition = marked(ruleset, target, result.marks, count, now), Condition(result.marks)
     if result.drains:
@@ -61,7 +64,7 @@ def changed_by(
         if not immunity(ruleset, target, loss_tags(ruleset, loss)):
             target, each = suffered(ruleset, target, loss, roller, now, critical=critical)
             lost += [each] if each.points or each.brings else []
-    return Change(target, condition, lost=tuple(lost)) if condition or result.heals or lost else None
+    return Change(target, condition, lost=tuple(lost)) if condition or result.heals or result.cures or lost else None
 
 
 def with_second_save(
@@ -80,14 +83,19 @@ def _rounds(dice: str, roller: Roller) -> int | None:
     return min(max(roller.total(dice), 1), limits.ROUNDS) if dice else None
 
 
+def mounted(ruleset: Ruleset, target: Character, name: str) -> str:
+    """What a condition comes to, with those that the target has."""
+    rule, has = ruleset.rules.get(ruleset.condition_key(name)), active_conditions(ruleset, target).tags
+    if rule is None:
+        return name
+    return next((worse for had, worse in reversed(rule.mounts.items()) if had in has), rule.given_as or name)
+
+
 def inflicted(
     ruleset: Ruleset, target: Character, name: str, dice: str, roller: Roller, now: TurnPlace | None
 ) -> Change:
     """With a condition for so many rounds. It may mount up with one that the target has, as fear does."""
-    rounds, rule = _rounds(dice, roller), ruleset.rules.get(ruleset.condition_key(name))
-    if rule:
-        has = active_conditions(ruleset, target).tags
-        name = next((worse for had, worse in reversed(rule.mounts.items()) if had in has), rule.given_as or name)
+    rounds, name = _rounds(dice, roller), mounted(ruleset, target, name)
     is_level = name in ruleset.levels
     condition = Condition(name, 1, ruleset.name if is_level else None, (), rounds, now if rounds else None)
     after = gaining(ruleset, target, condition)

@@ -28,6 +28,7 @@ from bot.rules.schema import (
     Unless,
     When,
 )
+from bot.rules.spells import Spell
 from bot.rules.traits import ConditionRule, Maneuver, Total, Trait
 from grammar.lexicon.weapons import ENERGIES
 from grammar.text import name_key
@@ -330,6 +331,9 @@ class Ruleset(Strict):
     totals: Annotated[
         dict[str, Total], Field(max_length=20), "Stats that are worked out from others, on a sheet that lacks them"
     ] = field(default_factory=dict)
+    spells: Annotated[dict[str, Spell], Field(max_length=ruleset_limits.SPELLS), "What /cast plays"] = field(
+        default_factory=dict
+    )
     bonus_types: Annotated[dict[str, BonusType], Field(max_length=30), "The types of modifier"] = field(
         default_factory=dict
     )

@@ -6,6 +6,7 @@ BANDS = 8
 LEVELS = 20
 CONDITIONS = 200
 TRAITS = 120  # and as many maneuvers, and as many effects
+SPELLS = 200
 SCALE = 400  # percent
 OPTIONS = 12
 NUMBER = 100

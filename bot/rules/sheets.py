@@ -1,5 +1,6 @@
 """A character's numbers. Field names are stored as JSON keys, so renaming one needs a migration."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -14,6 +15,7 @@ SIZES = dict(
     enumerate(("Fine", "Diminutive", "Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan", "Colossal"), start=-4)
 )
 _ABILITIES = spellings("ABILITY")
+SLOTS = re.compile(r"slots ((?:[0-9]{1,2}/){0,8}[0-9]{1,2})")
 
 
 def short_name(stat: str) -> str:
@@ -46,6 +48,12 @@ class Sheet:
 
     def score(self, ability: str) -> int:
         return 10 + 2 * (self.ability(ability) or 0) + (ability in self.odd_scores)
+
+    @property
+    def slots(self) -> tuple[int, ...]:
+        """Its spells a day, from the first level up, which a flag such as "slots 4/3/2" gives."""
+        found = next(filter(None, map(SLOTS.fullmatch, self.flags)), None)
+        return tuple(map(int, found[1].split("/"))) if found else ()
 
     @property
     def is_playable(self) -> bool:

@@ -1,4 +1,4 @@
-"""What can be used only so often: charges, daily uses, and attacks that must recharge."""
+"""What can be used only so often: spell slots, charges, daily uses, and attacks that must recharge."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -48,8 +48,23 @@ def after_using(character: Character, weapon: Attack, roller: Roller, now: TurnP
     spent = Spent(_counted_as(character, weapon.name), min((old.count if old else 0) + 1, weapon.uses.count))
     if weapon.uses.every:
         spent = replace(spent, rounds=min(max(roller.total(weapon.uses.every), 1), limits.ROUNDS), anchor=now)
-    others = (each for each in character.spent if each is not old and character.sheet.saved(each.weapon))
+    others = (each for each in character.spent if each is not old and (each.slot or character.sheet.saved(each.weapon)))
     return replace(character, spent=(*others, spent))
+
+
+def slots_left(character: Character) -> list[int]:
+    """From the first level up."""
+    spent = {each.slot: each.count for each in character.spent}
+    return [max(0, count - spent.get(level, 0)) for level, count in enumerate(character.sheet.slots, 1)]
+
+
+def after_casting(character: Character, level: int) -> Character:
+    """With one slot of that level fewer, if it has any."""
+    if not any(slots_left(character)[level - 1 : level]):
+        return character
+    count = 1 + sum(each.count for each in character.spent if each.slot == level)
+    others = (each for each in character.spent if each.slot != level)
+    return replace(character, spent=(*others, Spent(count=count, slot=level)))
 
 
 def renewed(character: Character, weapon: str) -> Character:

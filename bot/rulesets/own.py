@@ -51,7 +51,7 @@ def _check_version(document: Data) -> None:
         raise fault("version", f"is that of a newer Toughness. This one reads up to version = {VERSION}")
     if type(version) is not int or version < 1:
         raise fault("version", f"must be given at the top, as version = {VERSION}")
-    newer = [key for key in version1.NEWER_KEYS if value_at(document, key) is not None]
+    newer = [key for key in (*version1.NEWER_KEYS, "spells") if value_at(document, key) is not None]
     newer += ["traits"] * isinstance(document.get("traits"), dict)
     if version == 1 and newer:
         raise fault(newer[0], f"needs version = {VERSION} at the top")

@@ -84,6 +84,7 @@ def _known_tags(ruleset: Ruleset) -> set[str]:
         *(tag for each in traits for tag in each.tags),
         *(tag for each in ruleset.effects.values() for tag in each.tags),
         *(*ruleset.loss_kinds, *(tag for each in ruleset.losses.values() for tag in each.tags)),
+        *(tag for each in ruleset.spells.values() for tag in each.tags),
         *(granted.tag for each in traits for granted in each.attacks_are),
     }
 

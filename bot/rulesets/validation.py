@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from bot.rules.ruleset import UNTYPED, Level, Ruleset, TurnCheck
 from bot.rulesets.names import check_among, check_name, check_stat
 from bot.rulesets.shapes import fault
+from bot.rulesets.spell_validation import check_spells
 from bot.rulesets.trait_validation import check_traits
 from grammar.lexicon import spellings
 from grammar.prose import cited
@@ -17,6 +18,7 @@ def check_soundness(ruleset: Ruleset) -> None:
         _check_marking(ruleset, f"levels.{name}", level)
         _check_consequences(ruleset, f"levels.{name}", level)
     check_traits(ruleset)
+    check_spells(ruleset)
     for key, names in _lists_of_levels(ruleset):
         check_among(key, names, ruleset.levels, "a level")
     _check_attacks(ruleset)

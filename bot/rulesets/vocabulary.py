@@ -60,5 +60,11 @@ def lexicon_of(ruleset: Ruleset, also: tuple[str, ...] = ()) -> Lexicon:
         {spelling: name for name, trait in ruleset.traits.items() for spelling in (name, *trait.spellings)},
         tuple(ruleset.bonus_types),
         dict(_losses(ruleset)),
+        spells={spelling: name for name, each in ruleset.spells.items() for spelling in (name, *each.spellings)},
+        spells_with_subject=frozenset(
+            name
+            for name, each in ruleset.spells.items()
+            if each.lowers == "any" or (each.gives and ruleset.rules[each.gives].takes)
+        ),
     )
     return Lexicon(system)

@@ -85,6 +85,8 @@ class System:
     traits: Mapping[str, str] = field(default_factory=dict)  # of a sheet, by each spelling
     bonus_types: tuple[str, ...] = ()
     losses: Mapping[str, str] = field(default_factory=dict)  # such as "str damage", by each spelling
+    spells: Mapping[str, str] = field(default_factory=dict)  # by each spelling
+    spells_with_subject: frozenset[str] = frozenset()  # which are for one weapon, energy or ability
 
 
 def _entries(role: str, entries: Iterable[str]) -> Iterator[tuple[str, Sense]]:
@@ -197,6 +199,10 @@ def _own(system: System) -> Iterator[tuple[str, Sense]]:
     for name, each in system.maneuvers.items():
         yield from ((text, Sense("TRADE" if each.most else "MANEUVER", name)) for text in each.spellings)
         yield from ((text, Sense("CONTEST", name)) for text in (name, *each.spellings) if each.alone)
+    yield from ((text, Sense("SPELL", name)) for text, name in system.spells.items())
+    # In an attack, a spell's name must not pass for the spell. One that is a weapon's noun gives the attack its tags.
+    cast = Sense("UNPLAYED", Unplayed("is a spell, which /cast plays.", is_effect=True))
+    yield from ((text, cast) for text in system.spells if " " in text and text not in NOUNS)
     yield from ((name, Sense("BONUS_TYPE", name, 1)) for name in system.bonus_types)
     yield from ((text, Sense("LOSS", name)) for text, name in system.losses.items())
     # A single word, such as dragon, may be part of a name, so it is read as any other word on a sheet is.

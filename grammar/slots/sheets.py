@@ -103,9 +103,13 @@ def _weapon(reading: Reading) -> SwingLine | None:
 def sheet_entries(reading: Reading) -> tuple[SheetEntry, ...]:
     entries = tuple(_entries(reading))
     for index, entry in enumerate(entries):
-        if any(entry.name == earlier.name for earlier in entries[:index]):
+        if any(_slot_of(entry) == _slot_of(earlier) for earlier in entries[:index]):
             raise repeated(entry.at)
     return entries
+
+
+def _slot_of(entry: SheetEntry) -> str:
+    return "slots" if entry.name.startswith("slots ") else entry.name
 
 
 def _entries(reading: Reading) -> Iterator[SheetEntry]:
@@ -115,7 +119,7 @@ def _entries(reading: Reading) -> Iterator[SheetEntry]:
         if kind == "word":
             yield from _traits(reading, parts) or [_words(reading, parts, previous)]
         elif kind == "slots":
-            raise Misfit("I do not count spell slots yet, so leave them off the sheet.", at=parts[0].at)
+            yield from map(_slots, parts)
         elif kind in ("stat", "gain", "resistance", "flag", "protection", "energy", "sneak") or (
             kind == "weapon" and not _weapon(reading)
         ):
@@ -124,6 +128,16 @@ def _entries(reading: Reading) -> Iterator[SheetEntry]:
                 previous = entry.name
                 yield entry
         previous = "" if kind == "word" else previous
+
+
+def _slots(part: Part) -> SheetFlag:
+    text = part.get("NUMBER", "FACES")
+    if text is None:
+        return SheetFlag("slots", False, part.at)
+    counts = [part.integer(each) for each in text.split("/")]
+    if len(counts) > 9 or max(counts) > 99:
+        raise Misfit("Slots are given for up to nine levels, from the first, with at most 99 of each.", at=part.at)
+    return SheetFlag(f"slots {'/'.join(map(str, counts))}", at=part.at)
 
 
 def _traits(reading: Reading, parts: Sequence[Part]) -> list[SheetFlag]:
