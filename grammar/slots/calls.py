@@ -6,7 +6,7 @@ from typing import Any
 
 from grammar import limits
 from grammar.prose import cited, listed
-from grammar.refusal import mend
+from grammar.refusal import Choice, mend
 from grammar.slots.losses import loss_of
 from grammar.slots.reading import Misfit, Part, Reading, as_note, repeated
 from grammar.spans import Span
@@ -45,6 +45,7 @@ class Calls:
         self._joined: dict[int, list[Part]] = {}  # the losses that "and" joins to each that has a save
         self._unsaved = list[Part]()
         gathered = self._gathered()
+        self._check_unsaved(gathered)
         self._place_poisons(gathered)
         unsaved = [Call("or", "", 0, losses=self._losses(self._unsaved))] if self._unsaved else []
         self.found = (*unsaved, *filter(None, map(self._call, gathered)))
@@ -84,14 +85,21 @@ class Calls:
         """Straight after what a save prevents, only `and` joins it to that, and only a comma or `plus` does not."""
         earlier = [each for each in self._parts[:index] if each.kind not in ("and", "filler")]
         joiner, last = self._parts[index - 1], earlier[-1] if earlier else None
+        if index and joiner.kind in ("loose", "count") and not part.tokens[1:]:
+            raise Misfit(f"Give {cited(part.at.text)} once, with a number or dice before it and no sign.", at=part.at)
         if index and joiner.kind == "then":
             raise Misfit()  # that is a poison's second effect
         group = self._joined.get(id(last)) or ([last] if last and last.kind in ("or_loss", "later") else [])
         if group and group[0].get("LOSS", "ABILITY") and (joiner.kind, joiner.value) == ("and", "and"):
             group.append(part)
             self._joined |= {id(each): group for each in group}
+        elif self._restates_a_poison(part, index):
+            between = Span(part.at.line, self._parts[index - 2].at.end, part.at.start)
+            choices = [Choice("The second effect", between.replaced(" then "))]
+            raise Misfit(f"Is {cited(part.at.text)} what the second save is against?", at=part.at, choices=choices)
         elif last and (group or last.kind == "or_condition") and joiner.value != "plus":
-            choices = [mend(part.at, f"plus {part.at.text}", "It has no save")]
+            between = Span(part.at.line, last.at.end, part.at.start)
+            choices = [Choice("It has no save", between.replaced(", "))]
             raise Misfit(
                 f"Does that save stop {cited(part.at.text)} too? If so, give it its own.", at=part.at, choices=choices
             )
@@ -100,6 +108,24 @@ class Calls:
             raise Misfit(f"Is {cited(part.at.text)} ability damage, or drain?", at=part.at, choices=choices)
         elif part.tokens[1:] or not any(each.get("LOSS") == part.value and each.get("POINTS") for each in self._parts):
             self._unsaved.append(part)  # or it only names what the line gives, as in "energy drain, 1 negative level"
+
+    def _restates_a_poison(self, part: Part, index: int) -> bool:
+        """As a stat block's `1d4 Dex/2d4 Dex` does."""
+        first, mark = (self._parts[index - 2], self._parts[index - 1]) if index > 1 else (part, part)
+        is_after_one = (first.kind, mark.kind) == ("or_loss", "pause")
+        return is_after_one and (mark.key == "/" or loss_of(first).name == loss_of(part).name)
+
+    def _check_unsaved(self, calls: Sequence[_Slots]) -> None:
+        """In `1d6 bite, 1d4 str damage, fort 14 negates`, the save is more likely against the loss than the bite."""
+        loose = (each for each in calls if each.save == "fort" and (not each.what or each.what.kind == "outcome"))
+        if self._unsaved and (call := next((each for each in loose if "later" not in each.riders), None)):
+            loss, save = self._unsaved[0].at, call.at
+            words = f"fort {call.dc} or {loss.text}" + " halved" * bool(call.what and call.what.value == "half")
+            first, last = sorted([loss, save], key=lambda each: each.start)
+            between = loss.line[first.end : last.start].strip(" ,")
+            choices = [mend(first.through(last), f"{between} {words}".strip(), "It is against that")]
+            message = f"Is that save against {cited(loss.text)}? Write what a save prevents after “or”."
+            raise Misfit(message, at=save, choices=choices * (call.dc is not None))
 
     def _losses(self, parts: Sequence[Part]) -> tuple[TypedLoss, ...]:
         losses = tuple(map(loss_of, parts))

@@ -25,7 +25,7 @@ def condition(reading: Reading) -> ConditionLine:
         choices = [Choice("Lift it", f"/condition remove {who}: {name}")]
         raise Misfit(f"To lift {name}, use /condition remove.", at=lifted.at, choices=choices)
     if bare := next(iter(reading.all("bare")), None):
-        raise _bare_number(bare)
+        raise _number_of_a_loss(bare, reading.all("loss")) or _bare_number(bare)
     modifiers, subject = _modifiers(reading), ""
     words, buffs = reading.all("word"), reading.system.buffs
     conditions = [Name(part.value, at=part.at) for part in known]
@@ -74,6 +74,16 @@ def _subject(reading: Reading, known: Part, words: Sequence[Part]) -> str:
         raise reading.stray(words[-1], words[-1], f"After {known.value} comes one {reading.system.buffs[known.value]}.")
     start = next((each for each in words if each.key not in _JOINING), words[-1])
     return reading.scanner.name(start.tokens[0].start, words[-1].tokens[0].end).key
+
+
+def _number_of_a_loss(number: Part, losses: Sequence[Part]) -> Misfit | None:
+    """As in `str damage 3` and `-3 str damage`."""
+    loss = next((each for each in losses if not each.get("POINTS")), None)
+    if loss is None:
+        return None
+    first, last = sorted([number.at, loss.at], key=lambda each: each.start)
+    choices = [mend(first.through(last), f"{number.value.lstrip('+- ')} {loss.at.text}")]
+    return Misfit(f"The number goes before {cited(loss.at.text)}, with no sign.", at=number.at, choices=choices)
 
 
 def _bare_number(part: Part) -> Misfit:

@@ -150,3 +150,21 @@ async def test_only_the_owner_or_the_gm_gives_or_heals_a_loss(table):
     await table.play(f"campaign gm me\n{WREN} owner <@{OWNER}>\ncondition add Wren: 2 str damage", GM)
     for line in ("condition add Wren: 1 str damage", "condition add Wren: bless, 1 str damage", "heal Wren 1 str"):
         assert "not yours" in await table.refusal(line, STRANGER)
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("attack 1d6 bite, 1d4 str damage, fort 14 negates vs Wren", "1d6 bite, fort 14 or 1d4 str damage vs"),
+        ("attack fort dc 14 half 2 cha drain vs Wren", "fort 14 or 2 cha drain halved vs"),
+        ("attack fort 14 or 1d4 dex / 2d4 dex vs Wren", "or 1d4 dex then 2d4 dex vs"),
+        ("attack fort 14 or 1d4 dex damage, 2d4 dex damage vs Wren", "damage then 2d4 dex damage vs"),
+        ("attack fort 14 or dazed and 1 negative level vs Wren", "or dazed, 1 negative level vs"),
+        ("condition add Wren: str damage 3", "Wren: 3 str damage"),
+        ("condition add Wren: -3 str damage", "Wren: 3 str damage"),
+    ],
+)
+async def test_a_stat_blocks_order_of_words_gets_the_line_that_it_means(table, line, meant):
+    await table.play(WREN)
+    [choice] = (await table.send(line)).data["choices"]
+    assert meant in choice
