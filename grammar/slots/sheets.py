@@ -8,9 +8,10 @@ from typing import Any
 from grammar.lexicon import NUMBERS
 from grammar.lexicon.weapons import ENERGIES
 from grammar.prose import cited
-from grammar.refusal import mend
+from grammar.refusal import Choice, mend
 from grammar.rolls import parse_expression
 from grammar.slots.reading import Misfit, Part, Reading, misspelt, repeated
+from grammar.spans import Span
 from grammar.syntax import Me, Name, Owner, SheetEntry, SheetFlag, SheetLine, Stat, SwingLine
 from grammar.text import fold, name_key, quoted, singulars
 
@@ -21,6 +22,10 @@ _LARGEST_ID = 2**63 - 1
 def sheet(reading: Reading) -> SheetLine:
     new, copies, source, rename, owner = map(reading.one, ("new_name", "copies", "source", "rename", "owner"))
     entries, names = sheet_entries(reading), reading.names
+    if loss := next(iter(reading.all("loss")), None):
+        who = names[0].at.through(names[-1].at).text if names else ""
+        choices = [Choice("Give it", f"/condition add {who}: {loss.at.text}")] * bool(who)
+        raise Misfit("That is no part of a sheet. /condition add gives it.", at=loss.at, choices=choices)
     count = copies.integer(copies.value) if copies else None
     if new:
         _check_name(reading, new)
@@ -101,6 +106,7 @@ def _weapon(reading: Reading) -> SwingLine | None:
 
 
 def sheet_entries(reading: Reading) -> tuple[SheetEntry, ...]:
+    _check_regeneration(reading)
     entries = tuple(_entries(reading))
     for index, entry in enumerate(entries):
         if any(_slot_of(entry) == _slot_of(earlier) for earlier in entries[:index]):
@@ -110,6 +116,16 @@ def sheet_entries(reading: Reading) -> tuple[SheetEntry, ...]:
 
 def _slot_of(entry: SheetEntry) -> str:
     return "slots" if entry.name.startswith("slots ") else entry.name
+
+
+def _check_regeneration(reading: Reading) -> None:
+    """In a stat block's `regeneration 5 (fire or acid)`, the fire must not pass as a subtype."""
+    for part in reading.all("stat"):
+        line, end = part.at.line, part.at.end
+        if part.value == "regeneration" and (found := re.match(r" *\(([^()]+)\)", line[end:])):
+            at = Span(line, end, end + found.end())
+            choices = [Choice(f"Stopped by {found[1]}", at.replaced(f"/{found[1]}"))]
+            raise Misfit("What stops regeneration goes after a slash, as in 5/fire or acid.", at=at, choices=choices)
 
 
 def _entries(reading: Reading) -> Iterator[SheetEntry]:

@@ -93,3 +93,15 @@ async def test_what_stops_regeneration_survives_an_export(table, kind):
     await table.play("character remove Hob")
     await table.play("import", file=file.content)
     assert "regeneration 5/cold or acid" in (await table.play("status Hob")).text
+
+
+@pytest.mark.parametrize(
+    ("entry", "meant"),
+    [
+        ("regeneration 5 (fire or acid)", "/character edit Hob regeneration 5/fire or acid"),
+        ("3 str damage", "/condition add Hob: 3 str damage"),
+    ],
+)
+async def test_a_sheet_offers_the_spelling_that_is_played(table, entry, meant):
+    await table.play("character add Hob toughness 5")
+    assert (await table.send(f"character edit Hob {entry}")).data["choices"] == [meant]
