@@ -13,7 +13,7 @@ from bot.replies.text import Line, bold, code, small
 from bot.replies.traits import figures
 from bot.rules.casting import is_helpful
 from bot.rules.options import chosen_values
-from bot.rules.ruleset import Ruleset
+from bot.rules.ruleset import Offer, Ruleset
 from bot.rules.traits import Trait
 from bot.rulesets import built_in, plays, ruleset_for, systems_with
 from bot.rulesets.vocabulary import lexicon_of
@@ -179,6 +179,16 @@ def _nature(ruleset: Ruleset, senses: Sequence[Sense]) -> Iterator[Entry]:
             tags = sorted({*_TAGS[role][key]} - {"stun", "lethal"})
             counts = f" The attack counts as {listed(tags, most=len(tags))}." * bool(tags)
             yield Entry([[f"It names or describes an attack, and adds no damage of its own.{counts}"]])
+            yield from (
+                Entry([[_offer_words(each)]]) for each in ruleset.offers if {each.after, each.weapons} & {*tags}
+            )
+
+
+def _offer_words(offer: Offer) -> str:
+    hits = f"{offer.hits} attacks that count as {offer.after} land on one target"
+    hits = hits if offer.hits > 1 else f"an attack that counts as {offer.after} lands"
+    what = f"a {offer.maneuver} with no roll to hit" if offer.maneuver else f"its weapon that is {cited(offer.weapons)}"
+    return f"When {hits}, the reply offers the attacker {what}."
 
 
 def _elsewhere(word: str) -> Iterator[Entry]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.dice.source import Source, seeded
 from bot.odds.results import Fights
 from bot.odds.statistics import estimate, proportion
-from bot.odds.tactics import Tactic, as_one, best_tactics, next_swings
+from bot.odds.tactics import Tactic, as_one, best_tactics, earned_swings, next_swings
 from bot.rules.actions import Action, resolve
 from bot.rules.active_conditions import active_conditions, has_fallen
 from bot.rules.characters import Character
@@ -86,7 +86,11 @@ class _Fight:
                 foes = up[1 - self._side_of[acting.id]]
                 foe = clock.cast[foes[source.roll(1, len(foes))[0] - 1]]
                 if swings := next_swings(ruleset, acting, tactics, foe):
-                    clock.cast |= resolve(ruleset, [Action(acting, swings)], [foe], roller, encounter.now).cast
+                    made = resolve(ruleset, [Action(acting, swings)], [foe], roller, encounter.now)
+                    if earned := earned_swings(ruleset, made):
+                        action = Action(made.cast[acting.id], earned)
+                        made = resolve(ruleset, [action], [made.cast[foe.id]], roller, encounter.now)
+                    clock.cast |= made.cast
                 if has_fallen(ruleset, clock.cast[foe.id]):
                     fallen.add(foe.id)
                     foes.remove(foe.id)

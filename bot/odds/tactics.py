@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from bot.odds.enumeration import Ways
 from bot.rules import limits
-from bot.rules.actions import foreign_word, full_attack, routine_steps, swings_of
+from bot.rules.actions import Resolution, foreign_word, full_attack, routine_steps, swings_of
 from bot.rules.attacks import Attack, Routine
 from bot.rules.attempts import AttackResult, resolve_attempt
 from bot.rules.characters import Character
 from bot.rules.damage import needs_type, with_type
 from bot.rules.hits import Damaged, EffectStep
 from bot.rules.matchups import forbidden
+from bot.rules.offers import follow_ups, is_follow_up
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
 from bot.rules.uses import lacking
@@ -54,6 +55,14 @@ def next_swings(
     return ()
 
 
+def earned_swings(ruleset: Ruleset, made: Resolution) -> tuple[AttackAttempt, ...]:
+    """The weapons that an action's hits have offered, such as a rend. It takes up no maneuver."""
+    offered = (each for each in follow_ups(ruleset, made.results, made.cast, is_late=False) if not each.is_maneuver)
+    weapons = [each.attacker.sheet.saved(each.name) for each in offered]
+    usable = (each for each in weapons if isinstance(each, Attack) and not each.uses)
+    return tuple(swing for each in usable for swing in swings_of(with_type(ruleset, each, "lethal")))
+
+
 def as_one(tactics: Sequence[Tactic]) -> Tactic | None:
     """For the report."""
     name, guessed = ", or else ".join(each.name for each in tactics), any(each.guessed_type for each in tactics)
@@ -75,7 +84,7 @@ def _tactic(ruleset: Ruleset, character: Character, saved: Attack | Routine) -> 
         steps = routine_steps(character, saved) if isinstance(saved, Routine) else [(saved, 1, True)]
     except Refusal:
         return None
-    if any(foreign_word(ruleset, attack) for attack, _, _ in steps):
+    if any(foreign_word(ruleset, attack) or is_follow_up(ruleset, attack) for attack, _, _ in steps):
         return None
     swings = [
         swing

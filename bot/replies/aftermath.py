@@ -14,8 +14,10 @@ from bot.rules.active_conditions import active_conditions
 from bot.rules.attempts import AttackResult
 from bot.rules.characters import Character, Condition
 from bot.rules.checks import DEGREE
+from bot.rules.effects import Effect
 from bot.rules.hits import PENDING, EffectStep
 from bot.rules.maneuvers import used
+from bot.rules.pending import Hit
 from bot.rules.ruleset import UNHARMED, Ruleset
 from grammar.prose import listed
 
@@ -96,6 +98,13 @@ def notices(result: ActionResult, viewer: Viewer) -> list[Line]:
     return [small(each) for each in dict.fromkeys(told)]
 
 
+def _unplayed_losses(ruleset: Ruleset, hit: Hit) -> list[str]:
+    """A table's own rules may lack what a creature's poison does."""
+    results = (result for each in hit.effects if isinstance(each, Effect) for result in each.results)
+    names = (loss.name for result in results for loss in result.losses if loss.name not in ruleset.loss_kinds)
+    return [f"These rules have no {name}, so that is left to the GM." for name in names]
+
+
 def remarks(result: ActionResult, viewer: Viewer) -> list[Line]:
     """How the figures were read."""
     ruleset, told = result.ruleset, list[str]()
@@ -104,6 +113,7 @@ def remarks(result: ActionResult, viewer: Viewer) -> list[Line]:
         told += [*result.remarks, *conversion_remark(ruleset, [each.attempt for each in result.strikes])]
         told += [text for each in seen for text in reach_remark(ruleset, each.attempt, each.attacker, each.target)]
         told += [text for each in seen for text in touch_remark(each.attempt, each.target)]
+        told += [text for each in seen for text in _unplayed_losses(ruleset, each.hit)]
     lacking: dict[str, dict[str, None]] = {}
     for strike in seen:
         for roll in strike.resistance.rolls if strike.resistance else ():

@@ -93,7 +93,7 @@ class Cast:
         spell, ruleset = self.spell, self.ruleset
         gives = spell.foes_get if spell.foes_get and self._is_foe(target) else spell.gives
         cures = spell.energy == (mended_by(ruleset, target) or "positive")
-        tags = {*spell.tags, "spell", "magic", *filter(None, [spell.energy])}
+        tags = {*spell.tags, "spell", "magic", *filter(None, [spell.energy, "ignores sr" * spell.ignores_sr])}
         if helps := cures or bool(gives and ruleset.rules[gives].helpful):
             points = cure_points(ruleset, self._dice(), self.roller, self.mean) if cures else 0
             effects: tuple[Part, ...] = (Effect(failure=(Result(gives=gives, rounds=spell.rounds, cures=points),)),)

@@ -1,6 +1,5 @@
 """Follow-ups that a hit earns, such as a wolf's trip. Nothing happens until someone plays the line."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -27,14 +26,22 @@ def follow_ups(
 ) -> Iterator[FollowUp]:
     """If they are saves that were rolled late, only those count that had not yet landed."""
     for offer in ruleset.offers:
-        landed = Counter(
+        landed = [
             (each.attacker.id, each.target.id)
             for each in strikes
-            if each.attacker and offer.after in each.hit.tags and _lands(each, is_late)
-        )
-        for (attacker, target), hits in landed.items():
-            if hits >= offer.hits and attacker in cast and not active_conditions(ruleset, cast[target]).dead:
+            if offer.after in each.hit.tags and each.attacker and _lands(each, is_late)
+        ]
+        for attacker, target in dict.fromkeys(landed):
+            if (
+                landed.count((attacker, target)) >= offer.hits
+                and attacker in cast
+                and not active_conditions(ruleset, cast[target]).dead
+            ):
                 yield from _offered(ruleset, offer, cast[attacker], cast[target])
+
+
+def is_follow_up(ruleset: Ruleset, weapon: Attack) -> bool:
+    return any(offer.weapons in weapon.tags for offer in ruleset.offers)
 
 
 def _lands(strike: AttackResult, is_late: bool) -> bool:

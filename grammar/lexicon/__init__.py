@@ -240,7 +240,7 @@ class Lexicon:
         # A rule that is played here is not unplayed too. A noun does not excuse one: a slam is a maneuver in M&M.
         rules = [each for each in found if each.role == "UNPLAYED"]
         played = [each for each in found if each.role != "UNPLAYED"]
-        if rules and all(each.role in ("NOUN", "IN_TOTALS") for each in played):
+        if rules and all(each.role in ("NOUN", "QUALITY", "IN_TOTALS") for each in played):
             return (rules[0],)
         return tuple(dict.fromkeys(played))
 

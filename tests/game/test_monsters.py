@@ -143,3 +143,21 @@ async def test_one_save_decides_both_parts_of_a_mephits_breath(table, face, bonu
 def test_a_spreadsheet_carries_a_creature_whole(everyone):
     cast = tuple(replace(each, id=0) for each in everyone if each.sheet.left_out)[::3]
     assert read_file(write_csv(cast)).characters == cast
+
+
+@pytest.mark.parametrize("swing", ["incorporeal touch by Shadow", "shock by Will-o'-Wisp", "light ray by Ghaele"])
+async def test_a_touch_passes_armor(table, swing):
+    await table.play("character add Post toughness 400 defense 90 touch 12")
+    assert (await first(table, f"attack {swing} vs Post natural 19"))["outcome"] != "miss"
+
+
+@pytest.mark.parametrize(("spell", "bonus"), [("lightning bolt dc 15", 0), ("acid arrow", 5)])
+async def test_a_golem_ignores_the_spells_that_resistance_would_stop(table, spell, bonus):
+    await table.play("character add Vex toughness 2 caster level 5")
+    assert (await first(table, f"cast {spell} by Vex on Stone Golem"))["bonus"] == bonus
+
+
+async def test_rules_that_have_no_ability_damage_say_so(table):
+    await table.play("import", file='format = "toughness-rules"\nversion = 1\nname = "old"\nextends = "save"')
+    reply = await table.play(f"{POST}\nattack incorporeal touch autohit by Shadow vs Post")
+    assert "have no str damage" in reply.text

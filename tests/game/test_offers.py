@@ -1,7 +1,15 @@
 """Follow-ups that a hit earns: offered as a line and a button, and played only if someone asks."""
 
+from dataclasses import replace
+
 import pytest
 
+from bot.dice.mean import mean
+from bot.formats.weapon_lines import read_cell
+from bot.odds.fights import simulate
+from bot.rules.characters import Character
+from bot.rules.sheets import Sheet
+from bot.rulesets import ruleset_for
 from tests.support.table import GM, STRANGER
 
 REND = "/attack rend by Yeti vs Post"
@@ -84,3 +92,14 @@ async def test_a_grapple_whose_player_rolls_later_offers_to_constrict_then(den):
     assert "/attack grapple" not in (await den.play("save Pia", STRANGER)).text
     assert "constrict" not in (await den.play("attack grapple autohit by Chuul vs Pia", GM)).text
     assert "/attack constrict" in (await den.play("save Pia", STRANGER, dice=[15, 5])).text
+
+
+@pytest.mark.parametrize(("claw", "wins"), [("hit +50 rending", True), ("hit +50", False)])
+def test_a_simulated_fighter_rends_only_when_it_has_earned_it(claw, wins):
+    sheet = read_cell(f"claw 1 {claw}; rend 900; full = claw x2", mean)
+    yeti, post = (
+        Character(1, "Yeti", replace(sheet, stats={"toughness": 5})),
+        Character(2, "Post", Sheet({"toughness": 90})),
+    )
+    fights = simulate(ruleset_for("track"), ([yeti], [post]), 3, 1)
+    assert fights.stalemates == (0 if wins else 3)

@@ -20,6 +20,8 @@ def name_unplayed(creature: Creature, field: str) -> None:
     for kind in immunities:
         if not _is_played(creature, "swarm" if kind in _OF_A_SWARM else f"immune {kind}"):
             creature.name_power(f"immunity to {kind}")
+    if "magic" in immunities:  # only its prose says which spells still work
+        creature.name_power("exceptions to its immunity to magic")
     for name in _names(rest):
         flag = "swarm" if name in _OF_A_SWARM else name.removesuffix(" traits")
         if not _is_played(creature, flag) and not name.endswith(" subtype"):
