@@ -239,7 +239,16 @@ def _named(line: NamesLine) -> str:
 
 @printed.register
 def _action(line: ActionLine) -> str:
-    return _joined([_names(line.names, ":"), "shake off" * line.shakes_off, line.action, "anyway" * line.anyway])
+    doing = ["shake off" * line.shakes_off, line.action, _names(line.targets), line.condition]
+    return _joined([_names(line.names, ":"), *doing, _rolled(line.faces), "anyway" * line.anyway])
+
+
+def _rolled(faces: tuple[int, ...]) -> str:
+    return f"rolled {'/'.join(map(str, faces))}" * bool(faces)
+
+
+def _checked_stat(stat: Name) -> str:
+    return stat.text if stat.text in (*KNOWN_STATS, *COMMON_STATS) or not stat else quoted(stat.text)
 
 
 @printed.register
@@ -279,18 +288,21 @@ def _ending(ending: Ending) -> str:
 
 @printed.register
 def _check(line: CheckLine) -> str:
-    stat = line.stat.text
     parts = [
         "secret" * line.secret,
         _names(line.names, ":"),
-        stat if stat in (*KNOWN_STATS, *COMMON_STATS) or not stat else quoted(stat),
+        _checked_stat(line.stat),
         f"{line.modifier:+}" if line.modifier is not None else "",
         f"dc {line.dc}" * (line.dc is not None),
         line.condition and _joined(["or", quoted(line.condition), _duration(line.duration)]),
-        f"rolled {'/'.join(map(str, line.faces))}" * bool(line.faces),
+        _rolled(line.faces),
         f"total {line.total}" * (line.total is not None),
         f"take {line.takes}" * bool(line.takes),
         line.label and quoted(line.label),
+        "extra effort" * line.effort,
+        line.helpers and f"helped by {_names(line.helpers)}",
+        line.opponents and _joined(["vs", _names(line.opponents, ":"), _checked_stat(line.opposing)]),
+        "passive" * line.passive,
     ]
     return _joined(parts)
 

@@ -204,6 +204,9 @@ class ActionLine:
     action: str  # or the condition that is shaken off
     shakes_off: bool = False
     anyway: bool = False
+    targets: Names = ()
+    condition: str = ""  # that it is to heal
+    faces: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -260,6 +263,11 @@ class CheckLine:
     duration: Duration | None = None
     secret: bool = False
     label: str = ""
+    helpers: Names = ()
+    opponents: Names = ()
+    opposing: Name = field(default_factory=Name)  # the stat that they roll
+    passive: bool = False  # their die counts as 10
+    effort: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,12 +16,13 @@ from bot.rules.active_conditions import active_conditions
 from bot.rules.attempts import MISS, resolve_attempt
 from bot.rules.characters import Character
 from bot.rules.checks import Roller
-from bot.rules.conditions import after_spending
 from bot.rules.pending import AttackAttempt, CalledCheck, Hit, PendingRoll, RerollOffer
+from bot.rules.points import after_spending, points_of
 from bot.rules.rerolls import in_own_turn, rerolled, rewound
 from bot.rules.rollers import TableRoller
 from grammar.refusal import Refusal
 from grammar.syntax import CheckLine
+from grammar.text import typeable
 
 # The same whatever the reason, or it would tell whether a hidden character has hero points.
 _NO_CHANCE = (
@@ -62,6 +63,9 @@ async def reroll_clicked(context: Context, key: int, character: int) -> Reply:
 def _reroll(context: Context, character: Character, chance: RerollOffer | None, faces: Sequence[int]) -> Reply:
     draft, ruleset, rule = context.draft, context.ruleset, context.ruleset.rerolls
     context.permissions.require_control([character], "spend its points")
+    if rule and not points_of(ruleset, character) and context.viewer.sees(character):
+        giving = f"/character edit {typeable(character.name)} {rule.stat} 1"
+        raise Refusal(f"{character.name} has no {rule.name} left.", example=giving)
     if chance is None or rule is None:
         raise Refusal(_NO_CHANCE)
     draft.set_chances(each for each in draft.open_rolls.chances if each is not chance)
@@ -82,7 +86,7 @@ def _reroll(context: Context, character: Character, chance: RerollOffer | None, 
         made = make_check(context, character.id, task, roller)
         if made is None:
             raise Refusal(_NO_CHANCE)
-        if isinstance(task, CalledCheck) and task.condition:
+        if isinstance(task, CalledCheck) and (task.condition or task.stat in ruleset.checks.named):
             _resume_turn(context, character)
         return record_checks(context, [(task, made)], exposes=exposes, preface=preface)
     # A swing that now hits gives its target a roll of its own, which that target may reroll.

@@ -20,7 +20,7 @@ from bot.replies.action_result import ActionResult
 from bot.replies.characters import StateChange, state_reply
 from bot.replies.checks import CheckResult, late_save_lines, recovery_words
 from bot.replies.reply import ButtonKind, Reply, Tone
-from bot.rules.active_conditions import active_conditions
+from bot.rules.active_conditions import active_conditions, in_force
 from bot.rules.attacks import Attack, Damage
 from bot.rules.attempts import AttackResult
 from bot.rules.characters import Character
@@ -60,7 +60,7 @@ def choose_character(context: Context, line: CheckLine, candidates: Iterable[int
     "Roll a save that is waiting for you, or one that you name",
     "check",
     ("", "Adept", "Adept rolled 12", "Adept rolled 11/15", "Adept: reflex 17"),
-    more="With a stat, and no such save waiting, it is the same as /check.",
+    more="With a stat, and no such save waiting, it is the same as /check, except that it can lift an Affliction.",
     suggest=suggest_stats,
     offers=offers_dice,
 )
@@ -70,8 +70,12 @@ async def save(context: Context, line: CheckLine) -> Reply:
         characters = checkers(context, line)
         if characters[1:]:
             return call_checks(context, line, characters)
-        called = (each for each in waiting if each.target == characters[0].id and _is_called_for(each, line))
-        owed = next(called, None)
+        [character] = characters
+        recovery = _recovery_named(context, character, line)
+        own = (each for each in waiting if each.target == character.id)
+        owed = next((each for each in own if each.task == recovery or _is_called_for(each, line)), None)
+        if owed is None and recovery:
+            owed = PendingRoll(0, character.id, recovery)
         return (
             roll_owed(context, [owed], entered) if owed else roll_checks(context, line, characters, lambda each: False)
         )
@@ -94,7 +98,21 @@ def _is_called_for(owed: PendingRoll, line: CheckLine) -> bool:
     first = owed.task.effects[0] if isinstance(owed.task, Hit) else owed.task
     stat = "toughness" if isinstance(first, Damage) else getattr(first, "stat", None)
     same_dc = line.dc is None or (not owed.secret and line.dc == getattr(first, "dc", None))
-    return stat == line.stat.text and same_dc and line.modifier is None
+    return stat == line.stat.text and same_dc and _is_plain(line)
+
+
+def _is_plain(line: CheckLine) -> bool:
+    return line.modifier is None and not (line.opponents or line.helpers or line.effort or line.takes)
+
+
+def _recovery_named(context: Context, character: Character, line: CheckLine) -> Recovery | None:
+    """The check against an Affliction whose defense and DC the line gives. Only the GM knows a secret DC."""
+    for each in character.conditions if _is_plain(line) and not (line.condition or line.secret) else ():
+        if (hold := each.hold) and hold.is_due_each_turn and hold.stat == line.stat.text:
+            is_its_dc = line.dc == hold.dc and (context.permissions.is_gm or not hold.secret)
+            if in_force(context.ruleset, each) and (is_its_dc or (line.dc is None and not line.label)):
+                return Recovery("recovery", each.name, hold.key)
+    return None
 
 
 @Control(ButtonKind.SAVE)

@@ -153,7 +153,7 @@ def _add_dotted(table: Table, steps: list[str], value: Any) -> None:
     if isinstance(value, dict) and value:
         for name, inner in value.items():
             _add_dotted(table, [*steps, name], inner)
-    else:
+    elif value is not None:
         table.add(tomlkit.key(steps), _inline(value))
 
 

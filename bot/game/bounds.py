@@ -280,6 +280,8 @@ def check_called(task: CalledCheck) -> None:
         checked_name(name)
     _count(len(task.label), 0, limits.LABEL, "A check's label can be at most {} characters long.")
     _check_tags(task.tags, limits.LABEL)
+    _check_tags(tuple(name for name, _ in task.terms))
+    _within(task.takes, 20, "What a check takes in place of its die", 0)
     if task.condition and task.dc is None:
         raise Refusal("A check needs a DC to fail against, if it is to give a condition.", example="")
     if task.rounds:
@@ -299,7 +301,7 @@ def _check_task(task: PendingTask) -> None:
             _within(task.casting.repeats, limits.ROUNDS, f"The repeats of {checked_name(task.casting.spell)}", 0)
     elif isinstance(task, CalledCheck):
         check_called(task)
-        numbers = (task.dc or 0, task.modifier)
+        numbers = (task.dc or 0, task.modifier, *(value for _, value in task.terms))
     else:
         checked_name(task.condition)
     for number in numbers:

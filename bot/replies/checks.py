@@ -12,6 +12,7 @@ from bot.replies.working import degree_words, margin_words, missing_remark, roll
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
 from bot.rules.checks import Rolled
+from bot.rules.contests import Part
 from bot.rules.hits import PENDING
 from bot.rules.pending import Hit
 from bot.rules.recovery import RecoveryCheck
@@ -32,11 +33,18 @@ class CheckResult(NamedTuple):
     consequence: str = ""
     dc_is_secret: bool = False
     label: str = ""
+    untrained: bool = False  # in a skill that needs training; with no roll, it has failed for that
+    part: Part = ""
+    tie: str = ""  # what settled one
+
+    @property
+    def waits(self) -> bool:
+        return self.roll is None and not self.untrained
 
 
 def _verdict(result: CheckResult, viewer: Viewer) -> str:
     if result.roll is None:
-        return "to roll"
+        return "to roll" if result.waits else "fails"
     if result.dc is None:
         return str(result.roll.total) if viewer.sees(result.character) else "rolled in secret"
     return "succeeds" if result.roll.succeeds else "fails"
@@ -50,8 +58,9 @@ def _working(ruleset: Ruleset, result: CheckResult, roll: Rolled, caller: int, v
         return line
     if result.dc is not None:
         verdict = ", ".join(filter(None, [margin_words(ruleset, roll, "succeeds"), degree_words(ruleset, roll.margin)]))
+        verdict = f"a tie, {'won' if roll.succeeds else 'lost'} on {result.tie}" if result.tie else verdict
         line += [" vs ", bold(f"DC {result.dc}"), f": {verdict}"]
-    elif roll.die.face in (1, 20):
+    elif roll.die.face in (1, 20) and not result.label.startswith("taking "):
         line += [" · ", bold(f"natural {roll.die.face}")]
     return line
 
@@ -60,16 +69,18 @@ def checks_reply(
     ruleset: Ruleset, results: Sequence[CheckResult], caller: int, viewer: Viewer, preface: Sequence[Line] = ()
 ) -> Reply:
     known = [each for each in results if viewer.knows(each.character)] or list(results)
-    first, told = known[0], _told(known, viewer)
+    main = [each for each in known if not each.part] or known
+    first, told = main[0], _told(main, viewer)
     stat, has_dc = stat_title(first.stat), first.dc is not None
-    title = f"{stat} DC {first.dc}" if has_dc and first.roll is None else stat
+    title = f"{stat} DC {first.dc}" if has_dc and first.waits else stat
+    title += "".join({f" vs {stat_title(each.stat)}" for each in known if each.part == "opponent" and not first.part})
     title += f" ({first.label})" * bool(first.label)
     data = {"results": [_data(each) for each in results]} if viewer.is_gm else {}
-    lines = [*_result_lines(known, viewer), *(small(*line) for line in preface[:1])]
+    lines = [*_result_lines(ruleset, known, viewer), *(small(*line) for line in preface[:1])]
     working = [*preface[1:], *_working_lines(ruleset, known, caller, viewer)]
-    reply = Reply(f"{title}: {told}", lines, _tone({_verdict(each, viewer) for each in known}), data, working)
-    reply.summary = f"{stat} check by {viewer.names(each.character for each in known)}" + f": {told}" * has_dc
-    owners = {each.character.owner for each in known if each.roll is None} - {caller}
+    reply = Reply(f"{title}: {told}", lines, _tone({_verdict(each, viewer) for each in main}), data, working)
+    reply.summary = f"{stat} check by {viewer.names(each.character for each in main)}" + f": {told}" * has_dc
+    owners = {each.character.owner for each in known if each.waits} - {caller}
     reply.pings = tuple(filter(None, owners)) if len(owners) == 1 else ()
     return reply
 
@@ -79,7 +90,7 @@ def logged_check(ruleset: Ruleset, result: CheckResult, answers: int, chance: in
     heading = stat_title(result.stat) + f" DC {result.dc}" * (result.dc is not None)
     logged = LoggedCheck(character.id, answers, heading + f" ({result.label})" * bool(result.label), chance=chance)
     if roll is None or not TABLE.sees(character) or result.dc_is_secret:
-        return replace(logged, result="has rolled" if roll else "")
+        return replace(logged, result="" if result.waits else "has rolled" if roll else "fails")
     told = f"rolls {roll.total}" if result.dc is None else f"{_verdict(result, TABLE)} with {roll.total}"
     told += " on a reroll" * rerolled + f", and {result.consequence}" * bool(result.consequence)
     # The log's text holds no user ids.
@@ -91,11 +102,12 @@ def _tone(verdicts: set[str]) -> Tone:
     return Tone.GOOD if verdicts == {"succeeds"} else Tone.HARM if "fails" in verdicts else Tone.PLAIN
 
 
-def _result_lines(results: Sequence[CheckResult], viewer: Viewer) -> list[Line]:
+def _result_lines(ruleset: Ruleset, results: Sequence[CheckResult], viewer: Viewer) -> list[Line]:
     """What the title has no room for."""
     alike: dict[str, list[str]] = {}
-    for each in results if results[2:] else ():
-        if each.roll:
+    groups = [[each for each in results if each.part == part] for part in ("", "opponent")]
+    for each in [*groups[0] * bool(groups[0][2:]), *groups[1] * bool(groups[1][1:])]:
+        if not each.waits:
             alike.setdefault(_verdict(each, viewer), []).append(viewer.name(each.character))
     lines: list[Line] = [
         [bold(name_list(names, _NAMES_IN_A_LINE)), f" {_agreeing(verdict, len(names))}"]
@@ -103,12 +115,16 @@ def _result_lines(results: Sequence[CheckResult], viewer: Viewer) -> list[Line]:
     ]
     for each in results:
         name = viewer.name(each.character)
-        if each.roll is None:
+        if each.waits:
             lines.append([f"{name} waits for ", mention(each.character.owner), ", who rolls with /save."])
+        elif each.untrained and viewer.sees(each.character):
+            why = "The GM may disallow it." if each.roll else "There is no roll."
+            lines.append(small(f"{name} is untrained in {stat_title(each.stat)}, which needs training. {why}"))
         if each.consequence:
             lines.append([f"{name} {each.consequence}."])
     if any(each.stat == "toughness" for each in results):
-        lines.append(small("A check marks no damage, and leaves out hit penalties. To resist damage, use /attack."))
+        penalties = ", and leaves out hit penalties" * ruleset.typed_damage
+        lines.append(small(f"A check marks no damage{penalties}. To resist damage, use /attack."))
     return lines
 
 
@@ -116,12 +132,14 @@ def _working_lines(ruleset: Ruleset, results: Sequence[CheckResult], caller: int
     lines: list[Line] = []
     for each in results:
         if each.roll and (each.dc is not None or viewer.sees(each.character)):
-            label = bold(f"{viewer.name(each.character)}: ") if results[1:] else f"{stat_title(each.stat)}: "
+            name = viewer.name(each.character) + ", helping" * (each.part == "helper")
+            label = bold(f"{name}: ") if results[1:] else f"{stat_title(each.stat)}: "
             lines.append([label, *_working(ruleset, each, each.roll, caller, viewer)])
-    lacking = [each.character for each in results if each.roll and each.roll.check.missing]
-    if seen := [each.name for each in lacking if viewer.sees(each)]:
-        lines.append([italic(missing_remark(results[0].stat, seen))])
-    return lines
+    lacking: dict[str, list[str]] = {}
+    for each in results:
+        if each.roll and each.roll.check.missing and viewer.sees(each.character):
+            lacking.setdefault(each.roll.check.stat, []).append(each.character.name)
+    return lines + [[italic(missing_remark(stat, names))] for stat, names in lacking.items()]
 
 
 def _agreeing(verdict: str, count: int) -> str:
@@ -141,7 +159,7 @@ def _told(results: Sequence[CheckResult], viewer: Viewer) -> str:
 def _data(result: CheckResult) -> dict[str, Any]:
     row: dict[str, Any] = {"target": result.character.name, "stat": result.stat}
     if result.roll is None:
-        return row | {"outcome": PENDING}
+        return row | ({"outcome": PENDING} if result.waits else {"success": False})
     return (
         row
         | {"total": result.roll.total}

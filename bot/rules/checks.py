@@ -9,9 +9,10 @@ from bot.rules.active_conditions import Given
 from bot.rules.characters import Character, Terms
 from bot.rules.modifiers import NO_TAGS
 from bot.rules.pending import CalledCheck, Die
-from bot.rules.ruleset import Naturals, Ruleset
+from bot.rules.protections import immunity
+from bot.rules.ruleset import UNTYPED, Naturals, Ruleset
 from bot.rules.sheets import short_name
-from bot.rules.stats import stat_terms, stat_value
+from bot.rules.stats import hit_penalty, stat_terms, stat_value
 from grammar.dice_nodes import Expression
 from grammar.lexicon import keys
 
@@ -108,17 +109,46 @@ def is_save(ruleset: Ruleset, stat: str) -> bool:
     return stat == "toughness" or stat in ruleset.checks.saves
 
 
-def roll_called(ruleset: Ruleset, character: Character, task: CalledCheck, roller: Roller) -> Rolled:
-    extras = (("modifier", task.modifier),) if task.modifier else ()
-    tags = ruleset.tags_of(task.condition).union(task.tags)
-    return roller.roll(stat_check(ruleset, character, task.stat, task.dc, extras, tags=tags)._replace(role="deciding"))
+def skill_of(ruleset: Ruleset, stat: str) -> str:
+    """Knowledge, for knowledge arcana."""
+    first = stat.partition(" ")[0]
+    return first if first in ruleset.checks.trained else stat
+
+
+def is_untrained(ruleset: Ruleset, character: Character, stat: str) -> bool:
+    """Whether it lacks a skill that needs training."""
+    lacks = skill_of(ruleset, stat) in ruleset.checks.trained and stat not in character.sheet.stats
+    return lacks and not immunity(ruleset, character, {"untrained"})
+
+
+def fails_unrolled(ruleset: Ruleset, character: Character, stat: str) -> bool:
+    return ruleset.checks.untrained == "fails" and is_untrained(ruleset, character, stat)
+
+
+def roll_called(
+    ruleset: Ruleset, character: Character, task: CalledCheck, roller: Roller, role: Role = "deciding"
+) -> Rolled:
+    stat, tags = task.stat, ruleset.tags_of(task.condition).union(task.tags)
+    if named := ruleset.checks.named.get(stat):
+        lacks = named.else_stat and stat_value(character.sheet, named.stat) is None
+        stat, tags = named.else_stat if lacks else named.stat, tags | {task.stat}
+    extras = [("modifier", task.modifier)]
+    if stat == "toughness":  # a check has no damage type, so only a penalty against all damage counts
+        extras.append((ruleset.roll.penalty_name, hit_penalty(ruleset, character, UNTYPED)))
+    if stat not in character.sheet.stats:
+        extras.append(("size", ruleset.checks.by_size.get(stat, 0) * character.sheet.stats.get("size", 0)))
+    terms = (*(each for each in extras if each[1]), *task.terms)
+    check = stat_check(ruleset, character, stat, task.dc, terms, tags=tags)._replace(role=role)
+    return check.rolled(Die(task.takes)) if task.takes else roller.roll(check)
 
 
 def general_names(ruleset: Ruleset, stat: str) -> list[str]:
     """What a modifier can be to, besides the stat itself, and count on a roll of it."""
     if is_save(ruleset, stat):
         return ["saves"] if stat == "toughness" else ["saves", "other saves"]
-    return ["checks"] if stat == "initiative" or short_name(stat) in _ABILITIES else ["checks", "skills"]
+    if stat == "initiative" or short_name(stat) in _ABILITIES:
+        return ["checks"]
+    return ["checks", "skills", *{skill_of(ruleset, stat)} - {stat}]
 
 
 def stat_check(

@@ -11,7 +11,8 @@ from bot.rules.characters import Character, Condition, SecondSave, Spent, TurnPl
 from bot.rules.checks import Check, Roller
 from bot.rules.damage import with_type
 from bot.rules.hits import HitResult, resist
-from bot.rules.marks import by_the_rules, gaining, lifted, marked
+from bot.rules.ladders import step_up
+from bot.rules.marks import lifted
 from bot.rules.pending import AttackAttempt, Hit, Recovery
 from bot.rules.protections import immunity
 from bot.rules.recovery import RecoveryCheck, faded, recovery_check, regenerated, rested
@@ -327,13 +328,5 @@ class Clock:
             self.events.append(CheckOwed(character, hit) if result.waiting else SavedAgain(character, result))
 
     def _worsen(self, key: int, ended: ConditionRule) -> None:
-        """Give the step after the worst that the character has, in its place."""
-        ruleset, character, steps = self.ruleset, self.cast[key], ended.becomes
-        reached = [index for index, name in enumerate(steps) if name in active_conditions(ruleset, character).gained]
-        name = steps[min(reached[-1] + 1, len(steps) - 1) if reached else 0]
-        if name in ruleset.levels:
-            self.cast[key] = marked(ruleset, character, name, 1, self.now)
-        else:
-            milder = lifted(ruleset, character, lambda each: each.name in steps and each.name != name and not each.hold)
-            self.cast[key] = gaining(ruleset, milder, by_the_rules(ruleset, name, self.now, ended.becomes_until))
+        self.cast[key], name = step_up(self.ruleset, self.cast[key], ended.becomes, self.now, ended.becomes_until)
         self.events.append(Began(self.cast[key], name))

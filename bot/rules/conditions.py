@@ -7,11 +7,12 @@ from bot.rules import limits
 from bot.rules.active_conditions import SPENT, active_conditions, rule_of
 from bot.rules.characters import Character, Condition, TurnPlace
 from bot.rules.checks import Roller
-from bot.rules.marks import by_the_rules, gaining, is_named, lifted, with_consequences
+from bot.rules.ladders import first_borne, step_down
+from bot.rules.marks import by_the_rules, gaining, having, is_named, lifted, with_consequences
 from bot.rules.modifiers import sum_of
-from bot.rules.recovery import without_marks
 from bot.rules.ruleset import Ruleset
 from bot.rules.stats import stat_terms
+from grammar.prose import listed
 from grammar.refusal import Choice, Refusal
 from grammar.text import typeable
 
@@ -81,8 +82,19 @@ def without_condition(ruleset: Ruleset, character: Character, name: str) -> Char
     return lifted(ruleset, character, lambda each: is_named(ruleset, each, name))
 
 
-def after_action(ruleset: Ruleset, character: Character, name: str, now: TurnPlace | None) -> Character:
-    """The character once it has taken one of the ruleset's actions."""
+def check_can_take(ruleset: Ruleset, character: Character, name: str) -> None:
+    """Refuse an action that has nothing to act on."""
+    action, has = ruleset.actions[name], active_conditions(ruleset, character).gained
+    if (wanted := [action.needs] if action.needs else action.ends) and has.keys().isdisjoint(wanted):
+        raise Refusal(f"{character.name} is not {listed(wanted, 'or')}.", example="/status")
+    if action.costs_a_point and action.gives in has:
+        raise Refusal(f"{character.name} is {action.gives} already.", example="/status")
+
+
+def after_action(
+    ruleset: Ruleset, character: Character, name: str, now: TurnPlace | None, heals: Sequence[str] | None = None
+) -> Character:
+    """The character once it has taken one of the ruleset's actions. `heals` narrows what that may heal."""
     action = ruleset.actions[name]
     if action.once_a_fight:
         spent = Condition(SPENT + name, system=ruleset.name, until="fight ends")
@@ -92,16 +104,15 @@ def after_action(ruleset: Ruleset, character: Character, name: str, now: TurnPla
                 example="",
             )
         character = character.bearing((*character.conditions, spent))
+    if worst := first_borne(ruleset, character, action.heals if heals is None else heals):
+        character = step_down(ruleset, character, worst, now)
+    for ended in action.ends:
+        character = without_condition(ruleset, character, ended)
+    for level in action.leaves:
+        character = having(ruleset, character, level, now)
+    if not action.gives:
+        return character
     given = by_the_rules(ruleset, action.gives, now)
     if ruleset.rules[action.gives].becomes:  # each effort is paid for, so they add up
         return character.bearing((*character.conditions, given))
-    return gaining(ruleset, without_marks(ruleset, character, action.heals, 1), given)
-
-
-def after_spending(ruleset: Ruleset, character: Character) -> Character:
-    """With one hero point fewer."""
-    assert ruleset.rerolls
-    sheet, stat = character.sheet, ruleset.rerolls.stat
-    if sheet.stats.get(stat, 0) < 1:
-        raise Refusal(f"{character.name} has no {ruleset.rerolls.name} left.", example="")
-    return replace(character, sheet=replace(sheet, stats=sheet.stats | {stat: sheet.stats[stat] - 1}))
+    return gaining(ruleset, character, given)

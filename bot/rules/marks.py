@@ -198,6 +198,8 @@ def _supported(ruleset: Ruleset, character: Character) -> Character:
 
 def exerted(ruleset: Ruleset, character: Character, now: TurnPlace | None) -> Character:
     """The character once a strenuous action is done."""
+    if immunity(ruleset, character, {"exertion"}):
+        return character
     for name in active_conditions(ruleset, character).marks:
         if cost := ruleset.levels[name].exertion_marks:
             character = marked(ruleset, character, cost, 1, now)

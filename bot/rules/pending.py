@@ -68,6 +68,9 @@ class CalledCheck:
     rounds: str = ""  # a number or dice; with none, the condition lasts until it is removed
     label: str = ""
     tags: tuple[str, ...] = ()  # what it is against, such as fear
+    terms: Terms = ()  # what helpers and effort add
+    takes: int = 0  # in place of the die
+    secret: bool = False  # the DC is a hidden opponent's total
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """What a target is immune to, and what its reduction, resistances and vulnerabilities do to a hit's damage."""
 
 from collections.abc import Collection, Iterator, Set
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from bot.rules.active_conditions import active_conditions
@@ -119,10 +119,11 @@ def _taken(met: tuple[Guard, ...], amount: int, counts_points: bool = True) -> I
 
 def protection_terms(ruleset: Ruleset, hit: Hit, guards: Guards) -> Terms:
     """What reduction and resistance add to the target's stat, where that is how they count."""
-    if ruleset.roll.reduction != "on the roll":
+    if ruleset.roll.reduction == "off the damage":
         return ()
     met = (guard for each, _ in _guarded_parts(ruleset, hit, guards, hit.bonus, 100) for guard in each)
-    return tuple({guard.name: divided(ruleset, guard.points) for guard in met if guard.points}.items())
+    worth = (lambda points: points // 5 * 2) if ruleset.roll.reduction == "two for five" else partial(divided, ruleset)
+    return tuple({guard.name: worth(guard.points) for guard in met if guard.points}.items())
 
 
 def _guarded_parts(

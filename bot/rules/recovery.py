@@ -67,15 +67,16 @@ def rested(ruleset: Ruleset, character: Character, minutes: int) -> Character:
 
 def _eased(ruleset: Ruleset, character: Character, minutes: int) -> Character:
     """What one condition leaves may be ended by the same rest."""
-    waiting, seen = [each for each in character.conditions if in_force(ruleset, each)], set[str]()
-    for condition in waiting:
+    waiting, seen = [(each, minutes) for each in character.conditions if in_force(ruleset, each)], set[str]()
+    for condition, left in waiting:
         rule = rule_of(ruleset, condition)
-        if rule and rule.eases and minutes >= rule.eases.minutes and not condition.hold:
+        if rule and rule.eases and left >= rule.eases.minutes and not condition.hold:
             character = character.bearing(each for each in character.conditions if each != condition)
             if rule.eases.leaves and rule.eases.leaves not in seen:
                 seen.add(rule.eases.leaves)
-                waiting.append(replace(condition, name=rule.eases.leaves, modifiers=()))
-                character = gaining(ruleset, character, waiting[-1])
+                milder = replace(condition, name=rule.eases.leaves, modifiers=())
+                waiting.append((milder, left - rule.eases.minutes * rule.eases.one_by_one))
+                character = gaining(ruleset, character, milder)
     return character
 
 

@@ -9,11 +9,12 @@ from bot.rules.attempts import AttackResult
 from bot.rules.characters import Character, Condition
 from bot.rules.checks import Rolled
 from bot.rules.pending import CalledCheck, Die, Hit, Recovery, RerollOffer, Task
+from bot.rules.points import points_of
 from bot.rules.ruleset import Rerolls, Ruleset
 
 
 def can_reroll(ruleset: Ruleset, character: Character) -> bool:
-    return ruleset.rerolls is not None and character.sheet.stats.get(ruleset.rerolls.stat, 0) > 0
+    return points_of(ruleset, character) > 0
 
 
 def chance_after(
@@ -74,9 +75,12 @@ def in_own_turn(character: Character) -> Character:
 
 def rewound(ruleset: Ruleset, character: Character, chance: RerollOffer) -> Character:
     """The character as it was before the failure did it any harm."""
-    if isinstance(chance.task, Hit) or (isinstance(chance.task, CalledCheck) and chance.task.condition):
+    task = chance.task
+    if isinstance(task, Hit) or (
+        isinstance(task, CalledCheck) and (task.condition or task.stat in ruleset.checks.named)
+    ):
         return character.bearing(chance.before)
-    if not isinstance(chance.task, Recovery):
+    if not isinstance(task, Recovery):
         return character
     # The rest of that turn has happened all the same, so only the damage is taken back.
     damage = [each for each in chance.before if _is_damage(ruleset, each)]

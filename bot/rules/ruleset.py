@@ -140,8 +140,8 @@ class DamageRoll(Strict):
     ] = "average"
     divide_by: Annotated[Count, "the damage bonus is the damage divided by this, rounded up"] = 1
     reduction: Annotated[
-        Literal["off the damage", "on the roll"],
-        "how DR and resistance count; on the roll, they are divided as damage is, and added to the target's stat",
+        Literal["off the damage", "on the roll", "two for five"],
+        "how DR and resistance count; the last two add to the target's stat, divided as damage is or as 2 for each 5",
     ] = "off the damage"
     naturals: Annotated[
         Naturals,
@@ -156,12 +156,43 @@ class DamageRoll(Strict):
 
 
 @dataclass(frozen=True)
+class NamedCheck(Strict):
+    stat: Annotated[str, "what is rolled"]
+    else_stat: Annotated[str, "what is rolled if the sheet lacks that stat"] = ""
+    dc: Annotated[Amount | None, "what it must reach, if the line does not say"] = None
+    heals: Annotated[Names, "success takes a step off the first of these levels and conditions that it has"] = ()
+    worsens: Annotated[Names, "failure gives the next of these"] = ()
+
+
+@dataclass(frozen=True)
+class Help(Strict):
+    dc: Annotated[Amount, "what a helper's check must reach"] = 10
+    each: Annotated[Amount, "what each helper who reaches it adds"] = 2
+    by_degrees: Annotated[
+        tuple[Amount, ...], Field(max_length=4), "in place of that, what one degree of success in all adds, and more"
+    ] = ()
+    hindrance: Annotated[Penalty, "with by_degrees, what two or more degrees of failure in all cost"] = 0
+
+
+@dataclass(frozen=True)
 class CheckRules(Strict):
     saves: Annotated[tuple[Save, ...], Field(min_length=1), "the stats that are saves"] = ("fort", "ref", "will")
     save_naturals: Annotated[Naturals, "what a natural 1 and 20 do on those"] = "none"
     naturals: Annotated[Naturals, "what they do on other checks"] = "none"
     degrees: Annotated[bool, "whether a check shows its degrees of success"] = False
     players_roll: Annotated[bool, "whether an owned character's rolls wait for its player"] = False
+    trained: Annotated[Names, "the skills that need training, which is a number on the sheet"] = ()
+    untrained: Annotated[Literal["rolls", "fails"], "what such a check does without it"] = "rolls"
+    by_size: Annotated[
+        dict[str, Number], Field(max_length=10), "by skill, what each size above Medium adds if the sheet lacks it"
+    ] = field(default_factory=dict)
+    opposed_by: Annotated[
+        dict[str, str], Field(max_length=20), "by skill, what an opponent rolls if the line does not say"
+    ] = field(default_factory=dict)
+    help: Annotated[Help, "what helpers add to a check"] = Help()
+    named: Annotated[dict[str, NamedCheck], Field(max_length=12), "checks that /check makes by name"] = field(
+        default_factory=dict
+    )
 
 
 @dataclass(frozen=True)
@@ -196,8 +227,16 @@ class AttackRules(Strict):
 
 @dataclass(frozen=True)
 class ActionRule(Strict):
-    gives: Annotated[str, "the condition that it gives"]
-    heals: Annotated[Names, "it removes a mark from the first of these levels that has any"] = ()
+    meaning: Annotated[Sentence, "what players are told, if not the meaning of what it gives"] = ""
+    gives: Annotated[str, "the condition that it gives"] = ""
+    heals: Annotated[Names, "it takes a step off the first of these levels and conditions that it has"] = ()
+    ends: Annotated[Names, "levels and conditions that it removes outright; it is refused with none of them"] = ()
+    leaves: Annotated[Names, "the levels that it has afterwards"] = ()
+    needs: Annotated[str, "a level or a condition without which it is refused"] = ""
+    check: Annotated[str, "one of checks.named, which it makes"] = ""
+    check_bonus: Annotated[Amount, "for the action called effort, what extra effort adds to a check"] = 0
+    costs_a_point: Annotated[bool, "whether it spends one of rerolls.stat, which even those who cannot act may"] = False
+    for_another: Annotated[bool, "whether it can be done to another character, named after it"] = False
     once_a_fight: Annotated[bool, "whether it can be taken only once a fight"] = False
 
 
@@ -265,6 +304,10 @@ class Rerolls(Strict):
     name: Annotated[Label, "what one is called"]
     lift: Annotated[int, Field(ge=0, le=10), "added to a rerolled die of this or less"] = 0
     removes: Annotated[Names, "conditions that a point can be spent to remove"] = ()
+    leaves: Annotated[dict[str, str], Field(max_length=10), "what takes the place of such a condition"] = field(
+        default_factory=dict
+    )
+    starts: Annotated[Amount, "the points of a player's character whose sheet does not say"] = 0
 
 
 @dataclass(frozen=True)
@@ -341,7 +384,7 @@ class Ruleset(Strict):
     losses: Annotated[dict[str, LossRule], Field(max_length=6), "Ability damage, drain and negative levels"] = field(
         default_factory=dict
     )
-    actions: Annotated[dict[str, ActionRule], Field(max_length=12), "What /action does"] = field(default_factory=dict)
+    actions: Annotated[dict[str, ActionRule], Field(max_length=20), "What /action does"] = field(default_factory=dict)
     options: Annotated[
         dict[str, Option], Field(max_length=ruleset_limits.OPTIONS), "What /campaign rule can change"
     ] = field(default_factory=dict)

@@ -101,6 +101,7 @@ class Span(Strict):
 class Easing(Strict):
     minutes: Annotated[Minutes, "the rest, at a stretch, that ends it"]
     leaves: Annotated[str, "the condition that then takes its place"] = ""
+    one_by_one: Annotated[bool, "whether the rest that ends what it leaves starts only then"] = False
 
 
 Modifiers = Annotated[tuple[Modifier, ...], Field(max_length=limits.MODIFIERS)]

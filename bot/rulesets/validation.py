@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
-from bot.rules.ruleset import UNTYPED, Level, Ruleset, TurnCheck
+from bot.rules.ruleset import UNTYPED, ActionRule, Level, Ruleset, TurnCheck
 from bot.rulesets.names import check_among, check_name, check_stat
 from bot.rulesets.shapes import fault
 from bot.rulesets.spell_validation import check_spells
@@ -22,11 +22,40 @@ def check_soundness(ruleset: Ruleset) -> None:
     for key, names in _lists_of_levels(ruleset):
         check_among(key, names, ruleset.levels, "a level")
     _check_attacks(ruleset)
+    _check_checks(ruleset)
     for name, action in ruleset.actions.items():
-        check_among(f"actions.{name}.gives", [action.gives], ruleset.conditions.keys() - ruleset.levels, "a condition")
+        _check_action(ruleset, f"actions.{name}", action)
     if ruleset.rerolls:
         check_stat("rerolls.stat", ruleset.rerolls.stat, ("hero", "conviction"))
         check_among("rerolls.removes", ruleset.rerolls.removes, ruleset.rules, "a condition")
+        check_among("rerolls.leaves", ruleset.rerolls.leaves, ruleset.rerolls.removes, "one of rerolls.removes")
+        check_among("rerolls.leaves", ruleset.rerolls.leaves.values(), ruleset.conditions, "a condition")
+
+
+def _check_checks(ruleset: Ruleset) -> None:
+    checks = ruleset.checks
+    for part in ("trained", "by_size", "opposed_by", "named"):
+        for name in getattr(checks, part):
+            check_name(f"checks.{part}", name, spaces=True)
+    for stat in checks.opposed_by.values():
+        check_stat("checks.opposed_by", stat)
+    for name, named in checks.named.items():
+        for stat in (named.stat, *filter(None, [named.else_stat])):
+            check_stat(f"checks.named.{name}", stat)
+        check_among(f"checks.named.{name}", (*named.heals, *named.worsens), ruleset.rules, "a condition or a level")
+
+
+def _check_action(ruleset: Ruleset, key: str, action: ActionRule) -> None:
+    check_among(f"{key}.gives", filter(None, [action.gives]), ruleset.conditions.keys() - ruleset.levels, "a condition")
+    for part, names in (("heals", action.heals), ("ends", action.ends), ("needs", filter(None, [action.needs]))):
+        check_among(f"{key}.{part}", names, ruleset.rules, "a condition or a level")
+    check_among(f"{key}.leaves", action.leaves, ruleset.levels, "a level")
+    fixed = [name for name, each in ruleset.checks.named.items() if each.dc is not None]
+    check_among(f"{key}.check", filter(None, [action.check]), fixed, "one of checks.named that has a dc")
+    if action.costs_a_point and not ruleset.rerolls:
+        raise fault(f"{key}.costs_a_point", "needs [rerolls], which says what a point is")
+    if not (action.gives or action.meaning):
+        raise fault(key, "needs gives, or else a meaning")
 
 
 def _check_names(ruleset: Ruleset) -> None:
@@ -114,7 +143,6 @@ def _lists_of_levels(ruleset: Ruleset) -> Iterator[tuple[str, Iterable[str]]]:
     yield from (
         (f"levels.{name}.takes_with_it", filter(None, [each.takes_with_it])) for name, each in ruleset.levels.items()
     )
-    yield from ((f"actions.{name}.heals", action.heals) for name, action in ruleset.actions.items())
 
 
 def _check_attacks(ruleset: Ruleset) -> None:

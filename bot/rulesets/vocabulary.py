@@ -11,7 +11,9 @@ from grammar.lexicon import Lexicon, Maneuver, System, spelled_like
 
 
 def _words(ruleset: Ruleset) -> set[str]:
-    return {*ruleset.attacks.features, *ruleset.maneuvers, *ruleset.actions}
+    """A use of a point is no word of an attack, so elsewhere a power may still be called a surge."""
+    actions = (name for name, action in ruleset.actions.items() if not action.costs_a_point)
+    return {*ruleset.attacks.features, *ruleset.maneuvers, *actions}
 
 
 def _figures(maneuver: traits.Maneuver) -> tuple[int, ...]:
@@ -66,5 +68,6 @@ def lexicon_of(ruleset: Ruleset, also: tuple[str, ...] = ()) -> Lexicon:
             for name, each in ruleset.spells.items()
             if each.lowers == "any" or (each.gives and ruleset.rules[each.gives].takes)
         ),
+        checks=tuple(ruleset.checks.named),
     )
     return Lexicon(system)

@@ -87,6 +87,7 @@ class System:
     losses: Mapping[str, str] = field(default_factory=dict)  # such as "str damage", by each spelling
     spells: Mapping[str, str] = field(default_factory=dict)  # by each spelling
     spells_with_subject: frozenset[str] = frozenset()  # which are for one weapon, energy or ability
+    checks: tuple[str, ...] = ()  # that are made by name
 
 
 def _entries(role: str, entries: Iterable[str]) -> Iterator[tuple[str, Sense]]:
@@ -193,6 +194,7 @@ def _own(system: System) -> Iterator[tuple[str, Sense]]:
             yield text, sense if feature in system.features else _foreign(system, feature)
     named = [("TRADE" if each.most else "MANEUVER", name) for name, each in system.maneuvers.items()]
     named += [("ACTION", name) for name in system.actions] + [("LEVEL", name) for name in system.levels]
+    named += [("NAMED_CHECK", name) for name in system.checks]
     named += [("CONDITION", name) for name in system.conditions.values()]
     yield from ((text, Sense(role, name)) for role, name in named for text in _spelled(name))
     yield from ((text, Sense("CONDITION", name)) for text, name in system.conditions.items())

@@ -5,22 +5,27 @@ from grammar.names import EVERYONE
 from grammar.prose import cited
 from grammar.refusal import mend
 from grammar.slots.reading import Misfit, Part, Parts, Reading, as_note, misspelt, repeated
-from grammar.syntax import CheckLine, Name
+from grammar.syntax import CheckLine, Name, Names
 
-_OPPOSED = "For an opposed check, roll one side, and give its total as the other's DC."
+_OPPOSED = "An opposed check names the other side after vs, and then what it rolls, as in hide vs Guard spot."
 _STEERS_A_CHECK = ("ROLLED", "TOTAL", "SECRET", "EDGE")
-_KNOWN = ("STAT", "ABILITY", "FIGURE", "SKILL", "SHEET_STAT")
+_KNOWN = ("STAT", "ABILITY", "FIGURE", "SKILL", "SHEET_STAT", "NAMED_CHECK")
 
 
 def check(reading: Reading) -> CheckLine:
-    parts = reading.parts
+    opponents, opposing = _other_side(reading)
+    parts, helpers, passive = reading.parts, reading.one("helpers"), reading.one("passive")
+    if passive and not opponents:
+        raise Misfit(f"Only an opponent is {passive.at.text}. {_OPPOSED}", at=passive.at)
     for index in parts.places("secret"):
         if parts.kind(index + 1) in ("label", "stat") and any(each.kind == "stat" for each in parts[:index]):
             parts[index] = parts[index]._replace(kind="label")  # as in "search 20 secret door"
     stat, label = _stat_and_label(reading)
     numbers = _numbers(reading, stat)
     entered, failure = reading.one("faces", "total", "take"), reading.one("or_condition")
-    if failure and "dc" not in numbers:
+    if opponents and "dc" in numbers:
+        raise Misfit("The other side's total is the DC, so give no other.", at=reading.all("dc", "bare")[-1].at)
+    if failure and "dc" not in numbers and not opponents:
         raise Misfit("Give the DC that avoids it.", at=failure.at)
     return CheckLine(
         reading.names,
@@ -34,7 +39,31 @@ def check(reading: Reading) -> CheckLine:
         failure.duration() if failure else None,
         bool(parts.places("secret")),
         _label_text(reading, label),
+        helpers.names if helpers else (),
+        opponents,
+        opposing,
+        bool(passive),
+        bool(reading.one("effort")),
     )
+
+
+def _other_side(reading: Reading) -> tuple[Names, Name]:
+    """Takes `vs Guard spot`, or `vs spot by Guard`, out of the line."""
+    parts = reading.parts
+    start = next(reversed(parts.places("versus")), len(parts))
+    end = parts.after(start, "names", "stat", "possessive", "passive", "pause", "rolls")
+    names, stats = ([each for each in parts[start:end] if each.kind == kind] for kind in ("names", "stat"))
+    if len(names) != 1 or stats[1:]:
+        return (), Name()
+    if parts.kind(end) == "bare" and parts[end].value[0] in "+-":
+        message = "A modifier counts for the side that starts the check, so put it before “vs”."
+        raise Misfit(message, at=parts[end].at)
+    if parts.kind(end) == "label" and not stats:
+        raise Misfit(_OPPOSED, at=parts[end].at)
+    parts[start:end] = [each for each in parts[start:end] if each.kind == "passive"]
+    parts[:] = [each for each in parts if each.role != "OPPOSED"]
+    opposing = [Name(each.value if each.role in _KNOWN else each.name.key, at=each.at) for each in stats]
+    return names[0].names, opposing[0] if opposing else Name()
 
 
 def _numbers(reading: Reading, stat: Name) -> dict[str, int]:
@@ -59,7 +88,7 @@ def _stat_and_label(reading: Reading) -> tuple[Name, list[int]]:
     stat = Name(at=reading.scanner.span(len(reading.scanner.pieces), 0))
     for index, part in enumerate(parts):
         before = parts.at(index - 1)
-        if part.kind == "names" and is_against:
+        if (part.kind == "names" and is_against) or part.role == "OPPOSED":
             raise Misfit(_OPPOSED, at=part.at)
         if part.kind not in ("stat", "label"):
             is_against = part.kind == "versus" or (is_against and part.kind == "rolls" and part.key != "with")
@@ -84,7 +113,10 @@ def _label_text(reading: Reading, places: list[int]) -> str:
     first, last = parts[places[0]], parts[places[-1]]
     if last.kind == "versus":
         raise Misfit("After “vs” comes the DC, or what the check is against.", at=last.at)
-    if any(parts.kind(index) not in ("rolls", "pause") for index in {*range(places[0], places[-1])} - {*places}):
+    if any(
+        parts.kind(index) not in ("rolls", "pause", "possessive")
+        for index in {*range(places[0], places[-1])} - {*places}
+    ):
         raise reading.stray(last, last, "A check has one label.")
     return first.name.text if first is last else " ".join(first.at.through(last.at).text.split())
 
@@ -108,7 +140,7 @@ def _check_word(reading: Reading, index: int, *, is_label: bool, is_against: boo
 def _check_free_word(reading: Reading, part: Part, opens: Part | None, *, is_against: bool) -> None:
     """`opens` is what follows, if the word opens the line, where a name would."""
     is_someone = reading.table.mention(part.name) == "sure" or part.key in EVERYONE
-    if part.key == "opposed" or (is_someone and is_against):
+    if is_someone and is_against:
         raise Misfit(_OPPOSED, at=part.at)
     if is_someone:
         message = f"Name who rolls once, with commas between them. For a note about {part.at.text}, use #."

@@ -53,7 +53,16 @@ def action(reading: Reading) -> ActionLine:
     if rule := reading.one("unplayed"):
         raise Misfit(f"{cited(rule.at.text)} {rule.value.why} {rule.value.how}".strip(), at=rule.at)
     [part] = reading.all("act", "shake_off")
-    return ActionLine(reading.names, part.tokens[-1].value, part.kind == "shake_off", bool(reading.one("anyway")))
+    done_to, faces = reading.one("object"), reading.one("faces")
+    return ActionLine(
+        reading.names,
+        part.tokens[-1].value,
+        part.kind == "shake_off",
+        bool(reading.one("anyway")),
+        targets=done_to.names if done_to else (),
+        condition=(done_to and done_to.get("CONDITION", "LEVEL")) or "",
+        faces=faces.faces() if faces else (),
+    )
 
 
 def marks(reading: Reading) -> MarksLine:

@@ -48,7 +48,7 @@ async def test_a_new_name_may_say_how_many(table, words, names):
         ("attack 1d4 dagger fort 13 or 1d4 vs Zel", "Extra dice"),
         ("attack 1d6 lethal on Zel at Troll", "“at”"),
         ("roll Zel hide", "use /check"),
-        ("check Zel fort vs Troll fort", "opposed check"),
+        ("check Zel fort vs Troll wibble", "opposed check"),
         ("attack rapier to hit +2 damage vs Troll", "to hit, or damage"),
         ("attack rapier -2 range vs Troll", "-2 to hit"),
         ("attack 2 claws +1 bite vs Zel", "+1 and bite"),

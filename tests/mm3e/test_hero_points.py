@@ -86,13 +86,13 @@ async def test_a_point_removes_a_condition(fight, condition):
 
 async def test_a_point_removes_no_other_condition(fight):
     await fight.play("mark Ace staggered")
-    assert "dazed, fatigued or stunned" in await fight.refusal("action Ace: shake off staggered")
+    assert "dazed, fatigued, stunned or exhausted" in await fight.refusal("action Ace: shake off staggered")
 
 
 async def test_the_sheet_shows_0_when_the_points_are_spent(fight):
     await fight.play(f"{MISS}\nreroll Ace rolled 1\n" * 2 + f"{MISS}")
     assert "hero 0" in (await fight.play("status Ace")).text
-    assert "nothing to reroll" in await fight.refusal("reroll Ace")
+    assert "no hero point left" in await fight.refusal("reroll Ace")
     await fight.play("condition add Ace: dazed")
     assert "hero point" in await fight.refusal("action Ace: shake off dazed")
 
