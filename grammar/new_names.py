@@ -8,6 +8,7 @@ from grammar.scanner import Scanner, Token
 _FIGURES = ("STAT", "ABILITY", "FIGURE", "SKILL", "SHEET_STAT", "RESIST", "SLOTS", "ATTACK", "SNEAK")
 _MARKERS = ("FLAG", "STAGING", "MINE", "OWNER", "FROM", "RENAME", "IMMUNE", "VULNERABLE")
 _ALSO_NAMES = ("will", "hero", "natural", "touch", "dodge", "dr", "tough")
+_WITH_FIELDS = ("expertise", "close combat", "ranged combat")
 _LONGEST_CREATURE = 8  # pieces
 _LONGEST_STAT = 6
 _Start = Literal["surely", "maybe", None]
@@ -51,6 +52,8 @@ def _starts_stats(scanner: Scanner, start: int, place: int) -> _Start:
 def _as_stat(scanner: Scanner, start: int, token: Token) -> _Start:
     role, word, end, is_capital = token.role, scanner.key(token.start), token.end, scanner.is_capital(token.start)
     is_signed = scanner.kind(end + (scanner.key(end) in (":", "="))) in ("signed", "change")
+    if role == "SKILL" and _opens_a_field(scanner, token.start, end):
+        return "surely"
     if role in _FIGURES and (scanner.has_value(end) or role == "RESIST" or scanner.kind(end) in ("dice", "faces")):
         # Iron Will 2 is a name, unless the stats after it have capitals too.
         is_plain_word = word in ("will", "hero") or (role != "STAT" and len(word) > 3)
@@ -85,6 +88,14 @@ def new_target(scanner: Scanner, start: int) -> Iterator[Token]:
             yield token._replace(doubt=1)
 
 
+def _opens_a_field(scanner: Scanner, start: int, place: int) -> bool:
+    """Whether the piece belongs to a skill's field, as in `Expertise: Law` and `Close Combat: Unarmed`."""
+    skill = next((each for each in scanner.words(start) if each.value in _WITH_FIELDS), None)
+    if skill is None or scanner.key(skill.end) != ":" or scanner.kind(skill.end + 1) != "word":
+        return False
+    return place <= skill.end or scanner.kind(place) == "word"
+
+
 def own_stat(scanner: Scanner, start: int) -> Iterator[Token]:
     """Words with a number after them. If a skill is among them, they may also be words and then that skill."""
     doubt = 0
@@ -92,6 +103,7 @@ def own_stat(scanner: Scanner, start: int) -> Iterator[Token]:
         roles, is_later = {each.role for each in scanner.words(end - 1)}, end > start + 1
         is_known = bool(roles & {"SKILL", "FIGURE", "ABILITY", "SHEET_STAT"})
         goes_on = is_later and (scanner.key(end - 1) in ("(", ")", "of", "'s", "a") or roles & {"SLIP", "ENERGY"})
+        goes_on = goes_on or (is_later and _opens_a_field(scanner, start, end - 1))
         if not (is_known or goes_on or roles == {"WORD"}):
             return
         doubt |= is_known and is_later

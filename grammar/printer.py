@@ -89,7 +89,7 @@ def _swing(swing: SwingLine, title: str = "") -> str:
     """What it is made with, and then each other part after a comma, so that no word takes another's number."""
     own = str(swing.damage or "")
     is_flat = own.lstrip("+-").isdigit()
-    is_bare = not is_flat or not (swing.name or swing.calls or swing.added)
+    is_bare = not is_flat or not (swing.name or swing.calls or swing.added or swing.resisted_by)
     weapon = typeable(swing.weapon) + f" x{swing.count}" * (swing.count != 1) if swing.weapon else ""
     name = quoted(swing.name) if swing.name else ""
     critical = f"/x{swing.multiplier}" if swing.multiplier else f"/+{swing.critical}" * (swing.critical is not None)
@@ -101,7 +101,9 @@ def _swing(swing: SwingLine, title: str = "") -> str:
         _joined([weapon, own if is_bare else f"damage {own}", name, kind]),
         f"{swing.count} swings" * (swing.count != 1 and not swing.weapon),
         *(f"{each} damage" for each in swing.added),
+        f"resisted by {swing.resisted_by}" * bool(swing.resisted_by),
         *map(_call, swing.calls),
+        f"at {swing.feet} feet" * (swing.feet is not None),
         f"hit {'/'.join(f'{bonus:+}' for bonus in swing.hit)}" * bool(swing.hit),
         *(f"{each:+} to hit" for each in swing.adjustments),
         f"crit {swing.threat or ''}{'-' * bool(swing.threat)}20{critical}" * bool(swing.threat or critical),
@@ -140,7 +142,8 @@ def _tags(swing: SwingLine, title: str) -> list[str]:
 
 def _call(call: Call) -> str:
     if call.kind == "affliction":
-        return _joined([f"affliction {call.number}", call.save, "/".join(call.steps).replace(" and ", "+")])
+        later = f"overcome by {call.overcome_by}" * bool(call.overcome_by)
+        return _joined([f"affliction {call.number}", call.save, later, "/".join(call.steps).replace(" and ", "+")])
     if call.kind == "weaken":
         stat = call.steps[0]
         return f"weaken {stat if stat in (*KNOWN_STATS, *keys('ABILITY')) else quoted(stat)} {call.number} {call.save}"
@@ -256,6 +259,9 @@ def _marks(line: MarksLine) -> str:
     marks = (name if count == 1 and name != "hit" else f"{count} {name}" for name, count in line.marks)
     cure = line.cure and _joined([str(line.cure), "points" * ("d" not in str(line.cure)), line.energy])
     what = _joined([*marks, *map(_loss, line.losses), cure], ", ")
+    if power := line.power:
+        rank, by = f"{power.rank}" * (power.rank is not None), power.users and f"by {_names(power.users)}"
+        what = _joined(["healing", rank, by, _rolled(power.faces)])
     return _joined([_names(line.names, ":" * bool(what)), what])
 
 
@@ -303,6 +309,7 @@ def _check(line: CheckLine) -> str:
         line.helpers and f"helped by {_names(line.helpers)}",
         line.opponents and _joined(["vs", _names(line.opponents, ":"), _checked_stat(line.opposing)]),
         "passive" * line.passive,
+        "luck" * line.spare,
     ]
     return _joined(parts)
 

@@ -22,6 +22,7 @@ _SHAPES = {
     "dice": ("DICE", "POINTS", "AMOUNT", "LENGTH", "LOOSE"),
     "attack_roll": ("DICE", "POINTS", "AMOUNT", "D20_BONUS", "BONUS", "LOOSE"),
     "die_and_bonus": ("DIE_AND_BONUS", "DICE", "AMOUNT", "LOOSE"),
+    "faces": ("FACES", "TWO_FIGURES"),
     "bonuses": ("BONUSES", "ALL_BONUSES"),
     "threat": ("THREAT", "RANGE"),
     "times": ("TIMES", "MULTIPLIER"),

@@ -79,6 +79,7 @@ class Call:
     halved: bool = False  # by a success
     poison: bool = False
     later: "Call | None" = None  # the second save
+    overcome_by: str = ""  # the save that lifts an Affliction
 
 
 SNEAK_ATTACK = "sneak attack"  # the one maneuver whose dice a line can give
@@ -116,6 +117,8 @@ class SwingLine:
     penetrating: int | None = None  # with no rank of its own, it is a switch
     save: int = 0
     uses: UsesLine | None = None  # only of a weapon that is being saved
+    resisted_by: str = ""  # the save against its damage, in place of Toughness
+    feet: int | None = None  # to its target
     dice: str = ""  # of its sneak attack
     is_contest: bool = False  # a maneuver such as a trip is the whole of it
 
@@ -210,12 +213,22 @@ class ActionLine:
 
 
 @dataclass(frozen=True, slots=True)
+class HealingLine:
+    """A Healing power. With no rank, it is the one on its user's sheet."""
+
+    rank: int | None
+    users: Names = ()
+    faces: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class MarksLine:
     names: Names
     marks: Terms  # levels or conditions, or "hit", each with its count
     losses: tuple[TypedLoss, ...] = ()
     cure: Expression | None = None
     energy: str = ""  # of the cure
+    power: HealingLine | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -268,6 +281,7 @@ class CheckLine:
     opposing: Name = field(default_factory=Name)  # the stat that they roll
     passive: bool = False  # their die counts as 10
     effort: bool = False
+    spare: bool = False  # a reroll uses Luck, and no point
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,11 +22,10 @@ from bot.replies.turn_buttons import next_button
 from bot.replies.viewer import Viewer
 from bot.rules.actions import resolve
 from bot.rules.active_conditions import active_conditions
-from bot.rules.attacks import Damage
 from bot.rules.attempts import MISS
 from bot.rules.characters import Character
 from bot.rules.effects import Effect
-from bot.rules.maneuvers import effects_of
+from bot.rules.maneuvers import effects_of, used
 from bot.rules.rerolls import chances_in
 from bot.rules.rollers import NOTHING_ENTERED, Entered
 from bot.rules.ruleset import Ruleset
@@ -172,8 +171,14 @@ def _check_entered(context: Context, bound: BoundAttack) -> None:
     if swings[1:] and entered._replace(faces=()) != NOTHING_ENTERED:
         raise Refusal("Each swing gets its own roll. Enter the attack die, or a total, one swing at a time.")
     effects = [effect for swing in swings for effect in effects_of(context.ruleset, swing)]
-    check_dice_fit(entered, len(effects) + sum(isinstance(each, Effect) and bool(each.opposed_by) for each in effects))
-    if entered.resists and not (context.ruleset.attacker_rolls and all(isinstance(each, Damage) for each in effects)):
+    recoils = sum(
+        bool(each.recoil_percent) for swing in swings for _, _, each in used(context.ruleset, swing.maneuvers)
+    )
+    check_dice_fit(
+        entered, len(effects) + recoils + sum(isinstance(each, Effect) and bool(each.opposed_by) for each in effects)
+    )
+    is_own = all(each.breaks_hold if isinstance(each, Effect) else context.ruleset.attacker_rolls for each in effects)
+    if entered.resists and not is_own:
         context.permissions.require_control(bound.targets, "enter its save")
 
 

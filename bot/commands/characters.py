@@ -22,6 +22,7 @@ from bot.replies.text import Line, italic
 from bot.rules import limits
 from bot.rules.characters import Character
 from bot.rules.naming import checked_name
+from bot.rules.points import with_points
 from bot.rules.sheets import Sheet
 from bot.rulesets import plays
 from grammar.lexicon import keys, stat_key
@@ -114,7 +115,7 @@ async def add(context: Context, line: SheetLine) -> Reply:
 
 
 def _stands_alone(line: SheetLine) -> bool:
-    return any(entry.name in ("toughness", "fort") for entry in line.entries)
+    return any(entry.name in ("toughness", "fort", "sta") for entry in line.entries)
 
 
 def _source(context: Context, name: Name) -> Character:
@@ -206,6 +207,8 @@ async def edit(context: Context, line: SheetLine) -> Reply:
         _with_role(context, replace(each, hidden=each.hidden or bool(source and source.hidden)), line)
         for each in characters
     ]
+    if (points := context.ruleset.rerolls) and any(entry.name == points.stat for entry in line.entries):
+        roles = [with_points(context.ruleset, each) for each in roles]  # a change counts from those it starts with
     edited = [replace(each, sheet=_with_line(context, (source or each).sheet, line)) for each in roles]
     remarks = stat_hints(context.ruleset, edited[0].sheet, line.entries)
     remarks += _change_hints(characters[0].sheet, line)

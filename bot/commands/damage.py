@@ -6,7 +6,7 @@ from functools import partial
 
 from bot.game.catalog import Command
 from bot.game.context import Context
-from bot.game.healing import cure, with_losses, without_losses
+from bot.game.healing import by_power, cure, with_losses, without_losses
 from bot.game.recording import record
 from bot.replies.characters import StateChange, listed_conditions, state_reply
 from bot.replies.reply import Reply, Tone
@@ -80,7 +80,7 @@ def _described(ruleset: Ruleset, marks: Sequence[tuple[str, int]]) -> str:
 async def mark(context: Context, line: MarksLine) -> Reply:
     ruleset, characters = context.ruleset, context.names.find_list(line.names)
     wanted = _checked(line.marks)
-    if line.cure:
+    if line.cure or line.power:
         raise Refusal("/mark counts marks. For dice or points of damage, use /attack.", example="")
     if not (wanted or line.losses) or "hit" in dict(wanted):
         levels = {name: level for name, level in ruleset.levels.items() if not level.needs}
@@ -114,6 +114,8 @@ async def mark(context: Context, line: MarksLine) -> Reply:
 async def heal(context: Context, line: MarksLine) -> Reply:
     ruleset, characters = context.ruleset, context.names.find_list(line.names)
     wanted = _checked(line.marks)
+    if line.power:
+        return record_states(context, by_power(context, characters, line.power), exposes=True)
     if line.cure:
         return record_states(context, cure(context, characters, line.cure, line.energy), exposes=True)
     context.permissions.require_control(characters, "heal it")

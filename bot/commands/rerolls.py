@@ -16,10 +16,13 @@ from bot.rules.active_conditions import active_conditions
 from bot.rules.attempts import MISS, resolve_attempt
 from bot.rules.characters import Character
 from bot.rules.checks import Roller
+from bot.rules.hits import RESISTED
 from bot.rules.pending import AttackAttempt, CalledCheck, Hit, PendingRoll, RerollOffer
-from bot.rules.points import after_spending, points_of
-from bot.rules.rerolls import in_own_turn, rerolled, rewound
+from bot.rules.points import after_a_spare, after_spending, points_of, spares_of
+from bot.rules.rerolls import can_reroll, in_own_turn, rerolled, rewound
 from bot.rules.rollers import TableRoller
+from bot.rules.sequels import lingering
+from bot.rules.ties import tied
 from grammar.refusal import Refusal
 from grammar.syntax import CheckLine
 from grammar.text import typeable
@@ -46,7 +49,11 @@ async def reroll(context: Context, line: CheckLine) -> Reply:
     chances = context.draft.open_rolls.chances
     character = choose_character(context, line, (each.character for each in chances), Refusal(_NO_CHANCE))
     return _reroll(
-        context, character, next((each for each in chances if each.character == character.id), None), line.faces
+        context,
+        character,
+        next((each for each in chances if each.character == character.id), None),
+        line.faces,
+        spare=line.spare,
     )
 
 
@@ -60,21 +67,29 @@ async def reroll_clicked(context: Context, key: int, character: int) -> Reply:
     return _reroll(context, context.draft.characters[character], chance, ())
 
 
-def _reroll(context: Context, character: Character, chance: RerollOffer | None, faces: Sequence[int]) -> Reply:
+def _reroll(
+    context: Context, character: Character, chance: RerollOffer | None, faces: Sequence[int], *, spare: bool = False
+) -> Reply:
     draft, ruleset, rule = context.draft, context.ruleset, context.ruleset.rerolls
     context.permissions.require_control([character], "spend its points")
-    if rule and not points_of(ruleset, character) and context.viewer.sees(character):
+    if rule and not can_reroll(ruleset, character) and context.viewer.sees(character):
         giving = f"/character edit {typeable(character.name)} {rule.stat} 1"
         raise Refusal(f"{character.name} has no {rule.name} left.", example=giving)
     if chance is None or rule is None:
         raise Refusal(_NO_CHANCE)
     draft.set_chances(each for each in draft.open_rolls.chances if each is not chance)
     context.answering = chance.id
-    character = after_spending(ruleset, rewound(ruleset, character, chance))
+    character = rewound(ruleset, character, chance)
+    if spare or not points_of(ruleset, character):
+        character = after_a_spare(ruleset, character, in_a_fight=draft.encounter is not None)
+        spent, left = f"rank of {rule.spare}", spares_of(ruleset, character)
+    else:
+        character = after_spending(ruleset, character)
+        spent, left = rule.name, points_of(ruleset, character)
     draft.put(character)
     again = rerolled(rule, chance, faces[0] if faces else context.dice.roll(1, 20)[0], entered=bool(faces))
     roller, task = TableRoller(context.dice, replayed=again.dice), chance.task
-    preface, exposes = partial(reroll_lines, rule, character, again), [character] * bool(faces)
+    preface, exposes = partial(reroll_lines, spent, left, character, again), [character] * bool(faces)
     if isinstance(task, AttackAttempt):
         result = _swing_again(context, character, chance, task, roller)
     elif isinstance(task, Hit):
@@ -90,7 +105,7 @@ def _reroll(context: Context, character: Character, chance: RerollOffer | None, 
             _resume_turn(context, character)
         return record_checks(context, [(task, made)], exposes=exposes, preface=preface)
     # A swing that now hits gives its target a roll of its own, which that target may reroll.
-    rerollable = isinstance(task, AttackAttempt) and result.strikes[0].outcome != MISS
+    rerollable = isinstance(task, AttackAttempt) and result.strikes[0].outcome not in (MISS, RESISTED)
     return record_strikes(
         context, replace(result, verb="Reroll", preface=preface), exposes=exposes, rerollable=rerollable
     )
@@ -119,5 +134,7 @@ def _swing_again(
         draft.now,
         wait=context.waits_for_player(target),
     )
-    draft.put(made.after)
+    attacker, after = tied(ruleset, attacker, target, made.after, swing.foe)
+    draft.put(lingering(ruleset, made, after))
+    draft.put(attacker)
     return ActionResult(ruleset, [made], draft.characters, context.caller.id)

@@ -36,7 +36,9 @@ def with_entries(sheet: Sheet, entries: Sequence[SheetEntry], ruleset: Ruleset |
             are_slots = entry.name == "slots" or SLOTS.fullmatch(entry.name)
             old = {entry.name, *filter(SLOTS.fullmatch, sheet.flags if are_slots else ())}
             flags = {*sheet.flags} - old | ({entry.name} if entry.on else set())
-            sheet = replace(sheet, flags=tuple(sorted(flags)))
+            is_gone = ruleset and entry.name in ruleset.traits and not entry.on
+            stats = {name: value for name, value in sheet.stats.items() if not (is_gone and name == entry.name)}
+            sheet = replace(sheet, flags=tuple(sorted(flags)), stats=stats)
             continue
         key = kept_as(sheet, entry.name)
         stats = {name: value for name, value in sheet.stats.items() if name != key}

@@ -9,7 +9,7 @@ from bot.dice.mean import mean as exact_mean
 from bot.rules import limits
 from bot.rules.attacks import Attack, Damage, Part, Routine, RoutineStep, Uses, in_order
 from bot.rules.damage import Mean, make_damage, with_added
-from bot.rules.effects import AREA, Effect, Loss, Result, affliction, avoidance, harm, weaken
+from bot.rules.effects import AREA, PERCEPTION_AREA, Effect, Loss, Result, affliction, avoidance, harm, weaken
 from bot.rules.naming import checked_name
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Sheet
@@ -28,6 +28,7 @@ from grammar.syntax import Call, Duration, Name, SwingLine, TypedLoss, UsesLine,
 from grammar.text import checked_line, name_key
 
 _NOTHING = Attack("", ())
+_AREAS = {"perception area": PERCEPTION_AREA, "area": AREA}
 _TYPES = ("stun", "lethal")
 _WEAKENED = ("fort", "ref", "will", "toughness", "dodge", "parry", "defense", "initiative")
 _LASTS = "A condition lasts from 1 to {} rounds, or until it is removed."
@@ -39,7 +40,7 @@ def attack_of(ruleset: Ruleset, swing: SwingLine, saved: Attack | None, mean: Me
     """The typed attack, or the saved one with the line's changes."""
     base = saved or _NOTHING
     effects: list[Part] = [_effect(ruleset, call, "cumulative" in swing.switches) for call in swing.calls]
-    effects += [AREA] if "area" in swing.switches else []
+    effects += [each for name, each in _AREAS.items() if name in swing.switches][:1]
     replaced = {effect.kind for effect in effects} - {"infliction"} | {"damage"}
     effects[:0] = (effect for effect in base.effects if effect.kind not in replaced)
     if damage := _damage(swing, base.damage, mean):
@@ -75,6 +76,7 @@ def _damage(swing: SwingLine, saved: Damage | None, mean: Mean) -> Damage | None
         damage = replace(
             damage, penetrating=max(0, int(damage.mean)) if swing.penetrating is None else swing.penetrating
         )
+    damage = replace(damage, resisted_by=swing.resisted_by) if swing.resisted_by else damage
     return replace(damage, type=cast(Any, swing.type)) if swing.type else damage
 
 
@@ -83,7 +85,9 @@ def _uses(line: UsesLine) -> Uses:
 
 
 def _bonuses(swing: SwingLine, base: Attack) -> tuple[int, ...]:
-    if "autohit" in swing.switches or (("area" in swing.switches or swing.reach == "perception") and not swing.hit):
+    if "autohit" in swing.switches or (
+        (_AREAS.keys() & swing.switches or swing.reach == "perception") and not swing.hit
+    ):
         return ()
     if len(swing.hit) == 1 and base.hit[1:]:  # the later swings keep their distance from the first
         return tuple(bonus - base.hit[0] + swing.hit[0] for bonus in base.hit)
@@ -105,6 +109,7 @@ def _check_consistent(swing: SwingLine, attack: Attack) -> None:
         "“penetrating” goes with damage.": (
             "damage" not in kinds and (swing.penetrating is not None or "penetrating" in swing.switches)
         ),
+        "That save needs damage, an Affliction or a Weaken to resist.": swing.resisted_by and "damage" not in kinds,
         "“autohit” contradicts a bonus to hit.": is_aimed and "autohit" in swing.switches,
         "An area or a perception effect has no roll to hit, so it takes no bonus.": (
             is_aimed and ("area" in kinds or attack.reach == "perception")
@@ -119,7 +124,13 @@ def _effect(ruleset: Ruleset, call: Call, cumulative: bool) -> Effect:
         for name in (name for step in call.steps for name in step.split(" and ")):
             if name in ruleset.levels and ruleset.levels[name].halts_recovery:
                 raise Refusal(f"An Affliction cannot give {cited(name)}. /help conditions lists what there is.")
-        return affliction(call.save, call.number, call.steps or ruleset.attacks.affliction, cumulative=cumulative)
+        return affliction(
+            call.save,
+            call.number,
+            call.steps or ruleset.attacks.affliction,
+            cumulative=cumulative,
+            overcome_by=call.overcome_by,
+        )
     if call.kind == "weaken":
         if call.steps[0] in KNOWN_STATS and call.steps[0] not in _WEAKENED:
             raise Refusal(f"I cannot play a Weaken of {call.steps[0]}.")
@@ -195,9 +206,9 @@ def write_saved(saved: Attack | Routine) -> str:
             SwingLine(step.weapon, count=step.count, switches=frozenset(["full"] * step.full)) for step in saved.steps
         )
         return printed(WeaponLine((), saved.name, tuple(steps), is_routine=True))
-    damage, kinds = saved.damage, {effect.kind for effect in saved.effects}
+    damage = saved.damage
     switches = {
-        "area": "area" in kinds,
+        **{name: each in saved.effects for name, each in _AREAS.items()},
         "multiattack": saved.multiattack,
         "cumulative": any(isinstance(effect, Effect) and effect.cumulative for effect in saved.effects),
     }
@@ -205,6 +216,7 @@ def write_saved(saved: Attack | Routine) -> str:
         name=saved.words,
         damage=parse_expression(damage.dice) if damage else None,
         type=damage.type if damage else None,
+        resisted_by=damage.resisted_by if damage else "",
         tags=saved.tags,
         reach=saved.reach,
         calls=tuple(filter(None, map(_call, saved.effects))),
@@ -237,7 +249,7 @@ def _call(effect: Part) -> Call | None:
         return replace(first, halved=bool(effect.success), poison=bool(effect.tags), later=later)
     if effect.kind == "weaken":
         return Call("weaken", effect.stat, number, (result.drains,))
-    return Call("affliction", effect.stat, number, effect.steps)
+    return Call("affliction", effect.stat, number, effect.steps, overcome_by=effect.overcome_by)
 
 
 def _harm_call(effect: Effect, result: Result) -> Call:

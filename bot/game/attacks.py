@@ -1,6 +1,6 @@
 """An attack's line, bound to the campaign: its targets, its attackers, and each of their swings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
@@ -8,6 +8,7 @@ from bot.formats.weapon_lines import attack_of
 from bot.game.acting import able_now
 from bot.game.bounds import check_attack
 from bot.game.context import Context
+from bot.game.ranges import at_range
 from bot.game.targets import hypothetical_targets, targets_of
 from bot.game.vocabulary import possible_holders, usual_attacker
 from bot.replies.uses import too_few_uses, unlimited_remarks
@@ -19,18 +20,20 @@ from bot.rules.attacks import Attack, DamageType, Routine, reach_of
 from bot.rules.characters import Character
 from bot.rules.damage import damage_type, needs_type, with_type
 from bot.rules.effects import Effect
-from bot.rules.maneuvers import PLAIN_DICE, effects_of, used
+from bot.rules.maneuvers import PLAIN_DICE, effects_of, rank_of, used
 from bot.rules.matchups import forbidden, unmet_need
 from bot.rules.naming import stem_of
 from bot.rules.pending import AttackAttempt
 from bot.rules.rollers import Entered
 from bot.rules.ruleset import Ruleset
 from bot.rules.stats import bare_bonus
+from bot.rules.teams import team_bonuses, team_fault
 from bot.rules.uses import lacking
 from bot.rulesets import systems_with
 from grammar.printer import printed
 from grammar.prose import cited, listed
 from grammar.refusal import Choice, Refusal
+from grammar.rolls import parse_expression
 from grammar.syntax import AttackLine, Name, Names, SwingLine
 from grammar.text import name_key, typeable
 
@@ -91,9 +94,12 @@ def bind_attack(context: Context, line: AttackLine, *, hypothetical: bool = Fals
     targets = (hypothetical_targets if hypothetical else targets_of)(context, line)
     attackers, left_out = _named_attackers(context, line, hypothetical=hypothetical)
     attackers = attackers or _unnamed_attacker(context, line, targets, hypothetical=hypothetical)
-    swings = tuple([_with_weapon(line, each, attackers) if each.is_empty else each for each in line.swings])
+    swings = tuple(
+        [_with_weapon(context.ruleset, line, each, attackers) if each.is_empty else each for each in line.swings]
+    )
     actions = [Action(attacker, _swings(context, line, swings, attacker)) for attacker in attackers]
     actions = actions or [Action(None, _swings(context, line, swings, None))]
+    targets = _sparing_its_user(context.ruleset, actions, targets)
     results = sum(len(action.swings) for action in actions) * len(targets)
     if results > limits.RESULTS:
         raise Refusal(f"One command can resolve at most {limits.RESULTS} swings at targets.")
@@ -105,11 +111,34 @@ def bind_attack(context: Context, line: AttackLine, *, hypothetical: bool = Fals
     if not 1 <= settings.get("confirm", 1) <= 20:
         raise Refusal("“confirm” takes the face of a d20, from 1 to 20.")
     entered = Entered(line.face, settings.get("confirm"), line.faces, settings.get("total"))
+    first = actions[0].swings[0]
+    if (
+        line.faces
+        and not line.face
+        and any(each.helps_against for _, _, each in used(context.ruleset, first.maneuvers))
+    ):
+        entered = entered._replace(hit=line.faces[0], faces=line.faces[1:])  # its only die is the attack's
+    if team_bonuses(context.ruleset, first):
+        members = [(action.attacker, swing) for action in actions for swing in action.swings]
+        if fault := "I have no odds for a team attack." if hypothetical else team_fault(members, len(targets)):
+            raise Refusal(fault, example="")
     by, versus = _in_full(context, line.attackers, attackers), _in_full(context, line.targets, targets)
     understood = replace(line, swings=swings, attackers=by, targets=versus if line.targets else ())
     remarks = _remarks(context, swings, actions)
     remarks += unlimited_remarks(each.attack for each in actions[0].swings) if hypothetical else []
     return BoundAttack(understood, actions, targets, entered, left_out, remarks)
+
+
+def _sparing_its_user(ruleset: Ruleset, actions: Sequence[Action], targets: list[Character]) -> list[Character]:
+    """A close area starts at its user, and so never affects it."""
+    (user, (swing, *_)), *others = actions
+    is_close_area = any(each.kind == "area" for each in swing.attack.effects) and reach_of(swing.attack) != "ranged"
+    is_selective = targets[1:] and any(each.spares_user for _, _, each in used(ruleset, swing.maneuvers))
+    if user is None or others or not (is_close_area or is_selective):
+        return targets
+    if spared := [each for each in targets if each.id != user.id or not user.id]:
+        return spared
+    raise Refusal("A close area never affects its user. Add “ranged” if it is not one.", example="")
 
 
 def _check_allowed(ruleset: Ruleset, line: AttackLine, actions: Sequence[Action], targets: Sequence[Character]) -> None:
@@ -193,8 +222,10 @@ def _unnamed_attacker(
     return found
 
 
-def _with_weapon(line: AttackLine, swing: SwingLine, attackers: Sequence[Character]) -> SwingLine:
+def _with_weapon(ruleset: Ruleset, line: AttackLine, swing: SwingLine, attackers: Sequence[Character]) -> SwingLine:
     """A line with no damage in it means the attacker's only weapon."""
+    if attackers and "unarmed" in swing.tags and swing.name:
+        return _unarmed(ruleset, swing, attackers)
     if not attackers or not attackers[0].sheet.weapons:
         raise Refusal("Give the damage: dice, a bonus such as +6, or a saved weapon.")
     sheet = attackers[0].sheet
@@ -205,6 +236,21 @@ def _with_weapon(line: AttackLine, swing: SwingLine, attackers: Sequence[Charact
     saved = [each.name for each in sheet.arsenal]
     choices = [Choice(name, printed(replace(line, swings=(replace(swing, weapon=name),)))) for name in saved[:_CHOICES]]
     raise Refusal(f"With which weapon: {listed(saved, 'or')}?", choices=choices)
+
+
+def _unarmed(ruleset: Ruleset, swing: SwingLine, attackers: Sequence[Character]) -> SwingLine:
+    """A punch with no damage of its own is the saved unarmed attack, or else Strength."""
+    sheet = attackers[0].sheet
+    if saved := next((each for each in sheet.weapons if "unarmed" in each.tags), None):
+        return replace(swing, weapon=saved.name, name="")
+    strength = sheet.ability("str")
+    if strength is None or any(each.sheet.stats != sheet.stats for each in attackers):
+        raise Refusal(
+            f"Give the damage of that {swing.name}, or use one attacker whose sheet has Strength.", example=""
+        )
+    bonus = sheet.stats.get("close combat unarmed", bare_bonus(ruleset, sheet, "close") or 0)
+    hit = swing.hit or (bonus,) * ("autohit" not in swing.switches)
+    return replace(swing, damage=parse_expression(f"{strength:+}"), hit=hit)
 
 
 def _swings(
@@ -249,12 +295,21 @@ def _paired(swings: Sequence[AttackAttempt], off_hand: int) -> list[AttackAttemp
     ]
 
 
+def _takes_a_rank(ruleset: Ruleset, typed: SwingLine) -> bool:
+    return any(ruleset.effects[key].rank_from for _, _, each in used(ruleset, typed.maneuvers) for key in each.effects)
+
+
 def _as_contest(ruleset: Ruleset, typed: SwingLine, attack: Attack, attacker: Character | None) -> Attack:
     """A weapon lends a maneuver its bonus to hit and its hands, and none of its damage."""
-    if typed.damage or typed.added or typed.calls or typed.type:
+    takes_a_rank = _takes_a_rank(ruleset, typed)
+    if ((typed.damage or typed.added) and not takes_a_rank) or typed.calls or typed.type:
         name = next(name for name, _, each in used(ruleset, typed.maneuvers) if each.alone)
         raise Refusal(f"“{name}” deals no damage. Make that an attack of its own.", example="")
-    is_bare = attacker and not attack.hit and "autohit" not in typed.switches
+    for name, _, each in used(ruleset, typed.maneuvers):
+        if not attack.effects and any(ruleset.effects[key].rank_from == "rank" for key in each.effects):
+            raise Refusal(f"Give its rank, as in {name} 8.", example="")
+        attack = replace(attack, reach="ranged") if "ranged" in each.tags and not attack.reach else attack
+    is_bare = attacker and attack.reach != "perception" and not attack.hit and "autohit" not in typed.switches
     bonus = bare_bonus(ruleset, attacker.sheet, reach_of(attack) or "close") if attacker and is_bare else None
     return replace(attack, effects=(), hit=attack.hit if bonus is None else (bonus,), reach=reach_of(attack) or "close")
 
@@ -264,6 +319,10 @@ def _one_weapon(
 ) -> list[AttackAttempt]:
     ruleset, adjustments = context.ruleset, list(typed.adjustments)
     attack = attack_of(ruleset, typed, saved, context.mean)
+    attack = at_range(ruleset, attack, typed.feet)
+    if saved and any(each.alone for _, _, each in used(ruleset, saved.maneuvers)):
+        typed = replace(typed, is_contest=True, maneuvers=attack.maneuvers)
+    rank = rank_of(attack) if attack.effects and _takes_a_rank(ruleset, typed) else None
     attack = _as_contest(ruleset, typed, attack, attacker) if typed.is_contest else attack
     if adjustments and not attack.hit:
         attack = replace(attack, hit=(adjustments.pop(0),))
@@ -286,6 +345,7 @@ def _one_weapon(
             "routine": "routine" in typed.switches,
             "save": typed.save,
             "dice": typed.dice,
+            "rank": rank,
             "foe": context.names.find(line.foe).id if line.foe else None,
         }
         swings = [replace(each, **cast(Any, circumstances)) for each in swings]
@@ -323,6 +383,8 @@ def _check_acts(ruleset: Ruleset, line: AttackLine, typed: SwingLine, swing: Att
         changes = {each.to for each in (*maneuver.modifiers, *maneuver.target_modifiers)}
         if not (
             maneuver.miss_percent
+            or maneuver.team
+            or (maneuver.feet_per_rank and is_unaimed)
             or maneuver.effects
             or changes & {*saves, *opposing, "saves", "toughness"}
             or changes.isdisjoint(["attack", "defense", "attackers"])
@@ -341,12 +403,26 @@ def _remarks(context: Context, typed: Sequence[SwingLine], actions: Sequence[Act
             remarks += _unused_weapon(context, attacker, swing)
         if swing.type and not ruleset.typed_damage:
             remarks.append(f"{ruleset.name} has no damage types, so “{swing.type}” changes nothing.")
+    remarks += _breaches(ruleset, attacker, swings[0])
     if any(swing.attack.multiattack and swing.hit is None for swing in swings):
         remarks.append("With no roll to hit, Multiattack adds nothing. To roll, give a bonus, as in hit +8.")
     damages = (swing.attack.damage for swing in swings)
     if "penetrating" not in ruleset.attacks.features and any(damage and damage.penetrating for damage in damages):
         remarks.append(f"“penetrating” plays no part in {ruleset.name}.")
     return list(dict.fromkeys(remarks))
+
+
+def _breaches(ruleset: Ruleset, attacker: Character | None, swing: AttackAttempt) -> Iterator[str]:
+    """A trade that the rules limit is played as it was typed, with a note."""
+    has = active_conditions(ruleset, attacker).tags if attacker else ()
+    figures = {"attack": swing.hit, "damage": rank_of(swing.attack)}
+    figures |= {stat: attacker.sheet.stats.get(stat) for stat in ("dodge", "parry") if attacker}
+    for name, number, each in used(ruleset, swing.maneuvers):
+        if attacker and 0 < each.usual_most < number and name not in has:
+            yield f"Without its advantage, “{name}” trades at most {each.usual_most}. It is played as typed."
+        traded = (figures.get(row.to) for row in (*each.modifiers, *each.stance_modifiers) if each.usual_most)
+        if any(figure is not None and number > figure for figure in traded):
+            yield f"“{name}” may not take a figure below 0, or more than double it. It is played as typed."
 
 
 def _unused_weapon(context: Context, attacker: Character, swing: SwingLine) -> list[str]:

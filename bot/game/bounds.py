@@ -12,7 +12,7 @@ from bot.rules import limits
 from bot.rules.active_conditions import is_counter
 from bot.rules.attacks import Attack, Damage, Part, Uses, in_order
 from bot.rules.characters import Character, Condition
-from bot.rules.effects import AREA, Effect, Result, affliction, avoidance, harm, weaken
+from bot.rules.effects import AREA, PERCEPTION_AREA, Effect, Result, affliction, avoidance, harm, weaken
 from bot.rules.limits import is_never_negative, stat_limit
 from bot.rules.naming import checked_name
 from bot.rules.pending import CalledCheck, Hit, PendingTask
@@ -151,15 +151,16 @@ def _check_effects(effects: tuple[Part, ...], most: int = limits.EFFECTS) -> Non
     for effect in effects:
         if isinstance(effect, Damage):
             _within(effect.penetrating, limits.STAT, "An effect's penetrating", 0)
+            _check_tags((effect.resisted_by,) * bool(effect.resisted_by))
         else:
             _check_effect(effect)
 
 
 def _check_effect(effect: Effect) -> None:
     for key, value in (("dc", effect.dc), ("rank", effect.rank)):
-        _within(value or 0, limits.STAT, f"An effect's {key}", 0)
+        _within(value or 0, limits.STAT, f"An effect's {key}", None if effect.rank_from else 0)
     _within(len(effect.results), 5, "An effect's results", 1)
-    names = [effect.stat, effect.opposed_by, *effect.or_stats, *effect.tags]
+    names = [effect.stat, effect.opposed_by, effect.overcome_by, effect.rank_from, *effect.or_stats, *effect.tags]
     for result in effect.results:
         names += [result.gives, result.marks, result.drains, *result.heals]
         names += [each.name for each in result.losses]
@@ -175,6 +176,7 @@ def _can_be_typed(effect: Effect) -> bool:
     stat, number, first = effect.stat, effect.dc or effect.rank or 0, effect.results[0]
     forms = (
         AREA,
+        PERCEPTION_AREA,
         avoidance(stat, number, negates=not first.damage_percent),
         *(
             avoidance(
@@ -183,7 +185,8 @@ def _can_be_typed(effect: Effect) -> bool:
             for each in effect.failure
             if each.gives
         ),
-        *[affliction(stat, number, effect.steps, cumulative=effect.cumulative)] * all(effect.steps),
+        *[affliction(stat, number, effect.steps, cumulative=effect.cumulative, overcome_by=effect.overcome_by)]
+        * all(effect.steps),
         *[weaken(stat, number, first.drains)] * bool(first.drains),
     )
     now = effect.failure[0] if effect.failure else None
@@ -229,6 +232,9 @@ def _check_condition(name: str, condition: Condition, before: Sequence[Condition
     if condition.due:
         _check_effects((replace(condition.due.effect, dc=0),))
         _within(condition.due.effect.dc or 0, 3 * limits.STAT, "A DC")
+    _within(condition.dc or 0, 3 * limits.STAT, "A hold's DC")
+    if condition.again:
+        check_attack(condition.again)
     if hold := condition.hold:
         _within(
             hold.degree,
@@ -293,6 +299,7 @@ def _check_task(task: PendingTask) -> None:
     if isinstance(task, Hit):
         _check_effects(task.effects, limits.HIT_EFFECTS)
         _check_tags(task.tags, limits.HIT_TAGS)
+        _check_tags(task.exposed)
         _within(task.critical_bonus, 2 * limits.STAT * limits.MULTIPLIER, "What a critical adds", 0)
         numbers = (task.bonus, task.ranks, task.multiattack_bonus, task.save)
         numbers += tuple(value for _, terms in task.opposing for _, value in terms)

@@ -4,21 +4,27 @@ from collections.abc import Sequence
 
 from bot.dice.mean import mean
 from bot.formats.weapon_lines import loss_from
+from bot.game.acting import require_able
 from bot.game.context import Context
 from bot.replies.characters import StateChange
 from bot.replies.losses import lost_words
 from bot.replies.reply import Tone
 from bot.replies.text import counted
 from bot.replies.viewer import TABLE
+from bot.replies.working import degree_words, terms_text
 from bot.rules import limits
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
+from bot.rules.checks import Check, degrees
 from bot.rules.cures import cure_points, cure_steps, cured, mended_by
 from bot.rules.losses import restored, suffered
+from bot.rules.modifiers import modifier_terms
+from bot.rules.recovery import without_marks
+from bot.rules.rollers import Entered
 from grammar.dice_nodes import Expression, dice_in
 from grammar.prose import listed
 from grammar.refusal import Refusal
-from grammar.syntax import TypedLoss
+from grammar.syntax import HealingLine, TypedLoss
 
 
 def cure(context: Context, characters: Sequence[Character], dice: Expression, energy: str) -> StateChange:
@@ -36,6 +42,36 @@ def cure(context: Context, characters: Sequence[Character], dice: Expression, en
     working = f"{how}{counted(points, 'point')}, which is {counted(cure_steps(ruleset, points), 'step')} of healing."
     remarks = [reasons[each.id] for each in characters if each.id in reasons and TABLE.sees(each)]
     return StateChange("Cured {}", after, Tone.GOOD, working, " ".join(remarks[:3]))
+
+
+def by_power(context: Context, characters: Sequence[Character], power: HealingLine) -> StateChange:
+    """A Healing check, which anyone may make for a player's character."""
+    ruleset, [character, *others] = context.ruleset, characters
+    user = context.names.find(power.users[0]) if power.users else None
+    context.permissions.require_control(
+        [each for each in (user, None if character.owner else character) if each], "do that"
+    )
+    if others or power.faces[1:]:
+        raise Refusal("Healing is one check, for one character.", example="")
+    if user:
+        require_able(context, [user], "heal", "")
+    rank = user.sheet.stats.get("healing") if user and power.rank is None else power.rank
+    if rank is None or abs(rank) > limits.STAT:
+        raise Refusal(f"Give the power's rank, up to {limits.STAT:,}, as in healing 6.", example="")
+    state = active_conditions(ruleset, character)
+    if state.dead or (not state.has_any(ruleset.cures.power) and context.viewer.sees(character)):
+        raise Refusal(f"{character.name} {'is dead' if state.dead else 'has no damage to heal'}.", example="")
+    terms, dc = (("Healing", rank), *modifier_terms(ruleset, user, ["healing", "checks"])), ruleset.cures.power_dc
+    roll = context.roller(Entered(faces=power.faces)).roll(Check("healing", terms, dc, (dc,), ruleset.checks.naturals))
+    die = f"d20 ({roll.die.face}{', entered' * roll.die.entered})"
+    working = f"{die}{terms_text(terms)} = {roll.total} vs DC {dc}: {degree_words(ruleset, roll.margin)}."
+    working *= user is None or TABLE.sees(user)
+    if not roll.succeeds:
+        return StateChange(
+            "{}: not healed", [character], Tone.PLAIN, working, "Another try takes a minute, or extra effort."
+        )
+    after = without_marks(ruleset, character, ruleset.cures.power, degrees(roll.margin))
+    return StateChange("Healed {}", [after], Tone.GOOD, working)
 
 
 def _why_not(context: Context, character: Character, energy: str) -> str:

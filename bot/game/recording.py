@@ -13,6 +13,7 @@ from bot.replies.rolls import secret_roll_stub
 from bot.replies.text import clipped
 from bot.replies.viewer import GM_VIEW, OFFSTAGE, TABLE, Viewer
 from bot.rules.characters import Character
+from bot.rules.ties import lapsed
 from bot.storage.entries import Entry, LogText, Undo
 
 _SUMMARY_SIZE, _DETAILS_SIZE = 400, 16_000
@@ -72,6 +73,7 @@ def record(
     the caller is answered in private, and the table is told apart unless `announce` is off. A line
     that hides a character always exposes it.
     """
+    _release_holds(context)
     hidden = newly_hidden(context.draft)
     take_charge(context, hidden)
     exposes = [*exposes, *hidden]
@@ -107,6 +109,17 @@ def record(
         return public
     told = public if announce and (known or not about) else None
     return replace(full if context.viewer.is_gm else public, private=True, pings=(), owing=(), announcement=told)
+
+
+def _release_holds(context: Context) -> None:
+    """Any command may leave a holder unable to act, or free the one it held."""
+    draft = context.draft
+    earlier = filter(None, map(draft.before.characters.get, draft.touched))
+    tied_to = {each.other for character in earlier for each in character.conditions if each.other is not None}
+    for key in tied_to.union(draft.touched):
+        if (holder := draft.characters.get(key)) and holder.conditions:
+            for each in lapsed(context.ruleset, holder, draft.characters):
+                draft.put(each)
 
 
 def _turns_ended(draft: Draft) -> tuple[int, ...]:

@@ -91,6 +91,10 @@ def _ways_of(check: Check) -> list[Way]:
     groups: dict[object, list[Rolled]] = {}
     for face in range(1, check.sides + 1):
         rolled = check.rolled(Die(face))
-        key = (rolled.grade, rolled.threatens, rolled.threatens and rolled.margin >= 0) if check.cuts else rolled.total
+        key = (
+            (rolled.grade, rolled.threatens, rolled.threatens and rolled.margin >= 0)
+            if check.cuts and not check.shared
+            else face
+        )
         groups.setdefault(key, []).append(rolled)
     return [(len(group) / check.sides, group[0]) for group in groups.values()]

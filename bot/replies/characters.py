@@ -18,6 +18,7 @@ from bot.rules.conversion import defense_in, resisting_stat, toughness_in
 from bot.rules.damage import damage_bonus, damage_type
 from bot.rules.losses import loss_rule, points_lost
 from bot.rules.modifiers import sum_of
+from bot.rules.points import with_points
 from bot.rules.ruleset import Level, Ruleset
 from bot.rules.sheets import Reach, Sheet
 from bot.rules.stats import defense_terms, stat_title, stated_or_ability, toughness_terms
@@ -244,7 +245,7 @@ def character_data(ruleset: Ruleset, character: Character, viewer: Viewer) -> di
         "initiative": stated_or_ability(ruleset, sheet, "initiative")[1],
         "hidden": character.hidden,
         "offstage": character.offstage,
-        "traits": {key: sheet.stats[key] for key in _TRAITS if sheet.stats.get(key)}
+        "traits": {key: value for key in _TRAITS if (value := with_points(ruleset, character).sheet.stats.get(key))}
         | ({"minion": 1} if "minion" in sheet.flags else {}),
         "stats": sheet.stats,
         "flags": list(sheet.flags),

@@ -17,7 +17,7 @@ from bot.rules.hits import PENDING
 from bot.rules.pending import Hit
 from bot.rules.recovery import RecoveryCheck
 from bot.rules.rerolls import Rerolled
-from bot.rules.ruleset import Rerolls, Ruleset
+from bot.rules.ruleset import Ruleset
 from bot.rules.stats import stat_title
 from bot.storage.entries import LoggedCheck
 from grammar.prose import listed
@@ -204,14 +204,13 @@ def late_save_lines(target: Character, blows: Sequence[Hit], attacker: Character
     ]
 
 
-def reroll_lines(rule: Rerolls, character: Character, reroll: Rerolled, viewer: Viewer) -> list[Line]:
-    lines: list[Line] = [[f"{viewer.name(character)} spends a {rule.name} to reroll."]]
+def reroll_lines(spent: str, left: int, character: Character, reroll: Rerolled, viewer: Viewer) -> list[Line]:
+    lines: list[Line] = [[f"{viewer.name(character)} spends a {spent} to reroll."]]
     if not viewer.sees(character):
         return lines
     new, value = reroll.new, (reroll.new.face or 0) + reroll.new.boost
     raised = f", raised to {value}" if new.boost else ""
     kept = value if any(die is new for die in reroll.dice) else reroll.old
-    left = character.sheet.stats[rule.stat]
     return [
         *lines,
         [

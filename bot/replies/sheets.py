@@ -21,6 +21,8 @@ from bot.rules.conversion import (
 from bot.rules.damage import damage_bonus, damage_type
 from bot.rules.damage_rolls import is_rolled
 from bot.rules.effects import HALF, POISON, Effect, Result
+from bot.rules.maneuvers import used
+from bot.rules.points import with_points
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import SIZES, SLOTS, Sheet
 from bot.rules.stats import stat_title
@@ -48,6 +50,7 @@ _UNSHOWN_TAGS = (
     "light",
     "one-handed",
     "natural",
+    "unarmed",
     "thrown",
     "nonlethal",
     "magic missile",
@@ -146,11 +149,14 @@ def effect_words(ruleset: Ruleset, effect: Effect) -> str:
     """Any effect but damage."""
     stat, first = stat_title(effect.stat), effect.results[0]
     if effect.kind == "area":
-        return "area"
+        return "area" if first.damage_percent else "perception area"
     if effect.kind == "weaken":
         return f"Weaken {stat_title(first.drains)} {effect.rank}, resisted by {stat}"
     if effect.repeated and effect.rank is not None:
-        return f"{'Cumulative ' * effect.cumulative}Affliction {effect.rank}, {stat} or {'/'.join(effect.steps)}"
+        return (
+            f"{'Cumulative ' * effect.cumulative}Affliction {effect.rank}, {stat} or {'/'.join(effect.steps)}"
+            + f", overcome by {stat_title(effect.overcome_by)}" * bool(effect.overcome_by)
+        )
     number = f"rank {effect.rank}" if effect.dc is None else f"DC {effect.dc}"
     number = f"DC {ruleset.attacks.effect_base} + the damage" if effect.dc is effect.rank is None else number
     roll = f"{stat} {f'against {stat_title(effect.opposed_by)}' if effect.opposed_by else number}" if stat else ""
@@ -200,7 +206,8 @@ def saved_line(ruleset: Ruleset, saved: Attack | Routine, holder: Sheet, user: C
     if damage := saved.damage:
         kind = damage_type(ruleset, saved) or ("(type asked each time)" if ruleset.typed_damage else "")
         bonus = damage_bonus(ruleset, damage, holder)
-        figure = f"{bonus:+} {kind}" if kind else f"Damage {bonus}"
+        is_a_maneuver = any(each.alone for _, _, each in used(ruleset, saved.maneuvers))
+        figure = f"{bonus:+} {kind}" if kind else f"{'rank' if is_a_maneuver else 'Damage'} {bonus}"
         if is_rolled(ruleset, damage) or ruleset.roll.divide_by > 1:  # it has no one bonus
             line, figure = [*line, code(damage.dice), " "], kind
         else:
@@ -208,6 +215,7 @@ def saved_line(ruleset: Ruleset, saved: Attack | Routine, holder: Sheet, user: C
         details += [
             figure,
             f"penetrating {damage.penetrating}" * bool(damage.penetrating),
+            f"resisted by {stat_title(damage.resisted_by)}" * bool(damage.resisted_by),
         ]
     details += [f"hit {'/'.join(f'{bonus:+}' for bonus in saved.hit)}"] if saved.hit else []
     details += [_critical_words(saved), saved.reach or "", "multiattack" * saved.multiattack, _nature(saved)]
@@ -235,7 +243,7 @@ def _nature(attack: Attack) -> str:
 
 
 def sheet_lines(ruleset: Ruleset, character: Character) -> list[Line]:
-    sheet = character.sheet
+    sheet = with_points(ruleset, character).sheet
     weapons = [saved_line(ruleset, saved, sheet, character) for saved in sheet.arsenal]
     lines: list[Line] = [[all_figures(ruleset, sheet)], *weapons]
     return [*lines, [left_out_words(sheet)]] if sheet.left_out else lines

@@ -89,6 +89,9 @@ class StrikeWorking:
         strike, name = self.strike, self.strike.target.name
         immunities = strike.immunities if self.open_target else ()
         lines: list[Line] = [[f"{name} is immune to {what} ({why})."] for what, why in immunities]
+        lines += [[f"The team's other hits add {strike.helped_by} to the rank."]] * bool(
+            strike.helped_by and self._both
+        )
         for added, _ in strike.hit.maneuvers if self.open_attack and strike.resistance else ():
             if added not in dict(strike.attempt.maneuvers) and (dice := dice_for(added, strike.attacker)):
                 lines.append([f"{added.capitalize()} adds ", code(dice), "."])
@@ -175,6 +178,10 @@ class StrikeWorking:
             result += f": {lost_words(self.ruleset, step.lost, is_seen=self.open_target, shows_dice=self.open_attack)}"
         if not step.effect.stat:
             return [[f"With no roll{result}"]] * bool(result)
+        if step.effect.breaks_hold:
+            [roll] = step.opposing
+            against = f" vs DC {roll.check.dc}" * self.open_target + (": succeeds" if roll.succeeds else ": fails")
+            return [[f"{stat_title(roll.check.stat)}: ", *rolled_line(roll, self.caller), against]] * self.open_attack
         opposing: list[Line] = [
             [f"The attacker's {stat_title(each.check.stat)}: ", *rolled_line(each, self.caller)]
             for each in step.opposing[:1]
@@ -206,6 +213,7 @@ class StrikeWorking:
         heading = "Damage roll: " if attacker_rolls else "Save: "
         if roll is None:
             return self._save(None, "")
+        heading = heading if roll.check.stat in ("damage", "toughness") else f"{stat_title(roll.check.stat)}: "
         # On the track a reduced bonus would show the target's reduction in the attacker's own working.
         is_reduced = roll.check.modifier != self.strike.hit.full_bonus
         if not ((self.open_attack and (self.open_target or not is_reduced)) if attacker_rolls else self.open_target):

@@ -26,6 +26,7 @@ from bot.rules.clock import (
     Recharged,
     Regenerated,
     SavedAgain,
+    Struck,
     WaitedTooLong,
 )
 from bot.rules.hits import EffectStep, HitResult
@@ -77,6 +78,10 @@ def _event_words(ruleset: Ruleset, event: Event, viewer: Viewer) -> tuple[str, s
             return "", _lingered_words(ruleset, event, viewer)
         case Recharged():
             return "", f": {event.weapon} is ready again."
+        case Struck():
+            is_open = viewer.is_gm or not event.secret
+            dice = StrikeWorking(ruleset, event.result, 0, is_open, viewer.sees(event.character)).brief()
+            return "", f" is struck again: {result_words(event.result)}{f' ({dice})' * bool(dice)}."
         case CheckOwed():
             task = event.task
             what = f"a check to throw off {task.condition}" if isinstance(task, Recovery) else SECOND_SAVE

@@ -14,6 +14,8 @@ from bot.rules.marks import exerted, gaining, lifted
 from bot.rules.matchups import is_action, sides
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
+from bot.rules.sequels import lingering, recoil
+from bot.rules.teams import resolve_team, team_bonuses
 from bot.rules.ties import spent, tied
 from bot.rules.uses import after_using
 from grammar.prose import cited
@@ -42,6 +44,8 @@ def resolve(
     """Each swing meets the state that the last one left. `waits` says whose own dice are left to their player."""
     cast = {each.id: each for each in [*(action.attacker for action in actions), *targets] if each}
     results, spared = list[AttackResult](), 0
+    if actions and team_bonuses(ruleset, actions[0].swings[0]):
+        return _as_a_team(ruleset, actions, cast, targets[0], roller, now, wait=waits(targets[0]))
     for action in actions:
         key = action.attacker.id if action.attacker else None
         for attempt in action.swings:
@@ -57,6 +61,10 @@ def resolve(
                 cast[target.id] = made.after
                 if key is not None and key != target.id:
                     cast[key], cast[target.id] = tied(ruleset, cast[key], target, made.after, attempt.foe)
+                    cast[target.id] = lingering(ruleset, made, cast[target.id])
+                    if back := recoil(ruleset, made, cast[key], roller, now, wait=waits(cast[key])):
+                        results.append(back)
+                        cast[key] = back.after
                 if attempt.hit is None:  # one fireball is one roll of its dice
                     thrown = thrown or made.thrown
             if key is not None and not is_action(ruleset, attempt):
@@ -66,6 +74,26 @@ def resolve(
         if key is not None:
             cast[key] = _after_acting(ruleset, cast[key], action.swings, now)
     return Resolution(results, cast, spared)
+
+
+def _as_a_team(
+    ruleset: Ruleset,
+    actions: Sequence[Action],
+    cast: dict[int, Character],
+    target: Character,
+    roller: Roller,
+    now: TurnPlace | None,
+    *,
+    wait: bool,
+) -> Resolution:
+    members = [(action.attacker, action.swings[0]) for action in actions]
+    results = resolve_team(ruleset, members, target, roller, now, wait=wait)
+    cast[target.id] = lingering(ruleset, results[0], results[0].after)
+    for attacker, swing in members:
+        if attacker:
+            after = after_using(after_swinging(ruleset, attacker, swing, [target]), swing.attack, roller, now)
+            cast[attacker.id] = _after_acting(ruleset, after, [swing], now)
+    return Resolution(results, cast, 0)
 
 
 def spread(attempt: AttackAttempt, targets: int) -> AttackAttempt:
@@ -98,6 +126,7 @@ def _after_acting(
 def foreign_word(ruleset: Ruleset, attack: Attack) -> str | None:
     """What a ruleset cannot play, in an attack that was saved under another."""
     words = [effect.kind for effect in attack.effects if effect.kind != "damage"]
+    words += ["alternate resistance"] * bool(attack.damage and attack.damage.resisted_by)
     extras = [name for name, _ in attack.maneuvers] + ["multiattack"] * attack.multiattack
     return next(
         (word for word in (*words, *extras) if word not in (*ruleset.attacks.features, *ruleset.maneuvers)), None

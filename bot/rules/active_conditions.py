@@ -7,9 +7,11 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bot.rules.characters import Character, Condition
+from bot.rules.effects import HALF
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import SIZES, Sheet, short_name
 from bot.rules.traits import AttackTag, ConditionRule, Flag, Modifier, Protection, Trait
+from grammar.lexicon import spellings
 
 Given = tuple[str, Modifier]  # with the name that it is credited to
 
@@ -72,7 +74,8 @@ def active_conditions(ruleset: Ruleset, character: Character) -> ActiveCondition
     words = _sheet_words(ruleset, character.sheet)
     state = _added_up(ruleset, character.conditions, words)
     if state.modifiers and (scores := _scores(ruleset, character.sheet, state)):
-        names = (ruleset.feeds[ability].at_zero for ability, score in scores.items() if score <= 0)
+        least = 0 if ruleset.abilities == "ranks" else 1  # a rank of -5 still works
+        names = (ruleset.feeds[ability].at_zero for ability, score in scores.items() if score < least)
         at_zero = tuple(Condition(name) for name in dict.fromkeys(names) if name and name not in state.gained)
         state = replace(_added_up(ruleset, character.conditions + at_zero, words), scores=scores, at_zero=at_zero)
     _LATEST[id(character)] = character, ruleset, state
@@ -140,8 +143,10 @@ def _added_up(
 ) -> ActiveConditions:
     borne = [each for each in conditions if in_force(ruleset, each) and not is_counter(each)]
     marks, gained = _gained(ruleset, borne)
-    own = tuple([(each.name, modifier) for each in borne for modifier in each.modifiers])
-    return ActiveConditions(marks, gained, *_from_traits(ruleset, tuple(_roots(ruleset, borne, words)), own, words))
+    own = tuple([(each.name, _in_ranks(ruleset, each, modifier)) for each in borne for modifier in each.modifiers])
+    state = ActiveConditions(marks, gained, *_from_traits(ruleset, tuple(_roots(ruleset, borne, words)), own, words))
+    gained.update({name: ruleset.rules[name] for trait in state.active.values() for name in trait.shows})
+    return state
 
 
 @lru_cache(maxsize=1024)
@@ -172,6 +177,18 @@ def _from_traits(
     )
 
 
+def _in_ranks(ruleset: Ruleset, condition: Condition, modifier: Modifier) -> Modifier:
+    """A Weaken is kept in points. An odd one takes no rank of an ability."""
+    if condition.until != "it fades":
+        return modifier
+    percents, percent = ruleset.attacks.weaken_percent, 100
+    if modifier.to in spellings("ABILITY"):
+        percent = percents.get("abilities", percent)
+    elif modifier.to.partition(" ")[0] in spellings("SKILL") or modifier.to in spellings("SKILL"):
+        percent = percents.get("skills", percent)
+    return replace(modifier, amount=-(-modifier.amount * percent // 100))
+
+
 def _as_borne(modifier: Modifier, how: Borne) -> Modifier:
     if not (modifier.grows or how.only):
         return modifier
@@ -185,6 +202,8 @@ def _written_protections(ruleset: Ruleset, flags: Iterable[str]) -> Iterator[tup
         kind, tag = ruleset.protection_in(flag) or ("", "")
         if kind == "immune":
             yield f"immunity to {tag}", Protection((tag,), immune=True)
+        elif kind == "half immune":
+            yield f"half immunity to {tag}", Protection((tag,), damage_percent=HALF)
         elif kind:
             yield f"vulnerability to {tag}", Protection((tag,), damage_percent=_VULNERABLE)
 
@@ -223,7 +242,11 @@ def _active(ruleset: Ruleset, roots: Iterable[tuple[str, Borne]]) -> list[tuple[
         waiting = [root]
         for key in waiting:
             found[key, how.only] = how
-            waiting += [each for each in ruleset.all_traits[key].includes if each not in waiting]
+            waiting += [
+                each
+                for each in (*ruleset.all_traits[key].includes, *ruleset.all_traits[key].shows)
+                if each not in waiting
+            ]
     keys = {key for key, _ in found}
     return [(key, how) for (key, _), how in found.items() if keys.isdisjoint(ruleset.all_traits[key].superseded_by)]
 

@@ -21,6 +21,7 @@ class Damage:
     added: str = ""  # what one attack adds to a saved weapon's dice
     energies: tuple[tuple[str, int], ...] = ()  # the parts that are tagged as energy, as a flaming sword's is
     penetrating: int = 0
+    resisted_by: str = ""  # a save, in place of Toughness
 
 
 def _part_kind(part: object) -> str:

@@ -5,15 +5,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.rules.active_conditions import active_conditions
-from bot.rules.attacks import Attack
+from bot.rules.attacks import Attack, Damage, Part
 from bot.rules.characters import Character, Terms, TurnPlace
-from bot.rules.checks import DEGREE, Check, Rolled, Roller, stat_check
+from bot.rules.checks import DEGREE, Check, Rolled, Roller, degrees, stat_check
 from bot.rules.criticals import critical_bonus, critical_times
 from bot.rules.damage import damage_bonus
 from bot.rules.damage_rolls import DamageDice, RolledDamage, is_rolled
 from bot.rules.effects import Effect
-from bot.rules.hits import RESISTED, HitResult, resist
-from bot.rules.maneuvers import as_made, attack_tags, effects_of, maneuver_modifiers, used, weapon_tag
+from bot.rules.hits import HELPS, RESISTED, HitResult, resist
+from bot.rules.maneuvers import as_made, attack_tags, effects_of, maneuver_modifiers, rank_of, used, weapon_tag
 from bot.rules.marks import is_minion
 from bot.rules.matchups import concealment, is_action, matched, sides
 from bot.rules.modifiers import modifier_terms, sum_of
@@ -22,7 +22,7 @@ from bot.rules.protections import facing, guards_against, ignoring_chance, immun
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Reach
 from bot.rules.spell_effects import resistance_roll
-from bot.rules.stats import defense_terms
+from bot.rules.stats import defense_terms, stat_terms
 from bot.rules.ties import spent
 
 MISS = "miss"
@@ -55,6 +55,7 @@ class AttackResult(NamedTuple):
     immunities: tuple[tuple[str, str], ...] = ()  # each maneuver, or critical, that did nothing, and why
     met: Character | None = None  # the target, less what was good for this one attack
     against_sr: Rolled | None = None
+    helped_by: int = 0  # what the rest of a team added
 
     @property
     def outcome(self) -> str:
@@ -73,7 +74,13 @@ def damage_terms(
         return ()
     tags = attack_tags(ruleset, attempt, attacker)
     extra = maneuver_modifiers(ruleset, attempt.maneuvers, "modifiers", attacker)
-    return modifier_terms(ruleset, attacker, ["damage"], facing(ruleset, target, tags) if target else tags, extra)
+    terms = modifier_terms(ruleset, attacker, ["damage"], facing(ruleset, target, tags) if target else tags, extra)
+    for name, _, each in used(ruleset, attempt.maneuvers):
+        if attacker and each.at_least in attacker.sheet.stats:
+            own = weapon_bonus(ruleset, attempt.attack, attacker) + dict(terms).get(name, 0)
+            short = attacker.sheet.stats[each.at_least] - own
+            terms += ((each.at_least, short),) * (short > 0)
+    return terms
 
 
 def rank_terms(ruleset: Ruleset, attempt: AttackAttempt) -> Terms:
@@ -93,6 +100,8 @@ def hit_of(
 ) -> Hit:
     attack, tags = attempt.attack, attack_tags(ruleset, attempt, attacker)
     effects = effects_of(ruleset, attempt, facing(ruleset, target, tags) if target and attempt.maneuvers else tags)
+    if attacker and attempt.maneuvers:
+        effects = tuple(_figured(ruleset, attempt, attacker, target, each) for each in effects)
     added = sum_of(damage_terms(ruleset, attempt, attacker, target))
     opposed = [each for each in effects if isinstance(each, Effect) and each.opposed_by and attacker]
     hit = Hit(
@@ -105,16 +114,41 @@ def hit_of(
         words=attack.description,
         secret=bool(attacker and attacker.hidden),
         tags=tuple(sorted(tags - {weapon_tag(attack.name)})),
-        opposing=tuple(_opposing(ruleset, attempt, attacker, each, tags) for each in opposed if attacker),
+        opposing=tuple(
+            _opposing(ruleset, attempt, attacker, each, facing(ruleset, target, tags) if target else tags)
+            for each in opposed
+            if attacker
+        ),
         casting=attempt.casting,
     )
     return _as_critical(ruleset, attack, hit) if attempt.critical else _at_least(ruleset, hit)
+
+
+def _own_rank(ruleset: Ruleset, attempt: AttackAttempt, attacker: Character, effect: Effect) -> Terms:
+    rank = rank_of(attempt.attack) if attempt.attack.effects else attempt.rank
+    return stat_terms(ruleset, attacker, effect.rank_from) if rank is None else (("rank", rank),)
+
+
+def _figured(
+    ruleset: Ruleset, attempt: AttackAttempt, attacker: Character, target: Character | None, part: Part
+) -> Part:
+    """With the DC or the rank that it takes from the two sides."""
+    if isinstance(part, Damage):
+        return part
+    if part.breaks_hold:
+        usual = ruleset.attacks.effect_base + (sum_of(stat_terms(ruleset, target, part.stat)) if target else 0)
+        return replace(part, dc=next((each.dc for each in reversed(attacker.conditions) if each.dc), usual))
+    is_ranked = part.rank_from and not part.opposed_by
+    return replace(part, rank=sum_of(_own_rank(ruleset, attempt, attacker, part))) if is_ranked else part
 
 
 def _opposing(
     ruleset: Ruleset, attempt: AttackAttempt, attacker: Character, effect: Effect, tags: Set[str]
 ) -> tuple[str, Terms]:
     extra = maneuver_modifiers(ruleset, attempt.maneuvers, "modifiers", attacker)
+    if effect.opposed_by == "rank":
+        general = modifier_terms(ruleset, attacker, ["checks"], tags) + rank_terms(ruleset, attempt)
+        return effect.opposed_by, _own_rank(ruleset, attempt, attacker, effect) + general
     attacker = replace(attacker, sheet=replace(attacker.sheet, weapons=(attempt.attack,)))  # the one that it holds
     check = stat_check(ruleset, attacker, effect.opposed_by, None, tags={*tags, *effect.tags}, given=extra)
     return effect.opposed_by, check.terms
@@ -158,8 +192,9 @@ def resolve_attempt(
     *,
     wait: bool = False,
     thrown: RolledDamage | None = None,
+    held: bool = False,
 ) -> AttackResult:
-    """`thrown` is damage that has been rolled already, for another target of the same blast."""
+    """`thrown` is damage that was rolled for another target of the same blast. A `held` hit is not resisted."""
     made, me, foe, idle = matched(ruleset, attempt, attacker, target)
     made, spared_by = as_made(ruleset, made, me), immunity(ruleset, target, {"critical"})
     others = [] if is_action(ruleset, attempt) else [attacker.id if attacker else None]
@@ -180,7 +215,17 @@ def resolve_attempt(
             aim = aim._replace(confirm=roller.roll(aim.roll.check._replace(role="confirm", threat=21)))
         if _is_critical(ruleset, made, me, foe, aim):
             hit = _as_critical(ruleset, made.attack, hit)
-    if aim and aim.roll.grade > 1:
+    if foe is not target:
+        hit = replace(
+            hit, exposed=tuple(each.name for each in foe.conditions[len(target.conditions) :] if not each.modifiers)
+        )
+    if aim and any(each.by_degrees for _, _, each in used(ruleset, made.maneuvers)):
+        reached = max(degrees(aim.roll.margin), 1)
+        effects = (
+            replace(each, failure=each.failure[:reached]) if isinstance(each, Effect) else each for each in hit.effects
+        )
+        hit = replace(hit, effects=tuple(effects))
+    elif aim and aim.roll.grade > 1:
         hit = replace(hit, multiattack_bonus=ruleset.attacks.multiattack[aim.roll.grade - 2])
     if (damage := made.attack.damage) and is_rolled(ruleset, damage):
         times = critical_times(ruleset, made.attack) if hit.critical else 1
@@ -189,7 +234,7 @@ def resolve_attempt(
         throw = DamageDice(ruleset, unrolled, damage, guards_against(ruleset, hit, target), times)
         thrown = thrown or throw.thrown(roller)
         hit = throw.fallen(thrown.outcomes)
-    resistance = resist(ruleset, hit, met, roller, now, wait=wait)
+    resistance = HitResult(hit, met, met, HELPS, None) if held else resist(ruleset, hit, met, roller, now, wait=wait)
     return AttackResult(
         attempt, attacker, target, hit, aim, chances, resistance, thrown, tuple(idle.items()), against_sr=against_sr
     )

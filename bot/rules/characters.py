@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from bot.rules.attacks import Damage
+from bot.rules.attacks import Attack, Damage
 from bot.rules.effects import WORST_DEGREE, Effect
 from bot.rules.sheets import Sheet
 from bot.rules.traits import Modifier
@@ -71,6 +71,8 @@ class Condition:
     implied: bool = False  # it counts, and is not listed
     due: SecondSave | None = None  # as its rounds run out
     other: int | None = None  # the character that it ties its bearer to, such as the opponent in a grapple
+    dc: int | None = None  # of the hold that it is
+    again: Attack | None = None  # what strikes its bearer as it ends
 
     @property
     def names(self) -> list[str]:

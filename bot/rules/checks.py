@@ -33,6 +33,7 @@ class Check(NamedTuple):
     sides: int = 20
     lift: int = 0  # added to a face of this or less
     missing: bool = False  # the sheet lacks the stat, so it counts as 0
+    shared: bool = False  # its die is held against a later DC too
 
     @property
     def modifier(self) -> int:

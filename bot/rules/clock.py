@@ -60,6 +60,14 @@ class Behaves(NamedTuple):
     does: str
 
 
+class Struck(NamedTuple):
+    """An effect has struck again."""
+
+    character: Character
+    result: AttackResult
+    secret: bool  # its attacker is hidden
+
+
 class CheckOwed(NamedTuple):
     character: Character
     task: Recovery | Hit
@@ -86,6 +94,7 @@ Event = (
     | RecoveryCheck
     | CheckOwed
     | SavedAgain
+    | Struck
 )
 
 
@@ -113,7 +122,7 @@ class Clock:
 
     @property
     def has_secret_dc(self) -> bool:
-        return any(
+        return any(each.secret for each in self.events if isinstance(each, Struck)) or any(
             each.dc_is_secret if isinstance(each, RecoveryCheck) else each.result.hit.secret
             for each in self.events
             if isinstance(each, RecoveryCheck | SavedAgain)
@@ -271,13 +280,28 @@ class Clock:
 
     def _lift_with_turn(self, key: int, until: Until) -> None:
         for bearer in self._bearers(key):
-            self._end(bearer, self._waiting(bearer, key, until))
+            self._end(bearer, ending := self._waiting(bearer, key, until))
+            for again in [each.again for each in ending if each.again]:
+                self._strike(bearer, again, secret=key not in self.cast or self.cast[key].hidden)
+
+    def _strike(self, key: int, attack: Attack, *, secret: bool) -> None:
+        if not active_conditions(self.ruleset, target := self.cast[key]).dead:
+            swing = AttackAttempt("swing", attack)
+            result = resolve_attempt(
+                self.ruleset, swing, None, target, self._roller, self.now, wait=self._waits(target)
+            )
+            self.cast[key], waiting = result.after, result.resistance and result.resistance.waiting
+            self.events.append(
+                CheckOwed(target, replace(waiting, secret=secret)) if waiting else Struck(target, result, secret)
+            )
 
     def _lift_with_fight(self, key: int) -> None:
         """What waits for a turn that will not come goes too, unless it is damage."""
         self._lift(key, "fight ends")
         waiting = ("next turn ends", "turn ends")
-        self._end(key, [each for each in self._borne(key) if each.system is None and each.until in waiting])
+        self._end(
+            key, [each for each in self._borne(key) if (each.system is None or each.turn_of) and each.until in waiting]
+        )
 
     def _age(self, key: int, rounds_passed: Callable[[Condition | Spent], int]) -> None:
         if self.cast[key].spent:
@@ -314,6 +338,8 @@ class Clock:
             rule, is_shown = rule_of(ruleset, condition), not (is_counter(condition) or condition.implied)
             if condition.due:
                 self._save_again(key, condition.due)
+            elif condition.again:
+                continue  # it strikes only as that turn ends
             elif rule and rule.becomes:
                 self.events += [Ended(self.cast[key], condition.name)] * rule.buff
                 self._worsen(key, rule)

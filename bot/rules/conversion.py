@@ -39,6 +39,8 @@ def resisting_stat(ruleset: Ruleset, sheet: Sheet) -> str:
 def toughness_in(ruleset: Ruleset, sheet: Sheet) -> int:
     if (stat := resisting_stat(ruleset, sheet)) in sheet.stats:
         return sheet.stats[stat]
+    if (stamina := sheet.ability("sta")) is not None and ("sta" in ruleset.feeds or "fort" not in sheet.stats):
+        return stamina + sum(sheet.stats.get(each, 0) for each in ("defensive roll", "protection", "natural"))
     if converts_toughness(ruleset, sheet):
         return sum(value for _, value in toughness_parts(ruleset, sheet))
     return sheet.toughness if natural_toughens(ruleset) else sheet.stats.get("fort", 0)
@@ -49,6 +51,10 @@ def natural_toughens(ruleset: Ruleset) -> bool:
 
 
 def guard_in(ruleset: Ruleset, sheet: Sheet, reach: Reach) -> tuple[int | None, str]:
+    stat = "parry" if reach == "close" else "dodge"
+    is_unstated = stat not in sheet.stats and sheet.stated_defense is None and stat in ruleset.checks.saves
+    if is_unstated and (ability := sheet.ability(ruleset.falls_back_on.get(stat, ""))) is not None:
+        return 10 + ability, stat
     return sheet.guard(reach, parry_wins=ruleset.attacks.parry_wins, whole_ac=not natural_toughens(ruleset))
 
 

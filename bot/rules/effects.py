@@ -51,11 +51,18 @@ class Effect(Strict):
     tags: Annotated[Names, "what it is, such as poison, for immunities and modifiers"] = ()
     success: Annotated[Result | None, "what the target's success does"] = None
     failure: Annotated[
-        tuple[Result, ...], Field(max_length=WORST_DEGREE), "what failure does, for each 5 points or part of 5"
+        tuple[Result, ...], Field(max_length=WORST_DEGREE + 1), "what failure does, for each 5 points or part of 5"
     ] = ()
     repeated: Annotated[bool, "whether a save as each of the target's turns ends lifts what it gives"] = False
     cumulative: Annotated[bool, "whether the degrees of a repeated effect add up"] = False
     later: Annotated[Result | None, "what failing the same save again does, a minute later, as with poison"] = None
+    overcome_by: Annotated[str, "the save that lifts a repeated effect, if not its stat"] = ""
+    rank_from: Annotated[
+        str, "the attacker's stat that is its rank, unless a power gives one. With opposed_by = rank, that is rolled"
+    ] = ""
+    breaks_hold: Annotated[bool, "whether opposed_by is rolled against the DC of the hold that the attacker is in"] = (
+        False
+    )
 
     @property
     def results(self) -> tuple[Result, ...]:
@@ -85,6 +92,8 @@ class Effect(Strict):
 
 AREA = Effect("dodge", success=Result(HALF))  # with no DC or rank, it has the highest rank of the attack
 
+PERCEPTION_AREA = Effect("dodge", success=Result(0))
+
 
 def avoidance(stat: str, dc: int, *, negates: bool = False, failure: Result | None = None) -> Effect:
     return Effect(stat, dc=dc, success=Result(0 if negates else HALF), failure=(failure,) if failure else ())
@@ -109,9 +118,13 @@ def harm(
     )
 
 
-def affliction(stat: str, rank: int, steps: Iterable[str], *, cumulative: bool = False) -> Effect:
+def affliction(
+    stat: str, rank: int, steps: Iterable[str], *, cumulative: bool = False, overcome_by: str = ""
+) -> Effect:
     failure = (Result(gives=step, rounds=_MINUTE * (degree == WORST_DEGREE)) for degree, step in enumerate(steps, 1))
-    return Effect(stat, rank=rank, failure=tuple(failure), repeated=True, cumulative=cumulative)
+    return Effect(
+        stat, rank=rank, failure=tuple(failure), repeated=True, cumulative=cumulative, overcome_by=overcome_by
+    )
 
 
 def weaken(stat: str, rank: int, weakens: str) -> Effect:

@@ -12,7 +12,7 @@ from bot.rules.damage import divided
 from bot.rules.effects import HALF, Effect, Result
 from bot.rules.losses import Lost
 from bot.rules.maneuvers import maneuver_modifiers, used
-from bot.rules.marks import Harm, after_rolling, harmed, is_minion
+from bot.rules.marks import Harm, after_rolling, harmed, having, is_minion
 from bot.rules.modifiers import sum_of
 from bot.rules.pending import Hit
 from bot.rules.protections import (
@@ -22,6 +22,7 @@ from bot.rules.protections import (
     immunity,
     impervious_to,
     protection_terms,
+    rank_percent,
     reductions,
     type_against_regeneration,
 )
@@ -31,6 +32,7 @@ from bot.rules.spell_effects import bestowed, too_mighty, with_lingering
 from bot.rules.stats import hit_penalty, thresholds, toughness_terms
 
 RESISTED, AFFECTED, PENDING = "resisted", "affected", "pending"
+HELPS = "helps"  # a hit in a team attack that is not the one resisted
 
 
 class Reduced(NamedTuple):
@@ -120,6 +122,7 @@ class _Resisting:
         self.tags, self.guards = facing(ruleset, target, hit.tags), guards_against(ruleset, hit, target)
         self.settled_type = type_against_regeneration(ruleset, hit, target.sheet)
         self.given = maneuver_modifiers(ruleset, hit.maneuvers, "target_modifiers")
+        self.shared: dict[str, Rolled] = {}  # by stat, the roll that linked effects share
         self.gets_no_check = hit.critical and ruleset.attacks.criticals_fell_minions and is_minion(ruleset, target)
 
     def through(self, wait: bool) -> HitResult:
@@ -138,17 +141,41 @@ class _Resisting:
 
     def _is_targets_roll(self, effect: Damage | Effect) -> bool:
         if isinstance(effect, Effect):
-            return bool(effect.stat) and not self.gets_no_check and not self._immunity(effect)
+            return bool(effect.stat) and not (self.gets_no_check or effect.breaks_hold or self._immunity(effect))
         ruleset = self.ruleset
         taken = reductions(ruleset, self.hit, self.guards, self.bonus)
         left = self.bonus - sum(each.amount for each in taken)
-        is_impervious = impervious_to(ruleset, self.target.sheet, divided(ruleset, left)) and not effect.penetrating
+        is_impervious = self._impervious(effect, divided(ruleset, left)) and not effect.penetrating
         stopped = (taken and left <= 0) or is_impervious
         return not (ruleset.attacker_rolls or self.gets_no_check or stopped)
 
     def _roll(self, check: Check) -> Rolled:
         self.target = after_rolling(self.ruleset, self.target)
-        return self.roller.roll(check)
+        if not self.ruleset.attacks.shares_checks or self._resistances().count(check.stat) < 2 or self._is_dodging:
+            return self.roller.roll(check)
+        if earlier := self.shared.get(check.stat):
+            return check._replace(terms=earlier.check.terms).rolled(earlier.die)
+        self.shared[check.stat] = self.roller.roll(check._replace(shared=True))
+        return self.shared[check.stat]
+
+    def _resistances(self) -> list[str]:
+        """The stat that each linked effect calls for."""
+        linked = (each for each in self.hit.effects if isinstance(each, Damage) or not (each.scales or each.opposed_by))
+        return [each.resisted_by or "toughness" if isinstance(each, Damage) else each.stat for each in linked]
+
+    @property
+    def _is_dodging(self) -> bool:
+        """Whether the effect in hand is a save for half. Each of those comes first, and leaves one step."""
+        return len(self.steps) < sum(isinstance(each, Effect) and each.scales for each in self.hit.effects)
+
+    @property
+    def _exposed(self) -> Character:
+        """The target as it counts against this hit."""
+        more = [Condition(name, implied=True) for name in self.hit.exposed]
+        return self.target.bearing((*self.target.conditions, *more)) if more else self.target
+
+    def _impervious(self, damage: Damage, rank: int) -> int:
+        return 0 if damage.resisted_by else impervious_to(self.ruleset, self.target.sheet, rank)
 
     # Damage
 
@@ -163,7 +190,7 @@ class _Resisting:
         if ruleset.roll.divide_by > 1:
             self.steps.append(step := Divided(self.bonus, divided(ruleset, self.bonus)))
             self.bonus = step.bonus
-        if impervious := impervious_to(ruleset, self.target.sheet, self.bonus):
+        if impervious := self._impervious(damage, self.bonus):
             self.steps.append(Impervious(impervious, self.bonus, min(self.bonus, damage.penetrating)))
             if not damage.penetrating:
                 return True
@@ -184,7 +211,8 @@ class _Resisting:
         else:
             dc = ruleset.roll.base + self.bonus
             cuts = tuple([dc - start + 1 for start in reversed(ruleset.roll.bands)])
-            roll = self._roll(Check("toughness", toughness, dc, cuts, ruleset.roll.naturals, "deciding"))
+            stat = (self.damage and self.damage.resisted_by) or "toughness"
+            roll = self._roll(Check(stat, toughness, dc, cuts, ruleset.roll.naturals, "deciding"))
             band = roll.failures
         band, worst = (
             band + sum(each.worse_by for _, _, each in used(ruleset, self.hit.maneuvers)),
@@ -194,6 +222,9 @@ class _Resisting:
         harm = harmed(ruleset, self.target, min(band, worst), kind, self.now, regenerates=regenerates) if band else None
         if harm and band > worst:  # past the last band, it is harmed again
             harm = harmed(ruleset, harm.after, worst, kind, self.now, regenerates=regenerates)
+        if harm and any(0 < each.kills_from <= band for _, _, each in used(ruleset, self.hit.maneuvers)):
+            death = next((name for name, each in ruleset.levels.items() if "dead" in each.flags), harm.level)
+            harm = harm._replace(level=death, after=having(ruleset, harm.after, death, self.now))
         self.steps.append(Damaged(roll, harm, toughness))
         if harm:
             level = ruleset.levels.get(harm.level)
@@ -201,7 +232,10 @@ class _Resisting:
 
     def _toughness(self, kind: str) -> Terms:
         ruleset = self.ruleset
-        terms = toughness_terms(ruleset, self.target, self.tags, self.given)
+        if self.damage and self.damage.resisted_by:
+            terms = stat_check(ruleset, self._exposed, self.damage.resisted_by, None, tags=self.tags - {"area"}).terms
+        else:
+            terms = toughness_terms(ruleset, self._exposed, self.tags, self.given)
         terms += (("modifier", self.hit.save),) * bool(self.hit.save) + protection_terms(ruleset, self.hit, self.guards)
         for name, trait in active_conditions(ruleset, self.target).active.items():
             kind = kind if name in ruleset.levels or self.settled_type else trait.converts_to.get(kind, kind)
@@ -224,7 +258,8 @@ class _Resisting:
         if change := self._change(effect, result, degree) if result else None:
             is_healed = bool(result and (result.heals or result.cures)) and not (change.condition or change.lost)
             step = step._replace(condition=change.condition, worse=change.worse, healed=is_healed, lost=change.lost)
-            self.target, self.outcome = change.after, self.outcome if self.damage else AFFECTED
+            is_affected = not self.damage and (degree or not effect.failure or change.lost)
+            self.target, self.outcome = change.after, AFFECTED if is_affected else self.outcome
         if effect.later and step.roll:
             dc, is_secret = step.roll.check.dc or 0, self.hit.secret
             self.target = with_second_save(self.ruleset, self.target, effect, dc, self.now, secret=is_secret)
@@ -232,18 +267,22 @@ class _Resisting:
         return self.percent > 0
 
     def _immunity(self, effect: Effect) -> str:
-        """With no damage to meet them, the attack's own tags are the effect's."""
+        """With no damage to meet them, the attack's own tags are the effect's. A power's descriptors always are."""
         if why := too_mighty(self.hit.casting, self.target):
             return why
         if effect.scales or not active_conditions(self.ruleset, self.target).protections:
             return ""
-        against = effect_tags(self.ruleset, effect).union(() if self.damage else self.hit.tags)
-        return immunity(self.ruleset, self.target, against, self.tags)
+        return immunity(self.ruleset, self.target, self._descriptors(effect), self.tags)
+
+    def _descriptors(self, effect: Effect) -> frozenset[str]:
+        own = () if self.damage and self.ruleset.typed_damage else self.hit.tags
+        return effect_tags(self.ruleset, effect).union(tag for tag in own if not tag.endswith(" effect"))
 
     def _rank(self, effect: Effect) -> int:
         """An effect that has no rank of its own, as an area has not, has the highest of the attack."""
         if effect.rank is not None:
-            return self._scaled_rank(effect.rank + self.hit.ranks)
+            percent = rank_percent(self.ruleset, self.target, self._descriptors(effect))
+            return self._scaled_rank(effect.rank + self.hit.ranks) * percent // 100
         others = (each.rank for each in self.hit.effects if isinstance(each, Effect) and each.rank is not None)
         damage = self.hit.bonus if effect.scales else self.bonus - self.hit.critical_bonus  # as it was reduced
         return max([rank + self.hit.ranks for rank in others] + [damage] * bool(self.damage), default=0)
@@ -262,9 +301,15 @@ class _Resisting:
         most = max(self._rank(effect) if effect.kind == "weaken" else len(effect.failure), 1)
         if not effect.stat or (self.gets_no_check and not effect.scales):
             return EffectStep(effect), most
-        tags = self.tags | effect_tags(self.ruleset, effect)
+        if effect.breaks_hold:
+            dc, terms = effect.dc or 0, dict(self.hit.opposing).get(effect.opposed_by, ())
+            roll = self.roller.roll(
+                Check(effect.opposed_by, terms, dc, (dc,), self.ruleset.checks.naturals, "deciding")
+            )
+            return EffectStep(effect, opposing=(roll,)), int(roll.succeeds)
+        tags = (self.tags - {"area"} if effect.repeated else self.tags) | effect_tags(self.ruleset, effect)
         checks = (
-            stat_check(self.ruleset, self.target, stat, None, tags=tags, given=self.given)
+            stat_check(self.ruleset, self._exposed, stat, None, tags=tags, given=self.given)
             for stat in (effect.stat, *effect.or_stats)
         )
         check = max(checks, key=lambda each: each.modifier)
@@ -308,5 +353,10 @@ class _Resisting:
             dc = ruleset.attacks.effect_base + self._rank(effect) if effect.dc is None else effect.dc
             return afflicted(ruleset, target, effect, degree, dc, self.roller, self.now, secret=self.hit.secret)
         if result.drains and not result.points:
-            return weakened(ruleset, target, result.drains, degree, max(1, self._rank(effect)))
-        return changed_by(ruleset, target, result, self.roller, self.now, critical=self.hit.critical)
+            return weakened(ruleset, target, result.drains, degree, max(1, self._rank(effect)), self.now)
+        change = changed_by(ruleset, target, result, self.roller, self.now, critical=self.hit.critical)
+        if change and change.condition in change.after.conditions and effect.rank_from and not effect.opposed_by:
+            hold = replace(change.condition, dc=self._dc(effect))  # which an escape must reach
+            after = change.after.bearing(hold if each == change.condition else each for each in change.after.conditions)
+            return change._replace(after=after, condition=hold)
+        return change

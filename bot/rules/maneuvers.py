@@ -25,6 +25,11 @@ PLAIN_DICE = re.compile(r"(?:[0-9]{0,2}d)?[1-9][0-9]{0,2}")
 _FIRST_DICE = re.compile(r"([0-9]+)d([0-9]+)(?=$|[-+ ])")
 
 
+def rank_of(attack: Attack) -> int:
+    """The highest of its effects, as it is written."""
+    return max((int(each.mean) if isinstance(each, Damage) else each.rank or 0 for each in attack.effects), default=0)
+
+
 def weapon_tag(name: str) -> str:
     """Tells one saved weapon from its holder's others, for a buff that is on it alone."""
     return f"weapon {name_key(name)}"
@@ -44,7 +49,7 @@ def maneuver_modifiers(
     for name, number, maneuver in used(ruleset, maneuvers):
         for each in getattr(maneuver, whose):
             stat = sum_of(stat_terms(ruleset, attacker, each.per)) if each.per and attacker else 0
-            times = number * max(stat, 0) if each.per else number
+            times = number * (stat if maneuver.negative_too else max(stat, 0)) if each.per else number
             given.append((name, each if times == 1 else replace(each, amount=each.amount * times, per="")))
     return given
 
@@ -73,6 +78,7 @@ def _kinds(ruleset: Ruleset, attack: Attack) -> Iterator[str]:
         yield "area"
     if damage := attack.damage:
         yield "damage"
+        yield from [f"{damage.resisted_by} effect"] * bool(damage.resisted_by)
         if not is_area and ENERGY_TAGS.isdisjoint(attack.tags) and "spell" not in attack.tags:
             yield "weapon"
         if damage.type == "stun" and ("nonlethal" in attack.tags or ruleset.roll.stun_is_nonlethal):
@@ -116,4 +122,7 @@ def effects_of(ruleset: Ruleset, attempt: AttackAttempt, tags: Set[str] = frozen
         if tags.isdisjoint(maneuver.effects_unless)
         for effect in map(ruleset.effects.__getitem__, maneuver.effects)
     ]
-    return in_order([*attempt.attack.effects, *more]) if more else attempt.attack.effects
+    own = () if any(each.alone for _, _, each in used(ruleset, attempt.maneuvers)) else attempt.attack.effects
+    if attempt.attack.reach == "perception":  # there is no dodging an area that needs no aim
+        own = tuple(each for each in own if each.kind != "area")
+    return in_order([*own, *more]) if more else own

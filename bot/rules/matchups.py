@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.rules.active_conditions import active_conditions
 from bot.rules.attacks import reach_of
-from bot.rules.characters import Character
+from bot.rules.characters import Character, Condition
 from bot.rules.maneuvers import attack_tags, dice_for, used
 from bot.rules.modifiers import sum_of
 from bot.rules.pending import AttackAttempt
@@ -84,6 +84,8 @@ def matched(ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | None
         if any(tags >= {*when} for when in each.unasked) and dice_for(name, attacker):
             named.setdefault(name, 1)
     idle |= {name: why for name in named if (why := _stopped(ruleset, name, target, tags))}
+    if exposed := [each for name in named.keys() - idle for each in ruleset.maneuvers[name].target_conditions]:
+        target = target.bearing((*target.conditions, *(Condition(each, implied=True) for each in exposed)))
     made = replace(
         attempt,
         hit=attempt.hit if all(ruleset.maneuvers[name].aimed for name in named) else None,
@@ -145,7 +147,7 @@ def unmet_need(ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | N
         stats = [row.per for row in each.modifiers if row.per and row.per not in keys("ABILITY")]
         if each.dice and not (attempt.dice or dice_for(name, attacker)):
             return f"Give the dice, as in {name} 3d6, or put that on the attacker's sheet."
-        if attacker is None and (each.alone or stats):
+        if attacker is None and (each.alone or stats or each.negative_too or each.strikes_again or each.recoil_percent):
             return f"Say who makes the {name}, with by."
         if attacker and (stat := next((stat for stat in stats if stat not in attacker.sheet.stats), "")):
             return f"“{name}” needs {attacker.name}'s {stat}. Put it on the sheet with /character edit."

@@ -28,6 +28,7 @@ class AttackAttempt:
     dice: str = ""  # that the line gives for a maneuver, as in sneak attack 3d6
     foe: int | None = None  # against whom it helps its target
     casting: Casting | None = None
+    rank: int | None = None  # of the power that a maneuver is made with
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +49,7 @@ class Hit:
     critical_bonus: int = 0  # what its critical adds, if it is one
     opposing: tuple[tuple[str, Terms], ...] = ()  # by stat, what its attacker adds in an opposed check
     casting: Casting | None = None
+    exposed: tuple[str, ...] = ()  # the conditions that its target counts as having
 
     @property
     def full_bonus(self) -> int:

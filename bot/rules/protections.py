@@ -61,6 +61,11 @@ def immunity(ruleset: Ruleset, target: Character, against: Set[str], tags: Set[s
     return next((source for source, each in _meeting(ruleset, target, against, tags) if each.immune), "")
 
 
+def rank_percent(ruleset: Ruleset, target: Character, against: Set[str]) -> int:
+    """How much of an effect's rank is left to one who is half immune to it."""
+    return min([100, *(each.damage_percent for _, each in _meeting(ruleset, target, against, against))])
+
+
 def _parts_tags(hit: Hit) -> dict[str, frozenset[str]]:
     """Each energy meets only its own protections."""
     tags, tagged = frozenset(hit.tags), hit.damage.energies if hit.damage else ()

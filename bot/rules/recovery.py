@@ -137,7 +137,9 @@ def _level_check(
     extras: tuple[tuple[str, int], ...] = ((ruleset.roll.penalty_name, penalty),) if penalty else ()
     if rule.adds_fast_healing and (rate := character.sheet.stats.get("regeneration")) and not character.sheet.unhealed:
         extras += (("fast healing", rate),)
-    roll = roller.roll(stat_check(ruleset, character, stat, rule.dc + rule.dc_rises * made, extras))
+    roll = roller.roll(
+        stat_check(ruleset, character, stat, rule.dc + rule.dc_rises * made, extras, tags={task.condition})
+    )
     if rule.dc_rises:
         after = lifted(ruleset, after, lambda each: each.name == tally)
         after = after.bearing((*after.conditions, Condition(tally, min(made + 1, limits.MARKS), ruleset.name)))

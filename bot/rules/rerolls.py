@@ -9,12 +9,13 @@ from bot.rules.attempts import AttackResult
 from bot.rules.characters import Character, Condition
 from bot.rules.checks import Rolled
 from bot.rules.pending import CalledCheck, Die, Hit, Recovery, RerollOffer, Task
-from bot.rules.points import points_of
+from bot.rules.points import points_of, spares_of
 from bot.rules.ruleset import Rerolls, Ruleset
+from bot.rules.teams import team_bonuses
 
 
 def can_reroll(ruleset: Ruleset, character: Character) -> bool:
-    return points_of(ruleset, character) > 0
+    return points_of(ruleset, character) + spares_of(ruleset, character) > 0
 
 
 def chance_after(
@@ -28,13 +29,14 @@ def chance_after(
     ]
     if not failed or not can_reroll(ruleset, before):
         return None
-    dice = tuple(_as_face(roll) for roll in rolls)
+    thrown = list({id(roll.die): roll for roll in rolls}.values())  # linked effects may share a die
+    dice = tuple(_as_face(roll) for roll in thrown)
     return RerollOffer(
         0,
         before.id,
         task,
         dice,
-        failed[-1],
+        [id(roll.die) for roll in thrown].index(id(rolls[failed[-1]].die)),
         before.conditions,
         other.id if other else None,
         bool(other and other.hidden),
@@ -44,9 +46,11 @@ def chance_after(
 def chances_in(ruleset: Ruleset, result: AttackResult) -> RerollOffer | None:
     """The attacker's, after a miss, or the target's, after a failed save."""
     attacker, aim = result.attacker, result.aim
+    if attacker and result.resistance and any(getattr(each, "breaks_hold", False) for each in result.hit.effects):
+        return chance_after(ruleset, attacker, result.attempt, result.resistance.all_rolls, result.target)
     if result.resistance:
         return chance_after(ruleset, result.target, result.hit, result.resistance.all_rolls, attacker)
-    if attacker and aim and not aim.hits and not result.attempt.routine:
+    if attacker and aim and not aim.hits and not (result.attempt.routine or team_bonuses(ruleset, result.attempt)):
         rolls = [aim.opposed, aim.roll] if aim.opposed else [aim.roll]
         return chance_after(ruleset, attacker, result.attempt, rolls, result.target)
     return None

@@ -8,12 +8,13 @@ from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character, Condition, RepeatedSave, SecondSave, TurnPlace
 from bot.rules.checks import Roller
 from bot.rules.cures import cured, mended_by
-from bot.rules.effects import Effect, Result
+from bot.rules.effects import WORST_DEGREE, Effect, Result
 from bot.rules.losses import Lost, loss_tags, suffered
-from bot.rules.marks import gaining, marked, with_consequences
+from bot.rules.marks import gaining, having, marked, with_consequences
 from bot.rules.protections import immunity
 from bot.rules.recovery import without_marks
 from bot.rules.ruleset import Ruleset
+from bot.rules.sheets import short_name
 from bot.rules.traits import Modifier
 
 SECOND_SAVE = "poison's second save"
@@ -114,21 +115,25 @@ def afflicted(
     secret: bool,
 ) -> Change:
     """With the condition of a degree of failure, which a later save can lift. It never makes things milder."""
-    old = next(
-        (each for each in target.conditions if each.hold and each.hold.key == (effect.stat, *effect.steps)), None
-    )
+    later = ruleset.attacks.resisted_by[:1] if effect.stat in ("dodge", "parry") else ()
+    stat = effect.overcome_by or (*later, effect.stat)[0]
+    old = next((each for each in target.conditions if each.hold and each.hold.key == (stat, *effect.steps)), None)
     so_far = old.hold.degree if old and old.hold else 0
-    degree = min(degree + so_far * effect.cumulative, len(effect.failure))
+    degree = min(degree + so_far * effect.cumulative, len(effect.failure), WORST_DEGREE)
     if degree <= so_far:
         return Change(target, old, worse=False)
-    result, hold = effect.failure[degree - 1], RepeatedSave(effect.stat, dc, effect.steps, degree, secret)
+    result, hold = effect.failure[degree - 1], RepeatedSave(stat, dc, effect.steps, degree, secret)
     rounds = _rounds(result.rounds, roller)
     condition = Condition(result.gives, 1, ruleset.name, (), rounds, now if rounds else None, hold=hold)
     return Change(target.bearing((*target.without(lambda each: each is old).conditions, condition)), condition)
 
 
-def weakened(ruleset: Ruleset, target: Character, stat: str, points: int, most: int) -> Change:
-    return _drained(target, Condition(f"weakened {stat}", system=ruleset.name, until="it fades"), stat, points, most)
+def weakened(ruleset: Ruleset, target: Character, stat: str, points: int, most: int, now: TurnPlace | None) -> Change:
+    change = _drained(target, Condition(f"weakened {stat}", system=ruleset.name, until="it fades"), stat, points, most)
+    ability = ruleset.feeds.get(short_name(stat))
+    if ability and ability.zero_marks and ability.at_zero in active_conditions(ruleset, change.after).tags:
+        return change._replace(after=having(ruleset, change.after, ability.zero_marks, now))
+    return change
 
 
 def _drained(target: Character, tally: Condition, stat: str, points: int, most: int) -> Change:

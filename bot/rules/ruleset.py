@@ -36,6 +36,7 @@ from grammar.text import name_key
 FORMAT, VERSION = "toughness-rules", 2
 UNHARMED = "none"
 UNTYPED = "any"  # the one kind of damage in a system that has no types
+HALF_EFFECT = " half effect"
 _FORMS = ("bludgeoning", "piercing", "slashing")
 
 Naturals = Literal["none", "decide", "extremes", "improve"]
@@ -43,7 +44,7 @@ Save = Literal["fort", "ref", "will", "dodge", "parry"]
 SheetStat = Literal["dr", "resist", "immune", "regeneration", "impervious", "minion", "defensive roll"]
 Feature = Literal[
     "avoidance", "infliction", "confirm", "affliction", "weaken", "area", "perception", "multiattack", "penetrating",
-    "routine",
+    "routine", "range", "alternate resistance", "healing",
 ]  # fmt: skip
 
 
@@ -71,7 +72,8 @@ class Ability(Strict):
         tuple[Feed, ...], Field(max_length=12), "what a change to it moves; for each number, the first row that holds"
     ] = ()
     skills: Annotated[Names, "the skills that it moves, and stands in for on a sheet that lacks them"] = ()
-    at_zero: Annotated[str, "the condition that it has while its score is 0"] = ""
+    at_zero: Annotated[str, "the condition that it has while its score is 0, or its rank is below -5"] = ""
+    zero_marks: Annotated[str, "the level that a Weaken marks as it takes the ability there"] = ""
 
 
 @dataclass(frozen=True)
@@ -221,6 +223,13 @@ class AttackRules(Strict):
     ] = ()
     affliction: Annotated[Names, "the three conditions of an Affliction that names none"] = ()
     resisted_by: Annotated[tuple[Save, ...], "the saves that an Affliction or a Weaken may call for"] = ()
+    shares_checks: Annotated[bool, "whether the effects of one hit that have the same resistance share one die"] = False
+    weaken_percent: Annotated[
+        dict[Literal["abilities", "skills"], Scale], "how much of a rank of those a weakened point takes"
+    ] = field(default_factory=dict)
+    descriptors: Annotated[
+        tuple[Label, ...], Field(max_length=40), "words besides the energies that tag an attack, and an immunity"
+    ] = ()
     unplayed_effects: Annotated[tuple[Label, ...], "powers that are refused, rather than taken as description"] = ()
     unplayed_modifiers: Annotated[tuple[Label, ...], "extras and flaws that are refused likewise"] = ()
 
@@ -280,6 +289,8 @@ class Cures(Strict):
     points: Annotated[Count, "of a cure, for each step"] = 5
     least_steps: Annotated[Amount, "that any cure is worth"] = 1
     rolled: Annotated[bool, "whether its dice are rolled, and not averaged"] = False
+    power: Annotated[Names, "for a Healing power, each degree removes a mark from the first of these levels"] = ()
+    power_dc: Annotated[Amount, "what d20 + its rank must reach"] = 10
 
 
 @dataclass(frozen=True)
@@ -308,6 +319,8 @@ class Rerolls(Strict):
         default_factory=dict
     )
     starts: Annotated[Amount, "the points of a player's character whose sheet does not say"] = 0
+    spare: Annotated[str, "a trait whose every rank is one more reroll, at most once a round"] = ""
+    spare_gives: Annotated[str, "the condition that stands for each rank of it that is used"] = ""
 
 
 @dataclass(frozen=True)
@@ -457,9 +470,11 @@ class Ruleset(Strict):
     def protection_in(self, flag: str) -> tuple[str, str] | None:
         """The kind and the tag of a flag such as `immune poison` or `vulnerable fire`, if it counts here."""
         kind, _, word = flag.partition(" ")
-        if kind not in ("immune", "vulnerable") or "immune" not in self.sheet_stats:
+        if kind not in ("immune", "vulnerable" * self.typed_damage) or "immune" not in self.sheet_stats:
             return None
-        if word in ENERGIES.values() or word in _FORMS:
+        if word.endswith(HALF_EFFECT) and (whole := self.protection_in(flag.removesuffix(HALF_EFFECT))):
+            return ("half immune", whole[1]) if kind == "immune" else None
+        if word in ENERGIES.values() or word in (*_FORMS, *self.attacks.descriptors):
             return kind, word
         tags = (word, word.removesuffix("s"), self.condition_key(word)) if kind == "immune" else ()
         return next(((kind, tag) for tag in tags if tag in self._immunities), None)

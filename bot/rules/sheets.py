@@ -49,6 +49,10 @@ class Sheet:
     def score(self, ability: str) -> int:
         return 10 + 2 * (self.ability(ability) or 0) + (ability in self.odd_scores)
 
+    def rank(self, trait: str) -> int:
+        """One that is written with no number has one rank."""
+        return self.stats.get(trait, int(trait in self.flags))
+
     @property
     def slots(self) -> tuple[int, ...]:
         """Its spells a day, from the first level up, which a flag such as "slots 4/3/2" gives."""
@@ -57,7 +61,7 @@ class Sheet:
 
     @property
     def is_playable(self) -> bool:
-        return "toughness" in self.stats or "fort" in self.stats
+        return "toughness" in self.stats or "fort" in self.stats or self.ability("sta") is not None
 
     @property
     def toughness(self) -> int:

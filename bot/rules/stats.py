@@ -40,9 +40,14 @@ def stat_value(sheet: Sheet, stat: str, ruleset: Ruleset | None = None) -> int |
 def stated_or_ability(ruleset: Ruleset, sheet: Sheet, stat: str) -> tuple[str, int]:
     """A stat with its name. A save, a skill or an initiative that the sheet lacks is its ability, or else 0."""
     value, ability = stat_value(sheet, stat, ruleset), ruleset.falls_back_on.get(stat, "")
-    if value is None and ability and (modifier := sheet.ability(ability)) is not None:
-        return f"{stat_title(stat)} (as {stat_title(ability)})", modifier
-    return stat_title(stat), value or 0
+    if value is not None:
+        return stat_title(stat), value
+    more = sum(
+        each.in_totals[stat] * sheet.rank(name) for name, each in ruleset.traits.items() if stat in each.in_totals
+    )
+    if ability and (modifier := sheet.ability(ability)) is not None:
+        return f"{stat_title(stat)} (as {stat_title(ability)})", modifier + more
+    return stat_title(stat), more
 
 
 def stat_terms(
@@ -98,10 +103,13 @@ def _part(ruleset: Ruleset, character: Character, stat: str, tags: Set[str]) -> 
 def bare_bonus(ruleset: Ruleset, sheet: Sheet, reach: Reach) -> int | None:
     """The bonus to hit of a maneuver or a spell, which no weapon gives. None if the sheet does not say."""
     stats, size = ruleset.attacks.bare_bonus.get(reach), sheet.stats.get("size", 0)
-    if not stats or sheet.ability(stats[0]) is None:
+    if not stats:
         return None
+    if sheet.ability(stats[0]) is None:
+        held = _held_weapon(sheet) if reach == "close" else None
+        return None if ruleset.abilities != "ranks" else held.hit[0] if held else 0
     step = (0, *ruleset.attacks.size_to_hit)[: abs(size) + 1][-1]
-    return sum(sheet.ability(each) or 0 for each in stats) + (-step if size > 0 else step)
+    return sum(sheet.ability(each) or sheet.rank(each) for each in stats) + (-step if size > 0 else step)
 
 
 def _toughness(

@@ -1,6 +1,6 @@
 """Conditions that tie their bearer to another character, as a grapple, a feint and an ally's aid do."""
 
-from collections.abc import Collection, Set
+from collections.abc import Collection, Mapping, Set
 from dataclasses import replace
 
 from bot.rules.active_conditions import active_conditions, rule_of
@@ -60,9 +60,17 @@ def tied(
             after = after.swapping(new, replace(new, other=foe or giver.id, until=until, turn_of=whose))
         if rule.mutual:
             giver = gaining(ruleset, giver, Condition(rule.mutual, other=after.id))
+        if rule.releases:
+            giver, after = _released(ruleset, giver, after.id), _released(ruleset, after, giver.id)
         if rule.loosens:
             giver, after = _loosened(ruleset, giver, after, rule.loosens)
     return giver, after
+
+
+def _released(ruleset: Ruleset, character: Character, other: int) -> Character:
+    return character.without(
+        lambda each: each.other == other and (rule := rule_of(ruleset, each)) and (rule.mutual or rule.needs_action)
+    )
 
 
 def _loosened(
@@ -74,3 +82,15 @@ def _loosened(
     ended = {name, rule and rule.mutual} if rule and rule.mutual else {name}
     freed = other.without(lambda each: each.name in ended and each.other in (one.id, None) and rule and rule.mutual)
     return one.without(lambda each: each.name == name), freed
+
+
+def lapsed(ruleset: Ruleset, holder: Character, cast: Mapping[int, Character]) -> list[Character]:
+    """Both sides of each hold that has ended, because the holder cannot act or the other is no longer held."""
+    changed = list[Character]()
+    for hold in [each for each in holder.conditions if (rule := rule_of(ruleset, each)) and rule.needs_action]:
+        held = cast.get(hold.other or 0)
+        freed = held and _released(ruleset, held, holder.id)
+        if active_conditions(ruleset, holder).idle or (hold.other is not None and freed is held):
+            holder = holder.without(hold.__eq__)
+            changed += filter(None, [holder, freed])
+    return changed

@@ -152,6 +152,11 @@ class Trait(Strict):
     instead: Annotated[Renames, "by level, what its bearer suffers in its place"] = field(default_factory=dict)
     includes: Annotated[Names, "conditions and traits whose effects it has too"] = ()
     superseded_by: Annotated[Names, "conditions that count in its place"] = ()
+    shows: Annotated[Names, "conditions that it includes, and that are listed as its bearer's"] = ()
+    ranked: Annotated[bool, "whether a sheet can give it a rank, which is its level"] = False
+    in_totals: Annotated[
+        dict[str, Number], Field(max_length=4), "by stat, what each rank adds, unless the sheet states that stat"
+    ] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -180,6 +185,8 @@ class ConditionRule(Trait):
     toward_others: Annotated[Tie | None, "what it does in those with anyone else"] = None
     by_givers_turn: Annotated[bool, "whether lasts counts the turns of whoever gave it"] = False
     mutual: Annotated[str, "the condition that its giver gains, tied to its bearer"] = ""
+    needs_action: Annotated[bool, "whether it ends, with what it is tied to, once its bearer cannot act"] = False
+    releases: Annotated[bool, "whether every hold between its bearer and its giver then ends"] = False
     loosens: Annotated[Names, "the first of these that its giver has then ends, with its mutual condition"] = ()
 
 
@@ -212,6 +219,21 @@ class Maneuver(Trait):
     critical: Annotated[bool, "whether it is a critical"] = False
     worse_by: Annotated[Amount, "the bands by which the damage's result is worse"] = 0
     pushes: Annotated[Amount, "the feet that a win moves the target, and again for each 5 points of margin"] = 0
+    target_conditions: Annotated[Names, "conditions that the target counts as having, against this attack"] = ()
+    usual_most: Annotated[
+        Amount, "above this number, the reply notes that the attacker lacks the trait of its name"
+    ] = 0
+    negative_too: Annotated[bool, "whether a stat that its modifiers are per counts when it is negative"] = False
+    at_least: Annotated[str, "a stat of the attacker that the damage, with this maneuver's own, is raised to"] = ""
+    feet_per_rank: Annotated[Amount, "for a band of range, where it ends"] = 0
+    team: Annotated[
+        tuple[Amount, ...], Field(max_length=4), "for a team attack, what 1, 2 or more degrees of the other hits add"
+    ] = ()
+    by_degrees: Annotated[bool, "whether the degrees of its roll to hit choose among its effect's results"] = False
+    recoil_percent: Annotated[Scale, "the percentage of the damage that the attacker resists after a hit"] = 0
+    strikes_again: Annotated[bool, "whether a hit is resisted again as the attacker's next turn ends"] = False
+    kills_from: Annotated[Amount, "the band of the damage's result, counted from 1, from which it kills"] = 0
+    spares_user: Annotated[bool, "whether its user is left out of its targets"] = False
     if_resisted: Annotated[Sentence, "what players are then told, unless the attacker has a trait of its name"] = ""
 
 

@@ -47,6 +47,7 @@ def check_traits(ruleset: Ruleset) -> None:
     check_among("feeds", ruleset.feeds, keys("ABILITY"), "an ability")
     for name, ability in ruleset.feeds.items():
         _check_rows(ruleset, f"feeds.{name}.moves", ability.moves, known)
+        check_among(f"feeds.{name}.zero_marks", filter(None, [ability.zero_marks]), ruleset.levels, "a level")
         if moved := [each for each in (*ability.skills, *(row.to for row in ability.moves)) if each in keys("ABILITY")]:
             raise fault(f"feeds.{name}", f"cannot move {moved[0]}, which is an ability itself")
         check_among(f"feeds.{name}.at_zero", filter(None, [ability.at_zero]), _any_conditions(ruleset), "a condition")
@@ -79,7 +80,7 @@ def _known_tags(ruleset: Ruleset) -> set[str]:
     traits = [*ruleset.all_traits.values(), *ruleset.maneuvers.values()]
     own = [*ruleset.all_traits, *(size.lower() for size in SIZES.values())]
     return {
-        *(*_ENGINE_TAGS, *_WORDS_TAGS, *ruleset.all_traits, *ruleset.maneuvers),
+        *(*_ENGINE_TAGS, *_WORDS_TAGS, *ruleset.all_traits, *ruleset.maneuvers, *ruleset.attacks.descriptors),
         *(f"{side} {name}" for side in ("attacker", "target") for name in own),
         *(tag for each in traits for tag in each.tags),
         *(tag for each in ruleset.effects.values() for tag in each.tags),
@@ -96,6 +97,7 @@ def _check_trait(ruleset: Ruleset, key: str, trait: Trait, known: set[str]) -> N
     for part in ("modifiers", "target_modifiers", "stance_modifiers", "protections", "attacks_are"):
         _check_rows(ruleset, f"{key}.{part}", getattr(trait, part, ()), known)
     _check_tags(f"{key}.forbids", trait.forbids, known)
+    check_among(f"{key}.shows", trait.shows, ruleset.rules, "a condition or a level")
     for part in ("includes", "superseded_by"):
         check_among(f"{key}.{part}", getattr(trait, part), ruleset.all_traits, "a condition or a level")
     if key.partition(".")[2] in trait.superseded_by:
@@ -170,6 +172,7 @@ def _check_maneuver(ruleset: Ruleset, key: str, maneuver: Maneuver) -> None:
         raise fault(f"{key}.stance", "cannot be a level. Give it a name of its own")
     check_among(f"{key}.effects", maneuver.effects, ruleset.effects, "one of effects")
     check_among(f"{key}.becomes", maneuver.becomes.values(), ruleset.maneuvers, "a maneuver")
+    check_among(f"{key}.target_conditions", maneuver.target_conditions, ruleset.conditions, "a condition")
     if maneuver.alone and not maneuver.effects:
         raise fault(f"{key}.alone", "needs effects, since it deals no damage")
     if maneuver.action and not maneuver.alone:
@@ -184,7 +187,7 @@ def _check_dice(key: str, dice: str) -> None:
 
 
 def _check_effect(ruleset: Ruleset, key: str, effect: Effect) -> None:
-    for stat in filter(None, (effect.stat, *effect.or_stats, effect.opposed_by)):
+    for stat in filter(None, (effect.stat, *effect.or_stats, effect.opposed_by, effect.overcome_by, effect.rank_from)):
         check_stat(key, stat)
     for tag in effect.tags:
         check_name(f"{key}.tags", tag, spaces=True)
@@ -214,6 +217,8 @@ def _effect_problems(effect: Effect) -> Iterator[str]:
         yield "is repeated, so it needs a save, and a condition for each failure to give"
     if effect.later and not effect.stat:
         yield "has a later save, so it needs a stat"
+    if effect.breaks_hold and not effect.opposed_by:
+        yield "breaks a hold, so it needs opposed_by, which is what the attacker rolls"
     if effect.cumulative and not effect.repeated:
         yield "can be cumulative only if it is repeated"
     if effect.rank is None and any(each.drains and not each.points for each in effect.results):

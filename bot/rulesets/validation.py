@@ -28,6 +28,9 @@ def check_soundness(ruleset: Ruleset) -> None:
     if ruleset.rerolls:
         check_stat("rerolls.stat", ruleset.rerolls.stat, ("hero", "conviction"))
         check_among("rerolls.removes", ruleset.rerolls.removes, ruleset.rules, "a condition")
+        if ruleset.rerolls.spare:
+            check_among("rerolls.spare", [ruleset.rerolls.spare], ruleset.traits, "a trait")
+            check_among("rerolls.spare_gives", [ruleset.rerolls.spare_gives], ruleset.conditions, "a condition")
         check_among("rerolls.leaves", ruleset.rerolls.leaves, ruleset.rerolls.removes, "one of rerolls.removes")
         check_among("rerolls.leaves", ruleset.rerolls.leaves.values(), ruleset.conditions, "a condition")
 
@@ -137,6 +140,7 @@ def _check_turn_check(ruleset: Ruleset, key: str, check: TurnCheck, others: Coll
 
 def _lists_of_levels(ruleset: Ruleset) -> Iterator[tuple[str, Iterable[str]]]:
     yield "fallen", ruleset.fallen
+    yield "cures.power", ruleset.cures.power
     yield from ((f"milestones.{name}", levels) for name, levels in ruleset.milestones.items())
     yield from ((f"rest (entry {place}).levels", rule.levels) for place, rule in enumerate(ruleset.rest, 1))
     yield from (("regeneration.rows", row) for row in ruleset.regeneration.rows)

@@ -68,6 +68,8 @@ def lexicon_of(ruleset: Ruleset, also: tuple[str, ...] = ()) -> Lexicon:
             for name, each in ruleset.spells.items()
             if each.lowers == "any" or (each.gives and ruleset.rules[each.gives].takes)
         ),
+        descriptors=ruleset.attacks.descriptors,
+        ranked_traits=frozenset(name for name, each in ruleset.traits.items() if each.ranked),
         checks=tuple(ruleset.checks.named),
     )
     return Lexicon(system)

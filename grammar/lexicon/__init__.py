@@ -87,6 +87,8 @@ class System:
     losses: Mapping[str, str] = field(default_factory=dict)  # such as "str damage", by each spelling
     spells: Mapping[str, str] = field(default_factory=dict)  # by each spelling
     spells_with_subject: frozenset[str] = frozenset()  # which are for one weapon, energy or ability
+    descriptors: tuple[str, ...] = ()
+    ranked_traits: frozenset[str] = frozenset()  # that take a number
     checks: tuple[str, ...] = ()  # that are made by name
 
 
@@ -191,7 +193,8 @@ def _own(system: System) -> Iterator[tuple[str, Sense]]:
     """The words that count in this system, and those of the others, which are refused by name."""
     for feature, roles in _WORDS["features"].items():
         for text, sense in (each for role, entries in roles.items() for each in _entries(role, entries)):
-            yield text, sense if feature in system.features else _foreign(system, feature)
+            if text not in system.descriptors:
+                yield text, sense if feature in system.features else _foreign(system, feature)
     named = [("TRADE" if each.most else "MANEUVER", name) for name, each in system.maneuvers.items()]
     named += [("ACTION", name) for name in system.actions] + [("LEVEL", name) for name in system.levels]
     named += [("NAMED_CHECK", name) for name in system.checks]
@@ -205,6 +208,10 @@ def _own(system: System) -> Iterator[tuple[str, Sense]]:
     # In an attack, a spell's name must not pass for the spell. One that is a weapon's noun gives the attack its tags.
     cast = Sense("UNPLAYED", Unplayed("is a spell, which /cast plays.", is_effect=True))
     yield from ((text, cast) for text in system.spells if " " in text and text not in NOUNS)
+    yield from ((name, Sense("QUALITY", name)) for name in system.descriptors)
+    yield from (
+        (text, Sense("TRAIT", name)) for name in system.traits.values() for text in _spelled(name)[1:] if " " in text
+    )
     yield from ((name, Sense("BONUS_TYPE", name, 1)) for name in system.bonus_types)
     yield from ((text, Sense("LOSS", name)) for text, name in system.losses.items())
     # A single word, such as dragon, may be part of a name, so it is read as any other word on a sheet is.

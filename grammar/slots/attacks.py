@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import dropwhile, takewhile
 from typing import Any
 
+from grammar.lexicon import spellings
 from grammar.prose import cited
 from grammar.refusal import Choice, mend
 from grammar.slots.amounts import AMOUNTS, is_unsigned
@@ -19,7 +20,7 @@ _MOST_SWINGS = 21  # the rules have a lower limit, and say so
 _SHAPE = "A weapon needs a name and then its damage or effect, as in greatclub 2d8+7 stun hit +8."
 _ONLY_IN_PLAY = ("crit", "autohit", "full", "routine")
 _ENHANCEMENTS = ("+1", "+2", "+3", "+4", "+5")
-_NOT_THE_WEAPONS = ("holders", "title", "increment")
+_NOT_THE_WEAPONS = ("holders", "title", "increment", "array_slot")
 _LEADS_TO_WEAPON = ("count", "filler", "pause", "in_totals", "quality")
 
 
@@ -232,6 +233,8 @@ def _with_bonus(swing: SwingLine) -> SwingLine:
 def weapon(reading: Reading) -> WeaponLine:
     title, parts = reading.one("title"), [each for each in reading.parts if each.kind not in _NOT_THE_WEAPONS]
     parts = list(dropwhile(lambda part: part.kind == "pause", parts))
+    if title and f"{title.value.key} :" in spellings("ARRAY_SLOT") and any(each.key == ":" for each in parts):
+        raise Misfit()  # the name comes after it
     if title and title.get("IS") and title.at.text.endswith(("=", "＝")):
         steps = [SwingSlots(reading, each).line() for each in _split(reading, parts, [])]
         if any(not each.weapon or replace(each, weapon="", count=1) not in _STEPS for each in steps):
@@ -246,7 +249,7 @@ def weapon(reading: Reading) -> WeaponLine:
     swing = SwingSlots(reading, parts, saving=True, title=title.value.text if title else "")
     line = _with_bonus(swing.line())
     name = swing.title or _opening_words(parts)
-    if line.is_contest:
+    if line.is_contest and not (reading.system.ranked and line.damage):  # a power such as Nullify has a rank
         raise Misfit("A maneuver needs no saving. Give it in /attack, beside any weapon's name.")
     if line.is_empty or not name:
         raise Misfit(_SHAPE)

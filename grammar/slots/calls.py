@@ -31,6 +31,7 @@ class _Slots:
     what: Part | None = None
     failure: Part | None = None  # a condition after an outcome, as in "half or dazzled"
     riders: dict[str, Part] = field(default_factory=dict)  # by kind, with poison
+    overcome_by: str = ""
 
 
 def _title(save: str) -> str:
@@ -41,6 +42,7 @@ class Calls:
     def __init__(self, reading: Reading, parts: Sequence[Part]) -> None:
         self._system, self._parts = reading.system, parts
         self.damage_rank: int | None = None  # of a power that is given by its DC
+        self.resisted_by = ""  # the save against its damage
         self._steps: dict[int, list[Part]] = {}  # the conditions that follow each Affliction
         self._joined: dict[int, list[Part]] = {}  # the losses that "and" joins to each that has a save
         self._unsaved = list[Part]()
@@ -54,11 +56,19 @@ class Calls:
         calls = list[_Slots]()
         afflictions = [part for part in self._parts if part.kind == "affliction"]
         for index, part in enumerate(self._parts):
+            if self._word_before(index) == "overcome" and part.kind != "save" and afflictions:
+                raise Misfit(
+                    "An Affliction is overcome by Fortitude or Will. Anything else is left to the GM.", at=part.at
+                )
             if part.kind == "condition":
                 if not afflictions:
                     raise self._stray_condition(part)
                 earlier = [each for each in self._parts[:index] if each.kind == "affliction"]
                 self._steps.setdefault(id((earlier or afflictions)[-1 if earlier else 0]), []).append(part)
+            elif part.kind == "save" and self._word_before(index) == "overcome" and calls and calls[-1].save:
+                calls[-1].overcome_by = part.get("SAVE")
+            elif part.kind == "save" and self._is_against_damage(index):
+                self._resist_damage(part)
             elif part.kind == "loss":
                 self._place_loss(part, index)
             elif part.kind == "or_condition" and index and self._parts[index - 1].kind == "outcome":
@@ -167,6 +177,29 @@ class Calls:
         second = self._harm(call.save, call.number, later) if later else call if is_poison and not once else None
         return replace(call, halved=bool(halved), poison=is_poison, later=second)
 
+    def _word_before(self, index: int) -> str:
+        return self._parts[index - 1].key if index else ""
+
+    def _is_against_damage(self, index: int) -> bool:
+        """Whether a save follows the damage, and no Affliction or Weaken is left without one."""
+        parts, part = self._parts, self._parts[index]
+        if "alternate resistance" not in self._system.features or part.get("SAVE") == "toughness" or part.get("NUMBER"):
+            return False
+        if part.get("SAVE") == "dodge" and self._word_before(index) not in ("resisted", "alternate"):
+            return False  # it may be an area's
+        effects = [place for place, each in enumerate(parts) if each.kind in ("affliction", "weaken")]
+        if not effects:
+            return not self.resisted_by
+        latest = max((place for place in range(index) if parts[place].kind in ("damage", "loose")), default=-1)
+        saves = sum(each.kind == "save" for each in parts)
+        follows_damage = latest > max((place for place in effects if place < index), default=-1)
+        return follows_damage and saves > len(effects) and not self.resisted_by
+
+    def _resist_damage(self, part: Part) -> None:
+        if part.get("SAVE") not in self._system.saves:
+            raise Misfit(f"There is no {_title(part.get('SAVE'))} save in {self._system.name}.", at=part.at)
+        self.resisted_by = part.get("SAVE")
+
     def _restates_damage(self, part: Part, index: int) -> bool:
         """As in `Damage 8 (DC 23)`."""
         ranks = [
@@ -199,8 +232,7 @@ class Calls:
             return None
         if slots.what is None and "avoidance" not in system.features:
             raise Misfit(
-                f"{said} needs an Affliction or a Weaken to resist. I cannot play Alternate Resistance: Toughness "
-                "alone resists damage. To stand in for it, give the difference, as in save -3.",
+                f"{said} needs an effect to resist, as in affliction 8 will, or damage 8 resisted by will.",
                 at=slots.at,
             )
         if slots.save and slots.save not in system.saves:
@@ -235,10 +267,21 @@ class Calls:
         if slots.save is None:
             choices = [mend(part.at, f"{part.at.text} {save},", _title(save)) for save in saves]
             raise Misfit(f"Is that {title} resisted by {either}?", at=part.at, choices=choices)
-        if slots.save not in saves:
-            raise Misfit(f"I cannot play Alternate Resistance. {title} is resisted by {either}.", at=slots.at)
+        others = self._system.saves if "alternate resistance" in self._system.features else ()
+        if slots.save not in (*saves, *others):
+            raise Misfit(
+                f"{title} is resisted by {listed(map(_title, dict.fromkeys((*saves, *others))), 'or')}.", at=slots.at
+            )
+        if slots.overcome_by and (part.kind != "affliction" or slots.overcome_by not in saves):
+            raise Misfit(f"Only an Affliction is overcome, and that by {either}.", at=slots.at)
         if part.kind == "affliction":
-            return Call("affliction", slots.save, rank, self._degrees(self._steps.get(id(part), [])))
+            return Call(
+                "affliction",
+                slots.save,
+                rank,
+                self._degrees(self._steps.get(id(part), [])),
+                overcome_by=slots.overcome_by,
+            )
         stat = part.get("STAT", "ABILITY", "WORD") or part.get("QUOTED").key
         return Call("weaken", slots.save, rank, (stat,))
 

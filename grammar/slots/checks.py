@@ -44,6 +44,7 @@ def check(reading: Reading) -> CheckLine:
         opposing,
         bool(passive),
         bool(reading.one("effort")),
+        any(part.value == "luck" for part in reading.all("spend")),
     )
 
 

@@ -21,6 +21,7 @@ from grammar.syntax import (
     EntrantsLine,
     FightLine,
     GmLine,
+    HealingLine,
     ImportLine,
     LogLine,
     MarksLine,
@@ -70,6 +71,8 @@ def marks(reading: Reading) -> MarksLine:
     kinds = f"In {system.name}, damage is {listed(system.levels, 'or')}."
     if stray := reading.all("stray"):
         raise Misfit(f"I could not read {cited(stray[0].at.text)}. {kinds}", at=stray[0].at)
+    if reading.all("healing", "healer", "faces"):
+        return _healing(reading)
     if reading.all("cure", "energy"):
         return _cure(reading, kinds)
     if reading.all("curing") and not reading.all("mark", "restored"):
@@ -91,6 +94,18 @@ def marks(reading: Reading) -> MarksLine:
         found.append((name, count or 1))
     losses = tuple(loss_of(part, needs_amount=False) for part in reading.all("restored"))
     return MarksLine(reading.names, tuple(found), losses)
+
+
+def _healing(reading: Reading) -> MarksLine:
+    power, user, faces = map(reading.one, ("healing", "healer", "faces"))
+    if power is None or reading.all("mark", "restored", "cure", "energy"):
+        raise Misfit(
+            "“by” and “rolled” go with a Healing power, which has only its rank, as in healing 6." * (power is None)
+        )
+    rank = power.number("NUMBER", "SIGNED")
+    return MarksLine(
+        reading.names, (), power=HealingLine(rank, user.names if user else (), faces.faces() if faces else ())
+    )
 
 
 def _cure(reading: Reading, kinds: str) -> MarksLine:

@@ -74,7 +74,7 @@ def _counted(reading: Reading, name: Name, entries: Sequence[SheetEntry]) -> tup
         return name, None
     word, forms = found[1].lower(), singulars(found[2])
     count = None if word in ("a", "an") else NUMBERS.get(word) or int(word)
-    is_own = any(entry.name in ("toughness", "fort") for entry in entries) and not found[2].islower()
+    is_own = any(entry.name in ("toughness", "fort", "sta") for entry in entries) and not found[2].islower()
     creatures = (each for each in forms if not is_own and reading.table.is_creature(name_key(each), library=True))
     if creature := next(creatures, None):
         return Name(creature[0].upper() + creature[1:], at=name.at), count
@@ -136,13 +136,14 @@ def _entries(reading: Reading) -> Iterator[SheetEntry]:
             yield from _traits(reading, parts) or [_words(reading, parts, previous)]
         elif kind == "slots":
             yield from map(_slots, parts)
-        elif kind in ("stat", "gain", "resistance", "flag", "protection", "energy", "sneak") or (
+        elif kind in ("stat", "ranked", "gain", "resistance", "flag", "protection", "energy", "sneak") or (
             kind == "weapon" and not _weapon(reading)
         ):
             for part in parts:
                 entry = entry_of(part, previous)
                 previous = entry.name
                 yield entry
+                yield from _defensive_roll(reading, part, entry)
         previous = "" if kind == "word" else previous
 
 
@@ -154,6 +155,19 @@ def _slots(part: Part) -> SheetFlag:
     if len(counts) > 9 or max(counts) > 99:
         raise Misfit("Slots are given for up to nine levels, from the first, with at most 99 of each.", at=part.at)
     return SheetFlag(f"slots {'/'.join(map(str, counts))}", at=part.at)
+
+
+def _defensive_roll(reading: Reading, part: Part, entry: SheetEntry) -> list[Stat]:
+    """In `Toughness 8/5`, the second figure is without it. A line may state it as well."""
+    if part.kind == "ranked" and entry.name not in reading.system.ranked_traits:
+        raise Misfit(f"{cited(entry.name)} takes no number here.", at=part.at)
+    if not part.token("TWO_FIGURES"):
+        return []
+    whole, *rest = map(part.integer, part.get("TWO_FIGURES").split("/"))
+    if entry.name != "toughness" or not reading.system.ranked or rest[1:] or rest[0] > whole:
+        raise Misfit("A stat needs one whole number after it.", at=part.at)
+    is_stated = any(each.kind == "stat" and each.value == "defensive roll" for each in reading.parts)
+    return [] if is_stated else [Stat("defensive roll", whole - rest[0], at=part.at)]
 
 
 def _traits(reading: Reading, parts: Sequence[Part]) -> list[SheetFlag]:
@@ -188,19 +202,21 @@ def entry_of(part: Part, previous: str = "") -> SheetEntry:
         return SheetFlag(f"{kind} {energy or part.value}" if is_listed else part.value, at=part.at)
     if part.kind in ("flag", "protection", "sneak"):
         words = [each for each in part.tokens if each.role != "NOT"]
-        if words[-1].role == "SLIP":
-            raise Misfit.of(misspelt(part.span(words[-1]), words[-1].value))
+        if slip := part.token("SLIP"):
+            raise Misfit.of(misspelt(part.span(slip), slip.value))
         name = " ".join(energy if each.role == "ENERGY" else each.value.lstrip("+") for each in words if each)  # type: ignore[misc]
         return SheetFlag(name, part.role != "NOT", part.at)
     if energy and not part.token("RESIST", "RESISTANCE") and not previous.startswith("resist "):
         choices = [mend(part.at, f"resist {part.at.text}")]
         raise Misfit(f"Is {cited(part.at.text)} a resistance?", at=part.at, choices=choices)
-    name = part.value.key if isinstance(part.value, Name) else part.value
+    name = part.value.key.replace(":", "") if isinstance(part.value, Name) else part.value
     return _stat(part, f"resist {energy}" if energy else name)
 
 
 def _stat(part: Part, name: str) -> Stat:
-    value = part.tokens[-1]
+    value = part.tokens[-2 if part.token("CLOSE") else -1]
+    if value.role == "TWO_FIGURES":
+        return Stat(name, part.integer(value.value.partition("/")[0]), at=part.at)
     if value.role == "DICE":
         raise Misfit("A stat is a whole number. Dice belong to a weapon, which /weapon add saves.", at=part.at)
     if value.role == "NONE":

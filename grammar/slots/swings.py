@@ -16,7 +16,7 @@ from grammar.syntax import SNEAK_ATTACK, Duration, SwingLine, UsesLine
 from grammar.text import quoted
 
 _TYPES = {"stun", "lethal"}
-_ONE_OF = {"autohit": "hit", "total cover": "cover", "total concealment": "concealed"}
+_ONE_OF = {"autohit": "hit", "perception area": "area", "total cover": "cover", "total concealment": "concealed"}
 _NUMBERS = ("number", "signed", "die_and_bonus", "bonuses")
 _SURE_COUNT = 4  # more than this before a weapon's name is a count only if the name is plural
 
@@ -51,6 +51,9 @@ class SwingSlots:
         slots["damage"], slots["added"] = self._amounts.summed(
             calls.damage_rank if calls else None, as_one=self._saving
         )
+        slots["resisted_by"] = calls.resisted_by if calls else ""
+        if not slots["resisted_by"] and not (calls and calls.found) and any(each.role == "ALTERNATE" for each in parts):
+            raise Misfit("Say what resists it, as in resisted by Will.")
         if hands := {tag for part in parts if part.kind == "quality" for tag in QUALITIES.get(part.value, ())} & HANDS:
             self._tags -= HANDS - hands  # what is stated outranks the noun
         line = SwingLine(
@@ -61,7 +64,8 @@ class SwingSlots:
             switches=frozenset(self._switches),
             **slots,
         )
-        if name and line.is_empty and not self._saving:
+        is_unarmed = self._reading.system.ranked and "unarmed" in self._tags and not parts.places("word", "quoted")
+        if name and line.is_empty and not (self._saving or is_unarmed):
             raise name.not_saved()
         return line
 
@@ -78,7 +82,7 @@ class SwingSlots:
                 self._slots["name"],
                 *(part.value.text for part in parts if part.kind == "quoted"),
             }:
-                self._tags.update(tags_in(text))
+                self._tags.update(tags_in(text), {*text.lower().split()} & {*self._reading.system.descriptors})
         # A stated form outranks the noun, as in "mace, piercing".
         stated = {tag for part in parts if part.kind == "quality" for tag in QUALITIES.get(part.value, ())} & _TYPES
         if self._tags >= _TYPES and len(stated) == 1:
@@ -253,6 +257,14 @@ class SwingSlots:
             raise repeated(part.at)
         self._bonus_before(part)
 
+    def _distance(self, part: Part, index: int) -> None:
+        following = self._parts.at(index + 1)
+        if part.role == "RANK" and following and following.kind in ("switch", *NAMING):
+            raise Misfit(
+                "Who is in an area is left to the GM. For the distance to the target, write at 30 feet.", at=part.at
+            )
+        self._put("feet", part.number("NUMBER", "RANK"), part)
+
     def _threat(self, part: Part, index: int) -> None:
         text = part.get("THREAT", "RANGE", "MULTIPLIER")
         if lowest := re.search("([0-9]+)-20", text):
@@ -318,7 +330,7 @@ def _is_plural(text: str) -> bool:
 _KINDS = (
     "saved", "noun", "quality", "tag", "enhancement", "touch", "energy", "type", "count", "times", "filler", "and",
     "penetrating", "save_by", "hit", "adjustment", "unsigned_hit", "reach", "threat", "improved", "switch", "maneuver",
-    "trade", "miss_chance", "uses", "sneak_attack",
+    "trade", "distance", "miss_chance", "uses", "sneak_attack",
 )  # fmt: skip
 _SLOTS = {kind: getattr(SwingSlots, f"_{kind}") for kind in _KINDS} | {
     "entered_hit": SwingSlots._hit,

@@ -35,7 +35,7 @@ def test_a_system_sees_each_unplayed_spelling_once(family):
     assert repeated(unplayed_words(family)) == []
 
 
-@pytest.mark.parametrize(("family", "shared"), [("d20", set()), ("mm3e", {"slam", "smash", "improved grab"})])
+@pytest.mark.parametrize(("family", "shared"), [("d20", set()), ("mm3e", {"slam"})])
 def test_a_weapon_word_is_a_rule_only_where_a_system_makes_it_one(family, shared):
     assert set(weapon_words()) & set(unplayed_words(family)) == shared
 

@@ -36,8 +36,6 @@ async def test_a_power_plays_the_same_typed_or_saved(fight, power, needs, dc, ch
         ("Insubstantial 4", "Insubstantial"),
         ("Homing Damage 6", "Homing"),
         ("Progressive Affliction 6 will", "Progressive"),
-        ("Affliction 6 dodge", "Alternate Resistance"),
-        ("damage 6 resisted by will", "Toughness alone"),
         ("affliction 6", "will"),
         ("weaken 6", "which stat"),
         ("6 flanking hit +2", "flanking"),

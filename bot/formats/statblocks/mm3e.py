@@ -7,6 +7,7 @@ from bot.formats.statblocks.blocks import Block
 from bot.formats.statblocks.creature import Creature
 from bot.formats.statblocks.labels import SECTIONS
 from bot.formats.statblocks.mm3e_attacks import read_offense
+from bot.formats.statblocks.mm3e_traits import read_abilities, read_advantages, read_immunities
 from bot.formats.statblocks.powers import read_protections
 from bot.formats.statblocks.saves import Save, read_saves, save_lines
 from bot.formats.statblocks.scanning import FIGURE, Fields, masked, read_initiative
@@ -34,6 +35,9 @@ def read(block: Block) -> Creature:
     if not re.search(r"\w", offense):
         creature.leave_out("attacks, as I found none under Offense")
     read_protections(creature, block, sections)
+    read_abilities(creature, block.text)
+    read_advantages(creature, " ; ".join(sections.every("feats")))
+    read_immunities(creature, " ; ".join(sections.every("powers")))
     read_skills(creature, _before_defenses(sections.first("skills")))
     return creature
 

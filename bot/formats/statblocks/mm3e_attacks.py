@@ -14,7 +14,9 @@ from bot.formats.statblocks.mm3e_effects import Unplayable, condition_names, rea
 from bot.formats.statblocks.scanning import BRACKET, FIGURE, doubtful, flat, masked, number
 from bot.formats.statblocks.weapons import weapon
 from bot.rules import limits
+from bot.rules.attacks import reach_of
 from bot.rules.naming import checked_name
+from bot.rulesets import ruleset_for
 from grammar.refusal import Refusal
 
 _DETAIL = (
@@ -26,6 +28,7 @@ _BREAK = re.compile(
     r"[,;\n•]|(?<!\bft)(?<![Cc]rit)\.(?=\s|$)|(?<=\)) (?=[A-Z][A-Za-z' -]{1,40}: )"
     r"|(?<=[\d)])[ \t](?!(?i:[a-z ]{0,40}damage):? \+)(?=[A-Z][A-Za-z' -]{1,40}[ ,:] ?[+-]\d)"
 )
+_SLOT = r"\bAE\b|(?i:\b(?:alternate|array)\b)"
 _PUNCTUATION = ",;.• \t\n"
 _NAME_END = re.compile(
     r"(?i)[:,]| [+-]\w| -+(?: |$)| area dc| ?\((?=[^()]*(?:\d|close|ranged|perception))| damage \+?\d"
@@ -47,9 +50,31 @@ def read_offense(creature: Creature, offense: str, powers: str) -> None:
             creature.leave_out(f"{name}, {reason}")
         except Refusal:
             creature.leave_out(doubtful(name[:40], details.strip(" ,:")))
-    for title in _HARMFUL_POWER.findall(powers):
-        if flat(title).lower().removesuffix("s") not in flat(offense).lower():
-            creature.leave_out(f"the power {flat(title).lower()}, which is not under Offense")
+    for title in dict.fromkeys(flat(each).lower() for each in _HARMFUL_POWER.findall(powers)):
+        if title.removesuffix("s") not in flat(offense).lower() and not _read_slot(creature, title, powers):
+            creature.leave_out(f"the power {title}, which is not under Offense")
+
+
+def _read_slot(creature: Creature, title: str, powers: str) -> bool:
+    """An alternate effect has its array's bonus to hit: that of the nearest attack before it, of the same reach."""
+    before, _, _ = flat(powers).lower().partition(title)
+    if not re.search(r"(?:\bae|alternate effect|alternate|•)[:\s-]*$", before) or not re.search(_SLOT, powers):
+        return False
+    power = _power_called(title, powers)
+    reach = "ranged" if re.search(r"(?i)\branged\b", power) else "close"
+    kin = (
+        each
+        for each in creature.sheet.weapons
+        if each.hit and each.name in before and (reach_of(each) or "close") == reach
+    )
+    first = max(kin, key=lambda each: before.rindex(each.name), default=None)
+    if not (first or re.search(r"(?i)\b(?:area|perception)\b", power)):
+        return False
+    try:
+        _read_attack(creature, checked_name(title), f"{first.hit[0]:+}, {power}" if first else power, power)
+    except (Unplayable, Refusal):
+        return False
+    return True
 
 
 def _entries(offense: str) -> list[str]:
@@ -110,6 +135,10 @@ def _power_called(name: str, powers: str) -> str:
     return flat(found[1][: end.start() if end else None])
 
 
+def _descriptors(name: str) -> list[str]:
+    return [word for word in name.split() if word in ruleset_for("mm3e").attacks.descriptors]
+
+
 def _read_attack(creature: Creature, name: str, details: str, power: str) -> None:
     played, *alternatives = re.split(r" or (?=(?:[A-Z][a-z]+ )+\d)", details)
     figures = _HIT.findall(masked(played)) or re.findall(r"(?i)\battack(?: bonus)?:? ([+-]\d+)\b", played)
@@ -129,6 +158,8 @@ def _read_attack(creature: Creature, name: str, details: str, power: str) -> Non
     bonuses = () if needs_no_roll else tuple(hit for hit in hits if hit is not None)
     attack = weapon(free, effects, bonuses, is_ranged, played)
     multiattack = "multiattack" in f"{played} {power}".lower()
+    extras = tuple((each, 1) for each in ("secondary effect", "selective") if each in f"{played} {power}".lower())
+    attack = replace(attack, maneuvers=extras, tags=tuple(sorted({*attack.tags, *_descriptors(name)})))
     creature.arm(replace(attack, reach="perception" if is_sure else attack.reach, multiattack=multiattack))
     if not attack.threat and re.search(r"(?i)\bcrit(?!\w*\W+20\b)", played):
         creature.leave_out(f"critical range on {name}")

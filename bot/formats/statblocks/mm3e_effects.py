@@ -1,6 +1,7 @@
 """What one Mutants & Masterminds attack does: Damage, an Affliction or a Weaken, perhaps over an area."""
 
 import re
+from dataclasses import replace
 
 from bot.formats.statblocks.creature import Creature
 from bot.formats.statblocks.scanning import FIGURE, number
@@ -50,7 +51,8 @@ def read_effects(creature: Creature, name: str, details: str, power: str) -> tup
     if not effects:
         raise Unplayable("which is no Damage, Affliction or Weaken")
     creature.leave_out(*(f"{other.lower()} on {name}" for other in _OTHER_EFFECT.findall(details)))
-    return (kinds.AREA, *effects) if _AREA.search(details) else tuple(effects)
+    area = kinds.PERCEPTION_AREA if re.search(r"(?i)perception area", details) else kinds.AREA
+    return (area, *effects) if _AREA.search(details) else tuple(effects)
 
 
 def _rank(figure: str) -> int:
@@ -76,10 +78,11 @@ def _damage(name: str, details: str, power: str, *, has_other: bool) -> Damage |
         or (by_dc not in (None, rank) and not _AREA.search(details))
     ):
         raise Refusal(details)
-    if not has_other and re.search(r"(?i)\b(?:will|fort|fortitude)\b", details):
-        raise Unplayable("whose damage is not resisted by Toughness")
+    other = None if has_other else re.search(r"(?i)\b(will|fort)(?:itude)?\b", details)
+    other = other or (None if has_other else re.search(r"(?i)(?:resisted by|resistance):? \(?(will|fort)", power))
     penetrating = re.search(r"(?i)\bpenetrating(?: (\d{1,2})\b)?", f"{details}, {power}")
-    return damage_of(f"{rank:+}", name, penetrating=max(int(penetrating[1] or rank), 0) if penetrating else 0)
+    damage = damage_of(f"{rank:+}", name, penetrating=max(int(penetrating[1] or rank), 0) if penetrating else 0)
+    return replace(damage, resisted_by=other[1].lower()) if other else damage
 
 
 def _resisted_by(creature: Creature, name: str, details: str, power: str) -> str:
@@ -93,7 +96,15 @@ def _resisted_by(creature: Creature, name: str, details: str, power: str) -> str
 
 def condition_names() -> str:
     """As a pattern."""
-    return "|".join([*map(re.escape, ruleset_for("mm3e").conditions), "dazed", "staggered", "incapacitated"])
+    conditions = ruleset_for("mm3e").conditions
+    return "|".join(
+        [
+            *(re.escape(name) for name, each in conditions.items() if each.listed and not each.toward_it),
+            "dazed",
+            "staggered",
+            "incapacitated",
+        ]
+    )
 
 
 def _steps(text: str) -> tuple[str, ...]:
