@@ -61,7 +61,7 @@ _TAKES_A_NUMBER = {
     word
     for role in ("STAT", "ABILITY", "SKILL", "DC", "ROLLED", "TOTAL", "HIT", "ATTACK", "DAMAGE", "NATURAL")
     for word in spellings(role)
-}
+} | {"cl", "slot"}
 
 
 class Piece(NamedTuple):

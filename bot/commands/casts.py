@@ -110,6 +110,10 @@ def _check_entered(context: Context, bound: BoundCast) -> None:
     entered, attempt = bound.entered, bound.swings[0].attempt
     if entered == NOTHING_ENTERED:
         return
+    if all(each.helps for each in bound.swings):
+        without = replace(bound.line, faces=(), settings=())
+        message = "Help needs no d20, so there is none to enter. For a cure that you rolled, /heal takes its points."
+        raise Refusal(message, example="", choices=[Choice("Leave it out", printed(without))])
     if bound.targets[1:]:
         raise Refusal("Each target gets its own roll, so entered dice need a single target.", example="")
     if bound.swings[1:] and entered._replace(faces=()) != NOTHING_ENTERED:

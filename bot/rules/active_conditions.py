@@ -89,7 +89,10 @@ def _scores(ruleset: Ruleset, sheet: Sheet, state: ActiveConditions) -> dict[str
         points: dict[object, int] = {}
         for to, size in ((ability + SCORE, 1), (ability, 2)):
             for source, each in state.modifiers.get(to, ()):
-                if not (each.when or each.unless or source == state.flags.get("spares scores")):
+                # Asked of the rule, since a casting that rolls its own penalty bears none of the rule's flags.
+                rule = ruleset.all_traits.get(ruleset.condition_key(source))
+                is_spared = source == state.flags.get("spares scores") or (rule and "spares scores" in rule.flags)
+                if not (each.when or each.unless or is_spared):
                     kind = ruleset.bonus_types.get(each.type)
                     key = (each.type, each.amount > 0) if kind and not kind.stacks else len(points)
                     points[key] = max(points.get(key, 0), each.amount * size, key=abs)

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from bot.rules.active_conditions import SCORE
+from bot.rules.active_conditions import SCORE, active_conditions
 from bot.rules.characters import Character, Condition, Lingering, RepeatedSave, TurnPlace
 from bot.rules.checks import Check, Rolled, Roller
-from bot.rules.conditions import as_given, cancelled_by, with_condition
+from bot.rules.conditions import as_given, cancelled_by, with_condition, without_condition
 from bot.rules.effects import Effect
 from bot.rules.marks import gaining
 from bot.rules.pending import Hit
@@ -42,7 +42,9 @@ def bestowed(
     new = as_given(ruleset, target, named, roller, now, is_timed=False)
     # A level is shown, so it is kept only where a figure needs it.
     grows = any(each.grows for each in ruleset.rules[new.name].modifiers) and not casting.modifiers
-    modifiers = tuple(_leaving_one(target, each) for each in casting.modifiers)
+    modifiers = tuple(
+        _leaving_one(ruleset, without_condition(ruleset, target, name), each) for each in casting.modifiers
+    )
     new = replace(new, level=new.level if grows else None, modifiers=modifiers)
     if effect.repeated and effect.dc is not None:
         new = replace(new, hold=RepeatedSave(effect.stat, effect.dc, (new.name,), 1, hit.secret))
@@ -54,8 +56,9 @@ def bestowed(
     return Change(with_condition(ruleset, target, new, now), None if cancelled_by(ruleset, target, new) else new)
 
 
-def _leaving_one(target: Character, penalty: Modifier) -> Modifier:
-    score = target.sheet.score(penalty.to.removesuffix(SCORE))
+def _leaving_one(ruleset: Ruleset, target: Character, penalty: Modifier) -> Modifier:
+    ability = penalty.to.removesuffix(SCORE)
+    score = active_conditions(ruleset, target).scores.get(ability, target.sheet.score(ability))
     return replace(penalty, amount=min(max(penalty.amount, 1 - score), 0))
 
 

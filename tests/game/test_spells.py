@@ -116,6 +116,12 @@ async def test_a_score_is_lowered_by_the_dice_and_never_below_one(table):
     assert "dex -3" in (await table.play("cast bestow curse dex autohit by Wren on Wall 1 rolled 2")).text
 
 
+async def test_a_spell_brings_no_score_to_nothing_even_with_damage_to_it(table):
+    await table.play("cast ray of enfeeblement autohit by Wren on Tor\ncondition add Tor: 13 str damage")
+    assert "str -2" in (await table.play("cast bestow curse str autohit by Wren on Tor rolled 2")).text
+    assert "helpless" not in await conditions(table, "Tor")
+
+
 async def test_prayer_hinders_the_other_side(table):
     await table.play("character edit Wren, Tor mine\ncast prayer by Wren on Tor, Wall 1")
     assert [await conditions(table, each) for each in ("Tor", "Wall 1")] == [["prayer"], ["hostile prayer"]]
@@ -151,6 +157,7 @@ async def test_slots_are_spent_even_on_a_failure_and_survive_both_exports(table)
         ("cast maximized fireball by Wren on Tor", "/attack"),
         ("cast fierball by Wren on Tor", "/cast fireball by Wren on Tor"),
         ("cast fireball by Wren", "whom"),
+        ("cast I cast cure light wounds CL5 on Tor rolled 5", "/heal"),
         ("cast fireball level 0 by Wren on Tor", "from 1"),
         ("cast fireball hit +3 by Wren on Tor", "no roll to hit"),
         ("cast haste dc 12 by Wren on Tor", "no DC"),
