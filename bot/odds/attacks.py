@@ -24,13 +24,21 @@ _TYPICAL_DICE, _TYPICAL_TOUGHNESS = "1d8+1", 5
 TYPICAL_ATTACK = f"{_TYPICAL_DICE} lethal against Toughness {_TYPICAL_TOUGHNESS}"
 
 
-def attack_odds(ruleset: Ruleset, actions: Sequence[Action], target: Character, most: int = MOST_MOVES) -> AttackOdds:
+def attack_odds(
+    ruleset: Ruleset, actions: Sequence[Action], target: Character, most: int = MOST_MOVES, *, whole: bool = False
+) -> AttackOdds:
+    """Unless it must be `whole`, an attack whose losses make too many states gives only its next action."""
     states = TargetStates(ruleset, actions, target, most)
     swings = [swing for action in actions for swing in action.swings]
     outcomes, conditions = _next_action(states)
     hits, taken, within = dict[str, float | None](), dict[str, float | None](), {}
     for milestone in ruleset.milestones if any(swing.attack.damage for swing in swings) else ():
-        rounds = states.rounds(milestone)
+        try:
+            rounds = states.rounds(milestone)
+        except TooLarge:
+            if whole or not states.takes_points:
+                raise
+            break
         visits = expected_visits(rounds)
         taken[milestone] = None if visits is None else float(sum(visits.values()))
         hits[milestone] = (
@@ -48,7 +56,7 @@ def compared_odds(
     for ruleset, actions in contests:
         try:
             most = MOST_MOVES if ruleset.name == current else _COMPARED_MOVES
-            found[ruleset.name] = attack_odds(ruleset, actions, target, most)
+            found[ruleset.name] = attack_odds(ruleset, actions, target, most, whole=True)
         except Refusal:
             if ruleset.name == current:
                 raise

@@ -2,17 +2,20 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from bot.odds.enumeration import TooLarge, Ways
 from bot.rules.actions import Action, after_swinging
 from bot.rules.active_conditions import active_conditions, level_of
+from bot.rules.attacks import Part
 from bot.rules.attempts import AttackResult, resolve_attempt
 from bot.rules.characters import Character, Condition
-from bot.rules.hits import Damaged
+from bot.rules.effects import Effect
+from bot.rules.hits import Damaged, HitResult, resist
 from bot.rules.modifiers import sum_of
 from bot.rules.pending import AttackAttempt
 from bot.rules.protections import guards_against, protection_terms
@@ -21,6 +24,7 @@ from bot.rules.stats import hit_penalty, toughness_terms
 
 _MOST_STATES = 20_000
 MOST_MOVES = 100_000
+_MOST_WITH_LOSSES = 9_000  # so that there is time left to answer with the next action alone
 _RESISTING = (
     "toughness",
     "saves",
@@ -59,17 +63,33 @@ class Round(NamedTuple):
     idle: int  # where an action that changes nothing leads
 
 
+def _has_losses(effects: Iterable[Part]) -> bool:
+    return any(result.losses for each in effects if isinstance(each, Effect) for result in each.results)
+
+
+@lru_cache(maxsize=64)
+def _split(swing: AttackAttempt) -> tuple[AttackAttempt, tuple[Part, ...]]:
+    """A swing as far as its damage, and the effects after it, if those take points: their dice multiply its ways."""
+    attack = swing.attack
+    end = attack.effects.index(attack.damage) + 1 if attack.damage else 0
+    rest = attack.effects[end:]
+    if not (end and _has_losses(rest)) or swing.maneuvers or any(each.kind != "infliction" for each in rest):
+        return swing, ()
+    return replace(swing, attack=replace(attack, effects=attack.effects[:end])), rest
+
+
 class TargetStates:
     """State 0 is the target as it stands. What an action leaves for only a while is taken to lift before the next."""
 
     def __init__(self, ruleset: Ruleset, actions: Sequence[Action], target: Character, most: int = MOST_MOVES) -> None:
         self.ruleset = ruleset
-        self._moves_left = self._most = most
+        self._most = most
         self._tallies = {name for name, level in ruleset.levels.items() if level.room is None}
         self.targets = [target]
         self.standings = [active_conditions(ruleset, target)]
         self._ways = Ways()
         self._moves: dict[tuple[int, int], list[Move]] = {}
+        self._aftereffects: dict[Hashable, list[tuple[float, HitResult, int]]] = {}
         self._between: dict[int, int] = {}
         self._lasting = {each for each in target.conditions if not (level_of(ruleset, each) and each.ends_by_itself)}
         self._matchups: list[Matchup] = []
@@ -80,6 +100,8 @@ class TargetStates:
         ]
         later = [(self._unaimed(action), swing) for action in actions for swing in action.swings]
         self._first, self._later = [self._matchup(each) for each in first], [self._matchup(each) for each in later]
+        self.takes_points = any(_has_losses(swing.attack.effects) for _, swing in self._matchups)
+        self._moves_left = min(most, _MOST_WITH_LOSSES) if self.takes_points else most
         self._hopeless = self._hopeless_penalty() if self._tallies else 0
         # An aim is spent on the first action, so then no later state is the same as the first.
         self._index = {self._key(target): 0} if self._first == self._later else {}
@@ -104,6 +126,9 @@ class TargetStates:
         hits = [each.hit for matchup in range(len(self._matchups)) for _, each in self._strikes(0, matchup)]
         traits = (*(each for each in ruleset.rules.values() if not each.buff), *ruleset.maneuvers.values())
         given = {name for hit in hits for each in hit.effects for name in getattr(each, "steps", ())}
+        given |= {
+            name for _, swing in self._matchups for each in _split(swing)[1] for name in getattr(each, "steps", ())
+        }
         traits += tuple(each for name, each in ruleset.rules.items() if each.buff and name in given)
         gained = [each for trait in traits for each in (*trait.modifiers, *getattr(trait, "target_modifiers", ()))]
         gained += [each for own in active_conditions(ruleset, target).modifiers.values() for _, each in own]
@@ -121,6 +146,7 @@ class TargetStates:
 
     def _strikes(self, state: int, matchup: int) -> list[tuple[float, AttackResult]]:
         (attacker, swing), target = self._matchups[matchup], self.targets[state]
+        swing = _split(swing)[0]
         return self._ways.of(lambda dice: resolve_attempt(self.ruleset, swing, attacker, target, dice))
 
     def _unaimed(self, action: Action) -> Character | None:
@@ -141,12 +167,32 @@ class TargetStates:
 
     def moves(self, state: int, matchup: int) -> list[Move]:
         if (state, matchup) not in self._moves:
-            ways = self._strikes(state, matchup)
-            self._moves_left -= len(ways)
-            if self._moves_left < 0:
-                raise TooLarge(_TOO_LARGE)
-            self._moves[state, matchup] = [Move(chance, each, self._find(each.after)) for chance, each in ways]
+            ways, rest = self._strikes(state, matchup), _split(self._matchups[matchup][1])[1]
+            self._spend(len(ways))
+            self._moves[state, matchup] = [move for chance, each in ways for move in self._finished(chance, each, rest)]
         return self._moves[state, matchup]
+
+    def _spend(self, moves: int) -> None:
+        self._moves_left -= moves
+        if self._moves_left < 0:
+            raise TooLarge(_TOO_LARGE)
+
+    def _finished(self, chance: float, strike: AttackResult, rest: tuple[Part, ...]) -> list[Move]:
+        """With the effects that follow its damage. Many blows leave a target alike, and share that working."""
+        first = strike.resistance
+        if not (rest and first and any(isinstance(step, Damaged) for step in first.steps)):
+            return [Move(chance, strike, self._find(strike.after))]
+        key = (first.after.conditions, rest, first.hit.critical, first.hit.tags)
+        if key not in self._aftereffects:
+            hit = replace(first.hit, effects=rest)
+            ways = self._ways.of(lambda dice: resist(self.ruleset, hit, first.after, dice, None))
+            self._spend(len(ways))
+            self._aftereffects[key] = [(share, each, self._find(each.after)) for share, each in ways]
+        whole = (
+            (share, first._replace(after=each.after, steps=[*first.steps, *each.steps]), to)
+            for share, each, to in self._aftereffects[key]
+        )
+        return [Move(chance * share, strike._replace(resistance=each), to) for share, each, to in whole]
 
     def _find(self, target: Character) -> int:
         index = self._index.setdefault(self._key(target), len(self.targets))

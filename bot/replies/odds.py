@@ -54,6 +54,8 @@ def contest_lines(contest: Contest) -> list[Line]:
     remarks += ["Regeneration between attacks is not counted. A simulated fight counts it."] * bool(
         target.sheet.stats.get("regeneration")
     )
+    poisons = (getattr(each, "later", None) for swing in attackers for each in swing.attack.effects)
+    remarks += ["A poison's second save is not counted. A simulated fight counts it."] * any(poisons)
     return lines + [[italic(remark)] for remark in dict.fromkeys(remarks)]
 
 
@@ -101,6 +103,8 @@ def attack_odds_reply(contest: Contest, odds: AttackOdds) -> Reply:
             steps = [(count, chance) for count, chance in enumerate(odds.within[name], 1) if count in (1, 2, 3, 5, 10)]
             line.append(" on average. Within " + ", ".join(f"{count}: {percent(chance)}" for count, chance in steps))
         lines.append(line)
+    if not odds.expected_hits and any(swing.attack.damage for _, swing in contest.swings):
+        lines.append([italic("Later attacks have too many courses to work out. /simulate can play a whole fight.")])
     picture = _curves(f"Chance of being {' or '.join(odds.within)} within N {odds.unit}s", odds.within)
     return Reply(f"Odds against {contest.target.name}", lines, data=_odds_data(contest, odds), picture=picture)
 
