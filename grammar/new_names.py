@@ -57,7 +57,9 @@ def _as_stat(scanner: Scanner, start: int, token: Token) -> _Start:
     if role in _FIGURES and (scanner.has_value(end) or role == "RESIST" or scanner.kind(end) in ("dice", "faces")):
         # Iron Will 2 is a name, unless the stats after it have capitals too.
         is_plain_word = word in ("will", "hero") or (role != "STAT" and len(word) > 3)
-        if is_signed or not (is_capital and is_plain_word):
+        following = scanner.words(end + 1 + (scanner.key(end + 1) == ","))
+        lists_abilities = role == "ABILITY" and any(each.role == "ABILITY" for each in following)
+        if is_signed or lists_abilities or not (is_capital and is_plain_word):
             return "surely"
         return "maybe" if scanner.is_capital(end + 1 + (scanner.key(end + 1) == ",")) else None
     if role == "NOT":

@@ -204,9 +204,9 @@ class Scanner:
         for key, end in self._keys(place, lexicon.openings):
             if senses := lexicon.senses(key, self.roles):
                 # Where the line has "vs", nothing else points at its target.
-                unwanted = "TOWARDS" if self.has_versus else ""
+                unwanted = ("TOWARDS" * self.has_versus, "AT" * (self.kind(end) != "number"))
                 if tokens := [
-                    Token(role, value, place, end, doubt) for role, value, doubt in senses if role != unwanted
+                    Token(role, value, place, end, doubt) for role, value, doubt in senses if role not in unwanted
                 ]:
                     return tokens
         noun = noun_for(self.pieces[place].key) if "NOUN" in self.roles else None

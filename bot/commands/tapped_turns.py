@@ -118,7 +118,11 @@ def character_option(context: Context, character: Character) -> Option:
 async def other_line(context: Context, taps: Taps) -> str:
     actors, ruleset = _actors(context, taps.take()), context.ruleset
     names = names_in_line(context, actors)
-    lines = {name: f"/action {names}: {name}" for name, each in ruleset.actions.items() if not each.costs_a_point}
+    lines = {
+        name: f"/action {names}: {name}"
+        for name, each in ruleset.actions.items()
+        if not (each.costs_a_point or each.ends)
+    }
     lines |= {name: f"/initiative {name} {names}" for name in ("delay", "ready")}
     options = [(named_option(name, name.capitalize()), line) for name, line in lines.items()]
     return taps.pick(f"{context.viewer.names(actors)}: do what?", options)

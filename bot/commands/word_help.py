@@ -14,10 +14,10 @@ from bot.replies.traits import figures
 from bot.rules.casting import is_helpful
 from bot.rules.options import chosen_values
 from bot.rules.ruleset import Offer, Ruleset
-from bot.rules.traits import Trait
+from bot.rules.traits import Maneuver, Trait
 from bot.rulesets import built_in, plays, ruleset_for, systems_with
 from bot.rulesets.vocabulary import lexicon_of
-from grammar.lexicon import Sense, Unplayed
+from grammar.lexicon import KNOWN_STATS, Sense, Unplayed
 from grammar.lexicon.meanings import meaning_of
 from grammar.lexicon.weapons import ENERGIES, NOUNS, QUALITIES
 from grammar.prose import cited, listed
@@ -84,9 +84,11 @@ def _rows(ruleset: Ruleset, word: str, senses: Sequence[Sense]) -> Iterator[Entr
         if kind == "maneuver":
             maneuver = ruleset.maneuvers[name]
             number = f" {min(2, maneuver.most)}" if maneuver.most else ""
-            yield Entry(_described(ruleset, "In an attack", name, maneuver), _ATTACK, name + number)
+            yield Entry(_described(ruleset, "In an attack", name, maneuver), _example_of(maneuver), name + number)
         elif kind == "action":
-            yield Entry(_action(ruleset, name), "/action {hero}: {word}", name)
+            action = ruleset.actions[name]
+            needs_more = action.costs_a_point or action.ends or action.needs  # than a new character has
+            yield Entry(_action(ruleset, name), "" if needs_more else "/action {hero}: {word}", name)
         elif kind == "level":
             level = ruleset.levels[name]
             level = replace(level, meaning=level.meaning or level.outcome_meaning)
@@ -108,7 +110,20 @@ def _rows(ruleset: Ruleset, word: str, senses: Sequence[Sense]) -> Iterator[Entr
         example = f"/cast {{word}}{given} by {{hero}}" + " on {foe}" * (not is_helpful(ruleset, spell))
         yield Entry([[bold("A spell."), f" {spell_words(ruleset, spell)}"]], example, name)
     if key := ruleset.trait_key(word):
-        yield Entry(_described(ruleset, "On a sheet", key, ruleset.traits[key]), "/character edit {hero}: {word}", key)
+        spelled = next((each for each in ruleset.traits[key].spellings if each.startswith(f"{key} ")), key)
+        example = "/character edit {hero}: {word}" + " 5" * (key in KNOWN_STATS)
+        yield Entry(_described(ruleset, "On a sheet", key, ruleset.traits[key]), example, spelled)
+
+
+def _example_of(maneuver: Maneuver) -> str:
+    """None for one that a new character, with one weapon and one foe, could not make."""
+    needs_a_sheet = maneuver.dice or any(each.per for each in maneuver.modifiers)
+    needs_company = maneuver.pairs or maneuver.team or maneuver.helps_against is not None
+    if needs_a_sheet or needs_company or maneuver.needs or "attack" in maneuver.forbids:
+        return ""
+    if maneuver.feet_per_rank:
+        return "/attack Damage 8 hit +10 {word} vs {foe}"
+    return "/action {hero}: {word} {foe}" if maneuver.action else _ATTACK
 
 
 def _described(ruleset: Ruleset, kind: str, name: str, trait: Trait) -> list[Line]:
@@ -123,7 +138,8 @@ def _action(ruleset: Ruleset, name: str) -> list[Line]:
     action = ruleset.actions[name]
     does = [f"It removes a mark of {listed(action.heals, 'or')}, the first that it has."] * bool(action.heals)
     does += ["Once a fight."] * action.once_a_fight
-    lines = _described(ruleset, "An action", name, ruleset.rules[action.gives])
+    does += [f"It costs a {ruleset.rerolls.name}."] if action.costs_a_point and ruleset.rerolls else []
+    lines = _described(ruleset, "An action", name, ruleset.rules.get(action.gives) or Trait(action.meaning))
     return lines + [[" ".join(does)]] * bool(does)
 
 
@@ -176,7 +192,7 @@ def _nature(ruleset: Ruleset, senses: Sequence[Sense]) -> Iterator[Entry]:
     """What a weapon, a material or an energy says of an attack. The type that it implies depends on the rest."""
     for role, key, _ in senses:
         if role in _TAGS:
-            tags = sorted({*_TAGS[role][key]} - {"stun", "lethal"})
+            tags = sorted({*_TAGS[role].get(key, [key])} - {"stun", "lethal"})
             counts = f" The attack counts as {listed(tags, most=len(tags))}." * bool(tags)
             yield Entry([[f"It names or describes an attack, and adds no damage of its own.{counts}"]])
             yield from (

@@ -224,7 +224,8 @@ def _unnamed_attacker(
 
 def _with_weapon(ruleset: Ruleset, line: AttackLine, swing: SwingLine, attackers: Sequence[Character]) -> SwingLine:
     """A line with no damage in it means the attacker's only weapon."""
-    if attackers and "unarmed" in swing.tags and swing.name:
+    is_a_slam = any(each.recoil_percent for _, _, each in used(ruleset, swing.maneuvers))
+    if attackers and (is_a_slam or ("unarmed" in swing.tags and swing.name)):
         return _unarmed(ruleset, swing, attackers)
     if not attackers or not attackers[0].sheet.weapons:
         raise Refusal("Give the damage: dice, a bonus such as +6, or a saved weapon.")
@@ -239,15 +240,13 @@ def _with_weapon(ruleset: Ruleset, line: AttackLine, swing: SwingLine, attackers
 
 
 def _unarmed(ruleset: Ruleset, swing: SwingLine, attackers: Sequence[Character]) -> SwingLine:
-    """A punch with no damage of its own is the saved unarmed attack, or else Strength."""
+    """A punch or a slam with no damage of its own is the saved unarmed attack, or else Strength."""
     sheet = attackers[0].sheet
     if saved := next((each for each in sheet.weapons if "unarmed" in each.tags), None):
         return replace(swing, weapon=saved.name, name="")
     strength = sheet.ability("str")
     if strength is None or any(each.sheet.stats != sheet.stats for each in attackers):
-        raise Refusal(
-            f"Give the damage of that {swing.name}, or use one attacker whose sheet has Strength.", example=""
-        )
+        raise Refusal("Give the damage, or use one attacker whose sheet has Strength.", example="")
     bonus = sheet.stats.get("close combat unarmed", bare_bonus(ruleset, sheet, "close") or 0)
     hit = swing.hit or (bonus,) * ("autohit" not in swing.switches)
     return replace(swing, damage=parse_expression(f"{strength:+}"), hit=hit)

@@ -141,6 +141,8 @@ def _figure_hints(sheet: Sheet, given: dict[str, Stat]) -> Iterator[str]:
     if "toughness" in sheet.stats and "toughness" not in given and "natural" in given:
         yield "Toughness was given directly, so it stands. “toughness none” goes back to Fort + natural armor."
     for key in given:
+        if key == "improved critical":
+            yield "Improved Critical belongs to one attack, so it counts only in that weapon's /weapon add."
         if key in _WEAPON_FIGURES:
             yield f"“{key}” is only a number to roll with. An attack takes its own from /weapon add."
 

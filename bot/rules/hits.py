@@ -275,7 +275,8 @@ class _Resisting:
         return immunity(self.ruleset, self.target, self._descriptors(effect), self.tags)
 
     def _descriptors(self, effect: Effect) -> frozenset[str]:
-        own = () if self.damage and self.ruleset.typed_damage else self.hit.tags
+        names_its_aim = effect.rank_from == "rank"  # the fire of Nullify Fire is what it ends
+        own = () if (self.damage and self.ruleset.typed_damage) or names_its_aim else self.hit.tags
         return effect_tags(self.ruleset, effect).union(tag for tag in own if not tag.endswith(" effect"))
 
     def _rank(self, effect: Effect) -> int:

@@ -251,6 +251,8 @@ class Lexicon:
         played = [each for each in found if each.role != "UNPLAYED"]
         if rules and all(each.role in ("NOUN", "QUALITY", "IN_TOTALS") for each in played):
             return (rules[0],)
+        if any(each.role == "MANEUVER" for each in played):
+            played = [each for each in played if each.role != "IN_TOTALS"]
         return tuple(dict.fromkeys(played))
 
     def every_sense(self, phrase: str) -> tuple[Sense, ...]:

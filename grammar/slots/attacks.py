@@ -288,13 +288,16 @@ def _opening_words(parts: Sequence[Part]) -> str:
 def _is_only_a_name(reading: Reading, parts: Sequence[Part]) -> bool:
     """A lone first word is the name. But a rank after a power that is not played must not pass as damage."""
     first = parts[0]
-    is_a_rule = first.kind in ("unplayed", "condition", "filler") or _is_contest(reading, first)
+    is_a_rule = first.kind in ("unplayed", "condition", "filler") or (
+        _is_contest(reading, first) and not first.tokens[1:]
+    )
     if not is_a_rule or any(
         part.kind in NAMING and part.kind not in ("energy", "quality", "touch") for part in parts[1:2]
     ):
         return False
     is_stated = any(part.kind in ("damage", "dc", "affliction", "weaken") for part in parts)
-    return not (first.kind == "unplayed" and reading.system.ranked and first.value.is_effect) or is_stated
+    is_effect = first.value.is_effect if first.kind == "unplayed" else _is_contest(reading, first)
+    return not (reading.system.ranked and is_effect) or is_stated
 
 
 _STEPS = (SwingLine(), SwingLine(switches=frozenset(["full"])))

@@ -143,6 +143,9 @@ def _check_free_word(reading: Reading, part: Part, opens: Part | None, *, is_aga
     is_someone = reading.table.mention(part.name) == "sure" or part.key in EVERYONE
     if is_someone and is_against:
         raise Misfit(_OPPOSED, at=part.at)
+    following = reading.parts.at(reading.parts.after(reading.parts.index(part), "possessive", "pause"))
+    if is_against and part.at.text[0].isupper() and following and following.role in ("SKILL", "ABILITY"):
+        raise Misfit.of(reading.table.unknown(part.name))  # as in "vs Gaurd spot"
     if is_someone:
         message = f"Name who rolls once, with commas between them. For a note about {part.at.text}, use #."
         raise Misfit(message, at=part.at, choices=[as_note(part.at)])

@@ -275,7 +275,9 @@ class SwingSlots:
             self._switches.add("crit")  # "crit x3" may say that this blow is one
 
     def _improved(self, part: Part, index: int) -> None:
-        self._put("threat", 20 - (self._within(part, 1, 4) or 0), part)
+        if not part.tokens[1:] and self._reading.scanner.kind(part.tokens[0].end) == "number":
+            raise Misfit()  # the number is its rank
+        self._put("threat", 20 - (self._within(part, 1, 4) or 1), part)
 
     def _switch(self, part: Part, index: int) -> None:
         self._once(_ONE_OF.get(part.value, part.value), part)

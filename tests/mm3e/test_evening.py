@@ -52,6 +52,8 @@ async def conditions(table, name):
         ("attack damage 4 resisted by will vs Moth rolled 12", {"dc": 19, "total": 17}),
         ("attack perception area damage 9 vs Moth rolled 11", {"outcome": "none"}),
         ("attack Moth nullify 7 autohit vs Slab rolled 5/10", {"outcome": "affected"}),
+        ("attack Slab slam attack vs Moth nat 19", {"needs": 16, "dc": 25}),
+        ("attack 4 hit +9 improved critical vs Slab nat 19", {"critical": True}),
         ("attack Moth ray disarm vs Slab nat 15 rolled 10/8", {"needs": 8, "outcome": "resisted"}),
     ],
 )
@@ -70,6 +72,8 @@ async def test_figures(table, line, expected):
         ("attack area damage 5 by Slab vs Slab", "never affects its user"),
         ("action Moth: escape", "held by nobody"),
         ("heal Moth healing 5", "no damage"),
+        ("action Moth: stand up", "not prone"),
+        ("check Moth: stealth vs Gaurd perception", "Nobody here"),
         ("character edit Moth dodge 8/5", "one whole number"),
     ],
 )
@@ -88,6 +92,11 @@ async def test_weaken_takes_points_and_all_that_an_ability_feeds(table, total, t
 async def test_immunity(table, immunity, dc):
     await table.play(f"character edit Slab immune {immunity}")
     assert (await first(table, "attack poison affliction 7 fort vs Slab")).get("dc") == dc
+
+
+async def test_a_nullify_of_fire_is_no_fire_attack(table):
+    await table.play("character add Ember Strength 4, Stamina 5, Toughness 6, Immunity: Fire")
+    assert (await first(table, "attack Moth nullify fire 7 autohit vs Ember rolled 15/2"))["outcome"] == "affected"
 
 
 async def test_linked_effects_share_a_die_and_its_reroll(table):
