@@ -30,10 +30,11 @@ def best_tactics(ruleset: Ruleset, character: Character, foe: Character) -> list
     """The saved weapons and routines that do the most to this foe on average, down to one that never runs out."""
     ways = Ways()
 
-    def worth(tactic: Tactic) -> tuple[float, int]:
+    def worth(tactic: Tactic) -> tuple[float, int, int]:
         strikes = [ways.of(partial(resolve_attempt, ruleset, swing, character, foe)) for swing in tactic.swings]
         bonus = max(each[0][1].hit.bonus for each in strikes)
-        return round(sum(chance * _degrees(each) for paths in strikes for chance, each in paths), 9), bonus
+        harm = round(sum(chance * _degrees(each) for paths in strikes for chance, each in paths), 9)
+        return harm, bonus, len(strikes)  # more swings may earn a follow-up
 
     tactics = [tactic for saved in character.sheet.arsenal if (tactic := _tactic(ruleset, character, saved))]
     best = list[Tactic]()
