@@ -32,7 +32,7 @@ from bot.rules.rerolls import chance_after
 from bot.rules.results import inflicted as with_inflicted
 from bot.rules.rollers import Entered
 from bot.rules.ruleset import NamedCheck
-from bot.rules.stats import SAVES, stat_title, stat_value
+from bot.rules.stats import SAVES, stat_title, stat_value, stated_or_ability
 from bot.storage.entries import LogText, Undo
 from grammar.lexicon import COMMON_STATS, KNOWN_STATS, spellings
 from grammar.near_misses import near_misses
@@ -44,6 +44,8 @@ from grammar.syntax import CheckLine, Name
 from grammar.text import name_key, typeable
 
 _ROWS = 20  # that one message holds, with their working
+
+_MOST_CIRCUMSTANCE = 5
 
 
 def suggest_stats(context: Context, expected: Expectation) -> Iterable[str]:
@@ -138,6 +140,9 @@ def _task_of(context: Context, line: CheckLine, characters: Sequence[Character])
     if max(abs(line.dc or 0), abs(line.modifier or 0)) > limits.STAT:
         raise Refusal(f"A DC or a modifier can be at most {limits.STAT:,} in size.")
     stat = line.stat.text if named else _stat_of(context, line.stat, characters, is_whole=not line.label)
+    _check_not_damage(line, stat)
+    if not named and context.viewer.sees(characters[0]):
+        _check_not_whole_bonus(context, line, stat, characters[0])
     is_risky = named or is_save(ruleset, stat) or stat == "initiative"
     if line.takes and (is_risky or (line.takes > 10 and not ruleset.typed_damage)):
         raise Refusal(f"Nobody can take {line.takes} on that check.", example="")
@@ -155,6 +160,23 @@ def _task_of(context: Context, line: CheckLine, characters: Sequence[Character])
     )
     check_called(replace(task, dc=0) if line.opponents else task)
     return task
+
+
+def _check_not_damage(line: CheckLine, stat: str) -> None:
+    if stat == "toughness" and line.dc is not None and {"damage", "dmg", "rank"} & {*line.label.lower().split()}:
+        choices = [Choice("Resist it", f"/attack {line.dc} damage vs {name.text}") for name in line.names[:1]]
+        raise Refusal(f"Damage {line.dc} is not a DC of {line.dc}. /attack plays it.", choices=choices)
+
+
+def _check_not_whole_bonus(context: Context, line: CheckLine, stat: str, character: Character) -> None:
+    """A large number beside a skill that the sheet lacks is more likely its total than a circumstance."""
+    ability = stated_or_ability(context.ruleset, character.sheet, stat)[1]
+    if (line.modifier or 0) > _MOST_CIRCUMSTANCE and ability and stat_value(character.sheet, stat) is None:
+        saving = Choice("Put it on the sheet", f"/character edit {typeable(character.name)} {stat} {line.modifier:+}")
+        message = (
+            f"{character.name}'s sheet has no {stat_title(stat)}, so {line.modifier:+} would be added to an ability."
+        )
+        raise Refusal(f"{message} If it is the whole bonus, save it first.", choices=[saving])
 
 
 def _check_can_recover(context: Context, character: Character, heals: Sequence[str]) -> None:

@@ -309,6 +309,7 @@ def _as_contest(ruleset: Ruleset, typed: SwingLine, attack: Attack, attacker: Ch
             raise Refusal(f"Give its rank, as in {name} 8.", example="")
         attack = replace(attack, reach="ranged") if "ranged" in each.tags and not attack.reach else attack
     is_bare = attacker and attack.reach != "perception" and not attack.hit and "autohit" not in typed.switches
+    is_bare = is_bare and all(each.aimed for _, _, each in used(ruleset, typed.maneuvers))
     bonus = bare_bonus(ruleset, attacker.sheet, reach_of(attack) or "close") if attacker and is_bare else None
     return replace(attack, effects=(), hit=attack.hit if bonus is None else (bonus,), reach=reach_of(attack) or "close")
 
@@ -352,6 +353,12 @@ def _one_weapon(
     return swings
 
 
+def _rolls_attack(ruleset: Ruleset, swing: AttackAttempt) -> bool:
+    """Whether its opposed check is an attack roll, as a disarm's is."""
+    rolled = (each.opposed_by for each in effects_of(ruleset, swing) if isinstance(each, Effect))
+    return any("attack" in ruleset.totals[stat].parts for stat in rolled if stat in ruleset.totals)
+
+
 def _check_acts(ruleset: Ruleset, line: AttackLine, typed: SwingLine, swing: AttackAttempt) -> None:
     """Refuse a word that would change nothing, since the player expects it to."""
     attack, confirms = swing.attack, any(name == "confirm" for name, _ in line.settings)
@@ -369,9 +376,11 @@ def _check_acts(ruleset: Ruleset, line: AttackLine, typed: SwingLine, swing: Att
             raise Refusal(f"“{name}” {said}.", example="/action Knight: aid Adept against Ogre" * (line.foe is None))
         if line.face and not maneuver.aimed:
             raise Refusal(f"“{name}” has no roll to hit. Give its dice in order, as in rolled 12/7.", example="")
+        if (typed.hit or typed.adjustments) and not (maneuver.aimed or _rolls_attack(ruleset, swing)):
+            raise Refusal(f"“{name}” has no roll to hit, so a bonus to hit would change nothing.", example="")
         if maneuver.dice and not attack.damage:
             raise Refusal(f"“{name}” adds to damage, and this attack has none.", example="")
-    if swing.hit is not None:
+    if swing.hit is not None or _rolls_attack(ruleset, swing):
         return
     idle = ["routine"] * swing.routine + ["confirm"] * confirms + ["The attack die"] * bool(line.face)
     saves = {each.stat for each in effects_of(ruleset, swing) if isinstance(each, Effect)}

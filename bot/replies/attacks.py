@@ -16,6 +16,7 @@ from bot.rules.attempts import AttackResult
 from bot.rules.characters import Character
 from bot.rules.effects import Effect
 from bot.rules.hits import PENDING
+from bot.rules.matchups import is_action
 from grammar.prose import listed
 
 
@@ -54,7 +55,8 @@ def _declaration(result: ActionResult, attackers: Sequence[Character], viewer: V
     if shown[1:]:
         shown = list({each.attempt.attack: each for each in reversed(shown)}.values())[::-1]
     weapons = {each.attempt.attack.description: None for each in shown if each.attempt.attack.description}
-    who = f"{viewer.names(attackers)} attack{'s' * (len(attackers) == 1)}" if attackers else "Attack" if weapons else ""
+    verb = "act" if is_action(result.ruleset, result.strikes[0].attempt) else "attack"
+    who = f"{viewer.names(attackers)} {verb}{'s' * (len(attackers) == 1)}" if attackers else "Attack" if weapons else ""
     who = f"{who[0].upper()}{who[1:]} with {listed(weapons)}" if weapons else who.replace("someone", "Someone")
     if result.verb == "Cast":
         who = f"{viewer.names(attackers)} casts {listed(weapons) or 'a spell'}" if attackers else listed(weapons)

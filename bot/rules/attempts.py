@@ -149,8 +149,14 @@ def _opposing(
     if effect.opposed_by == "rank":
         general = modifier_terms(ruleset, attacker, ["checks"], tags) + rank_terms(ruleset, attempt)
         return effect.opposed_by, _own_rank(ruleset, attempt, attacker, effect) + general
-    attacker = replace(attacker, sheet=replace(attacker.sheet, weapons=(attempt.attack,)))  # the one that it holds
-    check = stat_check(ruleset, attacker, effect.opposed_by, None, tags={*tags, *effect.tags}, given=extra)
+    in_hand = replace(attacker.sheet, weapons=(attempt.attack, *attacker.sheet.weapons))
+    check = stat_check(
+        ruleset, replace(attacker, sheet=in_hand), effect.opposed_by, None, tags={*tags, *effect.tags}, given=extra
+    )
+    if "attack" in getattr(ruleset.totals.get(effect.opposed_by), "parts", ()):  # an attack roll, with all its terms
+        return effect.opposed_by, check.terms + attempt.adjustments + modifier_terms(
+            ruleset, None, ["attack"], tags, extra
+        )
     return effect.opposed_by, check.terms
 
 

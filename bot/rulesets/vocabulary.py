@@ -16,9 +16,9 @@ def _words(ruleset: Ruleset) -> set[str]:
     return {*ruleset.attacks.features, *ruleset.maneuvers, *actions}
 
 
-def _figures(maneuver: traits.Maneuver) -> tuple[int, ...]:
+def _figures(maneuver: traits.Maneuver, *modified: str) -> tuple[int, ...]:
     modifiers = (*maneuver.modifiers, *maneuver.target_modifiers)
-    return tuple(abs(each.amount) for each in modifiers if each.to in ("attack", "defense"))
+    return tuple(abs(each.amount) for each in modifiers if each.to in modified)
 
 
 def _losses(ruleset: Ruleset) -> Iterator[tuple[str, str]]:
@@ -46,7 +46,14 @@ def lexicon_of(ruleset: Ruleset, also: tuple[str, ...] = ()) -> Lexicon:
         not ruleset.typed_damage,
         frozenset([*ruleset.attacks.features, *also]),
         {
-            name: Maneuver(each.most, _figures(each), each.miss_percent, each.spellings, each.alone)
+            name: Maneuver(
+                each.most,
+                _figures(each, "attack", "defense"),
+                each.miss_percent,
+                each.spellings,
+                each.alone,
+                _figures(each, "damage"),
+            )
             for name, each in ruleset.maneuvers.items()
         },
         {spelling: name for name, rule in listed.items() for spelling in (name, *rule.spellings)},

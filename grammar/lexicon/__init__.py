@@ -62,6 +62,7 @@ class Maneuver(NamedTuple):
     miss_percent: int
     spellings: tuple[str, ...] = ()
     alone: bool = False  # it is an attack by itself
+    damage: tuple[int, ...] = ()  # what it may add
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,6 +40,8 @@ def attack(reading: Reading) -> AttackLine:
         _check_end_of_targets(reading, parts[place + 1 :])
     swings = [SwingSlots(reading, each).line() for each in _split(reading, parts[:place], parts[place:])]
     faces, staging = reading.one("faces"), reading.one("staging")
+    if faces and any(each.weapon or each.hit for each in swings) and not reading.all("face", "entered_hit"):
+        _check_whose_die(faces)
     if staging and staging.value != "hidden":
         raise Misfit("An attack can hide a new target. The rest belongs in /character edit.")
     return AttackLine(
@@ -76,6 +78,13 @@ def contest(reading: Reading) -> AttackLine:
 
 def _settings(reading: Reading) -> tuple[tuple[str, int], ...]:
     return tuple(sorted((part.value, part.number("NUMBER", "SIGNED") or 0) for part in _once_each(reading, "setting")))
+
+
+def _check_whose_die(faces: Part) -> None:
+    """`rolled 12` is always the target's die. Someone who says "rolled a 12" of an attack may well mean their own."""
+    if faces.tokens[0].end > faces.tokens[0].start + 1 and (face := faces.get("FACES")).isdigit():
+        choices = [mend(faces.at, f"nat {face}", "To hit"), mend(faces.at, f"rolled {face}", "Against the damage")]
+        raise Misfit(f"Was {face} the roll to hit, or the roll that decides the damage?", at=faces.at, choices=choices)
 
 
 def _has_a_verb(parts: Sequence[Part]) -> bool:
@@ -232,6 +241,8 @@ def _with_bonus(swing: SwingLine) -> SwingLine:
 
 def weapon(reading: Reading) -> WeaponLine:
     title, parts = reading.one("title"), [each for each in reading.parts if each.kind not in _NOT_THE_WEAPONS]
+    if parts and parts[0].key == ":" and reading.all("holders") and not title:
+        raise Misfit()  # the colon is the holder's, and so what follows may be a title
     parts = list(dropwhile(lambda part: part.kind == "pause", parts))
     if title and f"{title.value.key} :" in spellings("ARRAY_SLOT") and any(each.key == ":" for each in parts):
         raise Misfit()  # the name comes after it

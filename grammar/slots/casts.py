@@ -21,7 +21,7 @@ _CHOICES = 6
 def cast(reading: Reading) -> CastLine:
     spell, targets, by = reading.one("spell"), reading.one("targets"), reading.one("actor", "by")
     others = reading.all("other")
-    if any(part.key in reading.system.spells and not part.tokens[1:] and not spell for part in others):
+    if any(part.name.key in reading.system.spells and not part.tokens[1:] and not spell for part in others):
         raise Misfit()
     if spell is None:
         raise _no_spell(reading, others)

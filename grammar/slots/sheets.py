@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from grammar.lexicon import NUMBERS
+from grammar.lexicon import NUMBERS, spellings
 from grammar.lexicon.weapons import ENERGIES
 from grammar.prose import cited
 from grammar.refusal import Choice, mend
@@ -145,6 +145,17 @@ def _entries(reading: Reading) -> Iterator[SheetEntry]:
                 yield entry
                 yield from _defensive_roll(reading, part, entry)
         previous = "" if kind == "word" else previous
+    yield from _level(reading)
+
+
+def _level(reading: Reading) -> list[Stat]:
+    """`rogue 3 wizard 2` is level 5, on a line that states no other."""
+    stats = [part for part in reading.all("stat") if part.get("NUMBER")]
+    classes = [part for part in stats if part.span(part.tokens[0]).text.lower().split()[-1] in spellings("CLASS")]
+    is_stated = any(part.value == "level" for part in reading.all("stat"))
+    if not classes or is_stated or reading.scanner.rule != "character_add" or reading.system.ranked:
+        return []
+    return [Stat("level", sum(part.number("NUMBER") or 0 for part in classes), at=classes[0].at)]
 
 
 def _slots(part: Part) -> SheetFlag:

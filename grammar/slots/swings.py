@@ -289,6 +289,17 @@ class SwingSlots:
         if restated and ("d" in restated or abs(part.integer(restated)) not in figures):
             raise Misfit()
         self._add_maneuver(name, 0, part)
+        self._check_not_restated(name, 1, index)
+
+    def _check_not_restated(self, name: str, times: int, index: int) -> None:
+        """In `power attack 3 +3 damage`, the number may only say again what the maneuver gives."""
+        following, maneuver = self._parts.at(index + 1), self._reading.system.maneuvers[name]
+        figures = {"adjustment": maneuver.figures, "damage": maneuver.damage}.get(self._parts.kind(index + 1), ())
+        text = (following and following.get("SIGNED", "BONUS", "AMOUNT")) or ""
+        if following and text[1:].isdigit() and any(int(text[1:]) == each * times for each in figures):
+            at = following.at
+            choices = [Choice("Count it once", at.removed()), mend(at, f", {at.text}", "It is more")]
+            raise Refusal(f"“{name}” has {cited(at.text)} in it already. Is that more?", at=at, choices=choices)
 
     def _sneak_attack(self, part: Part, index: int) -> None:
         self._slots["dice"] = (part.get("DICE", "AMOUNT") or "").lstrip("+ ")
@@ -303,6 +314,7 @@ class SwingSlots:
             )
             raise Misfit(f"“{name}” takes a number from 1 to {most}.", at=part.at, choices=choices)
         self._add_maneuver(name, number, part)
+        self._check_not_restated(name, number, index)
 
     def _miss_chance(self, part: Part, index: int) -> None:
         chances = {

@@ -50,6 +50,8 @@ async def needs(table, by, target, weapon="1d6 sword hit +0"):
         ("", "bull rush charge", (6, 1)),
         ("", "greataxe disarm", (14, 7)),
         ("", "dagger disarm", (5, 7)),
+        ("", "disarm", (14, 7)),
+        ("", "dagger disarm flanking, +1 to hit", (8, 7)),
         ("weapon add Orm: rapier 1d6 hit +7 two-handed\ncondition add Hild: bless", "dagger disarm", (6, 11)),
         ("", "feint", (3, 4)),
     ],
@@ -69,6 +71,8 @@ async def test_a_trip_touches_with_the_weapons_bonus_or_else_base_attack_and_doe
     await table.play("attack greataxe trip by Hild vs Orm nat 15 rolled 19/2")
     assert (await table.sheet("Orm"))["hits"] == {"stun": 0, "lethal": 0}
     assert await conditions(table, "Orm") == [["prone"]]
+    await table.play("action Orm: stand up")
+    assert await conditions(table, "Orm") == [[]]
 
 
 async def test_a_grapple_holds_both_and_leaves_each_open_only_to_others(table):
@@ -142,6 +146,8 @@ async def test_a_bull_rush_says_how_far_and_a_disarm_that_the_weapon_drops(table
         ("", "attack Hild pins Orm", "opponent"),
         ("", "attack Hild disarms Orm nat 12", "no roll to hit"),
         ("", "attack trip and dagger by Hild vs Orm", "line of its own"),
+        ("", "attack Hild shoves Orm +2 to hit", "change nothing"),
+        ("", "action Orm: stand up", "prone"),
         ("", "action Orm: escape", "held by nobody"),
         ("", "action Hild: aid Tove", "against a foe"),
     ],

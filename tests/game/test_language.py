@@ -96,6 +96,15 @@ async def test_what_an_attack_is_comes_from_its_words_and_not_from_a_name(table,
         ("attack 2d6 not fire vs Target", []),
         ("attack Target 2d6 lethal", ["/attack vs Target 2d6 lethal"]),
         ("attack Ysolde falchion", []),
+        (
+            "attack falchion vs Target rolled a 9",
+            [f"/attack falchion vs Target {each} 9" for each in ("nat", "rolled")],
+        ),
+        (
+            "attack falchion power attack 2 +4 damage vs Target",
+            [f"/attack falchion power attack 2{each} vs Target" for each in ("", ", +4 damage")],
+        ),
+        ("check Ysolde toughness vs damage 12", ["/attack 12 damage vs Ysolde"]),
         ("attack Ysolde punches Nobody", []),
         ("attack falchion range 200 ft vs Target", []),
         ("weapon add Target: 2 claws +9 (1d6+6) and bite +4 (1d6+3)", []),
@@ -162,6 +171,17 @@ async def test_a_bonus_after_an_affliction_is_not_taken_for_damage(table):
     ]
 
 
+async def test_a_large_bonus_to_a_missing_skill_is_not_added_to_its_ability(table):
+    await table.play("character edit Ysolde dex +3")
+    assert await choices(table, "check Ysolde: tumble +10") == ["/character edit Ysolde tumble +10"]
+    assert (await table.play("check Ysolde: tumble +2 rolled 10")).data["results"][0]["total"] == 15
+
+
+async def test_a_second_colon_closes_a_weapons_name(table):
+    await table.play("weapon add Target: Grave Touch: 1d6 lethal")
+    assert [each["name"] for each in (await table.sheet("Target"))["weapons"]] == ["Grave Touch"]
+
+
 async def test_the_party_is_whoever_has_an_owner_unless_that_is_a_name(table):
     assert "no party" in await table.refusal("check party: will 10")
     await table.play("character add Kit toughness 2 mine", OWNER)
@@ -194,6 +214,7 @@ async def test_which_name_is_meant(table, names, typed, meant):
         ("true20", "toughness 1 str 3", {"str": 3}),
         ("mm3e", "toughness 1 str 17", {"str": 17}),
         ("save", "level 4 elf ranger, toughness 1 touch 12 SR 15", {"level": 4, "touch": 12, "sr": 15}),
+        ("save", "toughness 1, elf rogue 3, wizard 2", {"elf rogue": 3, "wizard": 2, "level": 5}),
         ("save", "toughness 1 resist fire 5, cold 3", {"resist fire": 5, "resist cold": 3}),
     ],
 )
