@@ -15,6 +15,11 @@ from tests.support import released
 from tests.support.table import GM, Table
 
 WRITTEN = json.loads((released.FOLDER / "database-2.json").read_text("utf-8"))
+# In true20, a reduction no longer comes off the bonus, and one under 5 adds nothing to Toughness.
+CORRECTED = {
+    "save Cy rolled 15": {"outcome": "wounded", "bonus": 13, "dc": 28},
+    "reroll Bo rolled 19": {"outcome": "wounded", "bonus": 14, "dc": 29},
+}
 PLACES = [Place(10, guild=1), Place(11, guild=1)]
 
 
@@ -28,7 +33,10 @@ async def old_url(database_url, monkeypatch):
 async def assert_plays_as_it_did(table, name):
     for step in WRITTEN["plays"][name]:
         reply = await table.play(step["line"], step["user"], Place(step["channel"], guild=1), dice=step["dice"])
-        assert released.cut_to(reply.data, step["data"]) == step["data"], step["line"]
+        expected = step["data"]
+        if correction := CORRECTED.get(step["line"]):
+            expected = expected | {"results": [expected["results"][0] | correction]}
+        assert released.cut_to(reply.data, expected) == expected, step["line"]
 
 
 @pytest.mark.parametrize("name", WRITTEN["plays"])
