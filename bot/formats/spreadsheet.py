@@ -35,6 +35,7 @@ _RANKS = ("impervious", "hero")
 _STATS = (*_FIGURES, *_RANKS, "ref", "will", "parry")
 _SIGNED_IS_BONUS = ("touch", "flat-footed")  # on 10, as a Defense is
 _STAGING = ("hidden", "offstage")
+_SPELLED_OUT = {"defensive": "defensive attack"}  # alone, the word is read as a slip for defense
 COLUMNS = ("name", *_FIGURES, "weapons", *_STAGING, *_RANKS, "minion", "ref", "will", "parry", "otherstats")
 _SYNONYMS = {
     "name": "character charactername char creature creaturename monster monstername npc pc",
@@ -152,7 +153,7 @@ def _character(row: int, given: dict[str, tuple[str, str]], remarks: list[str]) 
     blank = () if "parry" in given else ("natural", "dodge", "initiative", *_RANKS)
     stats = {key: values[key] for key in _STATS if key in values and (values[key] or key not in blank)}
     sheet = replace(values.get("weapons", Sheet()), stats=stats, flags=("minion",) if values.get("minion") else ())
-    if not sheet.is_playable:
+    if not (sheet.is_playable or any(each.name == "sta" for each in values.get("otherstats", ()))):
         raise Refusal(f"Row {row}, {cited(name)}, has neither Toughness nor Fort. Give it one, or remove the row.")
     sheet = replace(with_entries(sheet, values.get("otherstats", ())), left_out=values.get("leftout", ()))
     if stats.get("defense", 10) < 10 and given["defense"][1][0].isdigit():
@@ -192,7 +193,13 @@ def _value(column: str, cell: str) -> Any:
 def _entries(cell: str) -> list[SheetEntry]:
     """A full sheet is longer than a typed line."""
     line = checked_line(cell, allowance=limits.STATS * 30)
-    return list(parse("sheet_entries", line, Table(lexicon_of(ruleset_for("save")))))
+    refusals = list[Refusal]()
+    for system in ("save", "mm3e"):  # each has traits that the other cannot read
+        try:
+            return list(parse("sheet_entries", line, Table(lexicon_of(ruleset_for(system)))))
+        except Refusal as refusal:
+            refusals.append(refusal)
+    raise refusals[0]
 
 
 def _other_stats(sheet: Sheet) -> str:
@@ -203,7 +210,7 @@ def _other_stats(sheet: Sheet) -> str:
         for key, value in sorted(sheet.stats.items())
         if key not in _STATS
     ]
-    return ", ".join(entries + [flag for flag in sheet.flags if flag != "minion"])
+    return ", ".join(entries + [_SPELLED_OUT.get(flag, flag) for flag in sheet.flags if flag != "minion"])
 
 
 def _guarded(text: str) -> str:

@@ -5,6 +5,7 @@ import textwrap
 import pytest
 
 from bot.formats.statblocks import read_creatures
+from grammar.lexicon import keys
 from grammar.refusal import Refusal
 from tests.formats.blocks import arsenal, changed, creature, sample
 
@@ -18,8 +19,8 @@ def hero(offense="", defense="Dodge 4, Parry 5, Fortitude 3, Toughness 6, Will 2
 @pytest.mark.parametrize("width", [1000, *range(24, 70, 5)])
 def test_a_third_edition_block_however_it_wraps(width):
     warden = creature("\n".join(textwrap.fill(line, width, break_on_hyphens=False) for line in WARDEN.split("\n")))
-    assert (warden.name, warden.flags) == ("Tide Warden", {"evasion"})
-    assert warden.stats == {
+    assert (warden.name, warden.flags) == ("Tide Warden", {"evasion", "improved initiative"})
+    assert {name: value for name, value in warden.stats.items() if name not in keys("ABILITY")} == {
         "dodge": 7,
         "parry": 8,
         "fort": 6,
@@ -70,7 +71,7 @@ def test_each_way_of_listing_attacks(offense, saved):
     "attack",
     [
         *("Zap +1O (Damage 4)", "Zap +5 (Damage 1O)", "Zap: Damage 8, +5 (DC 20)", "Zap, +5 (DC Spec 14)"),
-        *("Zap +5 (Damage 4, Resisted by Will)", "Zap +5 (Weaken 4)"),
+        "Zap +5 (Weaken 4)",
     ],
 )
 def test_an_attack_that_is_not_imported_is_named(attack):

@@ -195,3 +195,12 @@ async def test_an_import_keeps_abilities_advantages_and_an_array(table):
     assert sheet["stats"].items() >= {"str": 2, "pre": -1, "evasion": 2}.items()
     assert sheet["flags"] == ["immune fire", "immune poison", "improved trip", "precise ranged cover"]
     assert [(each["name"], each["hit"]) for each in sheet["weapons"]] == [("shot", 9), ("glue pot", 9)]
+
+
+@pytest.mark.parametrize("entry", ["defensive attack", "improved initiative", "immune will", "immune fire half effect"])
+async def test_an_advantage_survives_a_spreadsheet(table, entry):
+    await table.play(f"character edit Moth: {entry}")
+    before, file = await table.sheet("Moth"), (await table.play("export csv")).file.content
+    await table.play("character remove Moth")
+    await table.play("import skip", file=file)
+    assert await table.sheet("Moth") == before
