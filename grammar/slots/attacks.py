@@ -302,6 +302,7 @@ def _is_only_a_name(reading: Reading, parts: Sequence[Part]) -> bool:
     is_a_rule = first.kind in ("unplayed", "condition", "filler") or (
         _is_contest(reading, first) and not first.tokens[1:]
     )
+    is_a_rule |= first.kind == "poison" and not any(part.kind == "save" for part in parts)
     if not is_a_rule or any(
         part.kind in NAMING and part.kind not in ("energy", "quality", "touch") for part in parts[1:2]
     ):
