@@ -86,3 +86,9 @@ def test_a_poison_is_read_from_its_rule_under_the_block():
 def test_what_stops_regeneration_is_kept_or_named(words, unhealed, left_out):
     sheet = horror(qualities=words).sheet
     assert (sheet.stats["regeneration"], sheet.unhealed, sheet.left_out) == (5, unhealed, left_out)
+
+
+async def test_an_initiative_of_zero_stands_beside_a_dexterity_that_is_not(table):
+    block = BLOCK.format(special="None", qualities="None", attack="Claw +6 melee (1d6)")
+    await table.play("import", file=f"{block}Abilities: Str 10, Dex 2, Con 10, Int 10, Wis 10, Cha 10")
+    assert (await table.sheet("Fen Horror"))["initiative"] == 0

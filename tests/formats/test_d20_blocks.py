@@ -29,7 +29,7 @@ def test_abilities_are_modifiers_and_skills_are_totals():
         "Abilities: Str 19, Dex 10, Con 7, Int 3", "Skills: Hide -2 (+6 in reeds), Knowledge (nature) +4, Spot +6*"
     ).stats
     abilities = {"str": 4, "dex": 0, "con": -2, "int": -4}
-    assert stats == {"fort": 1, "ac": 10, **abilities, "hide": -2, "knowledge nature": 4, "spot": 6}
+    assert stats == {"fort": 1, "ac": 10, "initiative": 0, **abilities, "hide": -2, "knowledge nature": 4, "spot": 6}
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,11 @@ def test_abilities_are_modifiers_and_skills_are_totals():
 )
 def test_qualities(line, stats, flags, bypass):
     sheet = thing(f"Special Qualities: {line}").sheet
-    assert (sheet.stats, list(sheet.flags), sheet.bypass) == ({"fort": 1, "ac": 10} | stats, flags, bypass)
+    assert (sheet.stats, list(sheet.flags), sheet.bypass) == (
+        {"fort": 1, "ac": 10, "initiative": 0} | stats,
+        flags,
+        bypass,
+    )
 
 
 @pytest.mark.parametrize(

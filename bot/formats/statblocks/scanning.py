@@ -89,4 +89,4 @@ def read_initiative(creature: Creature, field: str) -> None:
     elif (value := number(figure[0])) is None:
         creature.leave_out(doubtful("initiative", figure[0]))
     else:
-        creature.set_bonus("initiative", value)
+        creature.stats["initiative"] = value  # even 0, or an ability would stand in for it
