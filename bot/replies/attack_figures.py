@@ -23,7 +23,7 @@ def attack_figures(ruleset: Ruleset, swing: AttackAttempt, attacker: Character |
     """What a swing does if it lands."""
     for name, _, maneuver in used(ruleset, swing.maneuvers):
         if maneuver.alone:
-            return [[f"{name.capitalize()}. {maneuver.meaning}".strip()]]
+            return [[f"{name.capitalize()}. {maneuver.meaning}".strip(" .")]]
     swing = as_made(ruleset, swing, attacker)
     damage = swing.attack.damage
     lines = [_damage_line(ruleset, swing, damage, attacker)] if damage else []

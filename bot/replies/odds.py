@@ -17,6 +17,7 @@ from bot.replies.working import terms_text
 from bot.rules.actions import Action
 from bot.rules.attempts import hit_figures
 from bot.rules.characters import Character
+from bot.rules.matchups import matched
 from bot.rules.modifiers import sum_of
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
@@ -42,12 +43,13 @@ def contest_lines(contest: Contest) -> list[Line]:
     attackers = {swing: attacker for attacker, swing in reversed(contest.swings)}
     for swing, count in list(Counter(swing for _, swing in contest.swings).items())[:6]:
         first, *others = attack_figures(ruleset, swing, attackers[swing])
-        aim = hit_figures(ruleset, swing, attackers[swing], target)
+        made, attacker, met, _ = matched(ruleset, swing, attackers[swing], target)
+        aim = hit_figures(ruleset, made, attacker, met)
         extras = (f", hit {swing.hit:+}{terms_text(aim[0][1:])} vs Defense {sum_of(aim[1])}" if aim else "") + (
             f", save {swing.save:+}" if swing.save else ""
         )
         lines += [[f"{count} × " * (count > 1), *first, extras], *others]
-        remarks += ["With no Defense, the target is always hit."] * (swing.hit is not None and not aim)
+        remarks += ["With no Defense, the target is always hit."] * (made.hit is not None and not aim)
         remarks += reach_remark(ruleset, swing, attackers[swing], target)
     lines.append([f"{figures(ruleset, target.sheet)} · {brief_state(ruleset, target, GM_VIEW)}"])
     remarks += conversion_remark(ruleset, attackers)

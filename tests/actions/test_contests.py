@@ -114,8 +114,8 @@ async def test_a_grapple_that_waits_for_its_player_holds_both_once_it_is_lost(ta
 async def test_a_feint_waits_for_a_close_attack_and_ends_with_the_feinters_next_turn(table):
     await table.play("initiative start Hild 20 Orm 10\nnext\nnext\naction Hild: feint Orm rolled 18/2")
     assert await needs(table, "Hild", "Orm", "1d8 bow hit +0") == 18
-    odds = (await table.play("odds 1d6 sword hit +0 by Hild vs Orm")).data
-    assert odds["outcomes"]["miss"] == pytest.approx(13 / 20)
+    odds = await table.play("odds 1d6 sword hit +0 by Hild vs Orm")
+    assert odds.data["outcomes"]["miss"] == pytest.approx(13 / 20) and "vs Defense 14" in odds.text
     await table.play("next\nnext")
     assert await conditions(table, "Orm") == [["feinted"]]
     await table.play("next")

@@ -66,7 +66,9 @@ async def test_a_save_that_negates_is_rolled(duel):
 
 
 async def test_sides_that_cannot_hurt_each_other_reach_a_stalemate(duel):
-    found = await duel(f"{FIRST} dr 9", f"{SECOND} dr 9", "Red: axe +9 lethal", "Blue: pike +9 lethal", fights=5)
+    found = await duel(
+        f"{FIRST} immune fire", f"{SECOND} immune cold", "Red: ray +9 cold", "Blue: jet +9 fire", fights=5
+    )
     assert (found["wins"], found["stalemates"]) == ([0, 0], 5)
 
 

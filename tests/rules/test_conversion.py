@@ -43,8 +43,8 @@ async def test_damage_is_converted(table, typed, bonus):
     assert (await table.play(f"attack {typed} vs Post total 1")).data["bonus"] == bonus
 
 
-async def test_resistance_takes_only_the_converted_energy(table):
-    await table.play(SETUP)
+async def test_immunity_takes_only_the_converted_energy(table):
+    await table.play(f"{SETUP.strip()}\ncharacter edit Post immune fire")
     assert (await table.play("attack torch by Brute vs Post total 1")).data["results"][0]["bonus"] == 3
 
 

@@ -243,7 +243,8 @@ def test_a_ruleset_refers_only_to_its_own_conditions(name):
     levels += [level for row in (*system.roll.results.values(), *system.regeneration.rows) for level in row]
     conditions = [*system.attacks.affliction, *(action.gives for action in system.actions.values())]
     for rule in system.rules.values():
-        conditions += [*rule.includes, *rule.superseded_by, *rule.becomes]
+        conditions += rule.becomes
+        assert {*rule.includes, *rule.superseded_by} <= system.all_traits.keys()
     for level in system.levels.values():
         levels += [level.overflow, level.brings, level.clears, level.needs, level.exertion_marks]
         levels += [*level.also_marks.values(), *level.worsens_to.values()]
