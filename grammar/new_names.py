@@ -6,7 +6,7 @@ from typing import Literal
 from grammar.scanner import Scanner, Token
 
 _FIGURES = ("STAT", "ABILITY", "FIGURE", "SKILL", "SHEET_STAT", "RESIST", "SLOTS", "ATTACK", "SNEAK")
-_MARKERS = ("FLAG", "STAGING", "MINE", "OWNER", "FROM", "RENAME", "IMMUNE", "VULNERABLE")
+_MARKERS = ("SIZE", "FLAG", "STAGING", "MINE", "OWNER", "FROM", "RENAME", "IMMUNE", "VULNERABLE")
 _ALSO_NAMES = ("will", "hero", "natural", "touch", "dodge", "dr", "tough")
 _WITH_FIELDS = ("expertise", "close combat", "ranged combat")
 _LONGEST_CREATURE = 8  # pieces

@@ -28,7 +28,7 @@ from bot.rulesets import plays
 from grammar.lexicon import keys, stat_key
 from grammar.parser import Expectation
 from grammar.printer import printed
-from grammar.refusal import Choice, Refusal
+from grammar.refusal import Choice, Refusal, mend
 from grammar.syntax import Name, NamesLine, SheetLine, Stat, WeaponLine
 from grammar.text import name_key
 
@@ -209,6 +209,7 @@ async def edit(context: Context, line: SheetLine) -> Reply:
     ]
     if (points := context.ruleset.rerolls) and any(entry.name == points.stat for entry in line.entries):
         roles = [with_points(context.ruleset, each) for each in roles]  # a change counts from those it starts with
+    _check_signed_armor_class(characters, line)
     edited = [replace(each, sheet=_with_line(context, (source or each).sheet, line)) for each in roles]
     remarks = stat_hints(context.ruleset, edited[0].sheet, line.entries)
     remarks += _change_hints(characters[0].sheet, line)
@@ -218,6 +219,14 @@ async def edit(context: Context, line: SheetLine) -> Reply:
     for character in edited:
         context.draft.put(character)
     return record_sheets(context, SheetChange("Edited", edited, remarks, characters), source)
+
+
+def _check_signed_armor_class(characters: Sequence[Character], line: SheetLine) -> None:
+    """No sheet writes an Armor Class with a sign, so `ac +2` on one that has it may well be a change."""
+    for entry in line.entries if any("ac" in each.sheet.stats for each in characters) else ():
+        if isinstance(entry, Stat) and entry.name == "ac" and entry.signed and not entry.relative and entry.value:
+            choices = [mend(entry.at, f"ac {as_change(entry.value)}"), mend(entry.at, f"ac {10 + entry.value}")]
+            raise Refusal(f"Does {entry.value:+} change the Armor Class, or is it a bonus on 10?", choices=choices)
 
 
 def _change_hints(old: Sheet, line: SheetLine) -> list[Line]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from grammar.lexicon import NUMBERS, spellings
+from grammar.lexicon import NUMBERS, keys, spellings
 from grammar.lexicon.weapons import ENERGIES
 from grammar.prose import cited
 from grammar.refusal import Choice, mend
@@ -136,7 +136,7 @@ def _entries(reading: Reading) -> Iterator[SheetEntry]:
             yield from _traits(reading, parts) or [_words(reading, parts, previous)]
         elif kind == "slots":
             yield from map(_slots, parts)
-        elif kind in ("stat", "ranked", "gain", "resistance", "flag", "protection", "energy", "sneak") or (
+        elif kind in ("stat", "size", "ranked", "gain", "resistance", "flag", "protection", "energy", "sneak") or (
             kind == "weapon" and not _weapon(reading)
         ):
             for part in parts:
@@ -202,6 +202,8 @@ def _words(reading: Reading, parts: Sequence[Part], previous: str) -> SheetFlag:
 
 def entry_of(part: Part, previous: str = "") -> SheetEntry:
     energy = ENERGIES.get(part.get("ENERGY") or "")
+    if part.kind == "size":  # in steps from Medium
+        return Stat("size", keys("SIZE").index(part.value) - keys("SIZE").index("size medium"), at=part.at)
     if part.kind == "gain":
         number = part.number("COUNT", "BONUS", "RANK") or 0
         is_change = part.role != "RANK"

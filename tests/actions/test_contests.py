@@ -75,6 +75,12 @@ async def test_a_trip_touches_with_the_weapons_bonus_or_else_base_attack_and_doe
     assert await conditions(table, "Orm") == [[]]
 
 
+async def test_with_no_bonus_to_hit_the_reply_says_that_the_touch_was_not_rolled(table):
+    await table.play("character add Ivo toughness 1")
+    assert "none was rolled" in (await table.play("attack Ivo trips Orm")).text
+    assert "none was rolled" not in (await table.play("attack Ivo trips Tove autohit")).text
+
+
 async def test_a_grapple_holds_both_and_leaves_each_open_only_to_others(table):
     await table.play("attack Hild grapples Orm nat 15 rolled 15/5")
     assert await conditions(table, "Hild", "Orm") == [["grappling"]] * 2

@@ -62,7 +62,7 @@ async def test_each_helper_who_reaches_ten_adds_two(table):
 @pytest.mark.parametrize(
     ("line", "total", "is_noted"),
     [
-        ("Wren: tumble +9 dc 15", 22, True),
+        ("Wren: tumble +4 dc 15", 17, True),
         ("Wren: balance", 13, False),
         ("Wren: knowledge", 16, False),
         ("Wren: knowledge religion", 10, True),

@@ -1,0 +1,119 @@
+"""Words of an attack that would do less than the player expects. Each gets a refusal or a remark."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.game.context import Context
+from bot.replies.viewer import TABLE
+from bot.rules.actions import Action, foreign_word
+from bot.rules.active_conditions import active_conditions
+from bot.rules.characters import Character
+from bot.rules.effects import Effect
+from bot.rules.maneuvers import effects_of, rank_of, used
+from bot.rules.pending import AttackAttempt
+from bot.rules.ruleset import Ruleset
+from bot.rulesets import systems_with
+from grammar.prose import listed
+from grammar.refusal import Refusal
+from grammar.syntax import AttackLine, SwingLine
+from grammar.text import name_key
+
+_FEATURES = {"avoidance": "a save for half", "infliction": "a save against a condition"}
+
+
+def _rolls_attack(ruleset: Ruleset, swing: AttackAttempt) -> bool:
+    """Whether its opposed check is an attack roll, as a disarm's is."""
+    rolled = (each.opposed_by for each in effects_of(ruleset, swing) if isinstance(each, Effect))
+    return any("attack" in ruleset.totals[stat].parts for stat in rolled if stat in ruleset.totals)
+
+
+def check_words_act(ruleset: Ruleset, line: AttackLine, typed: SwingLine, swing: AttackAttempt) -> None:
+    """Refuse a word that would change nothing, since the player expects it to."""
+    attack, confirms = swing.attack, any(name == "confirm" for name, _ in line.settings)
+    if word := foreign_word(ruleset, attack):
+        message = f"{attack.name} has {_FEATURES.get(word, word)}, which counts only in {listed(systems_with(word))}"
+        raise Refusal(f"{message} campaigns.", example="")
+    if confirms and ruleset.attacks.threats != "confirmed":
+        message = "Threats are not confirmed in this campaign. The GM can change that."
+        raise Refusal(message, example="/campaign rule threats on")
+    if swing.routine and (swing.critical or line.face):
+        raise Refusal("A routine attack has no die, and no critical.", example="")
+    for name, _, maneuver in used(ruleset, typed.maneuvers):
+        if (maneuver.helps_against is not None) != (line.foe is not None) and maneuver.alone:
+            said = "helps an ally against a foe" if line.foe is None else "takes one target"
+            raise Refusal(f"“{name}” {said}.", example="/action Knight: aid Adept against Ogre" * (line.foe is None))
+        if line.face and not maneuver.aimed:
+            raise Refusal(f"“{name}” has no roll to hit. Give its dice in order, as in rolled 12/7.", example="")
+        if (typed.hit or typed.adjustments) and not (maneuver.aimed or _rolls_attack(ruleset, swing)):
+            raise Refusal(f"“{name}” has no roll to hit, so a bonus to hit would change nothing.", example="")
+        if maneuver.dice and not attack.damage:
+            raise Refusal(f"“{name}” adds to damage, and this attack has none.", example="")
+    if swing.hit is None and not _rolls_attack(ruleset, swing):
+        idle = ["routine"] * swing.routine + ["confirm"] * confirms + ["The attack die"] * bool(line.face)
+        if word := next(iter([*idle, *_needing_a_roll(ruleset, typed, swing)]), None):
+            message = f"“{word}” changes the roll to hit, and this attack has none. Give its bonus, as in hit +5."
+            raise Refusal(message, example="")
+
+
+def _needing_a_roll(ruleset: Ruleset, typed: SwingLine, swing: AttackAttempt) -> Iterator[str]:
+    """The maneuvers that do nothing to an attack with no roll to hit."""
+    saves = {each.stat for each in effects_of(ruleset, swing) if isinstance(each, Effect)}
+    opposing = {each.opposed_by for each in effects_of(ruleset, swing) if isinstance(each, Effect)}
+    is_unaimed = swing.attack.reach == "perception" or "dodge" in saves
+    for name, _ in typed.maneuvers:
+        maneuver = ruleset.maneuvers[name]
+        changes = {each.to for each in (*maneuver.modifiers, *maneuver.target_modifiers)}
+        if not (
+            maneuver.miss_percent
+            or maneuver.team
+            or (maneuver.feet_per_rank and is_unaimed)
+            or maneuver.effects
+            or changes & {*saves, *opposing, "saves", "toughness"}
+            or changes.isdisjoint(["attack", "defense", "attackers"])
+            or (("damage" in changes or maneuver.stance) and not is_unaimed)
+        ):
+            yield name
+
+
+def remarks_on(context: Context, typed: Sequence[SwingLine], actions: Sequence[Action]) -> list[str]:
+    ruleset, attacker, swings, remarks = context.ruleset, actions[0].attacker, actions[0].swings, []
+    for swing in typed:
+        if attacker and swing.name and not swing.weapon:
+            remarks += _unused_weapon(context, attacker, swing)
+        if swing.type and not ruleset.typed_damage:
+            remarks.append(f"{ruleset.name} has no damage types, so “{swing.type}” changes nothing.")
+    remarks += _breaches(ruleset, attacker, swings[0])
+    for name, _, maneuver in used(ruleset, swings[0].maneuvers):
+        is_unknown = swings[0].hit is None and "autohit" not in typed[0].switches
+        if is_unknown and maneuver.alone and maneuver.aimed and swings[0].attack.reach != "perception":
+            remarks.append(
+                f"I know no bonus to hit for that {name}, so none was rolled. To roll, add one, as in hit +5."
+            )
+    if any(swing.attack.multiattack and swing.hit is None for swing in swings):
+        remarks.append("With no roll to hit, Multiattack adds nothing. To roll, give a bonus, as in hit +8.")
+    damages = (swing.attack.damage for swing in swings)
+    if "penetrating" not in ruleset.attacks.features and any(damage and damage.penetrating for damage in damages):
+        remarks.append(f"“penetrating” plays no part in {ruleset.name}.")
+    return list(dict.fromkeys(remarks))
+
+
+def _breaches(ruleset: Ruleset, attacker: Character | None, swing: AttackAttempt) -> Iterator[str]:
+    """A trade that the rules limit is played as it was typed, with a note."""
+    has = active_conditions(ruleset, attacker).tags if attacker else ()
+    figures = {"attack": swing.hit, "damage": rank_of(swing.attack)}
+    figures |= {stat: attacker.sheet.stats.get(stat) for stat in ("dodge", "parry") if attacker}
+    for name, number, each in used(ruleset, swing.maneuvers):
+        if attacker and 0 < each.usual_most < number and name not in has:
+            yield f"Without its advantage, “{name}” trades at most {each.usual_most}. It is played as typed."
+        traded = (figures.get(row.to) for row in (*each.modifiers, *each.stance_modifiers) if each.usual_most)
+        if any(figure is not None and number > figure for figure in traded):
+            yield f"“{name}” may not take a figure below 0, or more than double it. It is played as typed."
+
+
+def _unused_weapon(context: Context, attacker: Character, swing: SwingLine) -> list[str]:
+    """Where a line that gives its own damage looks as if it added to a saved weapon's."""
+    if saved := attacker.sheet.saved(swing.name):
+        return [f"The saved {saved.name} was not used, because the damage came first. “{saved.name} +2” adds to it."]
+    others = filter(TABLE.sees, context.draft.characters.values()) if str(swing.damage)[0] in "+-" else ()
+    if any(each.sheet.saved(swing.name) for each in others):
+        return [f"{attacker.name} has no saved {name_key(swing.name)}, so the line's numbers are all of its damage."]
+    return []
