@@ -32,7 +32,7 @@ SHAPES = (
     "2 claws and bite +{b} to hit by Troll vs Knight save +{c}",
     "{a}d6+{b} fire reflex {c} half vs all Goblin",
     "1d6+{b} bite hit +{a} fort {c} or paralysed 1d4 rounds vs Knight",
-    "Ogre greatclub power attack {a} hit +{c} vs Knight save +{b}",
+    "Ogre greatclub power attack 2 hit +{c} vs Knight save +{b}",
 )
 LINES = 150
 
