@@ -127,6 +127,8 @@ def stat_hints(ruleset: Ruleset, sheet: Sheet, entries: Sequence[Stat | SheetFla
     idle = [name for name in flags if not (ruleset.trait_key(name) or ruleset.protection_in(name))]
     idle = [name for name in idle if name not in keys("FLAG") and name not in map("immune {}".format, ENERGIES)]
     idle = [name for name in idle if not (ruleset.spells and SLOTS.fullmatch(name))]
+    with_dice = {name for name, maneuver in ruleset.maneuvers.items() if maneuver.dice}
+    idle = [name for name in idle if name.rpartition(" ")[0] not in with_dice]
     idle += [name for name in given if name == "sr" and not ruleset.spells]
     hints = list(_figure_hints(sheet, given))
     if idle:
