@@ -23,7 +23,7 @@ _FEATURES = {"avoidance": "a save for half", "infliction": "a save against a con
 def _rolls_attack(ruleset: Ruleset, swing: AttackAttempt) -> bool:
     """Whether its opposed check is an attack roll, as a disarm's is."""
     rolled = (each.opposed_by for each in effects_of(ruleset, swing) if isinstance(each, Effect))
-    return any("attack" in ruleset.totals[stat].parts for stat in rolled if stat in ruleset.totals)
+    return any(map(ruleset.is_attack_roll, rolled))
 
 
 def check_words_act(ruleset: Ruleset, line: AttackLine, typed: SwingLine, swing: AttackAttempt) -> None:

@@ -25,7 +25,7 @@ _CHOICES = 10
 _GROUPS = 12
 _RANGE = re.compile(r"(.+) #?([0-9]{1,4})(?:-| - | ?to ?| through )#?([0-9]{1,4})")
 _NUMBER = re.compile(r"(?: #?\d+)?$")
-_ARTICLE = re.compile(r"^(?:the|an?) ")
+ARTICLE = re.compile(r"^(?:the|an?) ")
 
 
 def _plain(key: str) -> str:
@@ -115,7 +115,7 @@ class Roster:
         is_same = len(found) == 1 and _plain(name_key(found[0].name)) == _plain(key)
         if not from_bestiary or is_same or (found and not (bestiary.listing(key) and self.with_word(key))):
             return found
-        creature = self._creatures.get(key) or (None if name.quoted else self._creatures.get(_ARTICLE.sub("", key)))
+        creature = self._creatures.get(key) or (None if name.quoted else self._creatures.get(ARTICLE.sub("", key)))
         # Under another of its names, the creature may be here already.
         creature = creature and (self.exactly(creature.name) or creature)
         return found + ([creature] if creature and creature not in found else [])
@@ -187,14 +187,14 @@ class Roster:
         raise Refusal(message, at=name.at, choices=choices[: _CHOICES - 1] + choices[_CHOICES - 1 :][-1:])
 
     def near(self, name: Name, *, from_bestiary: bool) -> list[str]:
-        known, bare = [character.name for character in self.everyone()], _ARTICLE.sub("", name.key)
+        known, bare = [character.name for character in self.everyone()], ARTICLE.sub("", name.key)
         close = near_misses(bare, known)
         stems = close or near_misses(bare, (each.rpartition(" ")[0] for each in known))
         close = close or [each for each in known if each.rpartition(" ")[0] in stems]
         return close[:_CHOICES] if close or not from_bestiary else self._creatures.near(bare)
 
     def unknown(self, name: Name, *, from_bestiary: bool) -> Refusal:
-        message, bare, at = f"Nobody here is called {cited(name.text)}.", _ARTICLE.sub("", name.key), name.at
+        message, bare, at = f"Nobody here is called {cited(name.text)}.", ARTICLE.sub("", name.key), name.at
         choices = [mend(at, f"all {bare}")] if len(self.members(bare)) > 1 else []
         choices += [mend(at, typeable(each), each) for each in self.near(name, from_bestiary=False)]
         if choices:

@@ -8,6 +8,7 @@ from typing import Literal
 from bot import bestiary
 from bot.formats.weapon_lines import ALWAYS_KEPT
 from bot.game.context import Context
+from bot.game.names import ARTICLE
 from bot.rules.characters import Character
 from bot.rulesets.vocabulary import lexicon_of
 from grammar.lexicon import KNOWN_STATS
@@ -17,7 +18,6 @@ from grammar.scanner import Table
 from grammar.syntax import Name
 from grammar.text import name_key
 
-_ARTICLE = re.compile(r"^(?:the|an?) ")
 _MAY_BE_A_GROUP = re.compile(r"(?:all|everyone|everybody)\b.*|.*(?:s|men|party|(?:-|to|through) ?#?[0-9]+)")
 
 
@@ -55,7 +55,7 @@ class CampaignTable(Table):
     def is_creature(self, key: str, *, library: bool) -> bool:
         if not self._from_bestiary:
             return False
-        forms = {key, _ARTICLE.sub("", key)}
+        forms = {key, ARTICLE.sub("", key)}
         return any(map(bestiary.listing, forms)) or (library and any(map(self._context.creatures.library.get, forms)))
 
     def weapons(self, attackers: Sequence[Name], targets: Sequence[Name]) -> tuple[str, ...]:

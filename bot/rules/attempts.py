@@ -153,7 +153,7 @@ def _opposing(
     check = stat_check(
         ruleset, replace(attacker, sheet=in_hand), effect.opposed_by, None, tags={*tags, *effect.tags}, given=extra
     )
-    if "attack" in getattr(ruleset.totals.get(effect.opposed_by), "parts", ()):  # an attack roll, with all its terms
+    if ruleset.is_attack_roll(effect.opposed_by):
         return effect.opposed_by, check.terms + attempt.adjustments + modifier_terms(
             ruleset, None, ["attack"], tags, extra
         )

@@ -452,6 +452,10 @@ class Ruleset(Strict):
             for ability in ([""] if rule.lowers else self.feeds)
         }
 
+    def is_attack_roll(self, stat: str) -> bool:
+        """Whether a stat is a total with a bonus to hit in it, as a disarm's is."""
+        return stat in self.totals and "attack" in self.totals[stat].parts
+
     def tags_of(self, condition: str) -> frozenset[str]:
         """What a condition counts as, for immunities and saves."""
         key = self.condition_key(condition)

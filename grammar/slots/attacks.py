@@ -10,7 +10,7 @@ from grammar.prose import cited
 from grammar.refusal import Choice, mend
 from grammar.slots.amounts import AMOUNTS, is_unsigned
 from grammar.slots.naming import NAMING
-from grammar.slots.reading import Misfit, Part, Parts, Reading, repeated, unplayed, with_more
+from grammar.slots.reading import Misfit, Part, Parts, Reading, each_once, unplayed, with_more
 from grammar.slots.sheets import entry_of
 from grammar.slots.swings import SwingSlots
 from grammar.syntax import AttackLine, SheetEntry, Stat, SwingLine, WeaponLine
@@ -50,10 +50,10 @@ def attack(reading: Reading) -> AttackLine:
         by.names if by else (),
         entries,
         bool(staging or targets.get("HIDING")),
-        _face(reading),
+        reading.face,
         faces.faces() if faces else (),
-        _settings(reading),
-        frozenset([part.value for part in _once_each(reading, "line_switch")]),
+        reading.settings,
+        frozenset(each_once(reading.all("line_switch"))),
         reading.note,
     )
 
@@ -67,17 +67,13 @@ def contest(reading: Reading) -> AttackLine:
         (_with_bonus(replace(swing, maneuvers=((deed.value, 0),), is_contest=True)),),
         tuple(names[:1]),
         doer.names if doer else (),
-        face=_face(reading),
+        face=reading.face,
         faces=faces.faces() if faces else (),
-        settings=_settings(reading),
-        switches=frozenset([part.value for part in _once_each(reading, "line_switch")]),
+        settings=reading.settings,
+        switches=frozenset(each_once(reading.all("line_switch"))),
         note=reading.note,
         foe=names[1] if names[1:] else None,
     )
-
-
-def _settings(reading: Reading) -> tuple[tuple[str, int], ...]:
-    return tuple(sorted((part.value, part.number("NUMBER", "SIGNED") or 0) for part in _once_each(reading, "setting")))
 
 
 def _check_whose_die(faces: Part) -> None:
@@ -122,24 +118,6 @@ def _check_special_ability(parts: Sequence[Part]) -> None:
         named, by_hand = mend(at, quoted(at.text), "Only a name"), rule.value.by_hand
         choices = [Choice(f"With {by_hand}", with_more(named.line, by_hand))] * (by_hand not in at.line)
         raise Misfit(unplayed(rule.at, rule.value).message, at=rule.at, choices=[*choices, named])
-
-
-def _once_each(reading: Reading, kind: str) -> list[Part]:
-    found: dict[str, Part] = {}
-    for part in reading.all(kind):
-        if found.setdefault(part.value, part) is not part:
-            raise repeated(part.at)
-    return list(found.values())
-
-
-def _face(reading: Reading) -> int | None:
-    part = reading.one("face", "entered_hit")
-    if part is None:
-        return None
-    face = part.integer(part.get("NUMBER") or part.get("DIE_AND_BONUS").replace("-", "+").partition("+")[0])
-    if not 1 <= face <= 20:
-        raise Misfit("The attack die is a d20, so it shows 1 to 20.", at=part.at)
-    return face
 
 
 def _entries(reading: Reading, targets: Part) -> tuple[SheetEntry, ...]:

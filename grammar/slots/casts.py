@@ -7,7 +7,7 @@ from typing import Any
 from grammar.near_misses import near_misses
 from grammar.prose import cited, listed
 from grammar.refusal import Choice, mend
-from grammar.slots.reading import Misfit, Part, Reading, repeated
+from grammar.slots.reading import Misfit, Part, Reading, each_once
 from grammar.syntax import CastLine, Name
 
 _BY_HAND = (
@@ -26,7 +26,8 @@ def cast(reading: Reading) -> CastLine:
     if spell is None:
         raise _no_spell(reading, others)
     hit, faces, kind = reading.one("hit", "entered_hit"), reading.one("faces"), reading.one("type")
-    face, bonus = _attack_roll(reading, hit)
+    bonus = hit.integer(re.findall("[-+] ?[0-9]+", hit.get("SIGNED", "BONUS", "DIE_AND_BONUS"))[-1]) if hit else None
+    face = reading.face
     return CastLine(
         spell.value,
         by.names[0] if by else None,
@@ -39,11 +40,11 @@ def cast(reading: Reading) -> CastLine:
         type=kind.value if kind else None,
         hit=bonus,
         adjustments=tuple(part.integer(part.value) for part in reading.all("adjustment")),
-        maneuvers=_each_once(reading.all("maneuver")),
-        switches=frozenset(_each_once([*_switches(reading), *reading.all("anyway")])),
+        maneuvers=each_once(reading.all("maneuver")),
+        switches=frozenset(each_once([*_switches(reading), *reading.all("anyway")])),
         face=face,
         faces=faces.faces() if faces else (),
-        settings=_settings(reading),
+        settings=reading.settings,
         note=reading.note,
     )
 
@@ -53,35 +54,12 @@ def _number(reading: Reading, kind: str) -> int | None:
     return part.number("NUMBER", "SIGNED") if part else None
 
 
-def _each_once(parts: Sequence[Part]) -> tuple[str, ...]:
-    for index, part in enumerate(parts):
-        if any(part.value == earlier.value for earlier in parts[:index]):
-            raise repeated(part.at)
-    return tuple(sorted(part.value for part in parts))
-
-
-def _settings(reading: Reading) -> tuple[tuple[str, int], ...]:
-    parts = reading.all("total", "setting")
-    _each_once(parts)
-    return tuple(sorted((part.value, part.number("NUMBER", "SIGNED") or 0) for part in parts))
-
-
 def _switches(reading: Reading) -> list[Part]:
     for part in reading.all("switch"):
         if part.value not in _SWITCHES:
             choices = [Choice("Leave it out", part.at.removed())]
             raise Misfit(f"{cited(part.at.text)} has no meaning in a spell.", at=part.at, choices=choices)
     return reading.all("switch")
-
-
-def _attack_roll(reading: Reading, hit: Part | None) -> tuple[int | None, int | None]:
-    """The die, if it was rolled at the table, and the bonus."""
-    die = reading.one("face", "entered_hit")
-    bonus = hit.integer(re.findall("[-+] ?[0-9]+", hit.get("SIGNED", "BONUS", "DIE_AND_BONUS"))[-1]) if hit else None
-    face = die.integer(re.findall("[0-9]+", die.tokens[-1].value)[0]) if die else None
-    if die and not 1 <= (face or 0) <= 20:
-        raise Misfit("The attack die is a d20, so it shows 1 to 20.", at=die.at)
-    return face, bonus
 
 
 def _run(reading: Reading, others: Sequence[Part]) -> Name:

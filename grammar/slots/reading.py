@@ -170,6 +170,23 @@ class Reading:
         return part.names if part else ()
 
     @property
+    def face(self) -> int | None:
+        """Of the attack die, if it was rolled at the table."""
+        part = self.one("face", "entered_hit")
+        if part is None:
+            return None
+        face = part.integer(part.get("NUMBER") or part.get("DIE_AND_BONUS").replace("-", "+").partition("+")[0])
+        if not 1 <= face <= 20:
+            raise Misfit("The attack die is a d20, so it shows 1 to 20.", at=part.at)
+        return face
+
+    @property
+    def settings(self) -> tuple[tuple[str, int], ...]:
+        parts = self.all("total", "setting")
+        each_once(parts)
+        return tuple(sorted((part.value, part.number("NUMBER", "SIGNED") or 0) for part in parts))
+
+    @property
     def note(self) -> str:
         last = self.parts[-1] if self.parts else None
         return " ".join(last.at.text[1:].split()) if last and last.kind == "note" else ""
@@ -194,6 +211,16 @@ class Reading:
 def repeated(at: Span) -> Misfit:
     message = f"{cited(at.text)} repeats or contradicts an earlier part of the line."
     return Misfit(message, at=at, choices=[Choice("Leave it out", at.removed())])
+
+
+def each_once(parts: Sequence[Part]) -> tuple[str, ...]:
+    """What they say, sorted. Nothing may be said twice."""
+    said = set[str]()
+    for part in parts:
+        if part.value in said:
+            raise repeated(part.at)
+        said.add(part.value)
+    return tuple(sorted(said))
 
 
 def misspelt(at: Span, meant: str) -> Refusal:
