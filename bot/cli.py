@@ -94,7 +94,7 @@ def _run(arguments: argparse.Namespace, config: Config) -> int:
             print(f"{_NO_TOKEN} Meanwhile, here is the same game in the terminal.", file=sys.stderr)
         from bot.terminal.playing import play
 
-        asyncio.run(play(location, arguments.channel, arguments.seed, arguments.json))
+        asyncio.run(play(location, arguments.channel, arguments.seed, arguments.json, config.policy))
     return 0
 
 

@@ -1,17 +1,30 @@
 """The host's configuration, from the environment or from `.env` in the working folder. The environment wins."""
 
 import io
+import re
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
+from urllib.parse import urlsplit
 
 from dotenv.parser import parse_stream
 from platformdirs import user_data_path
-from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    SecretStr,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, EnvSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
 
 from bot.charsets import read_text
 from grammar.near_misses import near_misses
 from grammar.text import UNPRINTABLE
+
+_LONGEST_URL = 300
+_FEWEST_IDLE_DAYS = 30
 
 
 class ConfigError(Exception):
@@ -33,6 +46,36 @@ def _shard_list(text: Any) -> Any:
     return sorted({shard for span in spans for shard in range(span[0], min(span[-1], 100_000) + 1)})
 
 
+def _web_address(text: str) -> str:
+    """Every user is shown it, so it must be a link that Discord draws, and hold no password."""
+    if not re.fullmatch(r'https?://[^\s<>"`\\]+', text) or not text.isprintable() or len(text) > _LONGEST_URL:
+        raise ValueError(f"write one address that starts with https://, in up to {_LONGEST_URL} characters")
+    try:
+        parts = urlsplit(text)
+        has_host = parts.hostname and parts.port != 0
+    except ValueError:
+        has_host = False
+    if not has_host:
+        raise ValueError("its host or its port cannot be read")
+    if "@" in parts.netloc:
+        raise ValueError("it holds a user name or a password, which every user would see")
+    return text
+
+
+def _idle_days(days: int) -> int:
+    if days and not _FEWEST_IDLE_DAYS <= days <= 36_500:
+        raise ValueError(f"give {_FEWEST_IDLE_DAYS} to 36500 days, or 0 to keep idle campaigns")
+    return days
+
+
+class Policy(NamedTuple):
+    """What the host tells the bot's users, through `/help`."""
+
+    privacy_url: str | None = None
+    support_url: str | None = None
+    idle_days: int = 0
+
+
 class Config(BaseSettings):
     # Other programs may keep their keys in .env too, and SHARD_IDS is not JSON.
     model_config = SettingsConfigDict(frozen=True, extra="ignore", enable_decoding=False)
@@ -47,6 +90,13 @@ class Config(BaseSettings):
     workers: Annotated[int, Field(ge=1, le=64)] = 1
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
     log_format: Annotated[Literal["auto", "json", "text"], BeforeValidator(str.lower)] = "auto"
+    privacy_url: Annotated[str, AfterValidator(_web_address)] | None = None
+    support_url: Annotated[str, AfterValidator(_web_address)] | None = None
+    purge_idle_days: Annotated[int, AfterValidator(_idle_days)] = 0
+
+    @property
+    def policy(self) -> Policy:
+        return Policy(self.privacy_url, self.support_url, self.purge_idle_days)
 
     @property
     def asks_for_health(self) -> bool:

@@ -52,6 +52,7 @@ class ToughnessBot(commands.AutoShardedBot):
         keep_only_ids(self)
         self.metrics = Metrics()
         self.interactions = InteractionHandler(game, config.rate_limit, self.metrics)
+        self._idle_days = config.purge_idle_days
         self.connected: set[int] = set()  # shards
 
     async def setup_hook(self) -> None:
@@ -59,7 +60,7 @@ class ToughnessBot(commands.AutoShardedBot):
         self.tree.error(self._on_command_error)
         await self.add_commands()
         await self.add_cog(Components(self.interactions))
-        await self.add_cog(Housekeeping(self, self.interactions.game.store))
+        await self.add_cog(Housekeeping(self, self.interactions.game.store, self._idle_days))
         assert self.application_id
         if await differing_commands(self, self.tree, self.application_id):
             await self.tree.sync()

@@ -38,6 +38,7 @@ from bot.commands import (
     undoing,
     weapons,
 )
+from bot.config import Policy
 from bot.game.catalog import Catalog
 
 _MODULES = (
@@ -63,4 +64,9 @@ _MODULES = (
 _ENTRIES = [entry for module in _MODULES for entry in vars(module).values()]
 _SHORT_NAMES = {"r": "roll", "char": "character", "init": "initiative", "?": "help"}
 
-CATALOG = Catalog([*_ENTRIES, helping.help_on(Catalog(_ENTRIES, {}))], _SHORT_NAMES)
+
+def catalog_for(policy: Policy) -> Catalog:
+    return Catalog([*_ENTRIES, helping.help_on(Catalog(_ENTRIES, {}), policy)], _SHORT_NAMES)
+
+
+CATALOG = catalog_for(Policy())

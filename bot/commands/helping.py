@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from bot.commands.about import credits_page, host_links, privacy_page
 from bot.commands.starting import first_steps
 from bot.commands.word_help import rule_words, word_page
+from bot.config import Policy
 from bot.game.catalog import Catalog, Command
 from bot.game.context import Context
 from bot.game.request import SlowAnswer
@@ -26,26 +28,30 @@ from grammar.prose import cited, listed
 from grammar.refusal import Refusal
 from grammar.syntax import Name
 
-_PAGES: dict[str, Callable[[Context, Ruleset], Reply]] = {
-    "commands": lambda context, ruleset: overview(context, ruleset),
-    "rules": lambda context, ruleset: rules_page(ruleset),
-    "conditions": lambda context, ruleset: conditions_page(ruleset),
-    "spells": lambda context, ruleset: spells_page(ruleset),
-}
 _UNKNOWN = -1  # the revision of a campaign that could not be read
 _SYNONYMS = {"dice": "roll", "systems": "rules"}
+_SYNONYMS |= dict.fromkeys(("privacy policy", "data", "support"), "privacy")
+_SYNONYMS |= dict.fromkeys(("credit", "licence", "license", "ogl"), "credits")
 _NO_DATABASE = "I cannot reach my database, so this is the default system, which may not be this campaign's."
 
 
-def help_on(others: Catalog) -> Command:
+def help_on(others: Catalog, policy: Policy) -> Command:
     """The command that describes the others, and itself."""
-    topics = (*others.top_level, *_PAGES)
+    pages: dict[str, Callable[[Context, Ruleset], Reply]] = {
+        "commands": lambda context, ruleset: _signed(overview(context, ruleset), policy),
+        "rules": lambda context, ruleset: rules_page(ruleset),
+        "conditions": lambda context, ruleset: conditions_page(ruleset),
+        "spells": lambda context, ruleset: spells_page(ruleset),
+        "privacy": lambda context, ruleset: privacy_page(policy),
+        "credits": lambda context, ruleset: credits_page(may_attach=context.request.has_buttons),
+    }
+    topics = (*others.top_level, *pages)
 
     @Command(
         "help",
         "Learn the commands, or what any word of the rules does",
         "titled",
-        ("", "attack", "prone", *_PAGES),
+        ("", "attack", "prone", *pages),
         suggest=lambda context, expected: () if expected.so_far else (*topics, *rule_words(context.ruleset)),
         stands_alone=True,
     )
@@ -58,9 +64,9 @@ def help_on(others: Catalog) -> Command:
         topic = _SYNONYMS.get(typed.key.removeprefix("/"), typed.key.removeprefix("/"))
         ruleset = ruleset_of(campaign.charter)
         if not topic:
-            return _front_page(context, campaign)
-        if topic in _PAGES:
-            return _PAGES[topic](context, ruleset)
+            return _signed(_front_page(context, campaign), policy)
+        if topic in pages:
+            return pages[topic](context, ruleset)
         found = [each for each in (*others.commands.values(), show_help) if topic in (each.name, each.name.split()[0])]
         if not found:
             return _about_a_word(ruleset, topic, typed, topics)
@@ -68,6 +74,11 @@ def help_on(others: Catalog) -> Command:
         return Reply(f"/{topic}", lines + (bestiary_overview().lines[1:] if topic == "bestiary" else []))
 
     return show_help
+
+
+def _signed(page: Reply, policy: Policy) -> Reply:
+    about = small(code("/help privacy"), " says what I store, and ", code("/help credits"), " whose rules these are.")
+    return replace(page, lines=[*page.lines, about, *host_links(policy)])
 
 
 def _about_a_word(ruleset: Ruleset, word: str, typed: Name, topics: Sequence[str]) -> Reply:

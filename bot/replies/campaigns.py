@@ -101,5 +101,22 @@ def restored_reply(name: str, was_called: str) -> Reply:
     return Reply(f"Restored {name}", [*lines, [code(f"/campaign use {name}"), " switches to it."]], Tone.GOOD)
 
 
+def idle_warning(names: Sequence[str], days: int) -> Reply:
+    keep: Line = ["To keep everything, send any ", code("/roll"), f" in {listed(names, 'or')}. "]
+    keep += [code("/export"), " saves a copy."]
+    why = f"Nobody has played here for a while, and my host does not keep idle campaigns. {days} days are left."
+    return Reply(f"I am going to delete the {_campaigns(names)}", [[why], keep])
+
+
+def idle_deleted_reply(names: Sequence[str]) -> Reply:
+    way_back: Line = ["For 30 days, ", code(f"/campaign restore {names[-1]}"), " brings it back."]
+    others: list[Line] = [[code("/campaign show"), " lists the others."]] if names[1:] else []
+    return Reply(f"Deleted the idle {_campaigns(names)}", [way_back, *others])
+
+
+def _campaigns(names: Sequence[str]) -> str:
+    return f"campaign{'s' * bool(names[1:])} {listed(names)}"
+
+
 def forgotten_reply(campaigns: int) -> Reply:
     return Reply("Forgotten", [[f"Your user id is gone from {counted(campaigns, 'campaign')}."]], private=True)

@@ -44,6 +44,8 @@ def _styled(style: Style, text: str) -> str:
         return f"<@{text}>"
     if style == "channel":
         return f"<#{text}>"
+    if style == "link":
+        return f"<{text}>"  # with no preview
     if style == "time":
         return f"<t:{text}:R>"  # each reader's client draws it, as in "2 hours ago"
     text = _defused(text).replace("`", "ˋ")  # nothing escapes a backtick inside code

@@ -9,7 +9,7 @@ from grammar.prose import listed
 
 _UNITS = {600: "hour", 10: "minute", 1: "round"}  # by their length in rounds; nothing lasts as long as a day
 
-Style = Literal["bold", "italic", "strike", "code", "block", "mention", "channel", "time", "small"]
+Style = Literal["bold", "italic", "strike", "code", "block", "mention", "channel", "time", "link", "small"]
 
 
 class Styled(NamedTuple):
@@ -54,6 +54,11 @@ def mention(user: int | None) -> Piece:
 
 def channel_link(channel: int) -> Styled:
     return Styled("channel", str(channel))
+
+
+def link(url: str) -> Styled:
+    """Only for the host's own addresses, which bot/config.py has checked. It is not escaped."""
+    return Styled("link", url)
 
 
 def moment(seconds: int) -> Styled:

@@ -61,6 +61,9 @@ async def _ask(bot: ToughnessBot, config: Config, token: str) -> AsyncIterator[F
     application = await asyncio.wait_for(bot.application_info(), _SECONDS)
     for finding in _faults(application) or [Finding("ok", "Application", "it sends commands over the gateway")]:
         yield finding
+    if config.privacy_url and application.privacy_policy_url != config.privacy_url:
+        remedy = "paste PRIVACY_URL into Privacy Policy URL on the General Information page of the developer portal"
+        yield Finding("note", "Application", "its profile does not link to your privacy policy", remedy)
     yield _servers(application)
     yield await asyncio.wait_for(_commands(bot, application.id), _SECONDS)
     yield await asyncio.wait_for(_gateway(bot, config, application.approximate_guild_count), _SECONDS)

@@ -1,10 +1,13 @@
 """`toughness doctor`: all that a first start needs, checked without changing anything, and with a remedy for each."""
 
 import logging
+import re
 import socket
 import ssl
+from ipaddress import ip_address
 from pathlib import Path
 from typing import cast
+from urllib.parse import urlsplit
 
 from bot.cogs.client import ToughnessBot
 from bot.commands import CATALOG
@@ -15,6 +18,7 @@ from bot.service.discord_checks import INSTALL_CERTIFICATES, check_discord
 from bot.service.findings import Finding
 from bot.service.probe import probe
 from bot.storage.database import Database, StorageError
+from bot.storage.idleness import WARNING_DAYS
 from bot.storage.location import examine_database, is_postgres, sqlite_path
 from bot.storage.migrations import migrations
 from bot.storage.postgres_address import security_warning
@@ -24,6 +28,7 @@ from bot.workers.pool import Workers
 from grammar.refusal import Refusal
 
 _UNUSED_DATABASE = cast(Database, None)  # the bot is built only for its list of commands
+_NOT_PUBLIC = re.compile(r"[^.]*|(.*\.)?(localhost|local|internal|lan|test|invalid|example(\.(com|org|net))?)")
 
 
 async def doctor(config: Config) -> int:
@@ -42,6 +47,9 @@ async def doctor(config: Config) -> int:
     say(await _database(config.database_url))
     say(await _workers())
     say(_health_port(config))
+    say(_link("Privacy", "PRIVACY_URL", config.privacy_url, "your privacy policy"))
+    say(_link("Support", "SUPPORT_URL", config.support_url, "a page where users can report a problem"))
+    say(_idle_purge(config.purge_idle_days))
     if failures := sum(finding.level == "FAIL" for finding in findings):
         print(f"\n{failures} to mend. Run toughness doctor again afterwards.")
         return 1
@@ -88,6 +96,30 @@ async def _workers() -> Finding:
     finally:
         await workers.close()
     return Finding("ok", "Workers", "one started, and loaded what odds, pictures and imports need")
+
+
+def _link(subject: str, setting: str, url: str | None, page: str) -> Finding:
+    """Only its form is judged. Nothing is fetched or looked up, so a wrong address is never contacted."""
+    remedy = f"set {setting} to the public https:// address of {page}"
+    if not url:
+        return Finding("note", subject, "/help has no link, which Discord asks of a bot that others use", remedy)
+    if not _is_public(urlsplit(url).hostname or ""):
+        return Finding("note", subject, f"/help shows {url}, which your users cannot reach", remedy)
+    if url.startswith("http:"):
+        return Finding("note", subject, f"/help shows {url}, which is not encrypted", remedy)
+    return Finding("ok", subject, f"/help shows {url} (not fetched, so open it once yourself)")
+
+
+def _is_public(host: str) -> bool:
+    try:
+        return ip_address(host).is_global
+    except ValueError:
+        return not _NOT_PUBLIC.fullmatch(host.removesuffix("."))
+
+
+def _idle_purge(days: int) -> Finding:
+    fact = f"deleted after {days:,} days, with {WARNING_DAYS} days' warning" if days else "kept"
+    return Finding("ok", "Idle campaigns", f"they are {fact}")
 
 
 def _health_port(config: Config) -> Finding:

@@ -11,7 +11,7 @@ import aiohttp
 import discord
 
 from bot.cogs.client import ToughnessBot
-from bot.commands import CATALOG
+from bot.commands import catalog_for
 from bot.config import Config
 from bot.game.engine import Game
 from bot.service import backoff
@@ -44,7 +44,8 @@ async def serve(config: Config) -> int:
         with suppress(NotImplementedError):  # Windows, where Ctrl-C cancels this task instead
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with AsyncExitStack() as stack:
-        game = Game(CATALOG, Store(await open_database(config.database_url)), workers=Workers(config.workers))
+        store = Store(await open_database(config.database_url))
+        game = Game(catalog_for(config.policy), store, workers=Workers(config.workers))
         stack.push_async_callback(game.close)
         bot = await stack.enter_async_context(ToughnessBot(game, config))
         running, stopping = asyncio.create_task(_run(bot, config, stack)), asyncio.create_task(stop.wait())

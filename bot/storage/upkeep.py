@@ -7,7 +7,7 @@ GRACE_SECONDS = 30 * 86_400
 TABLES = {
     "campaigns": (
         "id, guild_id, channel_id, revision, last_entry, played_at, deleted_at, charter, encounter, d20_tally, "
-        "open_rolls"
+        "open_rolls, warned_at"
     ),
     "channels": "id, campaign_id",
     "characters": "campaign_id, id, name_key, body",

@@ -5,7 +5,8 @@ import sys
 from collections.abc import AsyncIterator
 from dataclasses import replace
 
-from bot.commands import CATALOG
+from bot.commands import CATALOG, catalog_for
+from bot.config import Policy
 from bot.dice.source import seeded
 from bot.game.engine import Game
 from bot.game.request import Caller, Request, Watcher
@@ -70,8 +71,8 @@ async def _piped_lines() -> AsyncIterator[str]:
         yield raw.decode("utf-8-sig", errors="surrogateescape").rstrip("\r\n")
 
 
-async def play(location: str, channel: int, seed: int | None, as_json: bool) -> None:
-    game = Game(CATALOG, Store(await open_database(location)), None if seed is None else seeded(seed))
+async def play(location: str, channel: int, seed: int | None, as_json: bool, policy: Policy) -> None:
+    game = Game(catalog_for(policy), Store(await open_database(location)), None if seed is None else seeded(seed))
     terminal = Terminal(game, channel)
     try:
         if as_json:

@@ -53,6 +53,13 @@ def test_env_files_as_editors_save_them(tmp_path, content):
         (b"DISCORD_TOKEN=abc\x81", "save it as UTF-8"),
         (b"DATABASE_URL=abc.db\n\0\0", "Line 1"),
         ("RATE_LIMIT=abc", "RATE_LIMIT"),
+        ("PRIVACY_URL=tables.games/abc", "PRIVACY_URL.*https://"),
+        ("SUPPORT_URL=https://tables.games/a> @everyone", "SUPPORT_URL.*one address"),
+        ("SUPPORT_URL=https://me:abc@tables.games", "password"),
+        ("SUPPORT_URL=https://tables.games:abc", "port"),
+        ("SUPPORT_URL=https:///abc", "host"),
+        ("PURGE_IDLE_DAYS=7", "PURGE_IDLE_DAYS.*30"),
+        ("PURGE_IDLE_DAYS=-90", "PURGE_IDLE_DAYS.*30"),
         ("SHARD_COUNT=2\nSHARD_IDS=2", "below"),
     ],
 )

@@ -60,21 +60,24 @@ async def run(discord, command, **settings):
 
 async def test_before_and_after_a_first_start(discord, sqlite_url):
     settings = {"database_url": sqlite_url, "health_port": free_port()}
+    links = {"privacy_url": "https://tables.games/privacy", "support_url": "https://tables.games/help"}
     discord.settings = {}
     status, before = await run(discord, "doctor", **settings)
     assert (status, discord.syncs, discord.identifies, Path(sqlite_url).exists()) == (0, 0, 0, False), before
     for words in ("authorize?client_id=500", "note Commands", "by the first start", "ok   Workers", "is free"):
         assert words in before
+    assert ("set PRIVACY_URL" in before, "set SUPPORT_URL" in before) == (True, True)
     assert (await run(discord, "health", **settings))[0] == 1
 
-    discord.settings = {"approximate_guild_count": 1}
+    discord.settings = {"approximate_guild_count": 1, "privacy_policy_url": links["privacy_url"]}
+    settings |= links
     async with BotProcess(discord, **settings) as bot:
         await bot.start()
         (status, after), health = await asyncio.gather(
             *(run(discord, each, **settings) for each in ("doctor", "health"))
         )
     assert (status, health) == (0, (0, "Healthy.\n"))
-    assert [line[:2] for line in after.partition("\n\n")[0].splitlines()] == ["ok"] * 9, after
+    assert [line[:2] for line in after.partition("\n\n")[0].splitlines()] == ["ok"] * 12, after
     assert TOKEN not in before + after
 
 
@@ -82,7 +85,7 @@ async def test_one_fault_hides_no_other(discord):
     discord.token_valid = False
     url = f"postgresql://me:hunter2@127.0.0.1:{free_port()}/game"
     status, said = await run(discord, "doctor", database_url=url, discord_token="the-client-secret")
-    assert (status, said.count("FAIL"), said.count("To mend:")) == (1, 2, 2), said
+    assert (status, said.count("FAIL"), said.count("To mend:")) == (1, 2, 4), said  # two links are unset
     assert "looks like the client secret" in said
     assert not any(secret in said for secret in ("hunter2", "the-client-secret"))
 
@@ -108,6 +111,29 @@ async def test_spent_identifies_and_a_changed_command_are_noted(discord, ask_dis
     discord.identifies_left, discord.commands = 20, [{"name": "zap", "type": 1}]
     said = await ask_discord()
     assert ("wait 3600 seconds" in said, "note Commands" in said, "FAIL" in said) == (True, True, False)
+
+
+async def test_a_privacy_policy_that_the_portal_lacks_is_noted(ask_discord):
+    assert "paste PRIVACY_URL" in await ask_discord(privacy_url="https://tables.games/privacy")
+
+
+@pytest.mark.parametrize(
+    ("url", "level", "words"),
+    [
+        ("https://tables.games/p?x=1#y", "ok", "not fetched"),
+        ("https://myexample.com", "ok", "not fetched"),
+        ("http://tables.games/p", "note", "not encrypted"),
+        *(
+            (f"https://{host}/p", "note", "cannot reach")
+            for host in ("localhost:80", "127.0.0.1", "[::1]", "nas", "nas.local.", "www.example.org")
+        ),
+    ],
+)
+def test_a_link_is_judged_with_no_network(monkeypatch, url, level, words):
+    for name in ("socket", "getaddrinfo"):
+        monkeypatch.delattr(socket, name)
+    finding = doctor._link("Privacy", "PRIVACY_URL", url, "your policy")
+    assert (finding.level, words in finding.fact) == (level, True)
 
 
 async def test_a_closed_port_and_an_untrusted_certificate_are_told_apart(ask_discord, monkeypatch, tmp_path):

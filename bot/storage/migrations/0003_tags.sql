@@ -4,3 +4,6 @@
 -- The revision makes its cached campaigns stale, and the column's name stops it from reading or starting one.
 UPDATE campaigns SET revision = revision + 1;
 ALTER TABLE campaigns RENAME COLUMN d20s TO d20_tally;
+
+-- When its channel was last told that it would be deleted for lying idle.
+ALTER TABLE campaigns ADD COLUMN warned_at BIGINT;
