@@ -3,7 +3,7 @@ FROM python:3.11-slim AS build
 WORKDIR /source
 COPY pyproject.toml constraints.txt README.md ./
 # The wheel carries these into the image, under /opt/venv. Only NOTICE has to exist.
-COPY NOTICE *LICEN[CS]E* *[Ll]icen[cs]e* COPYING* OGL* ogl* ./
+COPY NOTICE [Ll][Ii][Cc][Ee][Nn]* COPYING* [Oo][Gg][Ll]* [Oo]pen*[Ll]icen* ./
 COPY bot bot
 COPY grammar grammar
 RUN python -m venv /opt/venv && /opt/venv/bin/pip install --no-cache-dir --constraint constraints.txt ".[postgres]"

@@ -12,7 +12,7 @@ from bot.storage.writing import LOG_LIMIT
 from grammar.prose import listed
 
 _CHECKOUT = Path(__file__).parents[2]
-_LICENCE = re.compile("licen[cs]e|^copying|^ogl", re.IGNORECASE)  # as in pyproject.toml's license-files
+_LICENCE = re.compile("licen|copying|ogl|open.*licen", re.IGNORECASE)  # as in pyproject.toml's license-files
 
 
 def host_links(policy: Policy) -> list[Line]:
@@ -62,7 +62,7 @@ def credits_page(*, may_attach: bool) -> Reply:
     folder = _legal_folder()
     notice = (folder / "NOTICE").read_text("utf-8-sig", errors="replace")
     reply = Reply("Credits", [[" ".join(each.split())] for each in re.split(r"\n\s*\n", notice.strip())])
-    if licences := sorted(each for each in folder.iterdir() if _LICENCE.search(each.name) and each.is_file()):
+    if licences := sorted(each for each in folder.iterdir() if _LICENCE.match(each.name) and each.is_file()):
         reply.lines.append([f"This copy comes with {listed((each.name for each in licences), most=10)}."])
         if may_attach:
             texts = (each.name.encode() + b"\n\n" + each.read_bytes() for each in licences)
