@@ -3,12 +3,12 @@
 import asyncio
 import logging
 import time
+from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 import discord
 from aiohttp import ClientError
-from cachetools import FIFOCache
 
 from bot.cogs.forms import Form
 from bot.cogs.lateness import Lateness
@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 
 Fetch = Callable[[], Awaitable[File]]
 _REMEMBERED = 4_096
+_MANAGES_CHANNELS = discord.Permissions(manage_channels=True, administrator=True).value
 _DOWNLOAD_SECONDS = 20
 _KEYSTROKES_A_COMMAND = 2  # autocomplete has an allowance of its own, so that typing never costs a command
 PICTURE_SECONDS = 0.8  # then the text goes alone, and the picture is added to it when it is ready
@@ -40,9 +41,7 @@ def request_of(
     # Only a thread's parent counts. An ordinary channel's "parent" is its category.
     parent = channel.parent_id if isinstance(channel, discord.Thread) else None
     place = Place(interaction.channel_id or interaction.user.id, interaction.guild_id, parent)
-    caller = Caller(
-        interaction.user.id, interaction.permissions.manage_channels or interaction.permissions.administrator
-    )
+    caller = Caller(interaction.user.id, bool(interaction.permissions.value & _MANAGES_CHANNELS))
     return Request(place, caller, command, text, click, interaction=interaction.id)
 
 
@@ -56,13 +55,15 @@ class InteractionHandler:
         self._trackers = Trackers(game.store.database)
         self._lateness = Lateness()
         self._in_flight = 0
-        self._seen: FIFOCache[int, None] = FIFOCache(_REMEMBERED)
+        self._seen: OrderedDict[int, None] = OrderedDict()
 
     def is_new(self, interaction: discord.Interaction) -> bool:
         """The database stops a repeated write. This also spares a repeated read its second, doomed answer."""
         if interaction.id in self._seen:
             return False
         self._seen[interaction.id] = None
+        if len(self._seen) > _REMEMBERED:
+            self._seen.popitem(last=False)
         return True
 
     async def open_form(self, interaction: discord.Interaction, command: str, text: str) -> None:

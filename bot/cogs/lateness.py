@@ -17,7 +17,7 @@ class Lateness:
         self._usual_age = 0.0  # of a fresh interaction, by this clock
 
     async def is_dead(self, interaction: discord.Interaction, responder: Responder) -> bool:
-        age = time.time() - interaction.created_at.timestamp()
+        age = time.time() - ((interaction.id >> 22) + discord.utils.DISCORD_EPOCH) / 1000
         if not _ANSWERABLE < age - self._usual_age < _BEYOND_BELIEF:
             self._usual_age = min(self._usual_age, age)
             return False

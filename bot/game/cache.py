@@ -1,6 +1,7 @@
 """The campaigns seen lately, and the locks on which their commands take turns. None of it is ever trusted."""
 
 import asyncio
+from collections import OrderedDict
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
@@ -22,7 +23,7 @@ class CampaignCache:
 
     def __init__(self) -> None:
         self._snapshots: LRUCache[int, Snapshot] = LRUCache(_CACHED_CHARACTERS, _weight)
-        self._played_in: LRUCache[int, int] = LRUCache(_CACHED_CHANNELS)
+        self._played_in: OrderedDict[int, int] = OrderedDict()  # the channel that was kept last comes last
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def _campaign(self, place: Place) -> int | None:
@@ -38,6 +39,9 @@ class CampaignCache:
         if snapshot.revision:
             self._snapshots[snapshot.id] = snapshot
             self._played_in[place.channel] = snapshot.id
+            self._played_in.move_to_end(place.channel)
+            if len(self._played_in) > _CACHED_CHANNELS:
+                self._played_in.popitem(last=False)
 
     def keep_written(self, change: Change) -> None:
         for write in change.writes:

@@ -59,8 +59,9 @@ class Context:
         self.dice = CountingSource(source)
         self.draft = Draft(snapshot)
         self.permissions = Permissions(request.caller, self.draft)
-        self.creatures = Creatures(self.permissions.viewer, library)
-        self.names = Roster(self.draft, self.permissions.viewer, self.creatures)
+        viewer = self.permissions.viewer
+        self.creatures = Creatures(viewer, library)
+        self.names = Roster(self.draft, viewer, self.creatures)
         self.library_write: LibraryWrite | None = None
         self.moves: dict[int, ChannelMove] = {}
         self.click: int | None = None  # set on a button that must not act twice within a moment

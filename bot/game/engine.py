@@ -158,12 +158,15 @@ class Game:
         store = Store(deadline, self.store.now)
         done: dict[Job, Any] = {}
         while True:
+            # Taking turns within a campaign keeps its commands in order, and spares them needless retries.
+            await deadline.take_turn(lock := self._cache.lock(request.place))
             try:
-                # Taking turns within a campaign keeps its commands in order, and spares them needless retries.
-                async with deadline.turn(self._cache.lock(request.place)):
-                    return await self._transact(store, request, done, watcher)
+                return await self._transact(store, request, done, watcher)
             except NeedsWork as need:
-                done[need.job] = await _run(self.workers.quick, request, None, need.job)
+                job = need.job
+            finally:
+                lock.release()
+            done[job] = await _run(self.workers.quick, request, None, job)
 
     async def _transact(
         self, store: Store, request: Request, done: dict[Job, Any], watcher: Watcher

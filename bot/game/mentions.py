@@ -13,8 +13,9 @@ _LONG_NUMBER = re.compile(rb"[1-9][0-9]{8,}")
 
 def ids_in(request: Request) -> set[int]:
     """Every number in the line or its file that could be a user's id. One that is not does no harm."""
-    sources = [request.text.encode(errors="replace"), request.upload.content if request.upload else b""]
-    found = (match[0] for source in sources for match in islice(_LONG_NUMBER.finditer(source), 2 * MOST_MEMBERS))
+    found = _LONG_NUMBER.findall(request.text.encode(errors="replace"))
+    if request.upload:
+        found += [match[0] for match in islice(_LONG_NUMBER.finditer(request.upload.content), 2 * MOST_MEMBERS)]
     return {int(digits) for digits in found if len(digits) < 20 and int(digits) < 2**63}
 
 

@@ -72,6 +72,8 @@ def roll_buttons(
     *,
     named: bool = False,
 ) -> list[Button]:
+    if not (owed or chances):
+        return []
     cast, rerolls, buttons = context.draft.characters, context.ruleset.rerolls, []
     targets = Counter(each.target for each in owed if viewer.knows(cast[each.target]))
     for key, count in list(targets.items())[:_BUTTONS]:

@@ -23,9 +23,8 @@ Render = Callable[[Viewer], Reply]
 def log_entry(context: Context, account: LogText, undo: Undo | None, draft: Draft | None = None) -> tuple[int, int]:
     """Add the command's log entry, which is what makes it a write. Returns what a button needs to refer to it."""
     draft = draft or context.draft
-    draft.entry = Entry(
-        draft.next_entry, context.store.now(), context.caller.id, replace(account, stamp=context.stamp), undo
-    )
+    stamped = account if account.stamp == context.stamp else replace(account, stamp=context.stamp)
+    draft.entry = Entry(draft.next_entry, context.store.now(), context.caller.id, stamped, undo)
     draft.note_user(context.caller.id)
     context.reply_campaign = draft.id
     if faces := context.dice.d20s:
@@ -91,6 +90,7 @@ def record(
         subjects,
         clipped(full.text, _DETAILS_SIZE) if public else None,
         cover if cover != summary else None,
+        stamp=context.stamp,
         ended=_turns_ended(context.draft),
         acted=(fight.id, fight.round) if context.acts and (fight := context.draft.encounter) else None,
         repeat=repeat,

@@ -1,12 +1,12 @@
 """What a front end hands to the game."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from bot.replies.reply import ButtonKind, File, Reply
 from bot.storage.changes import Change
 from bot.storage.records import Place
+from bot.values import immutable
 from bot.workers.job import Job
 
 
@@ -22,7 +22,7 @@ class Click(NamedTuple):
     numbers: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Request:
     """A command and its text, or a click."""
 

@@ -1,16 +1,17 @@
 """Whoever reads a reply, and so what is secret from them. Nothing else decides that."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field
 
 from bot.replies.text import name_list
 from bot.rules.characters import Character
 from bot.storage.entries import Entry
+from bot.values import immutable
 
 OFFSTAGE = "Something happened offstage"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Viewer:
     user: int | None = None
     is_gm: bool = False
@@ -19,7 +20,7 @@ class Viewer:
     cast: Mapping[int, Character] = field(default_factory=dict, compare=False)  # whom a condition may refer to
 
     def among(self, cast: Mapping[int, Character]) -> "Viewer":
-        return replace(self, cast=cast)
+        return Viewer(self.user, self.is_gm, self.is_named_gm, self.is_operator, cast)
 
     def public_name(self, key: int) -> str:
         """For one whom a reply only refers to. Even the GM's view of such a reply can be the one that is posted."""

@@ -11,7 +11,7 @@ _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def to_text(value: object) -> str:
-    return _adapter(type(value)).dump_json(value, exclude_defaults=True).decode()
+    return _adapter(type(value)).serializer.to_json(value, exclude_defaults=True).decode()
 
 
 def from_text(kind: type[T], text: str) -> T:
@@ -19,7 +19,7 @@ def from_text(kind: type[T], text: str) -> T:
 
 
 def to_json(value: object) -> Any:
-    return _adapter(type(value)).dump_python(value, mode="json", exclude_defaults=True)
+    return _adapter(type(value)).serializer.to_python(value, mode="json", exclude_defaults=True)
 
 
 def from_json(kind: type[T], value: Any) -> T:

@@ -2,8 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Coroutine, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Awaitable, Coroutine, Sequence
 from typing import Any, TypeVar
 
 from bot.storage.database import TOO_SLOW, WAIT_SECONDS, Database, Row, Statement, StorageError, UnconfirmedWrite
@@ -24,35 +23,26 @@ class Deadline:
         """For an errand, which takes any number of steps."""
         self._left, self._renews = self._seconds, True
 
-    @asynccontextmanager
-    async def turn(self, lock: asyncio.Lock) -> AsyncIterator[None]:
+    async def take_turn(self, lock: asyncio.Lock) -> None:
         """Waiting behind other commands counts too, or each would add its wait to the next one's."""
-        with self._waiting(StorageError):
-            async with asyncio.timeout(self._left):
-                await lock.acquire()
-        try:
-            yield
-        finally:
-            lock.release()
+        await self._wait(lock.acquire(), self._left, StorageError)
 
     async def read(self, *queries: Statement) -> list[list[Row]]:
-        with self._waiting(StorageError):
-            return await _within(self._left, self._database.read(*queries))
+        return await self._wait(detached(self._database.read(*queries)), self._left, StorageError)
 
     async def write(self, statements: Sequence[Statement], seconds: float = WAIT_SECONDS) -> str | None:
         if (seconds := min(seconds, self._left)) <= 0:
             raise StorageError(TOO_SLOW)
-        with self._waiting(UnconfirmedWrite):
-            return await _within(seconds + GRACE_SECONDS, self._database.write(statements, seconds))
+        return await self._wait(self._database.write(statements, seconds), seconds + GRACE_SECONDS, UnconfirmedWrite)
 
     async def close(self) -> None:
         await self._database.close()
 
-    @contextmanager
-    def _waiting(self, failure: type[StorageError]) -> Iterator[None]:
+    async def _wait(self, call: Awaitable[T], seconds: float, failure: type[StorageError]) -> T:
         started = time.monotonic()
         try:
-            yield
+            async with asyncio.timeout(seconds):
+                return await call
         except TimeoutError:
             raise failure(TOO_SLOW) from None
         finally:
@@ -60,11 +50,10 @@ class Deadline:
                 self._left -= time.monotonic() - started
 
 
-async def _within(seconds: float, call: Coroutine[Any, Any, T]) -> T:
-    """`asyncio.timeout` would wait for the call to tidy up, which takes as long as the database stays silent."""
+async def detached(call: Coroutine[Any, Any, T]) -> T:
+    """When it is cancelled, nobody waits for the call to tidy up, which takes as long as the database stays silent."""
     task = asyncio.create_task(call)
     try:
-        async with asyncio.timeout(seconds):
-            return await asyncio.shield(task)
+        return await asyncio.shield(task)
     finally:
         task.cancel()

@@ -1,10 +1,12 @@
 """The log. Field names of `Account` and `Undo` are stored as JSON keys."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
+from bot.values import immutable
 
-@dataclass(frozen=True, slots=True)
+
+@immutable
 class LoggedCheck:
     """One character's part in a check that was called, as the table may see it."""
 
@@ -16,7 +18,7 @@ class LoggedCheck:
     chance: int = 0  # to reroll it
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class LogText:
     """What the log says of a command."""
 
@@ -36,14 +38,14 @@ class LogText:
     checks: tuple[LoggedCheck, ...] = ()  # from which a message with one Roll button is filled in
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class ChannelMove:
     channel: int
     before: int | None = None  # the campaign that it played
     after: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Undo:
     patch: dict[str, Any] = field(default_factory=dict)  # takes the campaign back; see patches.py
     moves: tuple[ChannelMove, ...] = ()
@@ -56,7 +58,7 @@ class Undo:
         return bool(self.moves) or self.created is not None or self.deleted is not None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Entry:
     number: int
     made_at: int

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import asyncpg
 
 from bot.storage.database import WAIT_SECONDS, Statement, StorageError, UnconfirmedWrite
-from bot.storage.deadlines import GRACE_SECONDS
+from bot.storage.deadlines import GRACE_SECONDS, detached
 
 FAILURES = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError, TimeoutError)
 _FULL_BATCH = 32
@@ -116,7 +116,7 @@ class Writer:
     async def write(self, statements: Sequence[Statement], seconds: float) -> str | None:
         with explained("write to the database"):
             if len(statements) > _STEPS_A_QUERY:
-                return await self._write_in_parts(statements, seconds)
+                return await detached(self._write_in_parts(statements, seconds))
             write = _Write(_encoded(statements), time.monotonic() + seconds, asyncio.get_running_loop().create_future())
             self._waiting.append(write)
             self._sender = self._sender or asyncio.create_task(self._send_waiting())

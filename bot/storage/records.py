@@ -2,11 +2,12 @@
 
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
 from bot.rules.characters import Character
 from bot.rules.state import CampaignSettings, Encounter, OpenRolls
+from bot.values import immutable
 
 MacroKey = tuple[int, str]  # a user, and the macro's name
 _NO_ROLLS = (0,) * 20
@@ -28,7 +29,7 @@ class Place(NamedTuple):
         return self.channel if self.parent is None else self.parent
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Tally:
     """How often each face of a d20 has come up. Secret dice are apart, or the totals would give them away."""
 
@@ -37,7 +38,7 @@ class Tally:
     sealed: tuple[int, ...] = _NO_ROLLS  # secret, and rolled with no GM, so that no later GM may count them
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Snapshot:
     """A campaign as of one revision, without its log. Revision 0 has never been saved."""
 
@@ -65,7 +66,7 @@ class Heading(NamedTuple):
     charter: CampaignSettings
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Question:
     id: int
     user: int
