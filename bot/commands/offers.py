@@ -23,7 +23,7 @@ def _line(follow_up: FollowUp) -> str:
 
 def add_offers(context: Context, result: ActionResult, viewer: Viewer, reply: Reply) -> None:
     """What a hidden attacker could do next is its secret."""
-    found = follow_ups(result.ruleset, result.strikes, result.cast, is_late=bool(result.preface))
+    found = follow_ups(result.ruleset, result.strikes, result.cast, is_late=not result.is_declared)
     shown = [each for each in found if result.is_open(each.attacker, viewer) and viewer.knows(each.target)]
     are_several = len({(each.attacker.id, each.target.id) for each in shown}) > 1
     for each in shown[:_MOST_SHOWN]:

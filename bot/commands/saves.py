@@ -18,7 +18,7 @@ from bot.game.context import Context
 from bot.game.recording import record
 from bot.replies.action_result import ActionResult
 from bot.replies.characters import StateChange, state_reply
-from bot.replies.checks import CheckResult, late_save_lines, recovery_words
+from bot.replies.checks import CheckResult, recovery_words
 from bot.replies.reply import ButtonKind, Reply, Tone
 from bot.rules.active_conditions import active_conditions, in_force
 from bot.rules.attacks import Attack, Damage
@@ -179,7 +179,6 @@ def resist_blows(context: Context, target: Character, batch: Sequence[PendingRol
             )
             has_passed |= len(target.conditions) < len(after.conditions)
     draft.put(target)
-    preface = partial(late_save_lines, target, [each.hit for each in strikes], strikes[0].attacker)
     return ActionResult(
         ruleset,
         strikes,
@@ -187,8 +186,8 @@ def resist_blows(context: Context, target: Character, batch: Sequence[PendingRol
         context.caller.id,
         "Save",
         notices=["That is timed from the attack, so some of it has worn off already."] * has_passed,
-        preface=preface,
         secret=any(each.secret for each in batch),
+        is_late_save=True,
     )
 
 

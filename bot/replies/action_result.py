@@ -1,19 +1,19 @@
 """What an attack did, as its reply and its log entry need it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from bot.replies.gauges import HIT, WOUND
 from bot.replies.strikes import StrikeWorking
-from bot.replies.text import Line, clipped
+from bot.replies.text import Line, capitalized, clipped
 from bot.replies.viewer import Viewer
 from bot.rules.attempts import AttackResult
 from bot.rules.characters import Character
 from bot.rules.hits import PENDING
 from bot.rules.ruleset import UNHARMED, Ruleset
 
-_LABELS = {UNHARMED: "no harm", PENDING: "save to roll"}
-
-
+_LABELS = {UNHARMED: "no harm", PENDING: "save to roll", HIT: f"a {WOUND}"}
 WORKED_IN_FULL = 4  # results; with more, each gets one line
 
 
@@ -29,8 +29,14 @@ class ActionResult:
     notices: Sequence[str] = ()  # for everyone
     summoned: Sequence[tuple[Character, str]] = ()  # each with where it came from, unless the line described it
     left_out: Sequence[Character] = ()
-    preface: Callable[[Viewer], list[Line]] | None = None  # stands in for the declaration, when a roll is made later
+    preface: Callable[[Viewer], list[Line]] | None = None  # stands in for the declaration, when a roll is made again
     secret: bool = False  # its attacker was hidden, and may have left
+    is_late_save: bool = False  # the attack was told earlier, and this is its target's roll
+
+    @property
+    def is_declared(self) -> bool:
+        """Whether the attack itself was made by this command."""
+        return not (self.preface or self.is_late_save)
 
     @property
     def attackers(self) -> list[Character]:
@@ -48,6 +54,26 @@ class ActionResult:
         return StrikeWorking(
             self.ruleset, strike, self.caller, self.is_open(strike.attacker, viewer), viewer.sees(strike.target)
         )
+
+    def labels(self, viewer: Viewer) -> list[str]:
+        """What tells each strike from the others."""
+        strikes, attackers, targets = self.strikes, len(self.attackers), len(self.targets)
+        if len(strikes) == targets and attackers <= 1:
+            return [viewer.name(each.target) for each in strikes]
+
+        def label(number: int, strike: AttackResult) -> str:
+            who = [viewer.name(strike.attacker)] if attackers > 1 and strike.attacker else []
+            if len(strikes) > targets * max(1, attackers):
+                weapon = strike.attempt.attack.description if self.is_open(strike.attacker, viewer) else ""
+                who.append(weapon or f"{'attack' if self.is_late_save else 'swing'} {number}")
+            return " → ".join(filter(None, [" ".join(who), viewer.name(strike.target) * (targets > 1)]))
+
+        labels = [capitalized(label(number, each)) for number, each in enumerate(strikes, 1)]
+        totals, seen = Counter(labels), Counter[str]()
+        for place, each in enumerate(labels):
+            seen[each] += 1
+            labels[place] += f" {seen[each]}" * (totals[each] > 1 and targets == 1)
+        return labels
 
 
 def _first_of_each(characters: Iterable[Character]) -> list[Character]:

@@ -28,7 +28,7 @@ def meanings(result: ActionResult) -> dict[str, str]:
     obvious = {UNHARMED, *(level.outcome or name for name, level in ruleset.levels.items() if not level.listed)}
     for strike in result.strikes:
         if strike.outcome == PENDING:
-            found[outcome_label(PENDING)] = "It hits. The owner or the GM rolls with /save."
+            found[outcome_label(PENDING)] = "The owner or the GM rolls it with /save."
         elif strike.outcome not in obvious:
             found[strike.outcome] = ruleset.outcomes.get(strike.outcome, "")
     for step in (step for each in result.strikes if each.resistance for step in each.resistance.steps):
@@ -85,7 +85,7 @@ def _sequels(ruleset: Ruleset, strike: AttackResult) -> Iterator[str]:
 def notices(result: ActionResult, viewer: Viewer) -> list[Line]:
     """What else the command did, or left undone."""
     told = [*result.notices, *(text for each in result.strikes for text in _sequels(result.ruleset, each))]
-    for strike in result.strikes if not result.preface else ():
+    for strike in result.strikes if result.is_declared else ():
         if strike.attempt.attack.uses and strike.attacker and result.is_open(strike.attacker, viewer):
             told.append(uses_sentence(strike.attempt.attack, result.cast[strike.attacker.id]))
     if left_out := viewer.known(result.left_out):
@@ -109,7 +109,7 @@ def remarks(result: ActionResult, viewer: Viewer) -> list[Line]:
     """How the figures were read."""
     ruleset, told = result.ruleset, list[str]()
     seen = [each for each in result.strikes if viewer.sees(each.target)]
-    if not result.preface and all(result.is_open(each.attacker, viewer) for each in result.strikes):
+    if result.is_declared and all(result.is_open(each.attacker, viewer) for each in result.strikes):
         told += [*result.remarks, *conversion_remark(ruleset, [each.attempt for each in result.strikes])]
         told += [text for each in seen for text in reach_remark(ruleset, each.attempt, each.attacker, each.target)]
         told += [text for each in seen for text in touch_remark(each.attempt, each.target)]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, get_args
 
-from bot.replies.gauges import Gauge, readout
+from bot.replies.gauges import Gauge, marks_words, readout
 from bot.replies.losses import points_words
 from bot.replies.reply import Card, Picture, Reply, Tone
 from bot.replies.sheets import figures, role_line, saved_line, sheet_lines
@@ -28,7 +28,7 @@ from bot.rulesets import built_in
 from bot.storage.records import Snapshot
 from grammar.prose import listed
 
-HAS_BEEN_HIT = "has been hit"  # all that the table may know of a hidden character's tallies
+HAS_TAKEN_DAMAGE = "has taken damage"  # all that the table may know of a hidden character's tallies
 _LISTED = 25
 _UNTIL = {
     "turn starts": "until its turn",
@@ -118,7 +118,7 @@ def _state_parts(
     if not marks:
         return parts
     if not is_seen:
-        return {"": HAS_BEEN_HIT} | parts if marks.keys().isdisjoint(parts) else parts
+        return {"": HAS_TAKEN_DAMAGE} | parts if marks.keys().isdisjoint(parts) else parts
     found = readout(ruleset, character)
     for gauge in found.gauges:
         name = gauge.label.lower()
@@ -134,10 +134,21 @@ def brief_state(ruleset: Ruleset, character: Character, viewer: Viewer) -> str:
     return " · ".join(filter(None, [parts.pop("", ""), listed(parts.values(), most=6)])) or "unharmed"
 
 
+def removed_words(ruleset: Ruleset, before: Character, after: Character, *, is_seen: bool) -> str:
+    """What a cure took away. How many marks that was is one of the character's numbers."""
+    old, new = (active_conditions(ruleset, each) for each in (before, after))
+    marks = {name: count for name, count in (old.marks - new.marks).items() if not ruleset.levels[name].needs}
+    gone = [marks_words(ruleset, name, count) for name, count in marks.items()] if is_seen else []
+    gone += [name for name in _shown(ruleset, before) if name not in new.gained and not (is_seen and name in marks)]
+    if not is_seen:
+        return f"removes {listed(gone)}" if gone else "healed"
+    return f"removes {listed(gone, most=8)}" if gone else "removes nothing"
+
+
 def unsaid(parts: Mapping[str, str], said: Collection[str]) -> tuple[str, str]:
     """A word to lead with, and the parts that are left to say. "Now prone" would hide that it is stunned as well."""
     rest = {name: part for name, part in parts.items() if part not in said}
-    adds = "" not in rest and any(name and name not in rest for name in parts)
+    adds = "" not in rest and any(name not in rest for name, part in parts.items() if part != HAS_TAKEN_DAMAGE)
     return "also" if adds else "now", " · ".join(rest.values())
 
 

@@ -14,7 +14,6 @@ from bot.rules.characters import Character
 from bot.rules.checks import Rolled
 from bot.rules.contests import Part
 from bot.rules.hits import PENDING
-from bot.rules.pending import Hit
 from bot.rules.recovery import RecoveryCheck
 from bot.rules.rerolls import Rerolled
 from bot.rules.ruleset import Ruleset
@@ -191,17 +190,6 @@ def recovery_working(ruleset: Ruleset, check: RecoveryCheck, viewer: Viewer) -> 
         if (boxes := ruleset.levels[failure].boxes) and ruleset.levels[failure].overflow:
             working += f"; {active_conditions(ruleset, check.after).marks[failure]} of {boxes + 1} degrees of failure"
     return working
-
-
-def late_save_lines(target: Character, blows: Sequence[Hit], attacker: Character | None, viewer: Viewer) -> list[Line]:
-    damage = blows[0].damage
-    what = counted(len(blows), "hit") if blows[1:] else f"{damage.type or ''} damage".strip() if damage else "an effect"
-    return [
-        [
-            f"{viewer.name(target)} saves against {what}"
-            + (f" from {viewer.name(attacker)}." if attacker and not blows[1:] else ".")
-        ]
-    ]
 
 
 def reroll_lines(spent: str, left: int, character: Character, reroll: Rerolled, viewer: Viewer) -> list[Line]:

@@ -1,5 +1,6 @@
 """A character's damage as rows, words and JSON, all worked out from the ruleset's levels."""
 
+import re
 from collections import Counter
 from typing import Any, NamedTuple
 
@@ -10,6 +11,9 @@ from bot.rules.characters import Character
 from bot.rules.modifiers import sum_of
 from bot.rules.ruleset import UNTYPED, Ruleset
 from bot.rules.stats import hit_penalty, thresholds, toughness_terms
+
+# Rule files and JSON call a mark with no limit a hit. At the table that means that an attack landed, so replies do not.
+HIT, WOUND = "hit", "wound"
 
 
 class Gauge(NamedTuple):
@@ -36,10 +40,9 @@ class Readout(NamedTuple):
 
 def readout(ruleset: Ruleset, character: Character) -> Readout:
     marks = active_conditions(ruleset, character).marks
-    penalty = {kind: hit_penalty(ruleset, character, kind) for kind in ruleset.roll.results}
+    penalty = _penalties(ruleset, character)
     kept = {name: level for name, level in ruleset.levels.items() if level.counted and not level.needs}
-    # A hit is a mark that has no limit, and is no condition.
-    hits = {name: marks[name] for name, level in kept.items() if not level.listed and not level.boxes}
+    hits = {name: marks[name] for name in _tallies(ruleset)}
     boxes = {name: marks[name] for name in kept if name not in hits}
     data: dict[str, Any] = {"hits": hits} if hits and ruleset.typed_damage else {}
     if any(level.penalty for level in ruleset.levels.values()):
@@ -53,22 +56,54 @@ def readout(ruleset: Ruleset, character: Character) -> Readout:
     else:
         gauges = [_gauge(ruleset, name, marks[name], _cost_of(ruleset, name, marks[name])) for name in kept]
     data |= {"boxes": boxes} if boxes else {}
-    return Readout(*_words(ruleset, hits, penalty), (*gauges, *_clocks(ruleset, marks)), data)
+    return Readout(*_words(ruleset, hits, penalty_words(ruleset, character)), (*gauges, *_clocks(ruleset, marks)), data)
 
 
-def _words(ruleset: Ruleset, hits: dict[str, int], penalty: dict[str, int]) -> tuple[str, str]:
+def _tallies(ruleset: Ruleset) -> list[str]:
+    """The marks that have no limit, and are no conditions."""
+    levels = ruleset.levels.items()
+    return [name for name, each in levels if each.counted and not (each.needs or each.listed or each.boxes)]
+
+
+def _penalties(ruleset: Ruleset, character: Character) -> dict[str, int]:
+    return {kind: hit_penalty(ruleset, character, kind) for kind in ruleset.roll.results}
+
+
+def penalty_words(ruleset: Ruleset, character: Character) -> str:
+    penalty = _penalties(ruleset, character)
     costs = ", ".join(f"{value} vs {kind}" for kind, value in penalty.items() if value)
     if costs and len(set(penalty.values())) == 1:
-        costs = f"{min(penalty.values())} {'on thresholds' if ruleset.attacker_rolls else 'on saves'}"
+        return f"{min(penalty.values())} {'on thresholds' if ruleset.attacker_rolls else 'on saves'}"
+    return costs
+
+
+def _words(ruleset: Ruleset, hits: dict[str, int], costs: str) -> tuple[str, str]:
     taken = {name: count for name, count in hits.items() if count}
     if not taken or (costs and not ruleset.typed_damage and len(hits) == 1):  # then the cost says it all
         return costs, costs
-    detail = ", ".join(counted(count, _hit_noun(ruleset, name)) for name, count in taken.items())
+    detail = ", ".join(marks_words(ruleset, name, count) for name, count in taken.items())
     return ", ".join(f"{count} {name}" for name, count in taken.items()), detail + f" ({costs})" * bool(costs)
 
 
-def _hit_noun(ruleset: Ruleset, name: str) -> str:
-    return f"{name} hit" if name in ruleset.roll.results else name if name == "hit" else f"{name} mark"
+def marks_words(ruleset: Ruleset, name: str, count: int) -> str:
+    """Such as "2 lethal wounds", "hurt ×2" or "dying"."""
+    if _is_a_wound(ruleset, name):
+        return counted(count, WOUND if name == HIT else f"{name} {WOUND}")
+    return name + f" ×{count}" * (count > 1)
+
+
+def _is_a_wound(ruleset: Ruleset, name: str) -> bool:
+    level = ruleset.levels[name]
+    return (level.outcome or name) == HIT or (name in ruleset.roll.results and not level.room)
+
+
+def wounds_taken(ruleset: Ruleset, before: Character, after: Character) -> list[str]:
+    old, new = (active_conditions(ruleset, each).marks for each in (before, after))
+    return [
+        re.sub("^1 ", "a ", marks_words(ruleset, name, count)) + f" ({new[name]} in all)" * bool(old[name])
+        for name, count in (new - old).items()
+        if name in ruleset.levels and _is_a_wound(ruleset, name)
+    ]
 
 
 def _cost_of(ruleset: Ruleset, name: str, count: int) -> str:
@@ -84,7 +119,7 @@ def _cost_of(ruleset: Ruleset, name: str, count: int) -> str:
 def _gauge(ruleset: Ruleset, name: str, count: int, figure: str = "") -> Gauge:
     """A lowered limit leaves a level overfull, and then it is drawn so."""
     room = ruleset.levels[name].room
-    label = name.title() + " hits" * (name in ruleset.roll.results and not room)
+    label = name.title() + f" {WOUND}s" * (name in ruleset.roll.results and not room)
     return Gauge(label, count, room and max(room, min(count, limits.BOXES)), figure)
 
 

@@ -1,10 +1,11 @@
 """One swing at one target, die by die. A margin needs both sides' numbers, so it shows only when both are open."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.replies.losses import lost_words
 from bot.replies.rolls import dice_working
-from bot.replies.text import Line, bold, code
+from bot.replies.text import Line, Styled, bold, capitalized, code
 from bot.replies.working import margin_words, rolled_line, terms_text, threshold_words
 from bot.rules.active_conditions import active_conditions
 from bot.rules.attempts import AttackResult, AttackRoll, damage_terms
@@ -29,19 +30,51 @@ class StrikeWorking:
     caller: int
     open_attack: bool
     open_target: bool
+    names_rollers: bool = False  # where no heading says whose the rolls are
 
     @property
     def _both(self) -> bool:
         return self.open_attack and self.open_target
 
     def lines(self) -> list[Line]:
-        lines, thrown = self._to_hit() + self._spell_resistance() + self._against_this_target(), self.strike.thrown
-        if thrown and self.open_attack:
+        return [line for line, _ in self._lines()]
+
+    def split(self) -> tuple[list[Line], list[Line]]:
+        """The rolls that decided the result, and the rest. They are the target's, or else the attacker's own."""
+        lines = replace(self, names_rollers=True)._lines()
+        deciding = max((weight for _, weight in lines), default=0) or None
+        return [line for line, each in lines if each == deciding], [line for line, each in lines if each != deciding]
+
+    def _lines(self) -> list[tuple[Line, int]]:
+        """Each with how much it decides. A line that shows no total decides nothing."""
+        aiming, others = self._to_hit() + self._spell_resistance(), self._against_this_target()
+        if (thrown := self.strike.thrown) and self.open_attack:
             pools = (pool for each in thrown.outcomes for pool in each.pools)
-            lines.append(["Rolled: ", *dice_working(thrown.dice, pools, _DICE_SHOWN), " = ", bold(thrown.total)])
-        for step in self.strike.resistance.steps if self.strike.resistance else ():
-            lines += self._step(step)
-        return lines
+            others.append(["Rolled: ", *dice_working(thrown.dice, pools, _DICE_SHOWN), " = ", bold(thrown.total)])
+        steps = [line for step in self._steps for line in self._step(step)]
+        weighed = ((line, weight) for weight, lines in enumerate((others, aiming, steps)) for line in lines)
+        order = sorted(weighed, key=lambda each: each[1] != 1)
+        return [(line, weight * any(isinstance(piece, Styled) for piece in line)) for line, weight in order]
+
+    @property
+    def _steps(self) -> Sequence[Step]:
+        return self.strike.resistance.steps if self.strike.resistance else ()
+
+    def deciding_words(self) -> str:
+        """The same rolls as bare totals, for one strike among a few."""
+        steps = (step for step in self._steps if isinstance(step, Damaged | EffectStep))
+        rolls = [self._total(step, step.roll) for step in steps if step.roll and self._may_show(step.roll)]
+        if (aim := self.strike.aim) and self.open_attack and not rolls:
+            rolls.append(f"{aim.roll.total} to hit" + f" vs Defense {aim.roll.check.dc}" * self.open_target)
+        return ", ".join(rolls + [each.check.stat for each in self.strike.chances if not each.succeeds])
+
+    def _total(self, step: Damaged | EffectStep, roll: Rolled) -> str:
+        if isinstance(step, EffectStep) and step.opposing:
+            return f"resists with {roll.total}" + f" vs {step.opposing[0].total}" * self._both
+        return f"{_roll_name(roll)} {roll.total}" + f" vs DC {roll.check.dc}" * (self._both and bool(roll.check.dc))
+
+    def _may_show(self, roll: Rolled) -> bool:
+        return self._both if roll.check.stat == "damage" else self.open_target
 
     def _to_hit(self) -> list[Line]:
         aim, swing = self.strike.aim, self.strike.attempt
@@ -181,12 +214,28 @@ class StrikeWorking:
         if step.effect.breaks_hold:
             [roll] = step.opposing
             against = f" vs DC {roll.check.dc}" * self.open_target + (": succeeds" if roll.succeeds else ": fails")
-            return [[f"{stat_title(roll.check.stat)}: ", *rolled_line(roll, self.caller), against]] * self.open_attack
-        opposing: list[Line] = [
-            [f"The attacker's {stat_title(each.check.stat)}: ", *rolled_line(each, self.caller)]
-            for each in step.opposing[:1]
-        ]
-        return opposing * self.open_attack + self._save(step.roll, result)
+            return [[*self._attackers_roll(roll), against]] * self.open_attack
+        if step.opposing and step.roll:
+            return self._opposed(step.opposing[0], step.roll, result)
+        return self._save(step.roll, result)
+
+    def _attackers_roll(self, roll: Rolled) -> Line:
+        attacker = self.strike.attacker
+        return [f"{attacker.name if attacker else 'The attacker'} rolls: ", *rolled_line(roll, self.caller)]
+
+    def _opposed(self, attacking: Rolled, roll: Rolled, result: str) -> list[Line]:
+        lines, verdict = [self._attackers_roll(attacking)] * self.open_attack, "wins" if roll.succeeds else "loses"
+        if not self.open_target:
+            return [*lines, [f"The target rolls in secret, and {verdict}{result}"]]
+        if self.open_attack:
+            margin = abs(roll.total - attacking.total)
+            verdict += f" by {margin}" if margin else " the tie"
+        heading = f"{self.strike.target.name} rolls: "
+        return [*lines, [heading, *rolled_line(roll, self.caller), f": {verdict}{result}"]]
+
+    def _heading(self, roll: Rolled) -> str:
+        is_named = self.names_rollers and self.open_target and roll.check.stat != "damage"
+        return f"{self.strike.target.name}'s {_roll_name(roll)}: " if is_named else f"{capitalized(_roll_name(roll))}: "
 
     def _affliction_words(self, step: EffectStep) -> str:
         """The result names the condition. Where there was more than one roll, this says which gave it."""
@@ -201,7 +250,7 @@ class StrikeWorking:
                 if self.open_target
                 else [[f"Save: fails{result}"]]
             )
-        heading, verdict = f"{stat_title(roll.check.stat)}: ", "saves" if roll.succeeds else "fails"
+        heading, verdict = self._heading(roll), "saves" if roll.succeeds else "fails"
         if not self.open_target:
             return [[f"{heading}rolled in secret: {verdict}{result}"]]
         against: Line = [" vs ", bold(f"DC {roll.check.dc}")] if self.open_attack else []
@@ -210,10 +259,9 @@ class StrikeWorking:
 
     def _damage(self, step: Damaged) -> list[Line]:
         roll, attacker_rolls = step.roll, self.ruleset.attacker_rolls
-        heading = "Damage roll: " if attacker_rolls else "Save: "
         if roll is None:
             return self._save(None, "")
-        heading = heading if roll.check.stat in ("damage", "toughness") else f"{stat_title(roll.check.stat)}: "
+        heading = self._heading(roll)
         # On the track a reduced bonus would show the target's reduction in the attacker's own working.
         is_reduced = roll.check.modifier != self.strike.hit.full_bonus
         if not ((self.open_attack and (self.open_target or not is_reduced)) if attacker_rolls else self.open_target):
@@ -232,24 +280,21 @@ class StrikeWorking:
         """The same dice on one line, for an action with many results."""
         strike, parts = self.strike, []
         if strike.aim and self.open_attack:
-            parts.append(f"hit {self._sum(strike.aim.roll)}")
+            parts.append(f"to hit {self._sum(strike.aim.roll)}")
         parts += [each.check.stat for each in strike.chances if not each.succeeds]
         parts += [f"SR {self._sum(strike.against_sr)}"] if strike.against_sr and self._both else []
         parts += ["critical"] if strike.hit.critical and strike.resistance else []
         parts += [f"dice {strike.thrown.total}"] if strike.thrown and self.open_attack else []
-        for step in strike.resistance.steps if strike.resistance else ():
+        for step in self._steps:
             if isinstance(step, Divided):
                 continue
             if isinstance(step, Reduced | Impervious):
                 parts += [
                     " and ".join(each.name for each in step.reductions) if isinstance(step, Reduced) else "impervious"
                 ] * self._both
-            elif step.roll and (self._both if step.roll.check.stat == "damage" else self.open_target):
-                label = {"toughness": "save", "damage": "damage"}.get(step.roll.check.stat) or stat_title(
-                    step.roll.check.stat
-                )
+            elif step.roll and self._may_show(step.roll):
                 parts.append(
-                    f"{label} {self._sum(step.roll)}"
+                    f"{_roll_name(step.roll)} {self._sum(step.roll)}"
                     + ", half" * (isinstance(step, EffectStep) and step.percent == HALF)
                 )
         return " · ".join(parts)
@@ -270,6 +315,10 @@ class StrikeWorking:
             for roll in (resistance.rolls if resistance and self.open_target else ())
             for term in roll.check.terms[1:]
         ]
+
+
+def _roll_name(roll: Rolled) -> str:
+    return {"toughness": "save", "damage": "damage roll"}.get(roll.check.stat) or stat_title(roll.check.stat)
 
 
 def _shift_lines(harm: Harm | None) -> list[Line]:

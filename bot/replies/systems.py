@@ -44,7 +44,7 @@ def band_lines(ruleset: Ruleset) -> list[Line]:
     mark = stat_title(roll.stat) + f" {roll.base:+}" * bool(roll.base)
     verb = f"Beating {mark}" if ruleset.attacker_rolls else "Failing"
     for kind, row in roll.results.items():
-        bands = zip(roll.bands, (ruleset.levels[name].outcome or name for name in row), strict=True)
+        bands = zip(roll.bands, (outcome_label(ruleset.levels[name].outcome or name) for name in row), strict=True)
         starts, outcomes = zip(*(next(alike) for _, alike in groupby(bands, key=lambda band: band[1])), strict=True)
         spans = [*(f"{low} to {high - 1}" if high - low > 1 else str(low) for low, high in pairwise(starts))]
         spans.append(f"{starts[-1]} or more")

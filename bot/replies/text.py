@@ -89,6 +89,11 @@ def clipped(text: str, size: int) -> str:
     return text if len(text) <= size else text[: size - 1] + "…"
 
 
+def capitalized(text: str) -> str:
+    """Leaves the rest as it is, since it may hold a name."""
+    return text[:1].upper() + text[1:]
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 

@@ -1,122 +1,232 @@
-"""What an attack came to for each target, with nothing said twice."""
+"""An attack's first line, which says who did what to whom, and a line for each result that it has no room for."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.replies.action_result import ActionResult, outcome_label
-from bot.replies.characters import HAS_BEEN_HIT, state_line, state_parts, unsaid
-from bot.replies.text import Line, bold, name_list
-from bot.replies.viewer import Viewer
-from bot.rules.attempts import AttackResult
+from bot.replies.action_result import WORKED_IN_FULL, ActionResult, outcome_label
+from bot.replies.characters import HAS_TAKEN_DAMAGE, removed_words, state_line, state_parts, unsaid
+from bot.replies.gauges import HIT, WOUND, penalty_words, wounds_taken
+from bot.replies.text import Line, bold, capitalized, counted, name_list
+from bot.replies.viewer import TABLE, Viewer
+from bot.rules.active_conditions import has_fallen
+from bot.rules.attempts import MISS, AttackResult
 from bot.rules.characters import Character
-from bot.rules.hits import AFFECTED, PENDING, EffectStep
-from bot.rules.ruleset import UNHARMED
+from bot.rules.effects import Effect
+from bot.rules.hits import AFFECTED, HELPS, PENDING, RESISTED, EffectStep
+from bot.rules.maneuvers import used
+from bot.rules.ruleset import UNHARMED, Ruleset
 
-_TITLE_SIZE = 90  # two lines on a phone
 _NAMES_IN_A_LINE = 20
-
-
-class _Verdict(NamedTuple):
-    name: str
-    told: str  # what the attack did
-    link: str  # "now" or "also"
-    rest: str  # how the target now stands, apart from that
+_NAMES_SIZE = 40  # in a title, about a line on a phone
+_HEALED, _A_WOUND, _TO_ROLL = "healed", outcome_label(HIT), outcome_label(PENDING)
+_NOTHING = (outcome_label(UNHARMED), RESISTED, HELPS, MISS)  # the first of these that applies is the one told
+_FATES = {  # for a crowd: of one, and of several
+    "fallen": ("falls", "fall"),
+    "harmed": ("is harmed", "are harmed"),
+    AFFECTED: ("is affected", "are affected"),
+    PENDING: ("has a save to roll", "have saves to roll"),
+    UNHARMED: ("is unharmed", "are unharmed"),
+    RESISTED: ("resists", "resist"),
+    MISS: ("is missed", "are missed"),
+}
 
 
 def _results(strike: AttackResult) -> list[str]:
     outcome, resistance = strike.outcome, strike.resistance
-    gained = [
-        "still " * (not step.worse) + step.condition.name
-        for step in (resistance.steps if resistance else ())
-        if isinstance(step, EffectStep) and step.condition
-    ]
-    lost = (each for step in (resistance.steps if resistance else ()) for each in getattr(step, "lost", ()))
-    gained += dict.fromkeys(name for each in lost for name in (each.loss.name, *each.brings))
-    if (
-        outcome == AFFECTED
-        and not gained
-        and resistance
-        and any(getattr(each, "healed", 0) for each in resistance.steps)
-    ):
-        return ["healed"]
+    steps = [step for step in (resistance.steps if resistance else ()) if isinstance(step, EffectStep)]
+    gained = ["still " * (not step.worse) + step.condition.name for step in steps if step.condition]
+    gained += dict.fromkeys(name for step in steps for each in step.lost for name in (each.loss.name, *each.brings))
+    if outcome == AFFECTED and not gained and any(step.healed for step in steps):
+        return [_HEALED]
     own = [] if gained and outcome in (AFFECTED, UNHARMED) else [outcome_label(outcome)]
     is_waiting = resistance and resistance.waiting and outcome != PENDING
-    return own + gained + ([outcome_label(PENDING)] if is_waiting else [])
+    return own + gained + [_TO_ROLL] * bool(is_waiting)
 
 
 def result_words(strike: AttackResult) -> str:
     return ", ".join(_results(strike))
 
 
-def _tally(strikes: Iterable[AttackResult]) -> str:
-    return ", ".join(f"{count} {words}" for words, count in Counter(map(result_words, strikes)).items())
+def _times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")
 
 
-def outline(strikes: Sequence[AttackResult], viewer: Viewer) -> str:
-    """In a few words, however many there are."""
-    if not strikes[1:]:
-        return f"{viewer.name(strikes[0].target)}: {result_words(strikes[0])}"
-    targets = {each.target.id for each in strikes}
-    if len(strikes) == len(targets) == 2:
-        return ", ".join(f"{viewer.name(each.target)}: {result_words(each)}" for each in strikes)
-    return f"{viewer.name(strikes[0].target) if len(targets) == 1 else f'{len(targets)} targets'}: {_tally(strikes)}"
+def _third_person(verb: str) -> str:
+    """Of a verb that may have more words after it, such as "escape from"."""
+    word, space, rest = verb.partition(" ")
+    if word.endswith("y") and word[-2:-1] not in "aeiou":
+        return f"{word[:-1]}ies{space}{rest}"
+    return f"{word}{'es' if word.endswith(('s', 'sh', 'ch', 'x', 'z')) else 's'}{space}{rest}"
 
 
-def _verdict(result: ActionResult, strikes: Sequence[AttackResult], viewer: Viewer, *, is_alone: bool) -> _Verdict:
-    before = strikes[0].target
-    after = result.cast[before.id]
-    is_news = viewer.knows(after) and (is_alone or after.conditions != before.conditions)
-    parts = state_parts(result.ruleset, after, viewer, brief=not is_alone) if is_news else {}
-    if strikes[1:]:
-        results, told = [words for each in strikes for words in _results(each)], _tally(strikes)
-    else:  # a lone result takes its boxes or its rounds with it, as in "hurt ■■□"
-        results = [parts.get(words, words) for words in _results(strikes[0])]
-        told = ", ".join(results)
-    said = {HAS_BEEN_HIT}
-    for words in results:
-        said.update([words], words.removeprefix("still ").split(" and "))
-    return _Verdict(viewer.name(before), told, *unsaid(parts, said))
+class _Verdict(NamedTuple):
+    name: str
+    strikes: Sequence[AttackResult]
+    told: str  # what they did
+    link: str  # "now" or "also"
+    rest: str  # how the target now stands, apart from that
+    fate: str
 
 
-def verdicts(result: ActionResult, fallen: Sequence[Character], viewer: Viewer) -> tuple[str, list[Line]]:
-    """The title, and the lines that say what it has no room for."""
-    if not result.strikes[1:]:
-        only = _verdict(result, result.strikes, viewer, is_alone=True)
-        return f"{only.name}: {only.told}", [state_line("", only.link, only.rest)] if only.rest else []
-    by_target: dict[int, list[AttackResult]] = {}
-    for strike in result.strikes:
-        by_target.setdefault(strike.target.id, []).append(strike)
-    found = [_verdict(result, own, viewer, is_alone=len(by_target) == 1) for own in by_target.values()]
-    alike: dict[str, list[str]] = {}
-    for each in found:
-        alike.setdefault(each.told, []).append(each.name)
-    title = " · ".join(f"{name_list(names, most=len(names))}: {told}" for told, names in alike.items())
-    fits = not found[1:] or (len(alike) <= 2 and len(title) <= _TITLE_SIZE)
-    if fits and not (fallen and len(result.strikes) > len(found)):
-        return title, _state_lines(found)
-    if fallen:
-        title = f"{len(fallen)} of {len(found)} targets fall" if fallen[1:] else f"{viewer.name(fallen[0])} falls"
-        return title, _result_lines(found)
-    return outline(result.strikes, viewer), _result_lines(found)
+class Verdicts:
+    """With no `figures`, it is fit for the log, which everyone reads and which outlasts a character's being hidden."""
+
+    def __init__(self, result: ActionResult, viewer: Viewer, *, figures: bool = True) -> None:
+        self.result, self.viewer, self.figures, self.ruleset = result, viewer, figures, result.ruleset
+        by_target: dict[int, list[AttackResult]] = {}
+        for strike in result.strikes:
+            by_target.setdefault(strike.target.id, []).append(strike)
+        self.all = [self._verdict(each, is_alone=len(by_target) == 1) for each in by_target.values()]
+        # What an attacker's own slam does to it gets a line, and has no place in the title.
+        attackers = {each.id for each in result.attackers}
+        aimed = [each for each in self.all if each.strikes[0].attacker or each.strikes[0].target.id not in attackers]
+        self.aimed, self.strikes = aimed, [strike for each in aimed for strike in each.strikes]
+
+    def _verdict(self, strikes: Sequence[AttackResult], *, is_alone: bool) -> _Verdict:
+        ruleset, viewer, before = self.ruleset, self.viewer, strikes[0].target
+        after, counts = self.result.cast[before.id], Counter(words for each in strikes for words in _results(each))
+        is_news = self.figures and viewer.knows(after) and after.conditions != before.conditions
+        is_seen, fate = self.figures and viewer.sees(after), self._fate(strikes, before, after)
+        parts = state_parts(ruleset, after, viewer, brief=not is_alone) if is_news else {}
+        wounds = wounds_taken(ruleset, before, after) if is_seen else []
+        told = []
+        for words, count in counts.items():
+            if words == _A_WOUND:
+                told += [] if wounds else [counted(count, WOUND) if count > 1 else words]
+            elif words == _HEALED:
+                told.append(removed_words(ruleset, before, after, is_seen=is_seen))
+            elif words == _TO_ROLL:
+                told.append(f"{count} saves to roll" if count > 1 else f"a {words}")
+            elif words not in _NOTHING:  # it takes its boxes or its rounds with it, as in "hurt ■■□"
+                told.append(parts.get(words, words))
+        said = {HAS_TAKEN_DAMAGE, *told, *(name for words in counts for name in _names_in(words, parts))}
+        told = [*told, *wounds] or [next(words for words in _NOTHING if words in counts)]
+        if is_seen and (cost := penalty_words(ruleset, after)) and cost != penalty_words(ruleset, before):
+            told += [f"now {cost}"] * (fate != "fallen")
+            said.add(parts.get("", ""))
+        return _Verdict(viewer.name(before), strikes, ", ".join(told), *unsaid(parts, said), fate)
+
+    def _fate(self, strikes: Sequence[AttackResult], before: Character, after: Character) -> str:
+        if has_fallen(self.ruleset, after) and not has_fallen(self.ruleset, before):
+            return "fallen"
+        fates = {each.outcome if each.outcome in _FATES else "harmed" for each in strikes if each.outcome != HELPS}
+        fates |= {AFFECTED for each in strikes if each.outcome == UNHARMED and _results(each)[0] not in _NOTHING}
+        return next((each for each in _FATES if each in fates), MISS)
+
+    # The first line
+
+    def title(self) -> str:
+        first, strikes = self.aimed[0], self.strikes
+        targets = self.viewer.names(each.strikes[0].target for each in self.aimed)
+        targets = f"{len(self.aimed)} targets" if self.aimed[1:] and len(targets) > _NAMES_SIZE else targets
+        is_alike = all(each.told == first.told for each in self.aimed)
+        told = first.told if is_alike else self._fates()
+        if self.result.is_late_save:
+            return capitalized(f"{targets} {self._resisting()}" + f": {told}" * (told != RESISTED))
+        if casting := strikes[0].hit.casting:
+            return capitalized(self._casting(casting.spell, targets, told))
+        landed = sum(each.resistance is not None for each in strikes)
+        if verb := self._maneuver():
+            if all(each.fate in (MISS, RESISTED) for each in self.aimed):
+                return self._does(f"fail to {verb}", targets) + ": a miss" * (not landed)
+            is_done = all(each.fate == AFFECTED for each in self.aimed)
+            return f"{self._does(verb if is_done else f'try to {verb}', targets)}: {told}"
+        if not landed:
+            return self._does("miss", targets) + f" {_times(len(strikes))}" * bool(strikes[1:] and not self.aimed[1:])
+        if any(isinstance(each, Effect) and each.scales for each in strikes[0].hit.effects) and not strikes[0].aim:
+            return f"{capitalized(self._their_attack(named=True))} catches {targets}: {told}"
+        if self.aimed[1:]:
+            return f"{self._does('hit' if landed == len(strikes) else 'attack', targets)}: {told}"
+        if strikes[1:]:
+            often = _times(landed) if landed == len(strikes) else f"{landed} of {len(strikes)} times"
+            return f"{self._does('hit', targets)} {often}: {told}"
+        is_critical = strikes[0].hit.critical and self._is_open
+        return f"{self._does('hit', targets)}{' with a critical' * is_critical}: {told}"
+
+    @property
+    def _is_open(self) -> bool:
+        """Whether the title may say what the attack was made with."""
+        viewer = self.viewer if self.figures else TABLE
+        return all(self.result.is_open(each.attacker, viewer) for each in self.strikes)
+
+    def _does(self, verb: str, targets: str) -> str:
+        attackers = self.result.attackers
+        who = self.viewer.names(attackers) if attackers else "the attack"
+        return capitalized(f"{who} {verb if self.viewer.known(attackers)[1:] else _third_person(verb)} {targets}")
+
+    def _their_attack(self, *, named: bool = False) -> str:
+        attackers, weapon = self.result.attackers, self.strikes[0].attempt.attack.name
+        what = weapon if named and weapon and self._is_open else "attack"
+        return f"{self.viewer.names(attackers)}'s {what}" if attackers else f"the {what}"
+
+    def _resisting(self) -> str:
+        resisted = sum(each.outcome in (UNHARMED, RESISTED) and _results(each)[0] in _NOTHING for each in self.strikes)
+        if self.strikes[1:]:
+            return f"resists {resisted or 'none'} of {len(self.strikes)} attacks"
+        return f"{'resists' if resisted else 'fails to resist'} {self._their_attack()}"
+
+    def _casting(self, spell: str, targets: str, told: str) -> str:
+        name, casters = spell if self._is_open else "a spell", self.result.attackers
+        deed = f"{self.viewer.names(casters)} casts {name}" if casters else f"{name} is cast"
+        if told == MISS:
+            told = "spell resistance stops it" if self.strikes[0].against_sr else "a miss"
+        is_its_name = told == name or told.startswith(f"{name} (")
+        return f"{deed} on {targets}{told.removeprefix(name) if is_its_name else f': {told}'}"
+
+    def _maneuver(self) -> str:
+        """The verb, if every strike is the same maneuver and nothing more."""
+        verbs = {_verb(self.ruleset, each) for each in self.strikes}
+        return verbs.pop() if len(verbs) == 1 else ""
+
+    def _fates(self) -> str:
+        """By name while that is short."""
+        groups = {fate: [each.name for each in self.aimed if each.fate == fate] for fate in _FATES}
+        told = [
+            f"{'both' if len(names) == 2 else 'all'} {_FATES[fate][1]}"
+            if len(names) == len(self.aimed)
+            else f"{names[0] if len(self.aimed) == 2 or (fate == 'fallen' and not names[1:]) else len(names)} "
+            + _FATES[fate][len(names) > 1]
+            for fate, names in groups.items()
+            if names
+        ]
+        return ", ".join(told)
+
+    # What the title has no room for
+
+    def lines(self) -> list[Line]:
+        is_told = all(each.told == self.aimed[0].told for each in self.aimed)
+        is_few = bool(self.result.strikes[1:] and not self.result.strikes[WORKED_IN_FULL:])
+        results: dict[str, list[str]] = {}
+        states: dict[tuple[str, str], list[str]] = {}
+        lines: list[Line] = []
+        for each in self.all:
+            is_in_title = is_told and each in self.aimed
+            if is_few and len(self.all) == len(self.result.strikes):
+                roll = self.result.working(each.strikes[0], self.viewer).deciding_words()
+                words = " · ".join(filter(None, ["" if is_in_title else each.told, roll]))
+                lines += [[bold(f"{each.name}:"), f" {words}"]] if words else []
+            elif not is_in_title:
+                results.setdefault(each.told, []).append(each.name)
+            if each.rest:
+                states.setdefault((each.link, each.rest), []).append(each.name)
+        lines += [[bold(f"{name_list(names, _NAMES_IN_A_LINE)}:"), f" {told}"] for told, names in results.items()]
+        if is_few and len(self.all) < len(self.result.strikes):
+            lines += map(self._swing_line, self.result.strikes, self.result.labels(self.viewer))
+        return lines + [state_line(name_list(names, _NAMES_IN_A_LINE), *state) for state, names in states.items()]
+
+    def _swing_line(self, strike: AttackResult, label: str) -> Line:
+        roll = self.result.working(strike, self.viewer).deciding_words()
+        return [bold(f"{label}:"), f" {result_words(strike)}", f" · {roll}" * bool(roll)]
 
 
-def _state_lines(found: Sequence[_Verdict]) -> list[Line]:
-    alike: dict[tuple[str, str], list[str]] = {}
-    for each in found:
-        alike.setdefault((each.link, each.rest), []).append(each.name)
-    return [
-        state_line(name_list(names, _NAMES_IN_A_LINE) if len(alike) > 1 else "", link, rest)
-        for (link, rest), names in alike.items()
-        if rest
-    ]
+def _verb(ruleset: Ruleset, strike: AttackResult) -> str:
+    for name, _, maneuver in used(ruleset, strike.hit.maneuvers):
+        if maneuver.alone:
+            return maneuver.verb or (f"use {name} on" if " " in name else name)
+    return ""
 
 
-def _result_lines(found: Sequence[_Verdict]) -> list[Line]:
-    """Targets to whom the same happened share a line."""
-    alike: dict[str, list[str]] = {}
-    for each in found:
-        alike.setdefault(each.told + f" · {each.link} {each.rest}" * bool(each.rest), []).append(each.name)
-    if not found[1:]:
-        return [[words] for words in alike]
-    return [[bold(f"{name_list(names, _NAMES_IN_A_LINE)}:"), f" {words}"] for words, names in alike.items()]
+def _names_in(words: str, parts: dict[str, str]) -> list[str]:
+    """The parts of a target's state that a result has told."""
+    return [parts.get(name, name) for name in words.removeprefix("still ").split(" and ")]

@@ -21,7 +21,8 @@ def rolled_line(roll: Rolled, caller: int) -> Line:
         return [bold(roll.total), " (entered by ", mention(caller), ")"]
     face: Line = [f"d20 ({die.face}, entered by ", mention(caller), ")"] if die.entered else [f"d20 ({die.face})"]
     lift = die.boost + (check.lift if die.face <= check.lift else 0)
-    return [*face, f"{terms_text((('for a low die', lift),) * bool(lift) + check.terms)} = ", bold(roll.total)]
+    terms = check.terms[1:] if check.terms and not check.terms[0][1] else check.terms  # a stat of 0 adds nothing
+    return [*face, f"{terms_text((('for a low die', lift),) * bool(lift) + terms)} = ", bold(roll.total)]
 
 
 def margin_words(ruleset: Ruleset, roll: Rolled, verb: str = "saves") -> str:

@@ -201,6 +201,7 @@ class Maneuver(Trait):
     effects: Annotated[tuple[str, ...], Field(max_length=2), "named effects that a hit has too"] = ()
     effects_unless: Annotated[Names, "it has no effects if any of these tags holds"] = ()
     alone: Annotated[bool, "whether it is an attack by itself, which deals no damage"] = False
+    verb: Annotated[Sentence, "what replies say that its user does to the target, if its name will not do"] = ""
     action: Annotated[bool, "whether it is no attack, so that /action takes it and it spends nothing"] = False
     aimed: Annotated[bool, "whether there is a roll to hit"] = True
     helps_against: Annotated[Amount | None, "what the roll must reach, if its target is an ally against a foe"] = None

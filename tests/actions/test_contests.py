@@ -173,4 +173,4 @@ async def test_the_immune_roll_nothing(table, trait, maneuver):
 async def test_a_hidden_foes_totals_stay_hidden(table):
     await table.play(f"campaign gm me\ncharacter edit Orm grapple +77 hidden\ncharacter edit Hild owner {OWNER}", GM)
     reply = await table.play("attack Hild grapples Orm", OWNER, dice=[15, 15, 5])
-    assert "resist" in reply.text and not {"77", "82"} & set(reply.text.split())
+    assert reply.title == "Hild fails to grapple Orm" and not {"77", "82"} & set(reply.text.split())

@@ -25,7 +25,7 @@ async def test_twelve_attackers_make_one_message(either_arena, name):
     last_one_hits = [2] * 11 + [15, 1 if "hits" in await either_arena.sheet("Paladin") else 12]
     reply = await either_arena.play(f"attack dart by all {name} vs Paladin", dice=last_one_hits)
     assert len(reply.data["results"]) == 12
-    assert heading_of_only_message(reply) == "Paladin falls"
+    assert heading_of_only_message(reply).startswith(f"{name} 1–12 hit Paladin 1 of 12 times: d")
     reply = await either_arena.play(f"attack 2 darts by all {name} vs Dummy", dice=[19] * 72)
     assert "fall" not in heading_of_only_message(reply)
 
@@ -40,4 +40,4 @@ async def test_twenty_targets_make_one_message(either_arena, name):
     )
     reply = await either_arena.play(f"attack sunburst reflex 14 half fort 12 or dazzled 3 rounds vs all {name}")
     assert len(reply.data["results"]) == 20
-    assert heading_of_only_message(reply) == f"{name} 17 falls"
+    assert heading_of_only_message(reply).endswith(f": {name} 17 falls, 6 are affected, 13 are unharmed")

@@ -13,13 +13,13 @@ async def test_the_headline_attack_is_remembered_by_channel(server):
     gm = server.gm
     first = await server.say(gm, "attack", "4d6+2 lethal vs Ogre", dice=[17])
     assert not first.ephemeral
-    assert first.response.content.startswith("🔶 **Ogre: hit**\n**Now:** 1 lethal hit (-1 on saves)")
-    assert first.response.embeds[0].description.split("\n") == [
-        "-# Damage: `4d6+2` → **+16 lethal**",
-        "-# Save: d20 (17) + 11 Toughness = **28** vs **DC 31**: fails by 3",
+    assert first.response.content.split("\n")[:2] == [
+        "🔶 **The attack hits Ogre: a lethal wound, now -1 on saves**",
+        "Ogre's save: d20 (17) + 11 Toughness = **28** vs **DC 31**: fails by 3",
     ]
+    assert first.response.embeds[0].description == "-# Damage: `4d6+2` → **+16 lethal**"
     await server.restart()
-    assert "- 1 hit penalty" in server.text(await server.say(gm, "attack", "4d6+2 lethal vs Ogre"))
+    assert "- 1 wound penalty" in server.text(await server.say(gm, "attack", "4d6+2 lethal vs Ogre"))
     elsewhere = server.guild.create_text_channel("other")
     assert "from the bestiary" in server.text(await server.say(gm, "attack", "4d6+2 lethal vs Ogre", channel=elsewhere))
 
@@ -173,9 +173,13 @@ async def test_a_game_night_from_first_roll_to_rest(server):
 
     await server.restart()
     server.dice.load(20)
-    assert "Knight: hit" in text(await players["Knight"].click(announced.message, label="Roll save"))
+    assert "Knight fails to resist Ogre's attack: a stun wound" in text(
+        await players["Knight"].click(announced.message, label="Roll save")
+    )
     await click(gm, turn, "Next turn")
-    assert "Ogre: disabled" in text(await say(players["Adept"], "attack", "sword crit vs Ogre", dice=[20, 1]))
+    assert "Ogre with a critical: disabled" in text(
+        await say(players["Adept"], "attack", "sword crit vs Ogre", dice=[20, 1])
+    )
     await say(gm, "initiative end")
     await say(gm, "rest", "1 hour")
     status = text(await say(players["Monk"], "status"))

@@ -32,18 +32,20 @@ async def test_four_heroes_against_a_villain_and_eight_minions(server):
     # Each hero owes a Dodge check and a Will check, and nobody rolls them for another.
     dread = await say(gm, "attack", "dread vs Bastion, Flare, Quill, Vesper")
     assert (await click(quill, dread, "Roll save: Flare")).ephemeral
-    assert "Flare: resisted" in text(await click(flare, dread, "Roll save: Flare", dice=[10, 8]))
-    assert "Quill: impaired" in text(await click(quill, dread, "Roll save: Quill", dice=[7, 11]))
+    assert "Flare resists Tyrant's attack" in text(await click(flare, dread, "Roll save: Flare", dice=[10, 8]))
+    assert "Quill fails to resist Tyrant's attack: impaired" in text(
+        await click(quill, dread, "Roll save: Quill", dice=[7, 11])
+    )
     stunned = await click(vesper, dread, "Roll save: Vesper", dice=[2, 2])
-    assert "Vesper: stunned" in text(stunned)
+    assert "Vesper fails to resist Tyrant's attack: stunned" in text(stunned)
 
     # Bastion's checks and Vesper's hero point both wait through a restart and other people's turns.
     await server.restart()
     await say(gm, "next")
     nova = await say(flare, "attack", "nova vs Drone 1-5", dice=[2, 19] * 4 + [16, 16])
-    assert "Drone 1–4: incapacitated · Drone 5: no harm" in text(nova)
-    assert "Bastion: resisted" in text(await click(bastion, dread, "Roll save: Bastion", dice=[3, 14]))
-    assert "Vesper: resisted" in text(await click(vesper, stunned, "Hero point: Vesper", dice=[1]))
+    assert "catches Drone 1–5: 4 fall, 1 is unharmed" in text(nova)
+    assert "Bastion resists Tyrant's attack" in text(await click(bastion, dread, "Roll save: Bastion", dice=[3, 14]))
+    assert "Vesper resists Tyrant's attack" in text(await click(vesper, stunned, "Hero point: Vesper", dice=[1]))
     assert "hero 0" in text(await say(vesper, "status", "Vesper"))
 
     # Quill is impaired, and has two targets, so a 4 only just hits.
@@ -59,12 +61,12 @@ async def test_four_heroes_against_a_villain_and_eight_minions(server):
     await say(gm, "next")
     laser = await say(gm, "attack", "laser by Drone 8 vs Flare", dice=[20])
     saved = text(await click(flare, laser, "Roll save", dice=[11]))
-    assert ("Flare: bruised" in saved, "DC 20" in saved) == (True, True)  # a minion's 20 is no critical
+    assert ("Drone 8's attack: bruised" in saved, "DC 20" in saved) == (True, True)  # a minion's 20 is no critical
 
     # The villain's Parry is halved, so Defense is 15.
     await say(gm, "next")
     miss = await say(bastion, "attack", "haymaker power attack 3 vs Tyrant", dice=[9])
-    assert "Tyrant: miss" in text(miss)
+    assert "Bastion misses Tyrant" in text(miss)
     assert (await click(flare, miss, "Hero point: Bastion")).ephemeral
     assert "Tyrant: staggered" in text(await click(bastion, miss, "Hero point: Bastion", dice=[2, 8]))
 

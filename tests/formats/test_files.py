@@ -154,7 +154,7 @@ async def test_a_format_1_file_opens_whole(either_table):
     await table.play("import", file=CAMPAIGN)
     assert json.loads((await table.play("export")).file.content) == json.loads(CAMPAIGN_3)
     assert (await table.play("roll stealth", OWNER, dice=[3])).title == "stealth: 10"
-    assert (await table.play("save rolled 20", OWNER)).title == "Zoë: stunned"
+    assert (await table.play("save rolled 20", OWNER)).title.startswith("Zoë fails to resist Brute's attack: stunned")
     assert (await table.play("next")).data == {"round": 4, "turn": "Brute"}
 
 

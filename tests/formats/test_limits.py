@@ -81,6 +81,6 @@ async def test_a_file_far_past_a_limit_gets_the_same_answer_and_replaces_nobody(
 async def test_one_mark_can_reach_the_limit_on_hits(table):
     await table.play("character add A toughness 3")
     assert "10,000" in await table.refusal("mark A 10001 stun")
-    assert "10,000 stun hits" in (await table.play("mark A 10000 stun")).text
+    assert "10,000 stun wounds" in (await table.play("mark A 10000 stun")).text
     assert "10,000" in await table.refusal("mark A stun")
     await table.play("heal A 10000 stun")

@@ -14,16 +14,15 @@ async def cast(table):
 
 async def test_the_headline_attack_shows_its_working_and_is_remembered(table):
     reply = await table.play("/attack 4d6+2 lethal vs Ogre", dice=[17])
-    assert reply.text.split("\n")[:5] == [
-        "Ogre: hit",
-        "Now: 1 lethal hit (-1 on saves)",
+    assert reply.text.split("\n")[:4] == [
+        "The attack hits Ogre: a lethal wound, now -1 on saves",
+        "Ogre's save: d20 (17) + 11 Toughness = 28 vs DC 31: fails by 3",
         "Ogre was added from the bestiary: Toughness 11 · Defense 11.",
         "Damage: 4d6+2 → +16 lethal",
-        "Save: d20 (17) + 11 Toughness = 28 vs DC 31: fails by 3",
     ]
     await table.restart()
     assert (
-        "d20 (17) + 11 Toughness - 1 hit penalty = 27"
+        "d20 (17) + 11 Toughness - 1 wound penalty = 27"
         in (await table.play("attack 4d6+2 lethal vs ogre", dice=[17])).text
     )
 
@@ -165,11 +164,9 @@ async def test_on_the_track_one_plain_d20_is_the_roll_itself(table, damage, bonu
 async def test_whose_weapon_it_is(table):
     await table.play("character add Goblin x2")
     assert "Who attacks" in await table.refusal("attack javelin vs Wall")
-    assert (
-        "Goblin 2 attacks" in (await table.play("initiative start Goblin 2 9, Goblin 1 3\nattack javelin vs Wall")).text
-    )
-    assert "Knight attacks" in (await table.play("character edit Knight mine\nattack +1 stun vs Wall")).text
-    assert "Knight attacks" not in (await table.play("attack +1 stun vs Knight")).text
+    assert "Goblin 2 hits" in (await table.play("initiative start Goblin 2 9, Goblin 1 3\nattack javelin vs Wall")).text
+    assert "Knight hits" in (await table.play("character edit Knight mine\nattack +1 stun vs Wall")).text
+    assert "Knight hits" not in (await table.play("attack +1 stun vs Knight")).text
 
 
 async def test_an_attacker_who_cannot_act_needs_anyway(table):

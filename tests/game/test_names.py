@@ -91,7 +91,7 @@ async def test_questions_chain_survive_a_restart_and_are_answered_once_by_their_
     assert "someone else" in (await table.click(which, "Orc Chief", STRANGER)).text
     kind = await table.click(which, "Orc Chief", GM)
     done = await table.click(kind, "Stun", GM)
-    assert (done.title, done.private, done.data["type"]) == ("Orc Chief: no harm", False, "stun")
+    assert (done.title, done.private, done.data["type"]) == ("The attack hits Orc Chief: no harm", False, "stun")
     assert "answered already" in (await table.click(kind, "Lethal", GM)).text
 
 

@@ -22,11 +22,12 @@ async def test_a_waiting_save_resolves_once_against_the_state_at_the_click(table
     await table.play("mark Knight 2 lethal")
     await table.restart()
     assert (
-        "d20 (15) + 6 Toughness - 2 hit penalty = 19" in (await table.click(attack, "Roll save", OWNER, dice=[15])).text
+        "d20 (15) + 6 Toughness - 2 wound penalty = 19"
+        in (await table.click(attack, "Roll save", OWNER, dice=[15])).text
     )
     assert (await table.click(attack, "Roll save", OWNER)).status == "refused"
     await table.play("undo")
-    assert (await table.play("save rolled 16", OWNER)).title == "Knight: no harm"
+    assert (await table.play("save rolled 16", OWNER)).title == "Knight resists the attack: no harm"
 
 
 async def test_nothing_waits_on_a_miss_an_entered_die_or_the_track(table):
@@ -71,7 +72,7 @@ async def test_each_target_has_its_own_reroll_until_it_changes_again(table):
     await table.play("heal Ogre\nmark Adept bruised")
     assert (await table.click(attack, "Hero point: Adept", OWNER)).status == "refused"
     await table.play("undo")
-    assert (await table.play("reroll Adept rolled 20")).title == "Adept: no harm"
+    assert (await table.play("reroll Adept rolled 20")).title == "Adept resists the attack: no harm"
     assert (await table.sheet("Knight"))["conditions"] == []
     assert [button.label for button in (await table.play("attack +10 vs Adept", GM, dice=[2])).buttons] == [
         "Attack again",

@@ -16,18 +16,19 @@ def result(reply):
 @pytest.mark.parametrize(
     ("system", "attack", "face", "heading"),
     [
-        ("save", "+15 lethal", 1, "🛑 Yeti: disabled"),
-        ("save", "+0 lethal", 20, "🛡️ Yeti: no harm"),
-        ("track", "+0 lethal", 10, "🔶 Yeti: hurt ■□□"),
-        ("track", "+15 lethal", 10, "🛑 Yeti: dying"),
-        ("mm3e", "affliction 14 will", 2, "🛑 Yeti: incapacitated (1 minute)"),
+        ("save", "+15 lethal", 1, "🛑 The attack hits Yeti: disabled"),
+        ("save", "+0 lethal", 20, "🛡️ The attack hits Yeti: no harm"),
+        ("track", "+0 lethal", 10, "🔶 The attack hits Yeti: hurt ■□□"),
+        ("track", "+15 lethal", 10, "🛑 The attack hits Yeti: dying"),
+        ("mm3e", "affliction 14 will", 2, "🛑 The attack hits Yeti: incapacitated (1 minute)"),
     ],
 )
-async def test_one_result_is_one_line_with_a_sign(table, system, attack, face, heading):
+async def test_one_result_is_one_line_with_a_sign_and_then_its_roll(table, system, attack, face, heading):
     await table.play(f"campaign system {system}\ncharacter add Yeti toughness 5 will 0")
     reply = await table.play(f"attack {attack} vs Yeti", dice=[face])
-    assert result(reply) == [heading]
-    assert f"d20 ({face})" in messages(reply)[0]["embed"].description
+    first, roll = result(reply)
+    assert (first, f"d20 ({face})" in roll) == (heading, True)
+    assert "d20" not in messages(reply)[0]["embed"].description
     word = heading.split(": ")[1].split()[0]
     assert reply.text.lower().replace(f"/{word}", "").count(f"{word} " if word == "no" else word) == 1
 
@@ -35,9 +36,9 @@ async def test_one_result_is_one_line_with_a_sign(table, system, attack, face, h
 async def test_the_state_adds_only_what_the_result_leaves_out(table):
     await table.play("character add Yeti toughness 5\ncondition add Yeti: prone")
     disabled = await table.play("attack +15 lethal vs Yeti", dice=[1])
-    assert result(disabled) == ["🛑 Yeti: disabled", "Also: prone"]
+    assert result(disabled)[::2] == ["🛑 The attack hits Yeti: disabled", "Yeti also: prone"]
     hit = await table.play("attack +0 stun vs Yeti", dice=[9])
-    assert result(hit) == ["🔶 Yeti: hit", "Now: 1 stun hit (-1 vs stun) · disabled · prone"]
+    assert result(hit)[::2] == ["🔶 The attack hits Yeti: a stun wound, now -1 vs stun", "Yeti also: disabled · prone"]
     assert result(await table.play("heal Yeti\ncondition add Yeti: prone")) == ["🔶 Yeti: prone"]
 
 
@@ -45,14 +46,19 @@ async def test_targets_to_whom_the_same_happened_share_a_line(table):
     await table.play("character add Imp x6 toughness 0")
     mixed = await table.play("attack +0 stun vs all Imp", dice=[20, 14, 14, 14, 20, 1])
     assert result(mixed) == [
-        "🛑 Imp 6 falls",
+        "🛑 The attack hits Imp 1–6: Imp 6 falls, 3 are harmed, 2 are unharmed",
         "Imp 1 and Imp 5: no harm",
-        "Imp 2–4: hit · now 1 stun",
+        "Imp 2–4: a stun wound, now -1 vs stun",
         "Imp 6: unconscious",
     ]
     several = await table.play("undo\nattack +0 stun vs all Imp", dice=[1, 1, 14, 20, 20, 20])
-    assert result(several)[:2] == ["🛑 2 of 6 targets fall", "Imp 1 and Imp 2: unconscious"]
-    assert result(await table.play("undo\nattack +0 stun vs all Imp", dice=[1] * 6)) == ["🛑 Imp 1–6: unconscious"]
+    assert result(several)[:2] == [
+        "🛑 The attack hits Imp 1–6: 2 fall, 1 is harmed, 3 are unharmed",
+        "Imp 1 and Imp 2: unconscious",
+    ]
+    assert result(await table.play("undo\nattack +0 stun vs all Imp", dice=[1] * 6)) == [
+        "🛑 The attack hits Imp 1–6: unconscious"
+    ]
     assert result(await table.play("heal all Imp")) == ["✅ Healed Imp 1–6", "Imp 1–6 unharmed"]
 
 
@@ -66,8 +72,8 @@ async def test_the_table_learns_that_a_hidden_character_has_been_hit_but_not_how
     await table.play(f"campaign gm me\ncampaign system {system}\ncharacter add Yeti toughness 5 hidden", GM)
     assert "Yeti · unharmed · hidden" in (await table.play("status", OWNER)).text
     await table.play(f"mark Yeti {mark}", GM)
-    assert "Yeti · has been hit · hidden" in (await table.play("status", OWNER)).text
-    assert result(await table.play("status Yeti", OWNER)) == ["Yeti", "Now: has been hit"]
+    assert "Yeti · has taken damage · hidden" in (await table.play("status", OWNER)).text
+    assert result(await table.play("status Yeti", OWNER)) == ["Yeti", "Now: has taken damage"]
 
 
 async def test_only_the_card_draws_the_whole_track(table):

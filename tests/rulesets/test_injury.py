@@ -37,7 +37,7 @@ async def test_naturals_decide(table):
     assert (await result(table, "attack 500 lethal vs Monk rolled 20"))["outcome"] == "none"
     await table.play("character edit Monk fort 40")
     reply = await table.play("attack 1 stun vs Monk rolled 1")
-    assert (reply.title, "natural 1 fails by 10" in reply.text) == ("Monk: staggered", True)
+    assert (reply.title, "natural 1 fails by 10" in reply.text) == ("The attack hits Monk: staggered", True)
 
 
 async def test_natural_armor_stays_in_armor_class_and_toughness_only_stands_in(table):

@@ -13,7 +13,7 @@ from tests.support.standin import GUILD, StandIn
 
 async def stun_hits(discord, **where):
     reply = await discord.slash("mark", "Ogre lethal", **where)
-    return int(reply.text.partition(" stun hit")[0].split()[-1]) if "stun hit" in reply.text else 0
+    return int(reply.text.partition(" stun wound")[0].split()[-1]) if "stun wound" in reply.text else 0
 
 
 @pytest.mark.parametrize("resume", [True, False])

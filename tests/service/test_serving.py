@@ -27,8 +27,8 @@ async def test_it_answers_is_restarted_and_still_knows_the_ogre(discord, bot):
     assert "oauth2/authorize?client_id=500" in bot.log
     assert await bot.stop() == 0
     await bot.start()
-    assert "7 stun hits" in (await discord.slash("status", "Ogre")).text
-    assert "8 stun hits" in (await discord.submit(form, "Ogre stun")).text
+    assert "7 stun wounds" in (await discord.slash("status", "Ogre")).text
+    assert "8 stun wounds" in (await discord.submit(form, "Ogre stun")).text
     assert (discord.syncs, discord.rejected) == (1, [])
     assert all("message" in json.loads(line) for line in bot.log.splitlines())
 
@@ -43,7 +43,7 @@ async def test_it_starts_on_a_database_from_the_release_and_counts_the_ogres_old
     async with BotProcess(discord, database_url=database_url) as bot:
         await bot.start()
         reply = await discord.slash("attack", "4d6+2 lethal vs Ogre", guild=1)
-    assert "+ 11 Toughness - 3 hit penalty" in reply.text.replace("\\", "")
+    assert "+ 11 Toughness - 3 wound penalty" in reply.text.replace("\\", "")
     assert ("DC 31" in reply.text, reply.private, discord.rejected) == (True, False, [])
 
 

@@ -101,10 +101,10 @@ async def test_a_format_1_database_opens_whole_and_its_old_buttons_work(sqlite_u
 
         knight = await table.sheet("Knight")
         assert (knight["penalty"], knight["conditions"], knight["weapons"][0]["bonus"]) == (-1, ["dazed", "prone"], 7)
-        assert (await click("Hero point: Knight", 20)).title == "Knight: no harm"
+        assert (await click("Hero point: Knight", 20)).title.startswith("Knight resists")
         assert (await click("Look")).title == "stealth: 11"
         assert (await table.click((await click("Roll again", 5)).announcement, "Look", GM)).title == "stealth: 12"
-        assert (await click("Roll save", 20)).title == "Knight: no harm"
+        assert (await click("Roll save", 20)).title.startswith("Knight resists")
         assert (await click("Next turn")).data == {"round": 1, "turn": "Knight"}
         assert (await click("Ogre")).title == "Ogre"
         await table.refusal("heal all", OWNER)

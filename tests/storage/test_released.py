@@ -141,7 +141,7 @@ async def test_the_buttons_on_its_messages_work(old):
     [saved] = (await click(old, SAVE, "Roll save", OWNER, [20])).data["results"]
     assert (saved["attacker"], saved["target"], saved["total"], saved["dc"]) == ("Snag", "Knight", 26, 19)
     assert (await click(old, SAVE, "Next turn")).data == {"round": 1, "turn": "Snag"}
-    assert (await click(old, MM3E, "Hero point: Paragon", OWNER, [20])).title == "Paragon: no harm"
+    assert (await click(old, MM3E, "Hero point: Paragon", OWNER, [20])).title == "Paragon resists the attack: no harm"
     paragon = await old.sheet("Paragon", MM3E)
     assert (paragon["conditions"], paragon["penalty"], paragon["traits"]["hero"]) == ([], 0, 1)
 
