@@ -1,4 +1,4 @@
-"""A reply's buttons and menu, as Discord's components."""
+"""A reply's buttons and menus, as Discord's components."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from bot.replies.text import clipped
 
 Component = dict[str, Any]
 _ROWS, _BUTTONS_A_ROW = 5, 5
-_LABEL, _OPTION = 38, 50  # of 80 and 100 UTF-16 units
+_LABEL, _OPTION, _PROMPT = 38, 50, 75  # of 80, 100 and 150 UTF-16 units
 _ROW, _BUTTON, _MENU = (discord.ComponentType[each].value for each in ("action_row", "button", "string_select"))
 _PRIMARY, _SECONDARY = discord.ButtonStyle.primary.value, discord.ButtonStyle.secondary.value
 
@@ -30,8 +30,13 @@ def _option(option: Option) -> Component:
 
 
 def _menu(menu: Menu, campaign: int) -> Component:
-    custom_id, options = custom_ids.for_button(menu, campaign), list(map(_option, menu.options))
-    return {"type": _MENU, "custom_id": custom_id, "placeholder": menu.prompt, "options": options}
+    return {
+        "type": _MENU,
+        "custom_id": custom_ids.for_button(menu, campaign),
+        "placeholder": clipped(menu.prompt, _PROMPT),
+        "options": list(map(_option, menu.options)),
+        "max_values": len(menu.options) if menu.several else 1,
+    }
 
 
 class Controls(discord.ui.View):
@@ -40,8 +45,8 @@ class Controls(discord.ui.View):
     def __init__(self, reply: Reply) -> None:
         super().__init__(timeout=None)
         buttons = [_button(each, reply.campaign) for each in reply.buttons]
-        rows = [[_menu(reply.menu, reply.campaign)]] if reply.menu else []
-        rows += [buttons[start : start + _BUTTONS_A_ROW] for start in range(0, len(buttons), _BUTTONS_A_ROW)]
+        rows = [buttons[start : start + _BUTTONS_A_ROW] for start in range(0, len(buttons), _BUTTONS_A_ROW)]
+        rows += [[_menu(each, reply.campaign)] for each in reply.menus]
         self._rows = [{"type": _ROW, "components": row} for row in rows[:_ROWS]]
 
     def to_components(self) -> list[Component]:

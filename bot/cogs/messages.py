@@ -43,7 +43,7 @@ def messages(reply: Reply, image: bytes | None = None) -> list[Message]:
         first["embed"] = embeds[0]
     if files:
         first["files"] = files
-    if reply.buttons or reply.menu:
+    if reply.buttons or reply.menus:
         first["view"] = Controls(reply)
     if called:
         first["allowed_mentions"] = discord.AllowedMentions(

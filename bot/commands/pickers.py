@@ -1,10 +1,12 @@
 """Playing by taps. A picker asks in private, a choice at a time, and then plays the line that they come to."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import replace
+from math import ceil
 
+from bot.commands.tapped_attacks import attack_line
 from bot.commands.tapped_states import condition_line, heal_line, mark_line, save_line
-from bot.commands.tapped_turns import attack_line, end_line, other_line
+from bot.commands.tapped_turns import cast_line, end_line, other_line
 from bot.commands.turns import require_turn
 from bot.game.catalog import Control
 from bot.game.context import Context
@@ -14,6 +16,7 @@ from bot.replies.paging import page_of
 from bot.replies.reply import Button, ButtonKind, Menu, Option, Reply
 from bot.replies.text import small
 from bot.replies.turn_buttons import UNOPENED, Purpose
+from grammar.prose import listed
 
 _LINES: dict[int, Callable[[Context, Taps], Awaitable[str]]] = {
     Purpose.ATTACK: attack_line,
@@ -23,7 +26,11 @@ _LINES: dict[int, Callable[[Context, Taps], Awaitable[str]]] = {
     Purpose.CONDITION: condition_line,
     Purpose.SAVE: save_line,
     Purpose.END: end_line,
+    Purpose.CAST: cast_line,
 }
+_ALL_BUTTONS, _LEADING_BUTTONS, _MENU, _MENUS = 8, 4, 25, 3
+_ID_ROOM = 72  # of an id's 100 characters, after its kind and its campaign
+_EXTRA_ROOM = 17  # for an extra, the choice that it may ask for, and a menu's page
 
 
 @Control(ButtonKind.TURN)
@@ -42,13 +49,12 @@ async def picked(context: Context, purpose: int, opened: int, page: int, *chosen
 async def _go_on(context: Context, purpose: int, opened: int, page: int, *chosen: int) -> Reply | LineToPlay:
     taps, is_open = Taps(chosen), opened != UNOPENED
     if chosen and is_open:
-        await act_once(context, (purpose, opened, chosen[0]), opened)
+        await act_once(context, (purpose, opened, *chosen), opened, size=3)
     try:
         line = await _LINES[purpose](context, taps)
     except Unpicked as asked:
         opened = opened if is_open else context.draft.before.last_entry
-        reply = picker_reply(asked.question, asked.options, page, (purpose, opened), taps.chosen)
-        return replace(reply, turns_page=is_open)
+        return replace(_picker_reply(asked, taps, (purpose, opened), page), turns_page=is_open)
     return LineToPlay(line, _in_place_of_the_picker)
 
 
@@ -58,25 +64,40 @@ def _in_place_of_the_picker(reply: Reply) -> Reply:
     return Reply("Done", private=True, turns_page=True, announcement=reply)
 
 
-_ALL_BUTTONS, _LEADING_BUTTONS, _MENU = 8, 4, 25
-
-
-def picker_reply(
-    question: str, options: Sequence[Option], page: int, picker: tuple[int, int], chosen: Sequence[int]
-) -> Reply:
-    def numbers(page_number: int, *more: int) -> tuple[int, ...]:
-        return (*picker, page_number, *chosen, *more)
-
-    reply, shown = Reply(question, private=True), page_of(options, page, _MENU)
-    leading = options if len(options) <= _ALL_BUTTONS else options[: _LEADING_BUTTONS * (shown.number == 1)]
-    reply.buttons = [
-        Button(each.label, ButtonKind.PICK, numbers(1, each.value), primary=each is options[0]) for each in leading
-    ]
+def _picker_reply(asked: Unpicked, taps: Taps, picker: tuple[int, int], page: int) -> Reply:
+    """Buttons for the likeliest, and menus for the rest: at most two rows of the one, and three of the other."""
+    options, chosen = asked.options, (*picker, 1, *taps.chosen)
+    extras = asked.extras.options if _room_after(chosen) >= _EXTRA_ROOM else ()
+    shown = page_of(options, page, _MENU * (1 if asked.several or extras else _MENUS))
+    added = page_of(extras, page, _MENU * (_MENUS - 1))
+    leading = options if asked.likely is None else asked.likely
+    leading = leading if len(leading) <= _ALL_BUTTONS and asked.likely is None else leading[:_LEADING_BUTTONS]
+    leading = [each for each in leading if page <= 1 and _room_after((*chosen, each.value)) >= 0]
+    reply = Reply(asked.question, private=True)
     reply.lines = [small(f"{each.label}: {each.description}") for each in leading if each.description]
-    if len(leading) < len(options):
-        # A menu's id must differ from that of the button which turns to its page, so its page is 0.
-        reply.menu = Menu(
-            f"Choose from all {len(options)}{shown.label}", ButtonKind.PICK, numbers(0), tuple(shown.items)
-        )
-        reply.buttons += [each._replace(numbers=numbers(*each.numbers)) for each in shown.buttons(ButtonKind.PICK)]
+    reply.buttons = [Button(each.label, ButtonKind.PICK, (*chosen, each.value), each is leading[0]) for each in leading]
+    for turn in max(shown, added, key=lambda each: each.count).buttons(ButtonKind.PICK):
+        reply.buttons.append(turn._replace(numbers=(*picker, *turn.numbers, *taps.chosen)))
+    if taps.earlier is not None:
+        reply.buttons.append(Button("Back", ButtonKind.PICK, (*picker, 1, *taps.earlier)))
+    is_several = asked.several and len(options) > 1
+    rest = [each.label for each in shown.items if each not in leading]
+    prompt = "Choose one or several" if is_several else "Choose" if shown.items[_MENU:] else listed(rest, "or", most=3)
+    menus = list(_menus(prompt + shown.label, shown.items if rest or is_several else (), several=is_several))
+    menus += _menus(asked.extras.prompt, added.items)
+    # Ids must differ within a message, so each menu has a page of its own, before the first.
+    reply.menus = [each._replace(numbers=(*picker, -place, *taps.chosen)) for place, each in enumerate(menus)]
     return reply
+
+
+def _room_after(numbers: Sequence[int]) -> int:
+    return _ID_ROOM - len(":".join(map(str, numbers)))
+
+
+def _menus(prompt: str, options: Sequence[Option], *, several: bool = False) -> Iterator[Menu]:
+    """As few as hold them, and equally full."""
+    count = ceil(len(options) / _MENU)
+    for place in range(count):
+        part = tuple(options[len(options) * place // count : len(options) * (place + 1) // count])
+        span = f"{prompt}: {part[0].label} to {part[-1].label}" if count > 1 else prompt
+        yield Menu(span, ButtonKind.PICK, (), part, several)

@@ -1,17 +1,19 @@
-"""The one Roll button on a check that was called for several players. The log holds what each has rolled."""
+"""The one Roll button on a check, or an attack, that waits for several players.
+
+A check's message fills in from the log. An attack's save has a reply of its own, which tells of the damage.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.commands.rerolls import reroll_clicked
-from bot.commands.saves import roll_owed
+from bot.commands.saves import save_clicked
 from bot.game.catalog import Control
 from bot.game.context import Context
 from bot.game.open_rolls import roll_buttons, roll_call
 from bot.replies.reply import ButtonKind, Reply
 from bot.replies.viewer import TABLE
 from bot.rules.pending import PendingRoll
-from bot.rules.rollers import NOTHING_ENTERED
 from bot.storage.entries import LoggedCheck
 from grammar.refusal import Refusal
 
@@ -26,27 +28,27 @@ async def call_clicked(context: Context, number: int, stamp: int, *chance: int) 
     waiting = [each for each in draft.open_rolls.owed if each.batch == stamp]
     mine = [each for each in waiting if draft.characters[each.target].owner == context.caller.id]
     if chance or mine:
-        made = await reroll_clicked.run(context, *chance) if chance else roll_owed(context, mine[:1], NOTHING_ENTERED)
+        made = await (reroll_clicked.run(context, *chance) if chance else save_clicked.run(context, mine[0].id))
         assert isinstance(made, Reply)
         # A hidden character's roll needs its own reply, with Details.
         if not (checks and context.checks and TABLE.sees(draft.characters[context.checks[0].character])):
             return made
-    elif not checks:
-        raise Refusal("That check was taken back, or is too old. /save makes any roll that waits.", example="/save")
     elif waiting and (context.permissions.is_named_gm or not _plays_in(context, checks, stamp)):
         return _roll_for_others(context, waiting)
+    elif not checks:
+        raise Refusal("Those rolls have been made already, or taken back.", example="/status")
     # A second tap only brings the message up to date, since rolls may have been typed or undone meanwhile.
     return replace(roll_call(context, [*checks, *context.checks], (number, stamp)), turns_page=True)
 
 
 async def _checks_since(context: Context, number: int, stamp: int) -> list[LoggedCheck]:
-    """Oldest first, from the call on. None if the call no longer stands, or is too far back to follow."""
+    """Oldest first, from the call on. None for an attack, or a call that is undone or too far back to follow."""
     campaign = context.draft.before
     count = campaign.last_entry - number + 1
     if not 0 < count <= _ENTRIES_SEARCHED:
         return []
     entries = await context.store.entries(campaign.id, up_to=campaign.last_entry, count=count)
-    if not any(each.account.stamp == stamp and not each.undone for each in entries):
+    if not any(each.account.stamp == stamp and each.account.checks and not each.undone for each in entries):
         return []
     return [check for each in reversed(entries) if not each.undone for check in each.account.checks]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.commands.conditions import usual_conditions
-from bot.commands.tapped_turns import character_option
+from bot.commands.tapped_targets import pick_one
 from bot.game.context import Context
 from bot.game.taps import Taps, named_option
 from bot.replies.characters import listed_conditions
@@ -24,7 +24,7 @@ def _whom(context: Context, taps: Taps, question: str, among: Iterable[Character
     mine = sorted(filter(context.permissions.controls, among), key=lambda each: order.get(each.id, len(order)))
     if not mine:
         raise Refusal(nobody, example="")
-    return taps.pick(question, [(character_option(context, each), each) for each in mine])
+    return pick_one(context, taps, question, mine)
 
 
 def _anyone(context: Context, taps: Taps, question: str) -> Character:

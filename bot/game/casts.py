@@ -129,7 +129,7 @@ def _caster(context: Context, line: CastLine, *, hypothetical: bool) -> Characte
     permissions, fight = context.permissions, context.draft.encounter
     if line.caster is None:
         up = (context.draft.characters[key] for key in (fight.acting if fight else ()))
-        casters = [each for each in up if _casts_spells(each) and permissions.controls(each)]
+        casters = [each for each in up if each.sheet.casts_spells and permissions.controls(each)]
         caster = context.names.own() or (casters[0] if len(casters) == 1 else None)
         context.names.named_the_unseen |= caster is not None and not TABLE.knows(caster)
     else:
@@ -141,17 +141,13 @@ def _caster(context: Context, line: CastLine, *, hypothetical: bool) -> Characte
     return context.draft.add(caster) if caster and not caster.id and not hypothetical else caster
 
 
-def _casts_spells(character: Character) -> bool:
-    return bool(character.sheet.slots) or "caster level" in character.sheet.stats
-
-
 def _targets(context: Context, line: CastLine, caster: Character | None, *, hypothetical: bool) -> list[Character]:
     if not line.targets:
         if not (line.on_self or is_helpful(context.ruleset, context.ruleset.spells[line.spell])):
             raise Refusal(f"Say whom {line.spell} is cast on: add on and a name.")
         if caster is None:
             able = (each for each in context.names.everyone() if context.permissions.controls(each))
-            likely = sorted(able, key=lambda each: not _casts_spells(each))[:_CHOICES]
+            likely = sorted(able, key=lambda each: not each.sheet.casts_spells)[:_CHOICES]
             choices = [Choice(each.name, printed(replace(line, caster=_named(each)))) for each in likely]
             raise Refusal("Say who casts it, with by, or whom it is cast on, with on.", choices=choices)
         return [caster]

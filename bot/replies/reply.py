@@ -56,7 +56,7 @@ class ButtonKind(StrEnum):
     SYSTEM = "system"  # a checksum of a system's name
     ARM = "arm"  # the first of the characters that one command added, how many
     IMPORT = "import"  # 0
-    CALL = "call"  # log entry of a check for several players, its stamp; to reroll, then second chance, character
+    CALL = "call"  # log entry of a check or an attack for several players, its stamp; to reroll, then chance, character
 
 
 class Button(NamedTuple):
@@ -73,12 +73,13 @@ class Option(NamedTuple):
 
 
 class Menu(NamedTuple):
-    """Choosing an option is a click, with the option's value as one more number."""
+    """Choosing is a click, with each chosen option's value as one more number."""
 
     prompt: str
     kind: ButtonKind
     numbers: tuple[int, ...]
     options: tuple[Option, ...]
+    several: bool = False
 
 
 class FormCall(NamedTuple):
@@ -131,7 +132,7 @@ class Reply:
     data: dict[str, Any] = field(default_factory=dict)
     working: list[Line] = field(default_factory=list)  # how the result came about, set apart in small print
     buttons: list[Button] = field(default_factory=list)
-    menu: Menu | None = None
+    menus: list[Menu] = field(default_factory=list)
     form: FormCall | None = None  # opened in the reply's place, if there is still time
     picture: Picture | None = None
     file: File | None = None

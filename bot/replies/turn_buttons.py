@@ -7,6 +7,7 @@ from bot.replies.reply import Button, ButtonKind
 from bot.replies.viewer import Viewer
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
+from bot.rules.points import points_of
 from bot.rules.ruleset import Ruleset
 from bot.rules.state import Encounter
 from bot.rules.turns import by_turn
@@ -25,6 +26,7 @@ class Purpose(IntEnum):
     CONDITION = 4
     SAVE = 5
     END = 6
+    CAST = 7
 
 
 class Showing(IntEnum):
@@ -44,12 +46,19 @@ def pick_button(label: str, purpose: Purpose, *chosen: int) -> Button:
 
 
 def attack_buttons(ruleset: Ruleset, fight: Encounter, cast: Mapping[int, Character], viewer: Viewer) -> list[Button]:
-    """Attack is there for the hidden whatever they carry, or its absence would tell."""
-    able = [each for key in fight.acting if not active_conditions(ruleset, each := cast[key]).idle]
-    turn, buttons = (fight.round, fight.turn, fight.id), []
-    if any(each.sheet.weapons or each.hidden for each in able):
-        buttons.append(Button("Attack", ButtonKind.TURN, (*turn, Purpose.ATTACK), primary=True))
-    return buttons + [Button("Other", ButtonKind.TURN, (*turn, Purpose.OTHER))] * bool(able)
+    """For the hidden, no button depends on the sheet, or it would tell. They cast from Other."""
+    up = [cast[key] for key in fight.acting]
+    able = [each for each in up if not active_conditions(ruleset, each).idle]
+    wanted = {
+        Purpose.ATTACK: any(each.sheet.weapons or each.hidden for each in able),
+        Purpose.CAST: ruleset.spells and any(each.sheet.casts_spells and not each.hidden for each in able),
+        Purpose.OTHER: able or (ruleset.rerolls and any(each.hidden or points_of(ruleset, each) for each in up)),
+    }
+    turn = (fight.round, fight.turn, fight.id)
+    return [
+        Button(purpose.name.title(), ButtonKind.TURN, (*turn, purpose), primary=purpose != Purpose.OTHER)
+        for purpose in filter(wanted.get, wanted)
+    ]
 
 
 def step_in_buttons(fight: Encounter, cast: Mapping[int, Character], viewer: Viewer) -> list[Button]:

@@ -60,6 +60,10 @@ class Sheet:
         return tuple(map(int, found[1].split("/"))) if found else ()
 
     @property
+    def casts_spells(self) -> bool:
+        return bool(self.slots) or "caster level" in self.stats
+
+    @property
     def is_playable(self) -> bool:
         return "toughness" in self.stats or "fort" in self.stats or self.ability("sta") is not None
 

@@ -1,8 +1,14 @@
 """Playing by buttons and menus."""
 
+from dataclasses import replace
+
 import pytest
 
-from tests.support.table import GM, OWNER, STRANGER
+from bot.cogs.messages import messages
+from bot.replies.reply import Button, ButtonKind, number_for
+from tests.support.limits import as_json, faults
+from tests.support.rule_files import extending
+from tests.support.table import GM, HERE, OWNER, STRANGER
 
 
 @pytest.fixture
@@ -21,11 +27,16 @@ async def turn(table):
 async def taps(table, reply, user, *labels, dice=()):
     for label in labels:
         reply = await table.click(reply, label, user, dice=dice)
+        assert not faults(as_json(messages(replace(reply, campaign=2**62))[0]))
     return reply.announcement or reply
 
 
 def labels(reply):
     return [button.label for button in reply.buttons]
+
+
+def offered(reply, menu=-1):
+    return [option.label for option in reply.menus[menu].options]
 
 
 def struck(reply):
@@ -102,7 +113,7 @@ async def test_choices_past_a_menus_size_are_on_further_pages(table, turn):
     await table.play("character add Rat x40 toughness 0")
     first = await taps(table, turn, OWNER, "Attack")
     second = await taps(table, first, OWNER, "More")
-    assert [len(each.menu.options) for each in (first, second)] == [25, 19]
+    assert [len(each.menus[0].options) for each in (first, second)] == [25, 19]
     assert struck(await taps(table, second, OWNER, "Rat 40")) == [("Knight", "Rat 40")]
 
 
@@ -158,3 +169,104 @@ async def test_a_long_order_is_shown_from_near_whoever_is_up(table):
     await table.play("character add Rat x50 toughness 0\ninitiative start all Rat 5" + "\nnext" * 39)
     text = (await table.play("initiative show")).text
     assert ("▶ 5 Rat 40" in text, "Rat 20" in text, "26 more turns" in text) == (True, False, True)
+
+
+@pytest.mark.parametrize(("system", "mark"), [("true20", "hurt"), ("mm3e", "bruised")])
+async def test_whatever_is_offered_can_be_played(table, system, mark):
+    await table.play(f"""
+        campaign system {system}
+        character add Ace toughness 6 defense 15 bab 3 level 3 str +3 wis +3 speed 2 healing 5 hero 1 conviction 1
+        character add Foe x2 toughness 900 defense 10
+        weapon add Ace: sword +3 hit +6
+        weapon add Ace: knife +1 hit +6
+        weapon add Ace: bow +2 ranged hit +6
+        mark Ace {mark}
+    """)
+    turn = await table.play("initiative start Ace 20, all Foe 10", GM)
+    for opening in (["Attack", "sword"], ["Attack", "bow"], ["Other"]):
+        asked = await taps(table, turn, GM, *opening)
+        for label in offered(asked):
+            reply = await table.click(asked, label, GM)
+            while reply.private and reply.status == "ok" and not reply.announcement:
+                first = next((each for each in labels(reply) if each != "Back"), None) or offered(reply, 0)[0]
+                reply = await table.click(reply, first, GM)
+            assert reply.announcement, (opening, label, reply.text)
+            await table.play("undo")
+
+
+async def test_a_rule_files_own_maneuvers_are_offered_however_many_it_has(table):
+    rows = "".join(
+        f'"style {a}{b}".modifiers = [{{ to = "damage", amount = 7 }}]\n' for a in "abcdefgh" for b in "stuvwxyz"
+    )
+    await table.play("import", file=extending("save", f"[maneuvers]\n{rows}"))
+    await table.play("character add Ace toughness 1\ncharacter add Rat x30 toughness 1\nweapon add Ace: axe +3 hit +40")
+    turn = await table.play("initiative start Ace 20", GM)
+    made = await taps(table, turn, GM, "Attack", "More", "Style hz", "Style as", "More", "Rat 30", dice=[10])
+    assert made.data["results"][0]["bonus"] == 17
+
+
+async def test_maneuvers_are_offered_for_as_long_as_a_control_can_hold_another(table, turn):
+    await table.play("weapon add Knight: sword 1d8 hit +5")
+    asked = await taps(table, turn, OWNER, "Attack", "Flanking", "Power attack", "12", "Charge", "Cover")
+    while asked.menus[1:]:
+        asked = await taps(table, asked, OWNER, offered(asked)[1])
+    assert "power attack 12" in (await taps(table, asked, OWNER, "Thug 1")).data["line"]
+
+
+async def test_back_takes_a_choice_away(table, turn):
+    assert "Back" not in labels(await taps(table, turn, OWNER, "Attack"))
+    await table.play("weapon add Knight: flail 2d6 hit +4")
+    made = await taps(table, turn, OWNER, "Attack", "sword", "Back", "flail", "Flanking", "Charge", "Back", "Thug 1")
+    assert made.data["line"] == "/attack flail, flanking by Knight vs Thug 1"
+
+
+async def test_a_maneuver_narrows_the_targets_but_never_by_a_hidden_sheet(table, turn):
+    await table.play("""
+        weapon add Knight: sword 1d8 hit +5
+        character edit Thug 1 size gargantuan
+        character edit Thug 2 size gargantuan hidden
+        mark Thug 3 unconscious
+    """)
+    assert labels(await taps(table, turn, OWNER, "Attack", "Coup de grace")) == ["Thug 3", "Back"]
+    assert labels(await taps(table, turn, OWNER, "Other", "Trip")) == ["Thug 2", "Squire", "Thug 3", "Back"]
+    assert "Thug 2" not in labels(await taps(table, turn, GM, "Other", "Trip"))
+
+
+async def test_a_hidden_sheet_decides_no_button_and_nothing_that_its_player_is_offered(table, turn):
+    await table.play("character edit Squire hidden caster level 3 slots 2")
+    squires = await table.play("next", OWNER)
+    assert "Cast" not in labels(squires)
+    assert labels(await taps(table, squires, STRANGER, "Other")) == ["Defend", "Delay", "Ready"]
+    private = await table.click(await taps(table, squires, GM, "Other", "Cast a spell", "Magic missile"), "Thug 1", GM)
+    assert ["Slots left" in each.text for each in (private, private.announcement)] == [True, False]
+
+
+async def test_a_caster_is_asked_for_the_figures_that_its_sheet_lacks(table, turn):
+    made = await taps(table, turn, OWNER, "Other", "Cast a spell", "Fireball", "7", "17", "Thug 1–3")
+    assert made.data["line"] == "/cast fireball level 7 dc 17 by Knight on all Thug"
+
+
+async def test_one_of_a_group_can_attack_alone_and_the_pinned_are_left_out(table, turn):
+    thugs = await table.play("next\nnext", GM)
+    assert struck(await taps(table, thugs, GM, "Attack", "Only Thug 2", "Squire")) == [("Thug 2", "Squire")]
+    await table.play("condition add Thug 1: pinned")
+    assert struck(await taps(table, thugs, GM, "Attack", "Knight")) == [("Thug 2", "Knight"), ("Thug 3", "Knight")]
+
+
+async def test_a_conviction_point_stabilises_another_and_standing_is_for_the_prone(table, turn):
+    await table.play("campaign system true20\ncharacter edit Knight conviction 2")
+    assert not {"Stand", "Stabilise"} & {*offered(await taps(table, turn, OWNER, "Other"))}
+    await table.play("mark Squire dying\ncondition add Knight: prone")
+    await taps(table, turn, OWNER, "Other", "Stabilise", "Squire")
+    await taps(table, turn, OWNER, "Other", "Stand")
+    assert (await table.sheet("Knight"))["conditions"] == []
+    assert "Stabilise" not in offered(await taps(table, turn, OWNER, "Other"))
+
+
+async def test_a_released_pickers_buttons_still_play(table, turn):
+    saved = await table.store.load(HERE)
+    ids = {each.name: each.id for each in saved.characters.values()}
+    old = {"Thug 2": (0, number_for("sword"), ids["Thug 2"]), "Defend": (1, number_for("defend"))}
+    for label, (purpose, *chosen) in old.items():
+        button = Button(label, ButtonKind.PICK, (purpose, saved.last_entry, 1, ids["Knight"], *chosen))
+        assert label.lower() in (await taps(table, replace(turn, buttons=[button]), OWNER, label)).text.lower()

@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.commands import CATALOG
 from bot.game.engine import Game
 from bot.game.request import Caller, Click, Request
-from bot.replies.reply import Button, File, Reply
+from bot.replies.reply import File, Reply
 from bot.storage.location import open_database
 from bot.storage.records import Place
 from bot.storage.store import Store
@@ -62,15 +62,17 @@ class Table:
         return reply.text
 
     async def click(self, reply, label, user, place=HERE, *, dice=()):
+        """A tuple of labels is chosen together, from a menu that takes several."""
         self.dice.load(*dice)
-        controls, menu = list(reply.buttons), reply.menu
-        controls += (
-            [Button(each.label, menu.kind, (*menu.numbers, each.value)) for each in menu.options] if menu else []
-        )
-        button = next(button for button in controls if button.label == label)
-        return await self.game.play(
-            Request(place, Caller(user), click=Click(button.kind, reply.campaign, button.numbers))
-        )
+        labels = label if isinstance(label, tuple) else (label,)
+        clicks = [(each.kind, each.numbers) for each in reply.buttons if each.label == label]
+        for menu in reply.menus:
+            values = {each.label: each.value for each in menu.options}
+            if values.keys() >= {*labels} and (menu.several or not labels[1:]):
+                clicks.append((menu.kind, (*menu.numbers, *map(values.get, labels))))
+        assert clicks, f"{label} is not on: {reply}"
+        kind, numbers = clicks[0]
+        return await self.game.play(Request(place, Caller(user), click=Click(kind, reply.campaign, numbers)))
 
     async def suggest(self, command, text, user=TERMINAL_USER):
         return await self.game.suggest(Request(HERE, Caller(user, False, user == TERMINAL_USER), command, text))
