@@ -26,12 +26,14 @@ from bot.rules.active_conditions import active_conditions, has_fallen
 from bot.rules.characters import Character
 from bot.rules.rollers import NOTHING_ENTERED
 from bot.rules.spell_effects import spell_resistance
+from bot.rules.teams import team_bonuses
 from bot.rulesets import ruleset_for, systems_for
 from bot.workers.job import Job
 from grammar.lexicon import spellings
 from grammar.parser import parse
 from grammar.phrases import Phrase, phrase_in
-from grammar.refusal import Refusal
+from grammar.printer import printed
+from grammar.refusal import Choice, Refusal
 from grammar.spans import whole
 from grammar.syntax import AttackLine, CastLine, Entrant, FightLine, Name, RollLine, Terms
 
@@ -204,6 +206,9 @@ async def simulate(context: Context, line: AttackLine | CastLine | FightLine) ->
     else:
         bound, target, private = _hypothetical(context, line, "battles", "seed")
         contest = Contest(context.ruleset, bound.settled(context.ruleset), target, bound.remarks)
+    if team_bonuses(context.ruleset, contest.swings[0][1]) and isinstance(line, AttackLine):
+        exact = Choice("Exact odds", f"/odds {printed(replace(line, settings=()))}")
+        raise Refusal("I cannot repeat a team attack, but /odds gives the next one exactly.", choices=[exact])
     count, seed = _count_and_seed(context, line.settings, _MOST_BATTLES)
     job = Job(battles.simulate, (contest.ruleset, contest.actions, contest.target, count, seed), "That simulation")
     return SlowAnswer(job, partial(battles_reply, contest), private, long=True)

@@ -113,7 +113,7 @@ def bind_attack(context: Context, line: AttackLine, *, hypothetical: bool = Fals
         entered = entered._replace(hit=line.faces[0], faces=line.faces[1:])  # its only die is the attack's
     if team_bonuses(context.ruleset, first):
         members = [(action.attacker, swing) for action in actions for swing in action.swings]
-        if fault := "I have no odds for a team attack." if hypothetical else team_fault(members, len(targets)):
+        if fault := team_fault(context.ruleset, members, len(targets)):
             raise Refusal(fault, example="")
     by, versus = _in_full(context, line.attackers, attackers), _in_full(context, line.targets, targets)
     understood = replace(line, swings=swings, attackers=by, targets=versus if line.targets else ())

@@ -1,23 +1,30 @@
 """The exact odds of an action."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 
 from bot.dice.mean import mean
-from bot.odds.enumeration import TooLarge
+from bot.odds.enumeration import TooLarge, Ways
 from bot.odds.results import AttackOdds
 from bot.odds.states import MOST_MOVES, Round, TargetStates, expected_visits, hits_in
 from bot.rules.actions import Action, swings_of
 from bot.rules.attacks import Attack
-from bot.rules.attempts import MISS, AttackResult
+from bot.rules.attempts import MISS, AttackResult, resolve_attempt
 from bot.rules.characters import Character
+from bot.rules.checks import Roller
 from bot.rules.damage import make_damage, with_type
 from bot.rules.hits import AFFECTED, RESISTED, EffectStep
+from bot.rules.maneuvers import used
+from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import UNHARMED, Ruleset
+from bot.rules.sequels import recoil, second_strike
 from bot.rules.sheets import Sheet
+from bot.rules.teams import Team, resisted, team_bonuses
 from grammar.refusal import Refusal
 from grammar.rolls import parse_expression
 
+Chances = dict[str, float]
 _CHART_STEPS, _CHART_SURE = 30, 0.99
 _COMPARED_MOVES, _TYPICAL_MOVES = 30_000, 5_000
 _TYPICAL_DICE, _TYPICAL_TOUGHNESS = "1d8+1", 5
@@ -28,6 +35,8 @@ def attack_odds(
     ruleset: Ruleset, actions: Sequence[Action], target: Character, most: int = MOST_MOVES, *, whole: bool = False
 ) -> AttackOdds:
     """Unless it must be `whole`, an attack whose losses make too many states gives only its next action."""
+    if team_bonuses(ruleset, actions[0].swings[0]):
+        return AttackOdds(*_as_a_team(ruleset, actions, target), {}, {}, {}, "hit")
     states = TargetStates(ruleset, actions, target, most)
     swings = [swing for action in actions for swing in action.swings]
     outcomes, conditions = _next_action(states)
@@ -45,7 +54,8 @@ def attack_odds(
             None if visits is None else float(sum(times * hits_in(rounds[state]) for state, times in visits.items()))
         )
         within[milestone] = _within(rounds, by_hits=len(swings) == 1)
-    return AttackOdds(outcomes, conditions, hits, taken, within, "hit" if len(swings) == 1 else "action")
+    sequels = _sequels(ruleset, actions, target)
+    return AttackOdds(outcomes, conditions, hits, taken, within, "hit" if len(swings) == 1 else "action", *sequels)
 
 
 def compared_odds(
@@ -78,13 +88,14 @@ def _typical(ruleset: Ruleset) -> AttackOdds:
         return AttackOdds(*_next_action(TargetStates(ruleset, actions, target)), {}, {}, {}, "hit")
 
 
-def _next_action(states: TargetStates) -> tuple[dict[str, float], dict[str, float]]:
+def _mildest_first(ruleset: Ruleset) -> list[str]:
+    """With the conditions, which a trait may put in a level's place."""
+    return list(dict.fromkeys([MISS, RESISTED, UNHARMED, AFFECTED, *list(ruleset.outcomes)[1:], *ruleset.conditions]))
+
+
+def _next_action(states: TargetStates) -> tuple[Chances, Chances]:
     """The chance of each outcome being the worst of the action, and of each condition that its effects leave."""
-    order = [MISS, RESISTED, UNHARMED, AFFECTED, *list(states.ruleset.outcomes)[1:]]
-    order += [
-        name for name in states.ruleset.conditions if name not in order
-    ]  # which a trait may put in a level's place
-    courses = {(0, 0, frozenset[str]()): 1.0}
+    order, courses = _mildest_first(states.ruleset), {(0, 0, frozenset[str]()): 1.0}
     for matchup in states.swings(0):
         before, courses = courses, defaultdict(float)
         for (state, worst, gained), share in before.items():
@@ -93,13 +104,62 @@ def _next_action(states: TargetStates) -> tuple[dict[str, float], dict[str, floa
                 continue
             for chance, each, to in states.moves(state, matchup):
                 courses[to, max(worst, order.index(each.outcome)), gained | _inflicted(each)] += share * chance
-    outcomes, conditions = dict.fromkeys(order, 0.0), defaultdict[str, float](float)
-    for (_, worst, gained), share in courses.items():
-        outcomes[order[worst]] += share
+    return _tallied(states.ruleset, ((share, order[worst], gained) for (_, worst, gained), share in courses.items()))
+
+
+def _tallied(ruleset: Ruleset, courses: Iterable[tuple[float, str, Iterable[str]]]) -> tuple[Chances, Chances]:
+    """Each course has its chance, its outcome and the conditions that it gives."""
+    outcomes, conditions = dict.fromkeys(_mildest_first(ruleset), 0.0), defaultdict[str, float](float)
+    for share, outcome, gained in courses:
+        outcomes[outcome] += share
         for name in gained:
             conditions[name] += share
     by_chance = sorted(conditions.items(), key=lambda pair: (-round(pair[1], 12), pair[0]))
     return _rounded(outcomes.items()), _rounded(by_chance)
+
+
+def _as_a_team(ruleset: Ruleset, actions: Sequence[Action], target: Character) -> tuple[Chances, Chances]:
+    """Teams with the same lead and the same help are worked out once, so a large one costs little."""
+    ways, teams, courses = Ways(), [(1.0, Team())], list[tuple[float, str, Iterable[str]]]()
+    enough = len(team_bonuses(ruleset, actions[0].swings[0]))
+    for attacker, [swing] in actions:
+        tries = ways.of(partial(resolve_attempt, ruleset, swing, attacker, target, held=True))
+        alike: dict[object, tuple[float, Team]] = {}
+        for share, team in ((share * chance, team.joined_by(made)) for share, team in teams for chance, made in tries):
+            key = team.lead and (team.lead.hit, team.lead.aim and team.lead.aim.roll.grade, min(team.degrees, enough))
+            alike[key] = share + alike.get(key, (0.0,))[0], team
+        teams = list(alike.values())
+    for share, team in teams:
+        results = ways.of(partial(resisted, ruleset, team, target)) if team.lead else []
+        courses += [(share * chance, each.outcome, _inflicted(each)) for chance, each in results] or [(share, MISS, ())]
+    return _tallied(ruleset, courses)
+
+
+def _sequels(ruleset: Ruleset, actions: Sequence[Action], target: Character) -> tuple[Chances, Chances]:
+    """For the first swing: the outcomes of its recoil, and those of the swing and its second strike together."""
+    attacker, (swing, *_) = actions[0]
+    maneuvers = [each for _, _, each in used(ruleset, swing.maneuvers)]
+
+    def recoiling(dice: Roller) -> str:
+        made = resolve_attempt(ruleset, swing, attacker, target, dice)
+        back = attacker and recoil(ruleset, made, attacker, dice, None, wait=False)
+        return back.outcome if back else MISS
+
+    def striking_twice(dice: Roller) -> str:
+        made = resolve_attempt(ruleset, swing, attacker, target, dice)
+        due = second_strike(ruleset, made)
+        if not (due and due.again):
+            return made.outcome
+        later = resolve_attempt(ruleset, AttackAttempt("swing", due.again), None, made.after, dice)
+        return max(made.outcome, later.outcome, key=_mildest_first(ruleset).index)
+
+    def outcomes(play: Callable[[Roller], str]) -> Chances:
+        return _tallied(ruleset, ((chance, outcome, ()) for chance, outcome in Ways().of(play)))[0]
+
+    return (
+        outcomes(recoiling) if any(each.recoil_percent for each in maneuvers) else {},
+        outcomes(striking_twice) if any(each.strikes_again for each in maneuvers) else {},
+    )
 
 
 def _inflicted(each: AttackResult) -> set[str]:

@@ -1,6 +1,6 @@
 """What the calculations return. This module stays light, because the bot's own process imports it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from bot.odds.tactics import Tactic
@@ -14,6 +14,9 @@ class AttackOdds:
     expected_actions: dict[str, float | None]
     within: dict[str, list[float]]  # by milestone, the chance of reaching it within 1, 2, 3… of `unit`
     unit: Literal["hit", "action"]
+    # Of one swing: what its recoil does to the attacker, and the worse outcome of it and its second strike.
+    recoil: dict[str, float] = field(default_factory=dict)
+    with_second_strike: dict[str, float] = field(default_factory=dict)
 
 
 class Estimate(NamedTuple):

@@ -21,8 +21,11 @@ from bot.rules.matchups import matched
 from bot.rules.modifiers import sum_of
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
+from bot.rules.teams import team_bonuses
 from grammar.dice_nodes import Roll
 from grammar.prose import listed
+
+_FIRST_STRIKES_ONLY = "“Until” counts no recoil and no second strike. A simulated fight counts both."
 
 
 class Contest(NamedTuple):
@@ -84,6 +87,7 @@ def _odds_data(contest: Contest, odds: AttackOdds) -> dict[str, Any]:
         "expected_hits": odds.expected_hits,
         "expected_actions": odds.expected_actions,
         "within": odds.within,
+        **{key: each for key in ("recoil", "with_second_strike") if (each := getattr(odds, key))},
     }
 
 
@@ -98,14 +102,23 @@ def attack_odds_reply(contest: Contest, odds: AttackOdds) -> Reply:
         [bold("The next attack" if odds.unit == "hit" else "The worst result of the next action")],
         _bars(odds.outcomes),
     ]
-    lines += [[bold("What its effects leave")], _bars(odds.conditions)] if odds.conditions else []
+    more = {
+        "What its effects leave": odds.conditions,
+        "What one swing's impact does to the attacker": odds.recoil,
+        "The worse of one swing and its second strike": odds.with_second_strike,
+    }
+    for title, chances in more.items():
+        lines += [[bold(title)], _bars(chances)] if chances else []
     for name, expected in odds.expected_hits.items():
         line: Line = [f"Until {name}: ", bold(_expected(odds, name))]
         if expected:
             steps = [(count, chance) for count, chance in enumerate(odds.within[name], 1) if count in (1, 2, 3, 5, 10)]
             line.append(" on average. Within " + ", ".join(f"{count}: {percent(chance)}" for count, chance in steps))
         lines.append(line)
-    if not odds.expected_hits and any(swing.attack.damage for _, swing in contest.swings):
+    if odds.expected_hits and (odds.recoil or odds.with_second_strike):
+        lines.append([italic(_FIRST_STRIKES_ONLY)])
+    is_a_team = team_bonuses(contest.ruleset, contest.swings[0][1])
+    if not (odds.expected_hits or is_a_team) and any(swing.attack.damage for _, swing in contest.swings):
         lines.append([italic("Later attacks have too many courses to work out. /simulate can play a whole fight.")])
     picture = _curves(f"Chance of being {' or '.join(odds.within)} within N {odds.unit}s", odds.within)
     return Reply(f"Odds against {contest.target.name}", lines, data=_odds_data(contest, odds), picture=picture)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.rules.active_conditions import active_conditions
 from bot.rules.attacks import Attack, Damage, Part
 from bot.rules.characters import Character, Terms, TurnPlace
-from bot.rules.checks import DEGREE, Check, Rolled, Roller, degrees, stat_check
+from bot.rules.checks import DEGREE, Check, Rolled, Roller, stat_check
 from bot.rules.criticals import critical_bonus, critical_times
 from bot.rules.damage import damage_bonus
 from bot.rules.damage_rolls import DamageDice, RolledDamage, is_rolled
@@ -27,6 +27,7 @@ from bot.rules.ties import spent
 
 MISS = "miss"
 _ROUTINE = 10
+_HELPING_STEPS = 3  # past the first degree; no table of help has more
 
 
 class AttackRoll(NamedTuple):
@@ -135,6 +136,8 @@ def _figured(
     """With the DC or the rank that it takes from the two sides."""
     if isinstance(part, Damage):
         return part
+    if target and not active_conditions(ruleset, target).tags.isdisjoint(part.unopposed_if):
+        return replace(part, stat="", or_stats=(), opposed_by="", rank_from="")
     if part.breaks_hold:
         usual = ruleset.attacks.effect_base + (sum_of(stat_terms(ruleset, target, part.stat)) if target else 0)
         return replace(part, dc=next((each.dc for each in reversed(attacker.conditions) if each.dc), usual))
@@ -226,12 +229,12 @@ def resolve_attempt(
             hit, exposed=tuple(each.name for each in foe.conditions[len(target.conditions) :] if not each.modifiers)
         )
     if aim and any(each.by_degrees for _, _, each in used(ruleset, made.maneuvers)):
-        reached = max(degrees(aim.roll.margin), 1)
+        reached = aim.roll.grade
         effects = (
             replace(each, failure=each.failure[:reached]) if isinstance(each, Effect) else each for each in hit.effects
         )
         hit = replace(hit, effects=tuple(effects))
-    elif aim and aim.roll.grade > 1:
+    elif aim and aim.roll.grade > 1 and made.attack.multiattack:
         hit = replace(hit, multiattack_bonus=ruleset.attacks.multiattack[aim.roll.grade - 2])
     if (damage := made.attack.damage) and is_rolled(ruleset, damage):
         times = critical_times(ruleset, made.attack) if hit.critical else 1
@@ -255,10 +258,12 @@ def _aim(
     (terms, defense), opposed = figures, None
     dc = sum_of(defense)
     if "opposes attacks" in active_conditions(ruleset, target).flags:
-        opposed = roller.roll(Check("defense", (("", dc - 10),), role="other", lift=10))
+        own = (("", dc - 10), *modifier_terms(ruleset, target, ["checks"]))
+        opposed = roller.roll(Check("defense", own, role="other", lift=10))
         dc = opposed.total
-    # Degrees of success matter only to a Multiattack, where each is one more cut above the Defense.
-    steps = len(ruleset.attacks.multiattack) if attempt.attack.multiattack else 0
+    # Where degrees of success matter, each is one more cut above the Defense.
+    helps = any(each.team or each.helps_against is not None for _, _, each in used(ruleset, attempt.maneuvers))
+    steps = len(ruleset.attacks.multiattack) if attempt.attack.multiattack else _HELPING_STEPS * helps
     check = Check("attack", terms, dc, tuple(dc + DEGREE * step for step in range(steps + 1)), role="hit")
     if attempt.routine:
         roll = check.rolled(Die(_ROUTINE))

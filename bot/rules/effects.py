@@ -63,6 +63,7 @@ class Effect(Strict):
     breaks_hold: Annotated[bool, "whether opposed_by is rolled against the DC of the hold that the attacker is in"] = (
         False
     )
+    unopposed_if: Annotated[Names, "in a maneuver, conditions with which the target fails without a roll"] = ()
 
     @property
     def results(self) -> tuple[Result, ...]:

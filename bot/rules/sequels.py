@@ -28,11 +28,11 @@ def recoil(
     return resolve_attempt(ruleset, swing, None, attacker, roller, now, wait=wait)
 
 
-def lingering(ruleset: Ruleset, made: AttackResult, target: Character) -> Character:
-    """The target, bearing any effect that is to strike again. A new hit with it puts the old one off."""
+def second_strike(ruleset: Ruleset, made: AttackResult) -> Condition | None:
+    """The condition that holds it until it is due."""
     name = next((name for name, _, each in used(ruleset, made.hit.maneuvers) if each.strikes_again), "")
     if not (name and made.resistance and made.attacker):
-        return target
+        return None
     hit = made.hit
     effects = tuple(
         _flat(each, hit.bonus) if isinstance(each, Damage) else replace(each, rank=each.rank and each.rank + hit.ranks)
@@ -40,6 +40,14 @@ def lingering(ruleset: Ruleset, made: AttackResult, target: Character) -> Charac
         if not (isinstance(each, Effect) and each.scales)
     )
     again = Attack("", effects, words=made.attempt.attack.description, tags=made.attempt.attack.tags)
-    new = Condition(name, system=ruleset.name, until="next turn ends", turn_of=made.attacker.id, again=again)
-    others = target.without(lambda each: each.again and (each.turn_of, each.again.words) == (new.turn_of, again.words))
+    return Condition(name, system=ruleset.name, until="next turn ends", turn_of=made.attacker.id, again=again)
+
+
+def lingering(ruleset: Ruleset, made: AttackResult, target: Character) -> Character:
+    """The target, bearing any effect that is to strike again. A new hit with it puts the old one off."""
+    new = second_strike(ruleset, made)
+    if not (new and new.again):
+        return target
+    same = (new.turn_of, new.again.words)
+    others = target.without(lambda each: each.again and (each.turn_of, each.again.words) == same)
     return target.bearing((*others.conditions, new))

@@ -49,3 +49,16 @@ async def test_extra_effort_is_paid_for_as_the_next_turn_starts(fight):
         assert cost not in await fight.conditions("Ace")
         await fight.play("next")
         assert cost in await fight.conditions("Ace")
+
+
+async def test_a_defend_roll_is_a_check_and_so_can_be_impaired(fight):
+    await fight.play("condition add Ace: impaired\naction Ace: defend")
+    assert (await fight.attack("4 ranged hit +5 vs Ace", 14, 2))["needs"] == 14 + 7 - 2 - 5
+
+
+@pytest.mark.parametrize(("system", "sheet"), [("mm3e", "str 30 athletics 30"), ("save", "str +30")])
+@pytest.mark.parametrize("maneuver", ["trip", "disarm"])
+async def test_the_helpless_do_not_resist_a_maneuver(table, system, sheet, maneuver):
+    await table.play(f"campaign system {system}\ncharacter add Imp fort 1\ncharacter add Giant fort 9 {sheet}")
+    reply = await table.play(f"condition add Giant: paralyzed\nattack Imp {maneuver} vs Giant")
+    assert reply.data["results"][0]["outcome"] == "affected"

@@ -1,6 +1,7 @@
 """Exact odds, against faces counted from the rules. Ace has Toughness 7, Will 6 and Dodge 7."""
 
 from collections import Counter
+from itertools import product
 
 import pytest
 
@@ -46,3 +47,25 @@ async def test_a_multiattack(fight):
 async def test_a_simulated_fight_is_won_by_the_only_power_in_it(fight, power):
     await fight.play(f"character add Storm toughness 90\nweapon add Storm: trick: {power}\nweapon add Ace: jab 1")
     assert (await fight.play("simulate Storm vs Ace battles 20 seed 1")).data["wins"] == [1, 0]
+
+
+async def test_a_team_attack_counts_the_degrees_of_each_helper(fight):
+    await fight.play("character add Imp x2 toughness 2\nweapon add all Imp: pin ranged damage 4 hit +12")
+    results = []
+    for faces in product(FACES, FACES):
+        hits = sorted((face == 20, (face + 12 - 17) // 5 + 1) for face in faces if face >= 5)
+        lead = 1 if hits[1:] and faces[1] == 20 != faces[0] else 0
+        helped = (faces[1 - lead] - 5) // 5 + 1 if hits[1:] else 0
+        results += damage(4 + 5 * (20 in faces) + (0, 2, 2, 5, 5)[helped]) if hits else ["miss"] * 20
+    assert (await fight.play("odds team attack pin by all Imp vs Ace")).data["outcomes"] == shares(results)
+    assert "/odds" in await fight.refusal("simulate team attack pin by all Imp vs Ace")
+
+
+async def test_a_slam_recoils_at_half_its_rank(fight):
+    results = [each for face in FACES for each in (damage(6) if face + 9 - 2 >= 16 else ["miss"] * 20)]
+    assert (await fight.play("odds damage 11 hit +9 slam attack by Ace vs Slab")).data["recoil"] == shares(results)
+
+
+async def test_a_secondary_effect_gives_a_second_chance_of_harm(fight):
+    data = (await fight.play("odds 3 secondary effect by Slab vs Ace")).data
+    assert data["with_second_strike"]["none"] == pytest.approx(data["outcomes"]["none"] ** 2)
