@@ -6,6 +6,7 @@ together. A builder puts each path's parts into slots, and drops it if they do n
 
 import heapq
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.resources import files
@@ -68,11 +69,18 @@ def _grammar(file: str) -> Lark:
 
 @cache
 def _rule(name: str) -> _Rule:
-    grammar, symbols = _grammar(_FILE_OF[name]), [name]
+    file, symbols = _FILE_OF[name], [name]
     for symbol in symbols:
-        used = (each.name for rule in grammar.rules if rule.origin.name == symbol for each in rule.expansion)
-        symbols += [each for each in dict.fromkeys(used) if each not in symbols]
-    return _Rule(first_state(grammar, name), frozenset(filter(str.isupper, symbols)), _FILES[_FILE_OF[name]][name])
+        symbols += _made_of(file)[symbol].difference(symbols)
+    return _Rule(first_state(_grammar(file), name), frozenset(filter(str.isupper, symbols)), _FILES[file][name])
+
+
+@cache
+def _made_of(file: str) -> dict[str, set[str]]:
+    symbols = defaultdict[str, set[str]](set)
+    for rule in _grammar(file).rules:
+        symbols[str(rule.origin.name)].update(str(each.name) for each in rule.expansion)
+    return symbols
 
 
 def warm_up() -> None:
