@@ -24,7 +24,7 @@ def explain(rule: str, scanner: NameScanner, place: int, accepted: frozenset[str
         return scanner.table.unknown(name)
     if slip:
         return misspelt(at, slip.value)
-    if rule in ("attack", "hypothetical") and scanner.kind(place) in ("end", "note") and not scanner.has_versus:
+    if rule in ("attack", "hypothetical") and scanner.kinds[place] in ("end", "note") and not scanner.has_versus:
         return _no_target(scanner)
     is_an_action = rule in ("attack", "hypothetical", "action")
     if known := next((each for each in (*tokens, *so_far * is_an_action) if each.role == "UNPLAYED"), None):
@@ -35,7 +35,7 @@ def explain(rule: str, scanner: NameScanner, place: int, accepted: frozenset[str
             return misspelt(at, close[0])
     waiting = next((each.role for each in reversed(so_far[-2:]) if each.role != "NUMBER"), "")
     hint = (EXPECTED.get(waiting) if "NOTE" not in accepted else "") or _expected(rule, scanner, accepted)
-    if scanner.kind(place) in ("end", "note"):
+    if scanner.kinds[place] in ("end", "note"):
         after = f" after {cited(scanner.span(so_far[-1].start, place).text)}" if so_far else ""
         return Refusal(f"Something is missing{after}. {hint}".strip(), at=at)
     at = scanner.span(place, max([place + 1, *(each.end for each in tokens)]))
@@ -56,16 +56,16 @@ def _expected(rule: str, scanner: NameScanner, accepted: frozenset[str]) -> str:
 
 def _missing_name(scanner: NameScanner, place: int, accepted: frozenset[str]) -> Name | None:
     """The words that stand where a name was wanted. Of those that could be it, the most that are like someone's."""
-    start = place + ("ANOTHER" in accepted and scanner.key(place) in (",", "and", "&"))
-    is_wanted = "NAME" in accepted or start > place or (scanner.key(place - 1) == "," and scanner.is_capital(place))
-    is_only_name = accepted <= {"NAME", "NEW_TARGET", "HIDING"} and scanner.kind(start) == "word"
+    start = place + ("ANOTHER" in accepted and scanner.keys[place] in (",", "and", "&"))
+    is_wanted = "NAME" in accepted or start > place or (scanner.keys[place - 1] == "," and scanner.is_capital(place))
+    is_only_name = accepted <= {"NAME", "NEW_TARGET", "HIDING"} and scanner.kinds[start] == "word"
     if not is_wanted or not (
-        scanner.is_free(start) or scanner.is_capital(start) or scanner.kind(start) == "quoted" or is_only_name
+        scanner.is_free(start) or scanner.is_capital(start) or scanner.kinds[start] == "quoted" or is_only_name
     ):
         return None
     end = start + 1
-    while end < start + _LONGEST_GUESS and scanner.kind(end - 1) == "word":
-        is_numbered = scanner.kind(end) in ("number", "die_and_bonus") and scanner.table.starting(
+    while end < start + _LONGEST_GUESS and scanner.kinds[end - 1] == "word":
+        is_numbered = scanner.kinds[end] in ("number", "die_and_bonus") and scanner.table.starting(
             scanner.name(start, end).key
         )
         if not (scanner.is_free(end) or scanner.is_capital(end) or is_numbered):
@@ -76,20 +76,20 @@ def _missing_name(scanner: NameScanner, place: int, accepted: frozenset[str]) ->
     ends = takewhile(lambda stop: stop == end or not scanner.is_capital(stop), range(end, start, -1))
     guesses = (scanner.name(start, stop) for stop in ends)
     return (
-        whole if scanner.table.starting(scanner.key(start)) else next(filter(scanner.table.resembles, guesses), whole)
+        whole if scanner.table.starting(scanner.keys[start]) else next(filter(scanner.table.resembles, guesses), whole)
     )
 
 
 def _no_target(scanner: NameScanner) -> Refusal:
     choices = list[Choice]()
-    for place in range(len(scanner.pieces) - 1, 0, -1):
+    for place in range(scanner.size - 1, 0, -1):
         is_name = scanner.is_capital(place) and not scanner.is_capital(place - 1)
         if len(choices) < _PLACES_OFFERED and (is_name or scanner.table.mention(scanner.name(place, place + 1))):
             before, at = scanner.span(place - 1, place), scanner.span(place, place + 1)
             if scanner.is_free(place - 1) and near_misses(before.text, ("vs", "versus", "against"), slips=1):
                 return misspelt(before, "vs")
-            choices += [] if scanner.key(place - 1) == "by" else [mend(at, f"vs {at.text}")]
-    end = len(scanner.pieces)
+            choices += [] if scanner.keys[place - 1] == "by" else [mend(at, f"vs {at.text}")]
+    end = scanner.size
     # A name that opens the line is more likely its attacker, if a weapon or someone unknown follows.
     is_plain = not any(each.role in ("WEAPON", "WORD") for place in range(1, end) for each in scanner.words(place))
     if not choices and is_plain and scanner.table.mention(scanner.name(0, 1)):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from grammar.lexicon import spellings
 from grammar.new_names import new_name, new_target, own_stat
@@ -12,6 +13,7 @@ from grammar.text import name_key
 EVERYONE = ("all", "everyone", "everybody")
 _LONGEST_NAME = 140  # characters, with room for "all" and for wide spaces
 _LONGEST_GUESS = 8  # pieces of a name that is not whole
+_LONGEST_GROUP = 16
 _NUMBERED = re.compile(r"(.+?) #?[0-9]+")
 
 
@@ -23,29 +25,35 @@ class NameScanner(Scanner):
         self._known_ends: dict[tuple[int, bool], tuple[list[int], int]] = {}
         self._stems: dict[int, str] = {}  # of a numbered name, by where it ends
 
-    def tokens(self, place: int, wanted: Sequence[str]) -> list[Token]:
-        """The tokens that start here. `wanted` are the kinds of name that the grammar could take."""
-        names = [token for role in wanted for token in self._names(role, place)] if wanted else []
+    def tokens(self, place: int, wanted: Sequence[str], *, takes_any_word: bool) -> list[Token]:
+        """The tokens that start here, for a place in the grammar that could take the `wanted` kinds of name."""
+        names = [token for role in wanted for token in self._names(role, place)]
         if not names:
             return self.words(place)
         # Nothing is read out of the middle of a whole name, or of one that a colon closes.
-        closed = [each for each in names if each.role in _HIDING and not each.doubt]
-        hiding = (e.end for e in closed if e.end > place + 1 or self.key(e.end) in (":", "=") or e.role == "OWN_STAT")
-        reach = max(hiding, default=0)
-        return names + [each for each in self.words(place) if each.end > reach]
+        reach = max([each.end if each.role in _HIDING and self._hides(each) else 0 for each in names])
+        words = self.words(place) if takes_any_word or self.kinds[place] != "word" else self.phrases[place]
+        return names + [each for each in words if each.end > reach]
+
+    def _hides(self, name: Token) -> bool:
+        is_closed = name.end > name.start + 1 or self.keys[name.end] in (":", "=") or name.role == "OWN_STAT"
+        return is_closed and not name.doubt
 
     def _names(self, role: str, place: int) -> list[Token]:
         if (role, place) not in self._found:
-            self._found[role, place] = [Token(role, *each[1:]) for each in FINDERS[role](self, place)]
+            self._found[role, place] = [*FINDERS[role](self, role, place)]
         return self._found[role, place]
 
-    def _openings(self, start: int) -> list[str]:
-        """The key of each opening of the line from here, shortest first."""
-        first, keys = self.pieces[start], []
-        for piece in self.pieces[start:]:
-            if piece.kind == "note" or piece.end - first.start > _LONGEST_NAME:
+    def _openings(self, start: int, *, every: bool) -> list[str]:
+        """The key of each stretch of the line from here that could be a name, shortest first."""
+        keys = []
+        for end in range(start + 1, self.size + 1):
+            text = self.text(start, end)
+            if self.kinds[end - 1] == "note" or len(text) > _LONGEST_NAME:
                 break
-            keys.append(name_key(self.line[first.start : piece.end]))
+            keys.append(name_key(text))
+            if not (every or self.table.may_go_on(keys[-1])):
+                break
         return keys
 
     def _ends(self, start: int, *, library: bool = False) -> tuple[list[int], int]:
@@ -56,137 +64,135 @@ class NameScanner(Scanner):
 
     def _find_ends(self, start: int, library: bool) -> tuple[list[int], int]:
         table = self.table
-        if self.kind(start) in ("end", "note"):
+        if self.kinds[start] in ("end", "note"):
             return [], start
-        if self.kind(start) == "quoted":
+        if self.kinds[start] == "quoted":
             key = self.name(start, start + 1).key
             if table.is_here(key) or table.is_creature(key, library=library):
                 return [start + 1], start + 1
-        keys = self._openings(start)
-        size = next((size for size in range(len(keys), 0, -1) if self._is_whole(keys[size - 1], size)), 0)
+        keys = self._openings(start, every=library)
+        size = len(keys)
+        while size and not (
+            table.is_here(keys[size - 1]) or (size <= _LONGEST_GROUP and table.is_group(keys[size - 1]))
+        ):
+            size -= 1
         ends = [start + size] if size else []
-        if size > 1 and self.kind(start + size - 1) == "number" and table.is_here(keys[size - 2]):
+        if size > 1 and self.kinds[start + size - 1] == "number" and table.is_here(keys[size - 2]):
             ends.append(start + size - 1)  # the number may be a count or a score
         for end, key in enumerate(keys[size:_LONGEST_GUESS], start + size + 1):
-            if self.key(end - 1) in (",", ":") or (end > start + 1 and self._is_versus(end - 1)):
+            if self.keys[end - 1] in (",", ":") or (end > start + 1 and MARKS_A_NAME.get(self.keys[end - 1]) == "VS"):
                 break
-            if self.kind(end - 1) != "mark" and table.is_creature(key, library=library):
+            if self.kinds[end - 1] != "mark" and table.is_creature(key, library=library):
                 ends = [end]  # Shadow of the Void is one creature, and not a shadow with a void
-            elif self.kind(end - 1) != "mark" and table.starting(key):
+            elif self.kinds[end - 1] != "mark" and table.starting(key):
                 ends.append(end)
         return ends, start + size
 
-    def _is_whole(self, key: str, size: int) -> bool:
-        return self.table.is_here(key) or (size <= _LONGEST_GUESS + 8 and self.table.is_group(key))
-
-    def _is_versus(self, place: int) -> bool:
-        return self.key(place) in spellings("VS")
-
-    def _known(self, start: int) -> Iterator[Token]:
+    def _known(self, role: str, start: int) -> Iterator[Token]:
         """Someone here, or someone who can be brought in."""
         for library in (False, True):
             ends, whole = self._ends(start, library=library)
             if usable := [end for end in ends if self._may_end(start, end, max(ends), is_whole=end <= whole)]:
-                yield from (self._remembered(self.named(start, end)) for end in usable)
+                yield from (self._remembered(self.named(role, start, end)) for end in usable)
                 return
 
     def _may_end(self, start: int, end: int, longest: int, *, is_whole: bool) -> bool:
         """Whether what follows can be something else, and not more of a name that is nobody's."""
-        if not is_whole and self.kind(end) == "number":
+        if not is_whole and self.kinds[end] == "number":
             # With only Goblin 1 here, "Goblin 4 stun" is a missing goblin, and not four hits on that one.
             names = self.table.starting(self.name(start, end).key)
             is_count = any(each.role == "WEAPON" for each in self.words(end + 1))
             return is_count or (bool(names) and not any(map(_NUMBERED.fullmatch, names)))
-        opens_a_phrase = not is_whole and end == start + 1 and self.kind(end) == "word"
+        opens_a_phrase = not is_whole and end == start + 1 and self.kinds[end] == "word"
         if opens_a_phrase and any(each.role in ("FILLER", "ROLLS", "ITS", "DOES") for each in self.words(start)):
             return False
-        if self.kind(start) == "quoted" or not self.is_free(end):
+        if self.kinds[start] == "quoted" or not self.is_free(end):
             return True
         if "TOGETHER" in self.roles and self._ends(end)[1] > end:
             return True  # an order of turns needs no commas
         if self.is_capital(end):
-            return "OWN_STAT" in self.roles and self.kind(end + 1) in ("signed", "change")
+            return "OWN_STAT" in self.roles and self.kinds[end + 1] in ("signed", "change")
         return end == longest and self.name(start, end).key not in EVERYONE and not self._title_end(end)
 
     def _remembered(self, token: Token) -> Token:
-        if self.key(token.start) == "the" and token.end > token.start + 1:
+        if self.keys[token.start] == "the" and token.end > token.start + 1:
             # With or without its article, a name must make one meaning.
             bare, names = self.name(token.start + 1, token.end), self.table.starting(token.value.key)
             if self.table.mention(bare) and not any(name_key(each).startswith("the ") for each in names):
-                token = token._replace(value=bare)
+                token = replace(token, value=bare)
         if numbered := _NUMBERED.fullmatch(token.value.text):
             self._stems[token.end] = numbered[1]
         return token
 
-    def _another(self, place: int) -> Iterator[Token]:
+    def _another(self, role: str, place: int) -> Iterator[Token]:
         """A comma or "and", with the name after it. In `Thug 1, 2, 5` the numbers share the first one's name."""
-        start = place + (self.key(place) == ",")
-        start += self.key(start) in ("and", "&")
+        start = place + (self.keys[place] == ",")
+        start += self.keys[start] in ("and", "&")
         if start == place:
             return
-        sibling = f"{self._stems.get(place, '')} {self.key(start)}"
-        if self.kind(start) == "number" and self.table.is_here(name_key(sibling)):
-            yield self._remembered(Token("", Name(sibling.strip(), at=self.span(start, start + 1)), place, start + 1))
-        elif self.is_free(start) or self._ends(start)[0] or self.kind(start) == "quoted":
-            yield from (each._replace(start=place) for each in self._names("NAME", start))
+        sibling = f"{self._stems.get(place, '')} {self.keys[start]}"
+        if self.kinds[start] == "number" and self.table.is_here(name_key(sibling)):
+            yield self._remembered(Token(role, Name(sibling.strip(), at=self.span(start, start + 1)), place, start + 1))
+        elif self.is_free(start) or self._ends(start)[0] or self.kinds[start] == "quoted":
+            yield from (replace(each, role=role, start=place) for each in self._names("NAME", start))
 
-    def _unmarked(self, start: int) -> Iterator[Token]:
+    def _unmarked(self, role: str, start: int) -> Iterator[Token]:
         """A name with no `by` or `vs` before it. Part of a name will do only if it is a whole word."""
-        if self.kind(start) not in ("word", "quoted"):
+        if self.kinds[start] not in ("word", "quoted"):
             return
         ends, whole = self._ends(start)
         for end in ends:
             name = self.name(start, end)
             may_be_a_name = end > whole and (end > start + 1 or self.is_capital(start) or self.is_free(start))
             if end <= whole or (may_be_a_name and self.table.mention(name)):
-                yield self._remembered(self.named(start, end))
+                yield self._remembered(self.named(role, start, end))
             elif self.is_capital(start) and end == max(ends) and self.table.is_creature(name.key, library=False):
-                yield self.named(start, end, doubt=1)
+                yield self.named(role, start, end, doubt=1)
 
-    def _target(self, start: int) -> Iterator[Token]:
-        return self._unmarked(start) if start and not self.has_versus and self._names("ACTOR", 0) else iter(())
+    def _target(self, role: str, start: int) -> Iterator[Token]:
+        return self._unmarked(role, start) if start and self._names("ACTOR", 0) else iter(())
 
     def saved_weapons(self) -> tuple[str, ...]:
         """They depend on the attacker, who may be named last. So this looks ahead, and may find too many."""
         if "TITLE" in self.roles:  # only a routine is made of other weapons
             holders = [self.name(0, end) for end in self._ends(0)[0]] if self.rule == "weapon_add" else []
-            return self.table.weapons(holders, ()) if any(each.key == "=" for each in self.pieces) else ()
+            return self.table.weapons(holders, ()) if "=" in self.keys else ()
         named: dict[str, list[Name]] = {"BY": [], "VS": []}
-        for place, piece in enumerate(self.pieces, 1):
-            if role := MARKS_A_NAME.get(piece.key):
+        for place, role in enumerate(map(MARKS_A_NAME.get, self.keys[: self.size]), 1):
+            if role:
                 ends = self._ends(place)[0] or self._ends(place, library=role == "BY")[0]
                 named[role] += [self.name(place, end) for end in ends]
-        opening = self._ends(0)[0] if self.kind(0) in ("word", "quoted") and not named["BY"] else []
-        actors = [self.name(0, end) for end in opening if self.key(end) not in spellings("TAKES")]
+        opening = self._ends(0)[0] if self.kinds[0] in ("word", "quoted") and not named["BY"] else []
+        actors = [self.name(0, end) for end in opening if self.keys[end] not in spellings("TAKES")]
         actors = [each for each in actors if self.table.mention(each) or self.is_capital(0)]
         if named["BY"] or any(self.table.mention(each) == "sure" for each in actors):
             return self.table.weapons(named["BY"] or actors, ())
-        if not any(piece.kind in ("dice", "signed", "attack_roll") for piece in self.pieces):
+        if {"dice", "signed", "attack_roll"}.isdisjoint(self.kinds):
             named["VS"] = []  # with damage of its own, a line is not about the target's weapons
         return (*(self.table.weapons(actors, ()) if actors else ()), *self.table.weapons((), named["VS"]))
 
     def _title_end(self, start: int) -> int:
         """Where the words that a colon or an equals sign closes end, or 0."""
         for end in range(start, start + _LONGEST_GUESS + 1):
-            if self.key(end) in (":", "="):
+            if self.keys[end] in (":", "="):
                 return end if end > start else 0
-            is_enhancement = end == start and self.kind(end) == "signed"
-            if self.kind(end) not in ("word", "quoted") and self.key(end) != "'s" and not is_enhancement:
+            is_enhancement = end == start and self.kinds[end] == "signed"
+            if self.kinds[end] not in ("word", "quoted") and self.keys[end] != "'s" and not is_enhancement:
                 break
         return 0
 
-    def _title(self, start: int) -> Iterator[Token]:
+    def _title(self, role: str, start: int) -> Iterator[Token]:
         if end := self._title_end(start):
-            yield self.named(start, end)
+            yield self.named(role, start, end)
 
-    def _text(self, start: int) -> Iterator[Token]:
+    def _text(self, role: str, start: int) -> Iterator[Token]:
         """All the rest of the line, up to any note."""
-        end = len(self.pieces) - (self.kind(len(self.pieces) - 1) == "note")
-        if end > start and self.key(start) not in (",", ":"):
-            yield self.named(start, end, doubt=1)
+        end = self.size - (self.kinds[self.size - 1] == "note")
+        if end > start and self.keys[start] not in (",", ":"):
+            yield self.named(role, start, end, doubt=1)
 
 
-FINDERS: dict[str, Callable[[NameScanner, int], Iterator[Token]]] = {
+FINDERS: dict[str, Callable[[NameScanner, str, int], Iterator[Token]]] = {
     "NAME": NameScanner._known,
     "ANOTHER": NameScanner._another,
     "ACTOR": NameScanner._unmarked,

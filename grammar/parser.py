@@ -8,6 +8,7 @@ import heapq
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -37,14 +38,12 @@ class _Rule(NamedTuple):
     build: Callable[[Reading], Any]
 
 
+@dataclass(slots=True)
 class _Place:
     """A state of the parser at one piece of the line, and every way to reach it."""
 
-    __slots__ = ("doubt", "ways")
-
-    def __init__(self, doubt: int) -> None:
-        self.doubt = doubt  # of the surest way
-        self.ways: list[tuple[_Place, Token, str]] = []  # each with the part that ended before its token
+    doubt: int  # of the surest way
+    ways: list[tuple["_Place", Token, str]]  # each with the part that ended before its token
 
 
 _Chart = list[dict[State, _Place]]
@@ -108,23 +107,27 @@ def parse(name: str, line: str, table: Table) -> Any:
 
 
 @cache
-def _names_wanted(accepts: frozenset[str]) -> tuple[str, ...]:
-    return tuple(role for role in FINDERS if role in accepts)
+def _names_wanted(accepts: frozenset[str], roles: frozenset[str]) -> tuple[str, ...]:
+    return tuple(role for role in FINDERS if role in accepts and role in roles)
 
 
 def _chart(rule: _Rule, scanner: NameScanner) -> _Chart:
     """For each piece, the states that the line so far can lead to. Its cost grows only in step with the line."""
-    chart: _Chart = [{} for _ in range(len(scanner.pieces) + 1)]
-    chart[0][rule.start] = _Place(0)
-    for index, places in enumerate(chart[:-1]):
-        for state, place in places.items():
-            for token in scanner.tokens(index, _names_wanted(state.accepts)):
-                if token.role in state.accepts:
-                    following, ended = state.after(token.role)
-                    doubt = place.doubt + token.doubt
-                    reached = chart[token.end].get(following) or chart[token.end].setdefault(following, _Place(doubt))
-                    reached.doubt = min(reached.doubt, doubt)
-                    reached.ways.append((place, token, ended))
+    chart: _Chart = [{rule.start: _Place(0, [])}, *[{} for _ in range(scanner.size)]]
+    for index in range(scanner.size):
+        for state, place in chart[index].items():
+            accepts = state.accepts
+            wanted = _names_wanted(accepts, scanner.roles)
+            tokens = scanner.tokens(index, wanted, takes_any_word="WORD" in accepts) if wanted else scanner.words(index)
+            for token in tokens:
+                if token.role in accepts:
+                    following, ended = state[token.role]
+                    doubt, way = place.doubt + token.doubt, (place, token, ended)
+                    if reached := chart[token.end].get(following):
+                        reached.doubt = min(reached.doubt, doubt)
+                        reached.ways.append(way)
+                    else:
+                        chart[token.end][following] = _Place(doubt, [way])
     return chart
 
 
@@ -149,12 +152,15 @@ class _Search:
     def _paths(self, ends: dict[State, _Place]) -> Iterator[list[Part]]:
         """They are followed backwards, from the end of the line."""
         heap: list[Any] = sorted(
-            (place.doubt, order, place, (None, state.after(END)[1], None))
+            (place.doubt, order, place, (None, state[END][1], None))
             for order, (state, place) in enumerate(reversed(ends.items()))
             if END in state.accepts
         )
         while heap and self._work < _MOST_WORK and not (self._found and heap[0][0] > self._doubt):
             self._doubt, _, place, rest = heapq.heappop(heap)
+            while len(place.ways) == 1:
+                place, token, ended = place.ways[0]
+                self._work, rest = self._work + 1, (token, ended, rest)
             for before, token, ended in reversed(place.ways):
                 self._work += 1
                 least = self._doubt - place.doubt + token.doubt + before.doubt
@@ -226,8 +232,8 @@ def expectation(name: str, line: str, table: Table) -> Expectation | None:
     rule = _rule(name)
     scanner = NameScanner(name, line, rule.roles, table)
     chart = _chart(rule, scanner)
-    last = len(scanner.pieces) - 1
-    if scanner.key(last) in (",", "and") and any("ANOTHER" in state.accepts for state in chart[last]):
+    last = scanner.size - 1
+    if scanner.keys[last] in (",", "and") and any("ANOTHER" in state.accepts for state in chart[last]):
         return Expectation(frozenset(["NAME"]), _surest_way(chart[last]))
     if not chart[-1]:
         return None

@@ -1,7 +1,6 @@
 """Cuts a line into its smallest pieces: words, numbers, dice and marks. What they mean is not decided here."""
 
 import re
-from typing import NamedTuple
 
 from grammar.lexicon import spellings
 from grammar.text import fold, name_key
@@ -26,14 +25,21 @@ _OPERAND = rf"(?:(?:{_DIE}|[0-9]+|{_GROUP}){_TAG}*)"
 _SUM = rf"(?:[-+] ?)?(?!{_GROUP}(?!{_OPERATOR}[0-9(d]|\[)){_OPERAND}(?:{_OPERATOR}-?{_OPERAND})*{_END}"
 _BYPASS = r"(?:cold iron|(?!x[0-9]|resist|immun|regen|evasion)[^\W\d]+)"
 _UNITS = "|".join([*spellings("UNIT"), "ft", "foot", "feet"])
+_NUMBERED = ("STAT", "ABILITY", "SKILL", "DC", "ROLLED", "TOTAL", "HIT", "ATTACK", "DAMAGE", "NATURAL")
+_TAKES_A_NUMBER = "|".join(
+    [*filter(str.isalpha, (word for role in _NUMBERED for word in spellings(role))), "cl", "slot"]
+)
 
 _PIECE = re.compile(
     " *(?:"
     + "|".join(
         f"(?P<{kind}>{pattern})"
         for kind, pattern in {
+            "plain": r"(?!df\b)[a-z]++(?= |$)",  # most pieces are, so this is tried first
             "daily": r"[0-9]+x? ?/ ?day\b",
             "times": r"(?:x ?|\*)[0-9]+(?![0-9]*[a-z])|[0-9]+x(?= )",
+            # "dc15" is two pieces, and "AK-47" and "9mm" are one.
+            "keyword": rf"(?=[a-z]++-?[0-9])(?:{_TAKES_A_NUMBER})(?=-?[0-9])",
             "word": rf"(?![0-9]|d[0-9%]|df\b){_LETTER}+(?:(?:-|'(?!s\b)){_LETTER}+)*",
             "note": r"(?<!\S)#(?: .*)?$",
             "quoted": r"""(?<![^\s,:=(])(?:"(?:[^"]|"")+"|'[^'](?:[^']|'(?=\w))*')(?![^\s,:=);.'])""",
@@ -56,38 +62,22 @@ _SUMS = re.compile(
     r"(?P<number>[0-9]+)|(?P<signed>[-+] ?[0-9]+)|(?P<die_and_bonus>[0-9]+[-+][0-9]+)"
     r"|(?P<faces>[0-9]+(?: ?/ ?[0-9]+)+)|(?P<attack_roll>1?d20[-+][0-9]+)|(?P<dice>.*)"
 )
-_TOUCHES_ITS_NUMBER = re.compile(r"([a-z]+)-?[0-9]")
-_TAKES_A_NUMBER = {
-    word
-    for role in ("STAT", "ABILITY", "SKILL", "DC", "ROLLED", "TOTAL", "HIT", "ATTACK", "DAMAGE", "NATURAL")
-    for word in spellings(role)
-} | {"cl", "slot"}
 
 
-class Piece(NamedTuple):
-    kind: str
-    key: str  # in lower case, and in a word, with spaces for hyphens
-    start: int
-    end: int
+Piece = tuple[str, str, int, int]  # its kind, its key and its ends. A key is in lower case, with spaces for hyphens
 
 
 def pieces_of(line: str) -> list[Piece]:
-    folded, pieces, place = fold(line), [], 0
-    while found := _PIECE.match(folded, place):
+    pieces = []
+    for found in _PIECE.finditer(fold(line)):
         kind = found.lastgroup or ""
-        start, place = found.span(kind)
-        key = found[kind]
-        if kind == "sum":
-            kind = "number" if key.isdigit() else _kind_of_sum(key)
-        elif kind in ("word", "coined") and not (key.isascii() and key.isalpha()):
-            # "dc15" is two pieces, and "AK-47" and "9mm" are one.
-            if (joined := _TOUCHES_ITS_NUMBER.match(key)) and joined[1] in _TAKES_A_NUMBER:
-                key, place = joined[1], start + joined.end(1)
+        key, (start, end) = found[kind], found.span(kind)
+        if kind in ("plain", "keyword"):
+            kind = "word"
+        elif kind in ("word", "coined"):
             kind, key = "word", name_key(key).replace("-", " ")
-        pieces.append(Piece(kind, key, start, place))
+        elif kind == "sum":
+            shape = _SUMS.fullmatch(key)
+            kind = (shape and shape.lastgroup) or "dice"
+        pieces.append((kind, key, start, end))
     return pieces
-
-
-def _kind_of_sum(text: str) -> str:
-    found = _SUMS.fullmatch(text)
-    return (found and found.lastgroup) or "dice"

@@ -1,11 +1,12 @@
 """Offers each stretch of a line in every role that it could have. The grammar then says which go together."""
 
-from collections.abc import Collection, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 
 from grammar.lexicon import Lexicon, Phrases, Sense, spellings
-from grammar.lexicon.weapons import ENDINGS, noun_for
+from grammar.lexicon.weapons import ENDINGS
 from grammar.near_misses import slip_for
 from grammar.pieces import pieces_of
 from grammar.prose import cited
@@ -30,13 +31,15 @@ _SHAPES = {
     "entry": ("LOG_ENTRY",),
 }
 _SAVED_HIDES = ("NOUN", "QUALITY", "UNPLAYED", "IN_TOTALS", "CONDITION")
-_CLOSERS = ("VS", "BY", "TYPE", "ROLLED", "TOTAL")
+_CLOSERS = frozenset(["VS", "BY", "TYPE", "ROLLED", "TOTAL"])
 _VERSUS = frozenset(spellings("VS"))
 MARKS_A_NAME = {word: role for role in ("BY", "VS") for word in spellings(role)}
+_PAST_THE_END = [("end", "", 0, 0)] * 12  # so that looking a few pieces ahead, or one back, needs no check
 _VALUES = ("number", "signed", "change", "reduction")
 
 
-class Token(NamedTuple):
+@dataclass(slots=True)
+class Token:
     role: str
     value: Any
     start: int  # in pieces
@@ -67,6 +70,10 @@ class Table:
         """The names that it is the start of, or a later word of."""
         return []
 
+    def may_go_on(self, key: str) -> bool:
+        """Whether more words could make it the name of someone, or of a group."""
+        return True
+
     def mention(self, name: Name) -> Literal["sure", "maybe", None]:
         """Whether words that stand with no `by` or `vs` are about a character."""
         return None
@@ -94,7 +101,7 @@ class Table:
 
 
 def _key_of(text: str) -> str:
-    return " ".join(piece.key for piece in pieces_of(text))
+    return " ".join(key for _, key, _, _ in pieces_of(text))
 
 
 @lru_cache(maxsize=256)
@@ -114,115 +121,112 @@ def _stat_phrases(stats: tuple[str, ...]) -> Phrases:
     return Phrases(((_key_of(stat), Sense("SHEET_STAT", stat)) for stat in stats), as_pieces=True)
 
 
+@cache
+def _shapes(roles: frozenset[str], kind: str) -> list[str]:
+    return [role for role in _SHAPES.get(kind, [kind.upper()]) if role in roles]
+
+
+@cache
+def _after_versus(roles: frozenset[str]) -> frozenset[str]:
+    """Where the line has `vs`, nothing else points at its target."""
+    return roles - {"TOWARDS", "TARGET"}
+
+
 class Scanner:
     """`roles` are those that the line's grammar has a use for. Names are found by `NameScanner`, on top of this."""
 
+    kinds: tuple[str, ...]  # of each piece
+    keys: tuple[str, ...]
+
     def __init__(self, line: str, roles: frozenset[str], table: Table) -> None:
-        self.line, self.roles, self.table = line, roles, table
-        self.pieces = pieces_of(line)
-        self.has_versus = not _VERSUS.isdisjoint([piece.key for piece in self.pieces])
+        pieces = pieces_of(line)
+        self.line, self.table, self.size = line, table, len(pieces)
+        self.kinds, self.keys, self._starts, self._ends_at = zip(*pieces, *_PAST_THE_END, strict=True)
+        self.has_versus = not _VERSUS.isdisjoint(self.keys)
+        self.roles = _after_versus(roles) if self.has_versus else roles
+        self.phrases = [self._phrase(at) if kind in ("word", "mark") else [] for at, kind in enumerate(self.kinds)]
         self._words: dict[int, list[Token]] = {}
+        self._saved: Phrases | None = None
 
     def span(self, start: int, end: int) -> Span:
-        if start >= len(self.pieces):
+        if start >= self.size:
             return Span(self.line, len(self.line), len(self.line))
-        return Span(self.line, self.pieces[start].start, self.pieces[end - 1].end)
+        return Span(self.line, self._starts[start], self._ends_at[end - 1])
+
+    def text(self, start: int, end: int) -> str:
+        return self.line[self._starts[start] : self._ends_at[end - 1]]
 
     def name(self, start: int, end: int) -> Name:
-        at = self.span(start, end)
-        is_quoted = end == start + 1 and self.kind(start) == "quoted"
-        return Name(" ".join((unquoted(at.text) if is_quoted else at.text).split()), is_quoted, at)
+        text, is_quoted = self.text(start, end), end == start + 1 and self.kinds[start] == "quoted"
+        return Name(" ".join((unquoted(text) if is_quoted else text).split()), is_quoted, self.span(start, end))
 
-    def named(self, start: int, end: int, doubt: int = 0) -> Token:
-        """A name, which is given its role later."""
-        return Token("", self.name(start, end), start, end, doubt)
-
-    def kind(self, place: int) -> str:
-        return self.pieces[place].kind if place < len(self.pieces) else "end"
-
-    def key(self, place: int) -> str:
-        return self.pieces[place].key if 0 <= place < len(self.pieces) else ""
+    def named(self, role: str, start: int, end: int, doubt: int = 0) -> Token:
+        return Token(role, self.name(start, end), start, end, doubt)
 
     def is_capital(self, place: int) -> bool:
-        return place < len(self.pieces) and self.line[self.pieces[place].start].isupper()
+        return place < self.size and self.line[self._starts[place]].isupper()
 
     def has_value(self, place: int) -> bool:
         """Whether a stat's number stands here."""
-        place += self.key(place) in (":", "=")
-        return self.kind(place) in _VALUES or self.key(place) == "none"
-
-    def may_be_a_stat(self, place: int) -> bool:
-        return any(each.role in ("STAT", "FLAG", "STAGING") for each in self._phrase(place))
+        place += self.keys[place] in (":", "=")
+        return self.kinds[place] in _VALUES or self.keys[place] == "none"
 
     def is_free(self, place: int) -> bool:
         """Whether it is a word that means nothing here."""
-        return self.kind(place) == "word" and all(each.role in ("WORD", "SLIP") for each in self.words(place))
+        return self.kinds[place] == "word" and all(each.role in ("WORD", "SLIP") for each in self.words(place))
 
     def words(self, place: int) -> list[Token]:
         """The tokens that start here, other than names."""
         if place not in self._words:
-            self._words[place] = self._scan(place) if place < len(self.pieces) else []
+            self._words[place] = self._scan(place)
         return self._words[place]
 
     def saved_weapons(self) -> tuple[str, ...]:
         return ()
 
-    @cached_property
-    def _saved(self) -> Phrases:
-        return _saved_phrases(self.saved_weapons())
-
     def _scan(self, place: int) -> list[Token]:
-        kind, key = self.pieces[place][:2]
-        found = self._phrase(place) if kind in ("word", "mark") else []
+        kind, found = self.kinds[place], self.phrases[place]
         if "SHEET_STAT" in self.roles and kind == "word":
             found = self._with_sheet_stat(place, found)
         if "WEAPON" in self.roles and self._may_be_saved(place, found):
             found = self._with_saved(place, found)
-        if found and (kind in ("word", "mark") or found[0].end > place + 1):
+        if found:
             return found
         if kind == "word":
             return [self._free_word(place)]
         if kind == "quoted":  # which is free text, unless it can be someone's name
             name = self.name(place, place + 1)
-            return found or [Token("QUOTED", name, place, place + 1, self.table.is_here(name.key))]
-        roles = _SHAPES.get(kind) or (kind.upper(),)
-        shapes = [Token(role, key, place, place + 1, role == "LOOSE") for role in roles if role in self.roles]
-        return found or shapes
-
-    def _keys(self, place: int, openings: Collection[str]) -> list[tuple[str, int]]:
-        """The phrases that could start here, with their ends, longest first."""
-        key, end = self.pieces[place].key, place + 1
-        found = [(key, end)]
-        while key in openings and end < len(self.pieces):
-            key, end = f"{key} {self.pieces[end].key}", end + 1
-            found.insert(0, (key, end))
-        return found
+            return [Token("QUOTED", name, place, place + 1, self.table.is_here(name.key))]
+        key = self.keys[place]
+        return [Token(role, key, place, place + 1, role == "LOOSE") for role in _shapes(self.roles, kind)]
 
     def _phrase(self, place: int) -> list[Token]:
         """The longest phrase wins, and reading never falls back to a shorter one."""
-        lexicon = self.table.lexicon
-        for key, end in self._keys(place, lexicon.openings):
-            if senses := lexicon.senses(key, self.roles):
-                # Where the line has "vs", nothing else points at its target.
-                unwanted = ("TOWARDS" * self.has_versus, "AT" * (self.kind(end) != "number"))
-                if tokens := [
-                    Token(role, value, place, end, doubt) for role, value, doubt in senses if role not in unwanted
-                ]:
-                    return tokens
-        noun = noun_for(self.pieces[place].key) if "NOUN" in self.roles else None
-        return [Token("NOUN", noun, place, place + 1)] if noun else []
+        lexicon, key, end = self.table.lexicon, self.keys[place], place + 1
+        senses, last = lexicon.senses(key, self.roles), end
+        while key in lexicon.openings:
+            key, end = f"{key} {self.keys[end]}", end + 1
+            if longer := lexicon.senses(key, self.roles):
+                senses, last = longer, end
+        return [Token(role, value, place, last, doubt) for role, value, doubt in senses]
 
     def _own(self, place: int, phrases: Phrases) -> tuple[Sequence[Sense], int]:
-        if self.kind(place) == "quoted":
+        """The longest of a campaign's own phrases that starts here, which may be plural, and its end."""
+        if self.kinds[place] == "quoted":
             return phrases.senses.get(_key_of(self.name(place, place + 1).text), ()), place + 1
-        for key, end in self._keys(place, phrases.openings):
-            if senses := next(filter(None, map(phrases.senses.get, singulars(key))), None):
-                return senses, end
-        return (), place
+        key, end, found = self.keys[place], place + 1, (tuple[Sense, ...](), place)
+        while True:
+            for form in singulars(key):
+                if form in phrases.senses:
+                    found = phrases.senses[form], end
+                    break
+            if key not in phrases.openings:
+                return found
+            key, end = f"{key} {self.keys[end]}", end + 1
 
     def _with_sheet_stat(self, place: int, found: list[Token]) -> list[Token]:
         """The table's own stats join the lexicon's."""
-        if found and self.kind(found[0].end) != "word":
+        if found and self.kinds[found[0].end] != "word":
             return found
         senses, end = self._own(place, _stat_phrases(self.table.stats()))
         is_longer = senses and end > (found[0].end if found else place)
@@ -230,37 +234,38 @@ class Scanner:
 
     def _may_be_saved(self, place: int, found: Sequence[Token]) -> bool:
         """Looking through a campaign's weapons is slow, and the plainest lines need none of it."""
-        if self.key(place - 1) in _VERSUS:
+        if self.keys[place - 1] in _VERSUS:
             return False
-        if self.kind(place) not in ("word", "quoted"):
-            return self.kind(place) in ("signed", "number") and self._is_plain(place + 1)
+        if self.kinds[place] not in ("word", "quoted"):
+            return self.kinds[place] in ("signed", "number") and self._is_plain(place + 1)
         if found and found[0].role in _CLOSERS:
             return found[0].role == "TYPE" and self._is_plain(found[0].end)
         return True
 
     def _is_plain(self, place: int) -> bool:
-        return self.kind(place) == "word" and not any(each.role in _CLOSERS for each in self._phrase(place))
+        return self.kinds[place] == "word" and _CLOSERS.isdisjoint([each.role for each in self.phrases[place]])
 
     def _with_saved(self, place: int, found: list[Token]) -> list[Token]:
         """A saved name hides a common noun. Where it is also a keyword, the line is read both ways."""
+        self._saved = self._saved or _saved_phrases(self.saved_weapons())
         senses, end = self._own(place, self._saved)
         if not senses or (found and found[0].end > end):
             return found
         rivals = found if found and found[0].end == end else []
         if whole := [each.value for each in senses if each.value.is_sure]:
-            keywords = [each._replace(doubt=each.doubt + 1) for each in rivals if each.role not in _SAVED_HIDES]
-            is_sure = not keywords or self.kind(place) == "quoted"
-            return [Token("WEAPON", whole[0]._replace(is_sure=is_sure), place, end), *keywords]
-        if self.kind(place) != "word" or any(each.role != "NOUN" for each in rivals):
+            keywords = [replace(each, doubt=each.doubt + 1) for each in rivals if each.role not in _SAVED_HIDES]
+            is_sure = not keywords or self.kinds[place] == "quoted"
+            return [Token("WEAPON", SavedWeapon(whole[0].name, is_sure), place, end), *keywords]
+        if self.kinds[place] != "word" or any(each.role != "NOUN" for each in rivals):
             return found
         loose = [Token("WEAPON", each.value, place, end) for each in senses]
         return loose + (found or [self._free_word(place)])
 
     def _free_word(self, place: int) -> Token:
-        key = self.pieces[place].key
+        key = self.keys[place]
         if "QUALITY" in self.roles and self.table.is_bypass(key):
             return Token("QUALITY", key, place, place + 1)
-        own = [*self._saved.senses] if "WEAPON" in self.roles and self._may_be_saved(place, ()) else []
+        own = [*self._saved.senses] if self._saved and self._may_be_saved(place, ()) else []
         own += self.table.stats() if "SHEET_STAT" in self.roles else ()
         meant = slip_for(key, own, strictly="NOUN" not in self.roles) or self.table.lexicon.slip_for(key, self.roles)
         return Token("SLIP", meant, place, place + 1) if meant else Token("WORD", name_key(key), place, place + 1)

@@ -14,19 +14,20 @@ from lark.parsers.lalr_analysis import Shift
 END = "$END"
 
 
-class State:
+class State(dict[str, tuple["State", str]]):
+    """By a role that it accepts: the next state, and the name of the part that ends just before, if one does."""
+
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
     def __init__(self, parser: Any, stack: tuple[int, ...]) -> None:
         self._parser, self.stack = parser, stack
-        self._next: dict[str, tuple[State, str]] = {}
         offered = (role for role in parser.states[stack[-1]] if role.isupper())
         self.accepts = frozenset(role for role in offered if self._step(role))
 
-    def after(self, role: str) -> tuple[State, str]:
-        """The next state, and the name of the part that ended just before this token, if one did."""
-        if role not in self._next:
-            stack, ended = self._step(role) or (self.stack, "")
-            self._next[role] = self if role == END else _state(self._parser, stack), ended
-        return self._next[role]
+    def __missing__(self, role: str) -> tuple[State, str]:
+        stack, ended = self._step(role) or (self.stack, "")
+        self[role] = self if role == END else _state(self._parser, stack), ended
+        return self[role]
 
     def _step(self, role: str) -> tuple[tuple[int, ...], str] | None:
         table, stack, ended = self._parser.states, self.stack, ""

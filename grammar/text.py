@@ -3,6 +3,7 @@
 import re
 import string
 import unicodedata
+from functools import lru_cache
 
 from grammar import limits
 from grammar.refusal import Refusal
@@ -64,6 +65,7 @@ def fold(text: str) -> str:
     return text.lower() if text.isascii() else text.translate(_FOLD)
 
 
+@lru_cache(maxsize=1_024)
 def name_key(name: str) -> str:
     """The form in which two spellings of one name are equal."""
     if name.isascii():
@@ -71,11 +73,10 @@ def name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", _IGNORED.sub("", name).translate(_KEY)).casefold().split())
 
 
-def singulars(word: str) -> list[str]:
+@lru_cache(maxsize=1_024)
+def singulars(word: str) -> tuple[str, ...]:
     """The word as it is, and then each singular that it could be the plural of."""
-    if not word.endswith(("s", "men", "eeth", "eet")):
-        return [word]
-    return [word, *(word[: -len(ending)] + one for ending, one in _PLURALS if word.endswith(ending) and word != ending)]
+    return word, *(word[: -len(ending)] + one for ending, one in _PLURALS if word.endswith(ending) and word != ending)
 
 
 def has_ignorables(text: str) -> bool:

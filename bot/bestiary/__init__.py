@@ -5,6 +5,7 @@ A row stays a line of text until its creature is asked for, so that the bestiary
 
 import csv
 import re
+from bisect import bisect_right
 from fractions import Fraction
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -22,6 +23,7 @@ class Listing(NamedTuple):
     cells: str  # the rest of its row
 
 
+@lru_cache(maxsize=256)
 def _squashed(key: str) -> str:
     """Books differ on "hell hound" and "hellhound", and nobody types the marks in Will-o'-Wisp."""
     return re.sub("[ '-]", "", key)
@@ -55,6 +57,16 @@ def names() -> tuple[str, ...]:
 
 def listing(key: str) -> Listing | None:
     return _index().get(_squashed(key))
+
+
+def opens_a_name(key: str) -> bool:
+    squashed, known = _squashed(key), _sorted_keys()
+    return known[bisect_right(known, squashed, hi=len(known) - 1)].startswith(squashed)
+
+
+@cache
+def _sorted_keys() -> list[str]:
+    return sorted(_index())
 
 
 def creature(key: str) -> Character | None:

@@ -48,9 +48,8 @@ def _options(ruleset: Ruleset) -> list[str]:
 def _rule_for(context: Context, text: str) -> str:
     """A maneuver that has a target is played as an attack is."""
     scanner = Scanner(text, frozenset(["CONTEST"]), action.table(context))
-    colon = next((place for place, piece in enumerate(scanner.pieces) if piece.key == ":"), 0)
-    places = range(colon, len(scanner.pieces))
-    return "contest" if any(each.role == "CONTEST" for place in places for each in scanner.words(place)) else "action"
+    after_the_names = scanner.phrases[scanner.keys.index(":") if ":" in scanner.keys else 0 :]
+    return "contest" if any(after_the_names) else "action"
 
 
 async def _contest(context: Context, line: AttackLine) -> Reply:

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
 
 from bot import bestiary
 from bot.game.creatures import Creatures
@@ -46,18 +45,24 @@ class Roster:
         self._creatures = creatures
         self._draft = draft
         self._viewer = viewer
+        self._index: Mapping[str, int] | None = None
+        self._all_names = ""
         self.named_the_unseen = False  # the line holds a name that the table does not know
 
-    @cached_property
+    @property
     def index(self) -> Mapping[str, int]:
-        names, cast = self._draft.names, self._draft.characters
-        return (
-            names if self._viewer.is_gm else {name: key for name, key in names.items() if self._viewer.knows(cast[key])}
-        )
+        """By their names' keys."""
+        if self._index is None:
+            names, cast, viewer = self._draft.names, self._draft.characters, self._viewer
+            self._index = (
+                names if viewer.is_gm else {name: key for name, key in names.items() if viewer.knows(cast[key])}
+            )
+        return self._index
 
-    @cached_property
-    def _plain_names(self) -> list[tuple[str, int]]:
-        return sorted(((_plain(name), key) for name, key in self.index.items()), key=lambda each: each[1])
+    def holds(self, key: str) -> bool:
+        """Whether it is any part of any name."""
+        self._all_names = self._all_names or _plain("\n".join(self.index))
+        return _plain(key) in self._all_names
 
     def everyone(self) -> list[Character]:
         return self._viewer.known(self._draft.characters.values())
@@ -90,7 +95,10 @@ class Roster:
 
     def partly(self, key: str) -> list[Character]:
         """Those whose names it starts, or is a later word of. Accents count only if they tell two names apart."""
-        key, names, cast = _plain(key), self._plain_names, self._draft.characters
+        if not self.holds(key):
+            return self.partly(key[4:]) if key.startswith("the ") else []
+        key, cast = _plain(key), self._draft.characters
+        names = sorted(zip(self._all_names.split("\n"), self.index.values(), strict=False), key=lambda each: each[1])
         if key in ("the", "of") or (key.isascii() and not any(map(str.isalpha, key))):
             return []
         same = [cast[each] for name, each in names if name == key]

@@ -18,6 +18,7 @@ from grammar.scanner import Table
 from grammar.syntax import Name
 from grammar.text import name_key
 
+_OPENS_A_GROUP = re.compile(r"(?:all|everyone|everybody|the|an?|remaining|whole)\b.*|.*(?:s|men|[-#0-9]|to|through)")
 _MAY_BE_A_GROUP = re.compile(r"(?:all|everyone|everybody)\b.*|.*(?:s|men|party|(?:-|to|through) ?#?[0-9]+)")
 
 
@@ -43,6 +44,9 @@ class CampaignTable(Table):
 
     def starting(self, key: str) -> list[str]:
         return [each.name for each in self._roster.partly(key)]
+
+    def may_go_on(self, key: str) -> bool:
+        return bool(_OPENS_A_GROUP.fullmatch(key)) or self._roster.holds(key) or bestiary.opens_a_name(key)
 
     def mention(self, name: Name) -> Literal["sure", "maybe", None]:
         key = name.key

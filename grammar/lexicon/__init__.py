@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from grammar.lexicon.weapons import ENERGIES, NOUNS, QUALITIES
+from grammar.lexicon.weapons import ENERGIES, NOUNS, QUALITIES, noun_for
 from grammar.near_misses import slip_for
 from grammar.prose import listed
 from grammar.text import singulars
@@ -247,6 +247,9 @@ class Lexicon:
             for sense in (*self._shared.senses.get(form, ()), *self._own.senses.get(form, ()))
             if sense.role in roles and (form == key or sense.role in _COUNTABLE)
         ]
+        if not found:
+            noun = noun_for(key) if "NOUN" in roles and " " not in key else None  # such as battleaxe
+            return (Sense("NOUN", noun),) if noun else ()
         # A rule that is played here is not unplayed too. A noun does not excuse one: a slam is a maneuver in M&M.
         rules = [each for each in found if each.role == "UNPLAYED"]
         played = [each for each in found if each.role != "UNPLAYED"]

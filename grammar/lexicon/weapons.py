@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable
+from functools import lru_cache
 from importlib.resources import files
 
 from grammar.text import name_key, singulars
@@ -28,6 +29,7 @@ HANDS = frozenset(["light", "two-handed"])
 ENDINGS: list[str] = _DATA["endings"]
 
 
+@lru_cache(maxsize=512)
 def noun_for(phrase: str) -> str | None:
     """The listed noun that a lower-case phrase is a form of: claw for `claws`, and axe for `battleaxe`."""
     forms = singulars(phrase)
@@ -49,6 +51,7 @@ def settled(tags: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(kept))
 
 
+@lru_cache(maxsize=512)
 def tags_in(name: str) -> tuple[str, ...]:
     """What a whole name says, such as one in quotes or in a stat block.
 

@@ -267,10 +267,10 @@ def _is_contest(reading: Reading, part: Part) -> bool:
 def _opening_words(parts: Sequence[Part]) -> str:
     """With no other name, these serve as one, as in `touch hit +2` or `Burst Area Damage 8`."""
     tokens = [token for part in parts for token in part.tokens]
-    if not tokens or parts[0].scanner.kind(tokens[0].start) != "word":
+    if not tokens or parts[0].scanner.kinds[tokens[0].start] != "word":
         return ""
     scanner = parts[0].scanner
-    ends = (each for each in tokens[1:] if scanner.kind(each.start) != "word" or each.role in ("HIT", "SAVE", "DC"))
+    ends = (each for each in tokens[1:] if scanner.kinds[each.start] != "word" or each.role in ("HIT", "SAVE", "DC"))
     return scanner.name(tokens[0].start, next((each.start for each in ends), tokens[-1].end)).text
 
 

@@ -86,7 +86,7 @@ def _numbers(reading: Reading, stat: Name) -> dict[str, int]:
 def _stat_and_label(reading: Reading) -> tuple[Name, list[int]]:
     """The first stat, or the first words if no sheet has them. The words after that are a label."""
     parts, label, is_against = reading.parts, list[int](), False
-    stat = Name(at=reading.scanner.span(len(reading.scanner.pieces), 0))
+    stat = Name(at=reading.scanner.span(reading.scanner.size, 0))
     for index, part in enumerate(parts):
         before = parts.at(index - 1)
         if (part.kind == "names" and is_against) or part.role == "OPPOSED":

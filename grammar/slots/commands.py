@@ -38,7 +38,7 @@ _LONGEST_REST = 1_000_000
 
 def _text(reading: Reading) -> Name:
     part = reading.one("text")
-    return part.value if part else Name(at=reading.scanner.span(len(reading.scanner.pieces), 0))
+    return part.value if part else Name(at=reading.scanner.span(reading.scanner.size, 0))
 
 
 def characters(reading: Reading) -> NamesLine:

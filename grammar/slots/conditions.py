@@ -127,5 +127,5 @@ def _lasts(reading: Reading) -> Duration | Ending | None:
         return Ending("turn starts", whose)
     if part.get("TURN") == "next turn":
         return Ending("next turn ends", whose)
-    is_unsaid = not part.names and (not part.get("ITS") or part.scanner.key(part.tokens[1].start) == "the")
+    is_unsaid = not part.names and (not part.get("ITS") or part.scanner.keys[part.tokens[1].start] == "the")
     return Ending("turn ends", "whoever is up" if is_unsaid else whose)

@@ -58,7 +58,7 @@ class Part(NamedTuple):
     @property
     def key(self) -> str:
         """Its first piece, as it was typed."""
-        return self.scanner.key(self.tokens[0].start)
+        return self.scanner.keys[self.tokens[0].start]
 
     @property
     def name(self) -> Name:

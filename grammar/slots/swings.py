@@ -183,7 +183,7 @@ class SwingSlots:
             self._put("count", number, part)
 
     def _filler(self, part: Part, index: int) -> None:
-        if part.tokens[0].doubt and self._reading.scanner.kind(part.tokens[0].end) in _NUMBERS:
+        if part.tokens[0].doubt and self._reading.scanner.kinds[part.tokens[0].end] in _NUMBERS:
             raise Misfit()  # the word is about that number
         if part.key in ("damage", "dmg") and self._parts.kind(index - 1) in ("hit", "adjustment", "maneuver", "trade"):
             bonus = self._parts[index - 1]
@@ -232,7 +232,7 @@ class SwingSlots:
 
     def _adjustment(self, part: Part, index: int) -> None:
         last, scanner = part.tokens[-1], self._reading.scanner
-        if last.role == "TO_HIT" and last.doubt and scanner.kind(last.end) == "number":
+        if last.role == "TO_HIT" and last.doubt and scanner.kinds[last.end] == "number":
             raise Misfit()  # in "+5 hit 17", the word is about the number after it
         self._adjustments += _bonuses(part, part.get("SIGNED", "D20_BONUS", "BONUS", "LOOSE"))
 
@@ -275,7 +275,7 @@ class SwingSlots:
             self._switches.add("crit")  # "crit x3" may say that this blow is one
 
     def _improved(self, part: Part, index: int) -> None:
-        if not part.tokens[1:] and self._reading.scanner.kind(part.tokens[0].end) == "number":
+        if not part.tokens[1:] and self._reading.scanner.kinds[part.tokens[0].end] == "number":
             raise Misfit()  # the number is its rank
         self._put("threat", 20 - (self._within(part, 1, 4) or 1), part)
 
