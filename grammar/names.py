@@ -33,7 +33,8 @@ class NameScanner(Scanner):
         # Nothing is read out of the middle of a whole name, or of one that a colon closes.
         reach = max([each.end if each.role in _HIDING and self._hides(each) else 0 for each in names])
         words = self.words(place) if takes_any_word or self.kinds[place] != "word" else self.phrases[place]
-        return names + [each for each in words if each.end > reach]
+        is_the_actor = names[0].role == "ACTOR" and self.table.is_here(self.keys[place])
+        return names + [each for each in words if each.end > reach and not (is_the_actor and each.role == "WORD")]
 
     def _hides(self, name: Token) -> bool:
         is_closed = name.end > name.start + 1 or self.keys[name.end] in (":", "=") or name.role == "OWN_STAT"

@@ -121,7 +121,7 @@ def _chart(rule: _Rule, scanner: NameScanner) -> _Chart:
             tokens = scanner.tokens(index, wanted, takes_any_word="WORD" in accepts) if wanted else scanner.words(index)
             for token in tokens:
                 if token.role in accepts:
-                    following, ended = state[token.role]
+                    following, ended = state.after(token.role)
                     doubt, way = place.doubt + token.doubt, (place, token, ended)
                     if reached := chart[token.end].get(following):
                         reached.doubt = min(reached.doubt, doubt)
@@ -152,7 +152,7 @@ class _Search:
     def _paths(self, ends: dict[State, _Place]) -> Iterator[list[Part]]:
         """They are followed backwards, from the end of the line."""
         heap: list[Any] = sorted(
-            (place.doubt, order, place, (None, state[END][1], None))
+            (place.doubt, order, place, (None, state.after(END)[1], None))
             for order, (state, place) in enumerate(reversed(ends.items()))
             if END in state.accepts
         )

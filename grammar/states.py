@@ -14,20 +14,17 @@ from lark.parsers.lalr_analysis import Shift
 END = "$END"
 
 
-class State(dict[str, tuple["State", str]]):
-    """By a role that it accepts: the next state, and the name of the part that ends just before, if one does."""
-
-    __eq__, __hash__ = object.__eq__, object.__hash__
-
+class State:
     def __init__(self, parser: Any, stack: tuple[int, ...]) -> None:
         self._parser, self.stack = parser, stack
+        self.after = cache(self._after)
         offered = (role for role in parser.states[stack[-1]] if role.isupper())
         self.accepts = frozenset(role for role in offered if self._step(role))
 
-    def __missing__(self, role: str) -> tuple[State, str]:
+    def _after(self, role: str) -> tuple[State, str]:
+        """The next state, and the name of the part that ended just before this token, if one did."""
         stack, ended = self._step(role) or (self.stack, "")
-        self[role] = self if role == END else _state(self._parser, stack), ended
-        return self[role]
+        return self if role == END else _state(self._parser, stack), ended
 
     def _step(self, role: str) -> tuple[tuple[int, ...], str] | None:
         table, stack, ended = self._parser.states, self.stack, ""
@@ -38,7 +35,7 @@ class State(dict[str, tuple["State", str]]):
             if action is Shift:
                 return (*stack, argument), ended
             name = str(argument.origin.name)
-            ended = ended or ("" if name[0] == "_" or name == self._parser.start else name)
+            ended = ended or ("" if name[0] == "_" or name == self._parser.start else str(argument.alias or name))
             stack = stack[: len(stack) - len(argument.expansion)]
             stack = (*stack, table[stack[-1]][name][1])
         return stack, ended

@@ -63,9 +63,9 @@ class CampaignTable(Table):
         return any(map(bestiary.listing, forms)) or (library and any(map(self._context.creatures.library.get, forms)))
 
     def weapons(self, attackers: Sequence[Name], targets: Sequence[Name]) -> tuple[str, ...]:
-        context, roster = self._context, self._roster
+        context, roster, sees = self._context, self._roster, self._context.viewer.sees
         holders = [each for name in attackers for each in self._meant(name)]
-        if holders and not any(map(context.viewer.sees, holders)) and "sure" in map(self.mention, attackers):
+        if holders and not any(map(sees, holders)) and "sure" in map(self.mention, attackers):
             # Any other answer would tell which weapons a hidden character has.
             context.permissions.require_control(holders, "attack with it")
             context.permissions.require_sight(holders)
@@ -75,8 +75,7 @@ class CampaignTable(Table):
             ]
             own = usual_attacker(context, struck, is_question=self._is_question)
             holders = [own] if own else possible_holders(context, struck, is_question=self._is_question)
-        seen = (each for each in holders if context.viewer.sees(each))
-        return tuple(dict.fromkeys([saved.name for each in seen for saved in each.sheet.arsenal]))
+        return tuple({saved.name: None for each in filter(sees, holders) for saved in each.sheet.arsenal})
 
     def _meant(self, name: Name) -> list[Character]:
         roster = self._roster
@@ -117,9 +116,8 @@ def usual_attacker(context: Context, targets: Sequence[Character], *, is_questio
 
 def possible_holders(context: Context, targets: Sequence[Character], *, is_question: bool) -> list[Character]:
     """Whose saved weapons a line that names no attacker could mean."""
-    may_use, struck = (
-        context.viewer.sees if is_question else context.permissions.controls,
-        {each.id for each in targets},
+    struck, permissions = [each.id for each in targets], context.permissions
+    armed = [each for each in context.draft.characters.values() if each.sheet.weapons and each.id not in struck]
+    return (
+        armed if permissions.is_gm else [*filter(context.viewer.sees if is_question else permissions.controls, armed)]
     )
-    cast = context.draft.characters.values()
-    return [each for each in cast if each.sheet.weapons and each.id not in struck and may_use(each)]

@@ -64,7 +64,7 @@ def _tokens(rule: str, line: str) -> tuple[list[Token], State, int]:
         terminal = found.lastgroup or ""
         text = spellings(terminal)[" ".join(found[terminal].split())] if terminal in _KEYWORDS else found[terminal]
         tokens.append(Token(terminal, text, found.start(terminal), end_pos=found.end()))
-        state, place = state[terminal][0], found.end()
+        state, place = state.after(terminal)[0], found.end()
         if len(state.stack) > _DEEPEST:
             raise Refusal(f"Brackets can be nested at most {limits.BRACKETS} deep.")
     return tokens, state, place

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import reduce
 
-from grammar.dice_nodes import Dice, Expression, Wrapped, added, check_dice_count, extended, terms_of, with_sign
+from grammar.dice_nodes import Dice, Expression, Wrapped, added, extended, terms_of, with_sign
 from grammar.lexicon.weapons import ENERGIES, tags_in
 from grammar.prose import cited
 from grammar.refusal import Refusal, mend
@@ -45,22 +45,20 @@ class Amounts:
         self.tagged: set[int] = set()  # the energy words that belong to one part of the damage
         self._energies: dict[int, str] = {}
         self._is_maneuver = SNEAK_ATTACK in reading.system.maneuvers and not saving
-        self._saved = next((index for index, part in enumerate(parts) if part.kind == "saved"), None)
-        for index, part in enumerate(parts):
+        self._saved = next(iter(parts.places("saved")), None)
+        for index in parts.places("loose", "sneak", "reach", "touch"):
+            part = parts[index]
             if part.kind == "loose" and (kind := self._kind_of_loose(index)) != "loose":
-                parts[index] = part._replace(kind=kind)
+                parts.settle(index, kind)
             elif part.kind == "sneak":
-                parts[index] = part._replace(kind=self._kind_of_sneak(part, index))
-            elif (
-                part.kind in ("reach", "touch")
-                and " " in (part.get("BONUS") or "")
-                and self._parts.kind(index - 1) == "loose"
-            ):
+                parts.settle(index, self._kind_of_sneak(part, index))
+            elif part.role == "BONUS" and " " in part.value and parts.kind(index - 1) == "loose":
                 self._ask_about_sum(part)
-        self._places = [index for index, part in enumerate(parts) if part.kind in AMOUNTS]
-        if self._saved is not None:
+        self._places, self._main = parts.places(*AMOUNTS), None
+        if self._saved is not None and parts.has("loose", "damage", "enhancement"):
             self._settle_saved(self._saved)
-        self._main = self._find_main() if self._saved is None else None
+        if self._saved is None:
+            self._main = self._find_main()
         self._tag_energies()
 
     def _kind_of_sneak(self, part: Part, index: int) -> str:
@@ -83,11 +81,12 @@ class Amounts:
         is_claimed = before and before.kind == "damage" and re.fullmatch("[-+][0-9]+", before.get("AMOUNT") or "")
         if is_claimed and self._saved is None:
             raise Misfit()  # in "+4 damage +6", the word claims the number after it
-        later = [part for part in self._parts[index + 1 :] if part.kind in ("loose", "damage")]
-        if re.fullmatch(r"1?d20[-+][0-9]+", text) and any(is_unsigned(each) and "d" in _text(each) for each in later):
-            return "hit"
-        if not _is_flat(text):
+        is_a_d20 = self._reading.scanner.kinds[self._parts[index].tokens[0].start] == "attack_roll"
+        if not (is_a_d20 or _is_flat(text)):
             return "loose"
+        later = [part for part in self._parts[index + 1 :] if part.kind in ("loose", "damage")]
+        if is_a_d20:
+            return "hit" if any(is_unsigned(each) and "d" in _text(each) for each in later) else "loose"
         if text.isdigit():
             return self._kind_of_bare(index, int(text[:9]))
         return self._kind_of_signed(index, text, later)
@@ -132,7 +131,7 @@ class Amounts:
         is_ranked = self._reading.system.ranked and any(part.kind in _RANKED for part in parts[index:])
         if not (has_own or is_ranked):
             follows_an_effect = any(part.kind in ("affliction", "weaken") for part in parts[:index])
-            has_bonus = any(part.kind in ("hit", "adjustment") for part in parts)
+            has_bonus = parts.has("hit", "adjustment")
             return either("hit", "loose") if follows_an_effect and not has_bonus else "loose"
         is_stated = after == "damage" or (after == "pause" and parts[index + 1].key == "(")
         if (
@@ -154,7 +153,7 @@ class Amounts:
     def _settle_saved(self, place: int) -> None:
         """Damage before a saved weapon's name is used in its place. What has a sign, or comes after, adds to it."""
         weapon, parts = self._parts[place], self._parts
-        own = [index for index in self._places if parts[index].kind in ("loose", "damage")]
+        own = parts.places("loose", "damage")
         first = [
             index for index in own if index < place and (parts[index].kind == "loose" or is_unsigned(parts[index]))
         ]
@@ -173,7 +172,8 @@ class Amounts:
                 raise self._unclaimed(number)
             is_replaced = self._reading.either(False, True)
         if is_replaced:
-            parts[place], self._saved = weapon._replace(kind="noun"), None
+            parts.settle(place, "noun")
+            self._saved = None
 
     def _bonus_or_damage(self, bonus: Part, weapon: Part) -> Refusal:
         whole, number = bonus.at.through(weapon.at), _text(bonus)
@@ -186,7 +186,7 @@ class Amounts:
     def _unclaimed(self, part: Part) -> Misfit:
         text, at = _text(part), part.at
         meanings = [f"+{text} to hit"] * _is_flat(text) + [f"+{text} damage"]
-        if _is_flat(text) and any(each.kind in ("save", "outcome", "or_condition") for each in self._parts):
+        if _is_flat(text) and self._parts.has("save", "outcome", "or_condition"):
             meanings = [f"dc {text}"]
         choices = [mend(at, f", {each},", each) for each in meanings]
         return Misfit(f"{cited(at.text)} is not joined to the damage. What is it?", at=at, choices=choices)
@@ -194,7 +194,9 @@ class Amounts:
     def _find_main(self) -> int | None:
         """The amount that the others add to. Only one may have no sign."""
         parts = self._parts
-        own = [index for index in self._places if parts[index].kind in ("loose", "damage")]
+        own = parts.places("loose", "damage")
+        if len(own) == 1:
+            return own[0]
         unsigned = [
             index
             for index in own
@@ -203,7 +205,7 @@ class Amounts:
         unsigned.sort(key=lambda index: (_is_flat(_text(parts[index])), parts[index].kind == "loose"))
         if unsigned[1:]:
             raise self._unclaimed(parts[unsigned[1]])
-        is_named = any(part.kind in ("word", "noun", "type", "quoted", "hit", "energy") for part in parts)
+        is_named = parts.has("word", "noun", "type", "quoted", "hit", "energy")
         return next(iter(unsigned or own or self._places * is_named), None)
 
     def can_be_repeated(self, count: int) -> bool:
@@ -214,13 +216,11 @@ class Amounts:
 
     def _tag_energies(self) -> None:
         """In `sword +1d6 fire`, only those dice are fire. In `4d6 +2 fire`, all of it is."""
-        for index, part in enumerate(self._parts):
-            if part.kind != "energy":
-                continue
+        for index in self._parts.places("energy"):
             before = index - 1 - (self._parts.kind(index - 1) == "filler" and self._parts[index - 1].key == "of")
             place = before if self._parts.kind(before) in AMOUNTS else index + 1
             if self._parts.kind(place) in AMOUNTS and place not in self._energies and self._is_separate(place, index):
-                self._energies[place] = ENERGIES[part.value]
+                self._energies[place] = ENERGIES[self._parts[index].value]
                 self.tagged.add(index)
 
     def _is_separate(self, place: int, energy: int) -> bool:
@@ -235,6 +235,8 @@ class Amounts:
 
     def summed(self, rank: int | None, *, as_one: bool) -> tuple[Expression | None, tuple[Expression, ...]]:
         """The swing's own damage, and what is added. `rank` is the damage that a DC alone stands for."""
+        if not self._places and rank is None:
+            return None, ()
         terms = {index: self._expression(index) for index in self._places}
         main = None if self._main is None else terms.pop(self._main)
         if rank is not None:
@@ -256,7 +258,6 @@ class Amounts:
         if part.kind == "both" and "d" in token.value:
             raise Misfit()
         expression = part.dice(token)
-        check_dice_count(expression)
         if index not in self._energies:
             return expression
         tag, (first, rest) = f"[{self._energies[index]}]", terms_of(expression)

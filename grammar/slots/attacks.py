@@ -26,7 +26,7 @@ _LEADS_TO_WEAPON = ("count", "filler", "pause", "in_totals", "quality")
 
 def attack(reading: Reading) -> AttackLine:
     parts = reading.parts
-    place = next(index for index, part in enumerate(parts) if part.kind in ("targets", "unnamed", "victim"))
+    [place] = parts.places("targets", "unnamed", "victim")
     targets, by = parts[place], reading.one("actor", "by")
     if targets.role == "TARGET" and parts[0].kind != "actor":
         raise Misfit()
@@ -34,9 +34,9 @@ def attack(reading: Reading) -> AttackLine:
         raise Misfit("Say who is attacked with vs.", at=targets.at, choices=[mend(targets.at, f"vs {targets.at.text}")])
     entries = _entries(reading, targets)
     if _has_a_verb(parts):
-        parts[1] = parts[1]._replace(kind="verb")
+        parts.settle(1, "verb")
     _check_unplayed(reading.all("unplayed"))
-    if targets.kind == "targets":
+    if targets.kind == "targets" and parts.has("word", "noun", "quoted"):
         _check_end_of_targets(reading, parts[place + 1 :])
     swings = [SwingSlots(reading, each).line() for each in _split(reading, parts[:place], parts[place:])]
     faces, staging = reading.one("faces"), reading.one("staging")
@@ -122,10 +122,11 @@ def _check_special_ability(parts: Sequence[Part]) -> None:
 
 def _entries(reading: Reading, targets: Part) -> tuple[SheetEntry, ...]:
     """`fort 14` could be the target's own, or a save to make. Someone who is here has their own already."""
-    entries = tuple(map(entry_of, reading.all("stat", "flag")))
-    following = reading.parts.kind(reading.parts.after(reading.parts.index(targets), "pause"))
-    if targets.get("NEW_TARGET") and following not in ("stat", "flag", "staging"):
-        raise Misfit() if entries or following != "save" else Misfit.of(reading.table.unknown(targets.names[0]))
+    entries, parts = tuple(map(entry_of, reading.all("stat", "flag"))), reading.parts
+    if targets.get("NEW_TARGET"):
+        following = parts.kind(parts.after(parts.index(targets), "pause"))
+        if following not in ("stat", "flag", "staging"):
+            raise Misfit() if entries or following != "save" else Misfit.of(reading.table.unknown(targets.names[0]))
     if not entries:
         if targets.kind == "unnamed":
             raise Misfit("" if reading.parts[-1] is not targets else "Say which character.", at=targets.at)
@@ -143,11 +144,13 @@ def _entries(reading: Reading, targets: Part) -> tuple[SheetEntry, ...]:
 
 def _split(reading: Reading, before: list[Part], after: list[Part]) -> list[list[Part]]:
     """Each swing's parts. Those after the targets are said of every swing, unless the swings stand there."""
-    if not any(part.kind in ("saved", *AMOUNTS) for part in before):
+    if not (reading.parts.has("and", "then") or reading.all("saved")[1:]):
+        return [before + after]
+    if not Parts(before).has("saved", *AMOUNTS):
         before, after = before + after, []
     swings: list[list[Part]] = [[]]
     for index, part in enumerate(before):
-        if part.kind == "then" and Parts(before).kind(index + 1) == "loss" and Parts(swings[-1]).places("save"):
+        if part.kind == "then" and Parts(before).kind(index + 1) == "loss" and Parts(swings[-1]).has("save"):
             raise Misfit()  # that is a poison's second effect
         if part.kind == "then" or (part.kind == "and" and _starts_a_swing(reading, swings[-1], before[index:])):
             swings.append([])
@@ -164,16 +167,16 @@ def _starts_a_swing(reading: Reading, current: Sequence[Part], rest: Sequence[Pa
     """`2 claws and bite` is two swings, and `bite and fort 14 or paralysed` is one."""
     joiner, *following = rest
     ends = (index for index, part in enumerate(following) if part.kind in ("and", "then"))
-    piece = following[: next(ends, len(following))]
-    if any(_is_contest(reading, part) for part in (*current, *piece)):
+    piece = Parts(following[: next(ends, len(following))])
+    if reading.parts.has("maneuver") and any(_is_contest(reading, part) for part in (*current, *piece)):
         return True
-    if not any(part.kind in ("saved", *AMOUNTS) for part in current):
+    if not Parts(current).has("saved", *AMOUNTS):
         return False
     is_added = bool(piece) and piece[0].kind in (*AMOUNTS, "sneak") and not is_unsigned(piece[0])
-    if any(part.kind == "saved" for part in piece) and not is_added:
+    if piece.has("saved") and not is_added:
         return True
     has_damage = any(part.kind in ("loose", "damage") and is_unsigned(part) for part in piece)
-    if not has_damage or joiner.value == "plus" or any(part.kind in ("affliction", "weaken") for part in piece):
+    if not has_damage or joiner.value == "plus" or piece.has("affliction", "weaken"):
         return False
     return reading.either(False, True)
 
@@ -204,10 +207,15 @@ def _with_shared_parts(swings: Sequence[SwingLine]) -> tuple[SwingLine, ...]:
         shared["dice"] = "".join(dice)
         for slot in ("type", "adjustments"):
             shared |= {} if any(getattr(each, slot) for each in earlier) else {slot: getattr(last, slot)}
-        swings = [replace(each, **shared) for each in swings]
+        swings = [_with(each, shared) for each in swings]
         if last.hit and any(each.damage and not (each.hit or each.adjustments or each.switches) for each in swings):
             raise Misfit("Give each swing its own bonus to hit, or put one after the targets for all of them.")
     return tuple(map(_with_bonus, swings))
+
+
+def _with(swing: SwingLine, slots: dict[str, Any]) -> SwingLine:
+    changes = {slot: value for slot, value in slots.items() if getattr(swing, slot) != value}
+    return replace(swing, **changes) if changes else swing
 
 
 def _with_bonus(swing: SwingLine) -> SwingLine:
@@ -231,7 +239,7 @@ def weapon(reading: Reading) -> WeaponLine:
         return WeaponLine(reading.names, title.value.text, tuple(steps), is_routine=True)
     _check_one_weapon(parts)
     if not title and parts and _is_only_a_name(reading, parts):
-        parts[0] = parts[0]._replace(kind="word")
+        parts[0] = Part("word", parts[0].tokens, reading.scanner)
     if not title and not reading.system.ranked:
         _check_special_ability(parts)
     _check_unplayed([part for part in parts if part.kind == "unplayed"])

@@ -19,7 +19,7 @@ def check(reading: Reading) -> CheckLine:
         raise Misfit(f"Only an opponent is {passive.at.text}. {_OPPOSED}", at=passive.at)
     for index in parts.places("secret"):
         if parts.kind(index + 1) in ("label", "stat") and any(each.kind == "stat" for each in parts[:index]):
-            parts[index] = parts[index]._replace(kind="label")  # as in "search 20 secret door"
+            parts.settle(index, "label")  # as in "search 20 secret door"
     stat, label = _stat_and_label(reading)
     numbers = _numbers(reading, stat)
     entered, failure = reading.one("faces", "total", "take"), reading.one("or_condition")
@@ -61,8 +61,8 @@ def _other_side(reading: Reading) -> tuple[Names, Name]:
         raise Misfit(message, at=parts[end].at)
     if parts.kind(end) == "label" and not stats:
         raise Misfit(_OPPOSED, at=parts[end].at)
-    parts[start:end] = [each for each in parts[start:end] if each.kind == "passive"]
-    parts[:] = [each for each in parts if each.role != "OPPOSED"]
+    kept = (each for index, each in enumerate(parts) if each.kind == "passive" or not start <= index < end)
+    reading.parts = Parts(each for each in kept if each.role != "OPPOSED")
     opposing = [Name(each.value if each.role in _KNOWN else each.name.key, at=each.at) for each in stats]
     return names[0].names, opposing[0] if opposing else Name()
 

@@ -111,7 +111,9 @@ def _healing(reading: Reading) -> MarksLine:
 def _cure(reading: Reading, kinds: str) -> MarksLine:
     part, energy = reading.one("cure"), reading.one("energy")
     if part is None or (energy and ENERGIES[energy.value] not in ("positive", "negative")):
-        raise Misfit(f"A cure is dice or points, of positive or negative energy. {kinds}", at=energy and energy.at)
+        raise Misfit(
+            f"A cure is dice or points, of positive or negative energy. {kinds}", at=energy.at if energy else None
+        )
     if part.value.startswith("-"):
         raise Misfit("A count is 1 or more: /mark adds damage and /heal removes it.", at=part.at)
     if reading.all("mark", "restored"):

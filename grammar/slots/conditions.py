@@ -18,7 +18,7 @@ _MODIFIED = ("MODIFIED", "STAT", "ABILITY", "SKILL", "SHEET_STAT", "RESISTED")
 def condition(reading: Reading) -> ConditionLine:
     for index, (word, number) in enumerate(pairwise(reading.parts), 1):
         if (word.kind, number.kind) == ("word", "bare") and reading.table.is_here(f"{word.key} {number.key}"):
-            reading.parts[index] = number._replace(kind="word")  # as in "marked by Goblin 2"
+            reading.parts.settle(index, "word")  # as in "marked by Goblin 2"
     names, known = reading.names, reading.all("known")
     if lifted := reading.one("no_longer"):
         who, name = names[0].at.through(names[-1].at).text, lifted.get("CONDITION")
@@ -56,7 +56,8 @@ def _modifiers(reading: Reading) -> tuple[TypedModifier, ...]:
         part, after = parts[index], parts.at(index + 1)
         kind = part.get("BONUS_TYPE") or ""
         if after and after.role == "BONUS_TYPE" and not kind and part.kind == "modifier":
-            kind, parts[index + 1] = after.value, after._replace(kind="type")
+            kind = after.value
+            parts.settle(index + 1, "type")
         if "d" in (part.get("BONUS") or ""):
             raise Misfit("Each modifier is a number, and applies to something different.")
         amount = part.number("BONUS", "SIGNED", "NUMBER") or 0

@@ -64,10 +64,10 @@ class AttackName:
             self._check_not_a_character(range(index, index + may_be_someone))
             self._check_not_a_character(self._run if index == self._run[0] and self._run[1:] else range(0))
         last = parts[max(index, parts.after(index, "word") - 1)]
-        if parts.places("saved") and part.kind == "noun":
+        if parts.has("saved") and part.kind == "noun":
             message = f"There is no saved weapon called {cited(part.at.text)}. Give its damage, or leave it out."
             raise Misfit(message, at=part.at, choices=[as_note(part.at)])
-        if parts.places("saved"):
+        if parts.has("saved"):
             raise self._reading.stray(part, last, "Beside a saved weapon, every word must be a rule.")
         noun = max((place for place in self._run if parts.kind(place) == "noun"), default=index)
         if index not in self._run or (index > noun and all(each.key != "of" for each in parts[noun:index])):

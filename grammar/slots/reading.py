@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import count
-from typing import Any, NamedTuple, TypeVar
+from operator import attrgetter
+from typing import Any, TypeVar
 
 from grammar import limits
 from grammar.dice_nodes import Expression
@@ -19,6 +19,7 @@ from grammar.syntax import Duration, Name, Names
 
 T = TypeVar("T")
 _LEAD = r"(?:\b(?:from|with|using|at|in|on|for|while|an?|the) +)*"
+_kind_of = attrgetter("kind")
 _NAMES = ("NAME", "ANOTHER", "ACTOR", "TARGET", "NEW_TARGET", "NEW_NAME")
 
 
@@ -36,24 +37,18 @@ class Misfit(Refusal):
         return cls(refusal.message, at=refusal.at, choices=refusal.choices)
 
 
-class Part(NamedTuple):
-    """The tokens of one rule of the grammar."""
+class Part:
+    """The tokens of one rule of the grammar. Its `role` and `value` are the first token's."""
 
-    kind: str
-    tokens: Sequence[Token]
-    scanner: NameScanner
+    __slots__ = ("kind", "role", "scanner", "tokens", "value")
+
+    def __init__(self, kind: str, tokens: Sequence[Token], scanner: NameScanner) -> None:
+        self.kind, self.tokens, self.scanner = kind, tokens, scanner
+        self.role, self.value = tokens[0].role, tokens[0].value
 
     @property
     def at(self) -> Span:
         return self.scanner.span(self.tokens[0].start, self.tokens[-1].end)
-
-    @property
-    def value(self) -> Any:
-        return self.tokens[0].value
-
-    @property
-    def role(self) -> str:
-        return self.tokens[0].role
 
     @property
     def key(self) -> str:
@@ -76,8 +71,10 @@ class Part(NamedTuple):
         return None
 
     def get(self, *roles: str) -> Any:
-        token = self.token(*roles)
-        return token and token.value
+        for token in self.tokens:
+            if token.role in roles:
+                return token.value
+        return None
 
     def span(self, token: Token) -> Span:
         return self.scanner.span(token.start, token.end)
@@ -125,6 +122,18 @@ class Part(NamedTuple):
 class Parts(list[Part]):
     """Parts in a row, whose neighbours may lie past either end."""
 
+    def __init__(self, parts: Iterable[Part]) -> None:
+        super().__init__(parts)
+        self.kinds = set(map(_kind_of, self))
+
+    def has(self, *kinds: str) -> bool:
+        return not self.kinds.isdisjoint(kinds)
+
+    def settle(self, index: int, kind: str) -> None:
+        """Say what a part turns out to be. Other readings share the old one, so that is left as it is."""
+        self[index] = Part(kind, self[index].tokens, self[index].scanner)
+        self.kinds = set(map(_kind_of, self))
+
     def at(self, index: int) -> Part | None:
         return self[index] if 0 <= index < len(self) else None
 
@@ -132,11 +141,14 @@ class Parts(list[Part]):
         return self[index].kind if 0 <= index < len(self) else ""
 
     def places(self, *kinds: str) -> list[int]:
-        return [index for index, part in enumerate(self) if part.kind in kinds]
+        return [] if self.kinds.isdisjoint(kinds) else [index for index, part in enumerate(self) if part.kind in kinds]
 
     def after(self, index: int, *skipped: str) -> int:
         """The next place that holds none of these kinds."""
-        return next(place for place in count(index + 1) if self.kind(place) not in skipped)
+        index += 1
+        while self.kind(index) in skipped:
+            index += 1
+        return index
 
 
 class Reading:
@@ -156,13 +168,15 @@ class Reading:
         return options[self.picks[self._asked - 1]]
 
     def all(self, *kinds: str) -> list[Part]:
-        return [part for part in self.parts if part.kind in kinds]
+        return [] if self.parts.kinds.isdisjoint(kinds) else [part for part in self.parts if part.kind in kinds]
 
     def one(self, *kinds: str) -> Part | None:
-        found = self.all(*kinds)
-        if found[1:]:
-            raise repeated(found[1].at)
-        return found[0] if found else None
+        if self.parts.kinds.isdisjoint(kinds):
+            return None
+        first, *others = self.all(*kinds)
+        if others:
+            raise repeated(others[0].at)
+        return first
 
     @property
     def names(self) -> Names:
@@ -183,8 +197,9 @@ class Reading:
     @property
     def settings(self) -> tuple[tuple[str, int], ...]:
         parts = self.all("total", "setting")
-        each_once(parts)
-        return tuple(sorted((part.value, part.number("NUMBER", "SIGNED") or 0) for part in parts))
+        if not each_once(parts):
+            return ()
+        return tuple(sorted([(part.value, part.number("NUMBER", "SIGNED") or 0) for part in parts]))
 
     @property
     def note(self) -> str:
@@ -215,7 +230,7 @@ def repeated(at: Span) -> Misfit:
 
 def each_once(parts: Sequence[Part]) -> tuple[str, ...]:
     """What they say, sorted. Nothing may be said twice."""
-    said = set[str]()
+    said: set[str] = set()
     for part in parts:
         if part.value in said:
             raise repeated(part.at)

@@ -18,6 +18,7 @@ from grammar.text import quoted
 _TYPES = {"stun", "lethal"}
 _ONE_OF = {"autohit": "hit", "perception area": "area", "total cover": "cover", "total concealment": "concealed"}
 _NUMBERS = ("number", "signed", "die_and_bonus", "bonuses")
+_BONUS = re.compile(r"[-+] ?[0-9]+")
 _SURE_COUNT = 4  # more than this before a weapon's name is a count only if the name is plural
 
 
@@ -31,30 +32,28 @@ class SwingSlots:
         self._slots: dict[str, Any] = {}
         self._filled: set[str] = set()
         self._tags: set[str] = set()
+        self._stated: set[str] = set()  # the tags that are said outright, and not implied by a noun
+        self._is_alternate = False
         self._maneuvers: dict[str, int] = {}
         self._switches: set[str] = set()
         self._adjustments: list[int] = []
-        for index in self._parts.places("count"):
-            if self._parts[index].tokens[1:] == [] and self._parts.kind(index + 1) not in (*NAMING, "saved"):
-                raise Misfit()
-        self._amounts = Amounts(
-            reading, self._parts, saving=saving
-        )  # which settles what each loose number and saved name is
+        # This settles what each loose number and saved name is.
+        self._amounts = Amounts(reading, self._parts, saving=saving)
 
     def line(self) -> SwingLine:
         parts, slots = self._parts, self._slots
         for index, part in enumerate(parts):
-            if fill := _SLOTS.get(part.kind):
-                fill(self, part, index)
-        name = self._name() if self.title or parts.places("word", "noun", "quoted") else None
-        calls = Calls(self._reading, parts) if parts.places(*CALLING) else None
+            if part.kind in _SLOTS:
+                _SLOTS[part.kind](self, part, index)
+        name = self._name() if self.title or parts.has("word", "noun", "quoted") else None
+        calls = Calls(self._reading, parts) if parts.has(*CALLING) else None
         slots["damage"], slots["added"] = self._amounts.summed(
             calls.damage_rank if calls else None, as_one=self._saving
         )
         slots["resisted_by"] = calls.resisted_by if calls else ""
-        if not slots["resisted_by"] and not (calls and calls.found) and any(each.role == "ALTERNATE" for each in parts):
+        if self._is_alternate and not (slots["resisted_by"] or (calls and calls.found)):
             raise Misfit("Say what resists it, as in resisted by Will.")
-        if hands := {tag for part in parts if part.kind == "quality" for tag in QUALITIES.get(part.value, ())} & HANDS:
+        if hands := self._stated & HANDS:
             self._tags -= HANDS - hands  # what is stated outranks the noun
         line = SwingLine(
             tags=settled(self._tags),
@@ -64,7 +63,7 @@ class SwingSlots:
             switches=frozenset(self._switches),
             **slots,
         )
-        is_unarmed = self._reading.system.ranked and "unarmed" in self._tags and not parts.places("word", "quoted")
+        is_unarmed = self._reading.system.ranked and "unarmed" in self._tags and not parts.has("word", "quoted")
         if name and line.is_empty and not (self._saving or is_unarmed):
             raise name.not_saved()
         return line
@@ -77,14 +76,10 @@ class SwingSlots:
             self.title = texts.pop(0)
         self._slots["name"] = " ".join(texts)
         if "weapon" not in self._slots:
-            for text in {
-                self.title,
-                self._slots["name"],
-                *(part.value.text for part in parts if part.kind == "quoted"),
-            }:
+            for text in {self.title, self._slots["name"], *(parts[at].value.text for at in parts.places("quoted"))}:
                 self._tags.update(tags_in(text), {*text.lower().split()} & {*self._reading.system.descriptors})
         # A stated form outranks the noun, as in "mace, piercing".
-        stated = {tag for part in parts if part.kind == "quality" for tag in QUALITIES.get(part.value, ())} & _TYPES
+        stated = self._stated & _TYPES
         if self._tags >= _TYPES and len(stated) == 1:
             self._slots.setdefault("type", stated.pop())
         return name
@@ -111,7 +106,8 @@ class SwingSlots:
         self._tags.update(NOUNS[part.value] if part.role == "NOUN" else tags_in(part.at.text))
 
     def _quality(self, part: Part, index: int) -> None:
-        self._tags.update(QUALITIES.get(part.value, [part.value]))
+        self._stated.update(QUALITIES.get(part.value, [part.value]))
+        self._tags |= self._stated
 
     def _tag(self, part: Part, index: int) -> None:
         self._tags.add(part.value[1:-1].strip())
@@ -183,6 +179,7 @@ class SwingSlots:
             self._put("count", number, part)
 
     def _filler(self, part: Part, index: int) -> None:
+        self._is_alternate |= part.role == "ALTERNATE"
         if part.tokens[0].doubt and self._reading.scanner.kinds[part.tokens[0].end] in _NUMBERS:
             raise Misfit()  # the word is about that number
         if part.key in ("damage", "dmg") and self._parts.kind(index - 1) in ("hit", "adjustment", "maneuver", "trade"):
@@ -334,7 +331,7 @@ class SwingSlots:
 
 
 def _bonuses(part: Part, text: str) -> tuple[int, ...]:
-    return tuple(map(part.integer, re.findall(r"[-+] ?[0-9]+", text)))
+    return tuple(map(part.integer, _BONUS.findall(text)))
 
 
 def _is_plural(text: str) -> bool:
