@@ -211,15 +211,18 @@ def record_strikes(
     )
     found = [chances_in(result.ruleset, each) for each in strikes] if rerollable else []
     chances = offer_chances(context, (replace(each, secret=True) if each and result.secret else each for each in found))
+    entry = context.draft.next_entry, context.stamp
 
     def render(viewer: Viewer) -> Reply:
         reply = attack_reply(result, viewer)
         add_offers(context, result, viewer, reply)
-        reply.buttons += roll_buttons(context, owed, chances, viewer)
+        is_shared = len({each.target for each in owed if viewer.knows(context.draft.characters[each.target])}) > 1
+        reply.buttons += [Button("Roll", ButtonKind.CALL, entry, primary=True)] * is_shared
+        reply.buttons += roll_buttons(context, () if is_shared else owed, chances, viewer)
         if fight := context.draft.encounter:
             reply.buttons.append(next_button(fight))
         if repeat:
-            reply.buttons.append(Button("Attack again", ButtonKind.REPEAT, (context.draft.next_entry, context.stamp)))
+            reply.buttons.append(Button("Attack again", ButtonKind.REPEAT, entry))
         return reply
 
     return record(

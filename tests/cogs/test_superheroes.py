@@ -31,12 +31,9 @@ async def test_four_heroes_against_a_villain_and_eight_minions(server):
 
     # Each hero owes a Dodge check and a Will check, and nobody rolls them for another.
     dread = await say(gm, "attack", "dread vs Bastion, Flare, Quill, Vesper")
-    assert (await click(quill, dread, "Roll save: Flare")).ephemeral
-    assert "Flare resists Tyrant's attack" in text(await click(flare, dread, "Roll save: Flare", dice=[10, 8]))
-    assert "Quill fails to resist Tyrant's attack: impaired" in text(
-        await click(quill, dread, "Roll save: Quill", dice=[7, 11])
-    )
-    stunned = await click(vesper, dread, "Roll save: Vesper", dice=[2, 2])
+    assert "Flare resists Tyrant's attack" in text(await click(flare, dread, "Roll", dice=[10, 8]))
+    assert "Quill fails to resist Tyrant's attack: impaired" in text(await click(quill, dread, "Roll", dice=[7, 11]))
+    stunned = await click(vesper, dread, "Roll", dice=[2, 2])
     assert "Vesper fails to resist Tyrant's attack: stunned" in text(stunned)
 
     # Bastion's checks and Vesper's hero point both wait through a restart and other people's turns.
@@ -44,7 +41,7 @@ async def test_four_heroes_against_a_villain_and_eight_minions(server):
     await say(gm, "next")
     nova = await say(flare, "attack", "nova vs Drone 1-5", dice=[2, 19] * 4 + [16, 16])
     assert "catches Drone 1–5: 4 fall, 1 is unharmed" in text(nova)
-    assert "Bastion resists Tyrant's attack" in text(await click(bastion, dread, "Roll save: Bastion", dice=[3, 14]))
+    assert "Bastion resists Tyrant's attack" in text(await click(bastion, dread, "Roll", dice=[3, 14]))
     assert "Vesper resists Tyrant's attack" in text(await click(vesper, stunned, "Hero point: Vesper", dice=[1]))
     assert "hero 0" in text(await say(vesper, "status", "Vesper"))
 

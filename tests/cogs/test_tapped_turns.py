@@ -129,3 +129,19 @@ async def test_a_hero_point_follows_a_tapped_miss_and_shakes_off_a_stun(server, 
     assert "Defend" not in labels(asked)
     await party.tap(party.ann, asked, "Shake off stunned")
     assert "stunned" not in await party.card("Owl")
+
+
+async def test_one_roll_button_serves_each_player_that_an_area_leaves_a_save(server, party):
+    await start_d20(party, "Wolf")
+    blast = await party.play(
+        party.gm, ("campaign rule", "saves player"), ("attack", "2d6 fire reflex 14 half, 2 swings vs Knight, Adept")
+    )
+    assert [each for each in labels(blast) if "Roll" in each] == ["Roll"]
+    await party.play(party.gm, ("check", "Wolf: will 10"))
+    assert "is yours" in (await party.tap(server.member("eve"), blast, "Roll")).content
+    made = server.text(await party.tap(party.bob, blast, "Roll", dice=[20] * 4))
+    assert ("Adept" in made, "Knight" in made) == (True, False)
+    assert "is yours" in (await party.tap(party.bob, blast, "Roll")).content
+    await server.restart()
+    assert "Knight" in (await party.tap(party.gm, blast, "Roll", "Roll 2 saves: Knight")).content
+    assert "already" in (await party.tap(party.ann, blast, "Roll")).content
