@@ -4,18 +4,19 @@ import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from bot.odds.enumeration import TooLarge, Ways
 from bot.rules.actions import Action, after_swinging
-from bot.rules.active_conditions import active_conditions, level_of
+from bot.rules.active_conditions import active_conditions, essence, level_of
 from bot.rules.attacks import Part
 from bot.rules.attempts import AttackResult, resolve_attempt
 from bot.rules.characters import Character, Condition
 from bot.rules.effects import Effect
-from bot.rules.hits import Damaged, HitResult, resist
+from bot.rules.hits import Damaged, HitResult, resist, resisted_alike
+from bot.rules.marks import after_rolling
 from bot.rules.modifiers import sum_of
 from bot.rules.pending import AttackAttempt
 from bot.rules.protections import guards_against, protection_terms
@@ -39,6 +40,7 @@ _TOO_LARGE = (
     "whole fight."
 )
 Matchup = tuple[Character | None, AttackAttempt]
+Strikes = list[tuple[float, AttackResult]]
 
 
 class Move(NamedTuple):
@@ -67,7 +69,6 @@ def _has_losses(effects: Iterable[Part]) -> bool:
     return any(result.losses for each in effects if isinstance(each, Effect) for result in each.results)
 
 
-@lru_cache(maxsize=64)
 def _split(swing: AttackAttempt) -> tuple[AttackAttempt, tuple[Part, ...]]:
     """A swing as far as its damage, and the effects after it, if those take points: their dice multiply its ways."""
     attack = swing.attack
@@ -85,6 +86,9 @@ class TargetStates:
         self.ruleset = ruleset
         self._most = most
         self._tallies = {name for name, level in ruleset.levels.items() if level.room is None}
+        self._has_boxes = any(level.boxes for level in ruleset.levels.values())
+        self._penalised = any(level.penalty for level in ruleset.levels.values())
+        self._alike: dict[Hashable, Strikes] = {}
         self.targets = [target]
         self.standings = [active_conditions(ruleset, target)]
         self._ways = Ways()
@@ -100,6 +104,7 @@ class TargetStates:
         ]
         later = [(self._unaimed(action), swing) for action in actions for swing in action.swings]
         self._first, self._later = [self._matchup(each) for each in first], [self._matchup(each) for each in later]
+        self._swings = [_split(swing) for _, swing in self._matchups]
         self.takes_points = any(_has_losses(swing.attack.effects) for _, swing in self._matchups)
         self._moves_left = min(most, _MOST_WITH_LOSSES) if self.takes_points else most
         self._hopeless = self._hopeless_penalty() if self._tallies else 0
@@ -126,9 +131,7 @@ class TargetStates:
         hits = [each.hit for matchup in range(len(self._matchups)) for _, each in self._strikes(0, matchup)]
         traits = (*(each for each in ruleset.rules.values() if not each.buff), *ruleset.maneuvers.values())
         given = {name for hit in hits for each in hit.effects for name in getattr(each, "steps", ())}
-        given |= {
-            name for _, swing in self._matchups for each in _split(swing)[1] for name in getattr(each, "steps", ())
-        }
+        given |= {name for _, rest in self._swings for each in rest for name in getattr(each, "steps", ())}
         traits += tuple(each for name, each in ruleset.rules.items() if each.buff and name in given)
         gained = [each for trait in traits for each in (*trait.modifiers, *getattr(trait, "target_modifiers", ()))]
         gained += [each for own in active_conditions(ruleset, target).modifiers.values() for _, each in own]
@@ -144,10 +147,26 @@ class TargetStates:
         ]
         return -sum(map(abs, [*numbers, ruleset.roll.base, ruleset.roll.bands[-1], _BEST_DIE]))
 
-    def _strikes(self, state: int, matchup: int) -> list[tuple[float, AttackResult]]:
-        (attacker, swing), target = self._matchups[matchup], self.targets[state]
-        swing = _split(swing)[0]
-        return self._ways.of(lambda dice: resolve_attempt(self.ruleset, swing, attacker, target, dice))
+    def _strikes(self, state: int, matchup: int) -> Strikes:
+        """Targets that differ only in how full their boxes are meet the same rolls, so those are played once."""
+        ruleset, target, swing = self.ruleset, self.targets[state], self._swings[matchup][0]
+        penalties = [hit_penalty(ruleset, target, kind) for kind in ruleset.roll.results] if self._penalised else ()
+        key = matchup, frozenset(map(essence, target.conditions)), *penalties
+        if alike := self._alike.get(key):
+            return [(chance, self._landed_on(target, each)) for chance, each in alike]
+        strikes = self._ways.of(partial(resolve_attempt, ruleset, swing, self._matchups[matchup][0], target))
+        if self._has_boxes and self._only_marks(target, swing, strikes):
+            self._alike[key] = strikes
+        return strikes
+
+    def _only_marks(self, target: Character, swing: AttackAttempt, strikes: Strikes) -> bool:
+        """Whether the swing does nothing but damage: it leaves nothing to linger, and uses up no feint or bonus."""
+        spends = active_conditions(self.ruleset, target).has_ties or after_rolling(self.ruleset, target) is not target
+        return not (spends or swing.casting) and all(each.hit.effects == (each.hit.damage,) for _, each in strikes)
+
+    def _landed_on(self, target: Character, strike: AttackResult) -> AttackResult:
+        resistance = strike.resistance and resisted_alike(self.ruleset, strike.resistance, target)
+        return strike._replace(target=target, resistance=resistance, met=None)
 
     def _unaimed(self, action: Action) -> Character | None:
         return action.attacker and after_swinging(self.ruleset, action.attacker, action.swings[0], self.targets[:1])
@@ -167,7 +186,7 @@ class TargetStates:
 
     def moves(self, state: int, matchup: int) -> list[Move]:
         if (state, matchup) not in self._moves:
-            ways, rest = self._strikes(state, matchup), _split(self._matchups[matchup][1])[1]
+            ways, rest = self._strikes(state, matchup), self._swings[matchup][1]
             self._spend(len(ways))
             self._moves[state, matchup] = [move for chance, each in ways for move in self._finished(chance, each, rest)]
         return self._moves[state, matchup]

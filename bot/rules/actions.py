@@ -10,7 +10,7 @@ from bot.rules.attempts import AttackResult, resolve_attempt
 from bot.rules.characters import Character, Condition, TurnPlace
 from bot.rules.checks import Roller
 from bot.rules.maneuvers import maneuver_modifiers, used
-from bot.rules.marks import exerted, gaining, lifted
+from bot.rules.marks import exerted, gaining, lifted_until
 from bot.rules.matchups import is_action, sides
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
@@ -108,7 +108,7 @@ def after_swinging(
     ruleset: Ruleset, attacker: Character, attempt: AttackAttempt, targets: Sequence[Character]
 ) -> Character:
     attacker = spent(ruleset, attacker, [each.id for each in targets], sides(attempt)[0])
-    return lifted(ruleset, attacker, lambda each: each.until in ("it attacks", "it rolls"))
+    return lifted_until(ruleset, attacker, "it attacks", "it rolls")
 
 
 def _after_acting(

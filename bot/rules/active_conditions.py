@@ -1,9 +1,10 @@
 """What a character's conditions, and the traits on its sheet, add up to under a ruleset."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import field, fields, replace
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from bot.rules.characters import Character, Condition
@@ -11,9 +12,11 @@ from bot.rules.effects import HALF
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import SIZES, Sheet, short_name
 from bot.rules.traits import AttackTag, ConditionRule, Flag, Modifier, Protection, Trait
+from bot.values import immutable
 from grammar.lexicon import spellings
 
 Given = tuple[str, Modifier]  # with the name that it is credited to
+Words = tuple[tuple[str, int | None], ...]  # of a sheet, each with its number
 
 
 class Borne(NamedTuple):
@@ -24,7 +27,7 @@ class Borne(NamedTuple):
     only: tuple[str, ...] = ()  # the tag of the weapon or the energy that it is limited to
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class ActiveConditions:
     """Everything is credited to the trait that was gained, rather than to one that it includes."""
 
@@ -58,8 +61,12 @@ class ActiveConditions:
 _ONLY_SHOWN = ConditionRule()
 SCORE = " score"  # a modifier to "str score" is in points of the score, and one to "str" is to the modifier
 _VULNERABLE = 150
-_KEPT = 64
+_KEPT, _SUMS_KEPT = 64, 1_024
 _LATEST: dict[int, tuple[Character, Ruleset, ActiveConditions]] = {}
+_WORDS: dict[int, tuple[Sheet, Ruleset, Words]] = {}
+_SUMS: dict[Hashable, tuple[Any, ...]] = {}
+# All of a condition but how many there are, and how long it has left.
+essence = attrgetter(*(each.name for each in fields(Condition) if each.name not in ("count", "rounds", "anchor")))
 # The engine's own counters, which are no part of any ruleset.
 REGENERATING, SPENT, CHECKS_MADE = "#regenerating", "#spent ", "#checks "
 
@@ -71,9 +78,13 @@ def active_conditions(ruleset: Ruleset, character: Character) -> ActiveCondition
         return kept[2]
     if len(_LATEST) >= _KEPT:
         _LATEST.clear()
-    words = _sheet_words(ruleset, character.sheet)
+        _WORDS.clear()
+    sheet = character.sheet
+    if not (read := _WORDS.get(id(sheet))) or read[0] is not sheet or read[1] is not ruleset:
+        read = _WORDS[id(sheet)] = sheet, ruleset, _sheet_words(ruleset, sheet)
+    words = read[2]
     state = _added_up(ruleset, character.conditions, words)
-    if state.modifiers and (scores := _scores(ruleset, character.sheet, state)):
+    if state.modifiers and (scores := _scores(ruleset, sheet, state)):
         least = 0 if ruleset.abilities == "ranks" else 1  # a rank of -5 still works
         names = (ruleset.feeds[ability].at_zero for ability, score in scores.items() if score < least)
         at_zero = tuple(Condition(name) for name in dict.fromkeys(names) if name and name not in state.gained)
@@ -101,7 +112,7 @@ def _scores(ruleset: Ruleset, sheet: Sheet, state: ActiveConditions) -> dict[str
     return scores
 
 
-def _sheet_words(ruleset: Ruleset, sheet: Sheet) -> tuple[tuple[str, int | None], ...]:
+def _sheet_words(ruleset: Ruleset, sheet: Sheet) -> Words:
     """All on a sheet that may be a trait. One that is written with a number has that as its level."""
     # Regeneration that nothing stops is fast healing, which is no trait.
     stats = sheet.stats if sheet.unhealed or "regeneration" not in sheet.stats else sheet.stats | {"regeneration": 0}
@@ -140,26 +151,33 @@ def rule_of(ruleset: Ruleset, condition: Condition, name: str | None = None) -> 
     return None if rule and rule.buff and condition.modifiers else rule
 
 
-@lru_cache(maxsize=2048)
-def _added_up(
-    ruleset: Ruleset, conditions: tuple[Condition, ...], words: tuple[tuple[str, int | None], ...]
-) -> ActiveConditions:
-    borne = [each for each in conditions if in_force(ruleset, each) and not is_counter(each)]
-    marks, gained = _gained(ruleset, borne)
+def _added_up(ruleset: Ruleset, conditions: Iterable[Condition], words: Words) -> ActiveConditions:
+    """Only the marks depend on how many there are of each, which the exact odds try in their thousands."""
+    marks, borne = Counter[str](), []
+    for each in conditions:
+        if in_force(ruleset, each) and not is_counter(each):
+            borne.append(each)
+            for name in () if each.implied else each.names:
+                if level_of(ruleset, each, name):
+                    marks[name] = marks.get(name, 0) + each.count if ruleset.levels[name].counted else 1
+    if not (rest := _SUMS.get(key := (ruleset, words, *map(essence, borne)))):
+        if len(_SUMS) >= _SUMS_KEPT:
+            _SUMS.clear()
+        rest = _SUMS[key] = _with_traits(ruleset, borne, marks, words)
+    return ActiveConditions(marks, *rest)
+
+
+def _with_traits(ruleset: Ruleset, borne: Sequence[Condition], marks: Counter[str], words: Words) -> tuple[Any, ...]:
     own = tuple([(each.name, _in_ranks(ruleset, each, modifier)) for each in borne for modifier in each.modifiers])
-    state = ActiveConditions(marks, gained, *_from_traits(ruleset, tuple(_roots(ruleset, borne, words)), own, words))
-    gained.update({name: ruleset.rules[name] for trait in state.active.values() for name in trait.shows})
-    return state
+    active, *rest = _from_traits(ruleset, tuple(_roots(ruleset, borne, words)), own, words)
+    shown = {name: ruleset.rules[name] for trait in active.values() for name in trait.shows}
+    return _gained(ruleset, borne, marks) | shown, active, *rest
 
 
 @lru_cache(maxsize=1024)
 def _from_traits(
-    ruleset: Ruleset,
-    roots: tuple[tuple[str, Borne], ...],
-    own: tuple[Given, ...],
-    words: tuple[tuple[str, int | None], ...],
+    ruleset: Ruleset, roots: tuple[tuple[str, Borne], ...], own: tuple[Given, ...], words: Words
 ) -> tuple[Any, ...]:
-    """All that does not depend on how many marks there are, which the exact odds try in their thousands."""
     found = _active(ruleset, roots)
     traits = [(ruleset.all_traits[key], how) for key, how in found]
     given = [(how.source, _as_borne(each, how)) for trait, how in traits for each in trait.modifiers]
@@ -211,16 +229,13 @@ def _written_protections(ruleset: Ruleset, flags: Iterable[str]) -> Iterator[tup
             yield f"vulnerability to {tag}", Protection((tag,), damage_percent=_VULNERABLE)
 
 
-def _gained(ruleset: Ruleset, borne: Iterable[Condition]) -> tuple[Counter[str], dict[str, ConditionRule]]:
-    """The marks by level, and every rule by name, with the levels first."""
-    marks, others = Counter[str](), {}
-    for condition in borne:
-        for name in () if condition.implied else condition.names:
-            if level := level_of(ruleset, condition, name):
-                marks[level] = marks[level] + condition.count if ruleset.levels[level].counted else 1
-            else:
-                others[name] = rule_of(ruleset, condition, name) or _ONLY_SHOWN
-    return marks, {**{name: level for name, level in ruleset.levels.items() if name in marks}, **others}
+def _gained(ruleset: Ruleset, borne: Iterable[Condition], marks: Counter[str]) -> dict[str, ConditionRule]:
+    """Every rule by name, with the levels first."""
+    named = ((each, name) for each in borne if not each.implied for name in each.names)
+    others = {
+        name: rule_of(ruleset, each, name) or _ONLY_SHOWN for each, name in named if not level_of(ruleset, each, name)
+    }
+    return {**{name: level for name, level in ruleset.levels.items() if name in marks}, **others}
 
 
 def _roots(

@@ -1,18 +1,19 @@
 """An attack as data: an optional roll to hit, and effects. Field names are stored as JSON keys."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import Annotated, Literal
 
 from pydantic import Discriminator, Tag
 
 from bot.rules.effects import Effect
+from bot.values import immutable
 
 DamageType = Literal["stun", "lethal"]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Damage:
     kind: Literal["damage"]
     dice: str
@@ -32,7 +33,7 @@ def _part_kind(part: object) -> str:
 Part = Annotated[Annotated[Damage, Tag("damage")] | Annotated[Effect, Tag("effect")], Discriminator(_part_kind)]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Uses:
     """How often a saved weapon can be used. Unless they are `daily` or it recharges, they are charges."""
 
@@ -41,7 +42,7 @@ class Uses:
     every: str = ""  # the rounds that it takes to recharge, as a number or dice
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Attack:
     """A saved weapon or power, or one typed on the spot, which has no name."""
 
@@ -74,14 +75,14 @@ class Attack:
         return replace(self, effects=tuple(damage if isinstance(each, Damage) else each for each in self.effects))
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class RoutineStep:
     weapon: str
     count: int = 1
     full: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Routine:
     """Several saved weapons, used as one action."""
 

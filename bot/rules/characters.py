@@ -1,13 +1,14 @@
 """Characters and the conditions that they bear. Field names are stored as JSON keys."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 from bot.rules.attacks import Attack, Damage
 from bot.rules.effects import WORST_DEGREE, Effect
 from bot.rules.sheets import Sheet
 from bot.rules.traits import Modifier
+from bot.values import immutable
 
 TurnPlace = tuple[int, int, int]  # a place in the order of turns; the lowest acts first
 Terms = tuple[tuple[str, int], ...]  # named numbers, in the order in which they are shown
@@ -15,7 +16,7 @@ Until = Literal["turn starts", "next turn ends", "turn ends", "it attacks", "it 
 NOBODY = -1  # as `turn_of`, a character who is not in the campaign
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class RepeatedSave:
     """What an Affliction has done so far, and the check that throws it off."""
 
@@ -35,7 +36,7 @@ class RepeatedSave:
         return self.degree < WORST_DEGREE
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class SecondSave:
     """What a poison has still to do."""
 
@@ -43,7 +44,7 @@ class SecondSave:
     secret: bool = False  # the DC is a hidden attacker's
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Lingering:
     """Damage that is dealt again as each of its bearer's turns starts."""
 
@@ -52,7 +53,7 @@ class Lingering:
     secret: bool = False  # its figures are a hidden attacker's
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Condition:
     """Anything that has happened to a character: hits, a filled box, prone, a spell. It is stored only here."""
 
@@ -83,7 +84,7 @@ class Condition:
         return self.rounds is not None or self.until is not None or self.hold is not None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Spent:
     """The uses of one saved weapon, or the spell slots of one level, that are gone."""
 
@@ -94,7 +95,7 @@ class Spent:
     slot: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Character:
     id: int
     name: str

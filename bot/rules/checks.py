@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, Protocol
 from bot.dice.rolling import Outcome
 from bot.rules.active_conditions import Given
 from bot.rules.characters import Character, Terms
-from bot.rules.modifiers import NO_TAGS
+from bot.rules.modifiers import NO_TAGS, sum_of
 from bot.rules.pending import CalledCheck, Die
 from bot.rules.protections import immunity
 from bot.rules.ruleset import UNTYPED, Naturals, Ruleset
@@ -37,7 +37,7 @@ class Check(NamedTuple):
 
     @property
     def modifier(self) -> int:
-        return sum([value for _, value in self.terms])
+        return sum_of(self.terms)
 
     def rolled(self, die: Die) -> "Rolled":
         face = die.face

@@ -20,8 +20,8 @@ _OPERATORS: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
 
 def converts_toughness(ruleset: Ruleset, sheet: Sheet) -> bool:
     """A sheet with neither Constitution nor a size has only its Fortitude to go by."""
-    stats, is_given = sheet.stats, resisting_stat(ruleset, sheet) in sheet.stats
-    return ruleset.roll.damage_dice == "true20" and not is_given and ("con" in stats or "size" in stats)
+    has_parts = "con" in sheet.stats or "size" in sheet.stats
+    return ruleset.roll.damage_dice == "true20" and has_parts and resisting_stat(ruleset, sheet) not in sheet.stats
 
 
 def toughness_parts(ruleset: Ruleset, sheet: Sheet) -> Terms:
@@ -39,7 +39,7 @@ def resisting_stat(ruleset: Ruleset, sheet: Sheet) -> str:
 def toughness_in(ruleset: Ruleset, sheet: Sheet) -> int:
     if (stat := resisting_stat(ruleset, sheet)) in sheet.stats:
         return sheet.stats[stat]
-    if (stamina := sheet.ability("sta")) is not None and ("sta" in ruleset.feeds or "fort" not in sheet.stats):
+    if ("sta" in ruleset.feeds or "fort" not in sheet.stats) and (stamina := sheet.ability("sta")) is not None:
         return stamina + sum(sheet.stats.get(each, 0) for each in ("defensive roll", "protection", "natural"))
     if converts_toughness(ruleset, sheet):
         return sum(value for _, value in toughness_parts(ruleset, sheet))

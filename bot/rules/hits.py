@@ -54,7 +54,9 @@ class Impervious(NamedTuple):
 class Damaged(NamedTuple):
     roll: Rolled | None  # None when a minion gets no check
     harm: Harm | None
-    toughness: Terms = ()  # what the thresholds stand on
+    toughness: Terms  # what the thresholds stand on
+    band: int  # that the roll reached, counted from 1
+    kind: str  # of damage
 
 
 class EffectStep(NamedTuple):
@@ -109,6 +111,37 @@ def reduced_bonus(ruleset: Ruleset, hit: Hit, target: Character) -> int | None:
         return None
     taken = reductions(ruleset, hit, guards_against(ruleset, hit, target), hit.full_bonus)
     return divided(ruleset, hit.full_bonus - sum(each.amount for each in taken))
+
+
+def resisted_alike(ruleset: Ruleset, result: HitResult, target: Character) -> HitResult:
+    """A hit that only deals damage, on a target who rolls the same, and may have fuller or emptier boxes."""
+    hit, _, _, outcome, bonus, steps, _ = result
+    last = steps[-1] if steps else None
+    if not (isinstance(last, Damaged) and (harm := _harm(ruleset, hit, target, last.band, last.kind, None))):
+        return HitResult(hit, target, target, outcome, bonus, steps)
+    steps = [*steps[:-1], Damaged(last.roll, harm, last.toughness, last.band, last.kind)]
+    return HitResult(hit, target, harm.after, _outcome(ruleset, harm), bonus, steps)
+
+
+def _harm(ruleset: Ruleset, hit: Hit, target: Character, band: int, kind: str, now: TurnPlace | None) -> Harm | None:
+    maneuvers = used(ruleset, hit.maneuvers)
+    for _, _, each in maneuvers:
+        band += each.worse_by
+    if not band:
+        return None
+    worst, regenerates = len(ruleset.roll.bands), bool(type_against_regeneration(ruleset, hit, target.sheet))
+    harm = harmed(ruleset, target, min(band, worst), kind, now, regenerates=regenerates)
+    if band > worst:  # past the last band, it is harmed again
+        harm = harmed(ruleset, harm.after, worst, kind, now, regenerates=regenerates)
+    if maneuvers and any(0 < each.kills_from <= band for _, _, each in maneuvers):
+        death = next((name for name, each in ruleset.levels.items() if "dead" in each.flags), harm.level)
+        harm = harm._replace(level=death, after=having(ruleset, harm.after, death, now))
+    return harm
+
+
+def _outcome(ruleset: Ruleset, harm: Harm) -> str:
+    level = ruleset.levels.get(harm.level)
+    return (level and level.outcome) or harm.level
 
 
 class _Resisting:
@@ -171,8 +204,10 @@ class _Resisting:
     @property
     def _exposed(self) -> Character:
         """The target as it counts against this hit."""
+        if not self.hit.exposed:
+            return self.target
         more = [Condition(name, implied=True) for name in self.hit.exposed]
-        return self.target.bearing((*self.target.conditions, *more)) if more else self.target
+        return self.target.bearing((*self.target.conditions, *more))
 
     def _impervious(self, damage: Damage, rank: int) -> int:
         return 0 if damage.resisted_by else impervious_to(self.ruleset, self.target.sheet, rank)
@@ -214,21 +249,10 @@ class _Resisting:
             stat = (self.damage and self.damage.resisted_by) or "toughness"
             roll = self._roll(Check(stat, toughness, dc, cuts, ruleset.roll.naturals, "deciding"))
             band = roll.failures
-        band, worst = (
-            band + sum(each.worse_by for _, _, each in used(ruleset, self.hit.maneuvers)),
-            len(ruleset.roll.bands),
-        )
-        regenerates = bool(self.settled_type)
-        harm = harmed(ruleset, self.target, min(band, worst), kind, self.now, regenerates=regenerates) if band else None
-        if harm and band > worst:  # past the last band, it is harmed again
-            harm = harmed(ruleset, harm.after, worst, kind, self.now, regenerates=regenerates)
-        if harm and any(0 < each.kills_from <= band for _, _, each in used(ruleset, self.hit.maneuvers)):
-            death = next((name for name, each in ruleset.levels.items() if "dead" in each.flags), harm.level)
-            harm = harm._replace(level=death, after=having(ruleset, harm.after, death, self.now))
-        self.steps.append(Damaged(roll, harm, toughness))
+        harm = _harm(ruleset, self.hit, self.target, band, kind, self.now)
+        self.steps.append(Damaged(roll, harm, toughness, band, kind))
         if harm:
-            level = ruleset.levels.get(harm.level)
-            self.target, self.outcome = harm.after, (level and level.outcome) or harm.level
+            self.target, self.outcome = harm.after, _outcome(ruleset, harm)
 
     def _toughness(self, kind: str) -> Terms:
         ruleset = self.ruleset

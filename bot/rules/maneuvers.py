@@ -1,8 +1,9 @@
 """What one attack is, once its maneuvers and its attacker's traits are counted."""
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Set
 from dataclasses import replace
+from functools import lru_cache
 from typing import Literal
 
 from bot.dice.mean import mean
@@ -22,6 +23,7 @@ from grammar.rolls import parse_expression
 from grammar.text import name_key
 
 PLAIN_DICE = re.compile(r"(?:[0-9]{0,2}d)?[1-9][0-9]{0,2}")
+_DODGED_BY = ("ref", "dodge")
 _FIRST_DICE = re.compile(r"([0-9]+)d([0-9]+)(?=$|[-+ ])")
 
 
@@ -30,13 +32,15 @@ def rank_of(attack: Attack) -> int:
     return max((int(each.mean) if isinstance(each, Damage) else each.rank or 0 for each in attack.effects), default=0)
 
 
+@lru_cache(maxsize=1024)
 def weapon_tag(name: str) -> str:
     """Tells one saved weapon from its holder's others, for a buff that is on it alone."""
     return f"weapon {name_key(name)}"
 
 
-def used(ruleset: Ruleset, maneuvers: Terms) -> Iterator[tuple[str, int, Maneuver]]:
-    return ((name, number, ruleset.maneuvers[name]) for name, number in maneuvers if name in ruleset.maneuvers)
+@lru_cache(maxsize=256)
+def used(ruleset: Ruleset, maneuvers: Terms) -> tuple[tuple[str, int, Maneuver], ...]:
+    return tuple((name, number, ruleset.maneuvers[name]) for name, number in maneuvers if name in ruleset.maneuvers)
 
 
 def maneuver_modifiers(
@@ -69,20 +73,18 @@ def attack_tags(
         state = active_conditions(ruleset, attacker)
         tags.update(prefixed("attacker", state.tags), [weapon_tag(attack.name)] * bool(attack.name))
         granted += state.attack_tags
-    return frozenset([*tags, *(each.tag for each in granted if holds(each, tags))])
+    return frozenset([*tags, *(each.tag for each in granted if holds(each, tags))] if granted else tags)
 
 
-def _kinds(ruleset: Ruleset, attack: Attack) -> Iterator[str]:
-    is_area = any(each.scales and each.stat in ("ref", "dodge") for each in attack.effects if isinstance(each, Effect))
-    if is_area:
-        yield "area"
+def _kinds(ruleset: Ruleset, attack: Attack) -> list[str]:
+    kinds = ["area" for each in attack.effects if isinstance(each, Effect) and each.scales and each.stat in _DODGED_BY]
     if damage := attack.damage:
-        yield "damage"
-        yield from [f"{damage.resisted_by} effect"] * bool(damage.resisted_by)
-        if not is_area and ENERGY_TAGS.isdisjoint(attack.tags) and "spell" not in attack.tags:
-            yield "weapon"
+        if not kinds and ENERGY_TAGS.isdisjoint(attack.tags) and "spell" not in attack.tags:
+            kinds.append("weapon")
         if damage.type == "stun" and ("nonlethal" in attack.tags or ruleset.roll.stun_is_nonlethal):
-            yield "nonlethal"
+            kinds.append("nonlethal")
+        kinds += ["damage", f"{damage.resisted_by} effect"] if damage.resisted_by else ["damage"]
+    return kinds
 
 
 def as_made(ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | None) -> AttackAttempt:
@@ -92,18 +94,20 @@ def as_made(ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | None
         if dice and (damage := attempt.attack.damage):
             more = with_added(damage, parse_expression(dice), mean)
             attempt = replace(attempt, attack=attempt.attack.with_damage(more))
-    return _resized(ruleset, attempt, attacker)
+    return _resized(ruleset, attempt, attacker) if attacker else attempt
 
 
 def dice_for(maneuver: str, attacker: Character | None) -> str:
     """Those that a sheet gives, as in `sneak attack 3d6`."""
-    flags = (flag.rpartition(" ") for flag in (attacker.sheet.flags if attacker else ()))
-    return next((dice for name, _, dice in flags if name == maneuver and PLAIN_DICE.fullmatch(dice)), "")
+    for flag in attacker.sheet.flags if attacker else ():
+        name, _, dice = flag.rpartition(" ")
+        if name == maneuver and PLAIN_DICE.fullmatch(dice):
+            return dice
+    return ""
 
 
-def _resized(ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | None) -> AttackAttempt:
-    traits = active_conditions(ruleset, attacker).active.values() if attacker else ()
-    changes = [each.weapon_dice for each in traits if each.weapon_dice]
+def _resized(ruleset: Ruleset, attempt: AttackAttempt, attacker: Character) -> AttackAttempt:
+    changes = [each.weapon_dice for each in active_conditions(ruleset, attacker).active.values() if each.weapon_dice]
     damage = attempt.attack.damage
     if not (changes and damage and {"weapon", "close"} <= attack_tags(ruleset, attempt, attacker)):
         return attempt
@@ -116,13 +120,12 @@ def _resized(ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | Non
 
 def effects_of(ruleset: Ruleset, attempt: AttackAttempt, tags: Set[str] = frozenset()) -> tuple[Damage | Effect, ...]:
     """The attack's own, and its maneuvers'. Each of those is tagged with its maneuver's name."""
-    more = [
-        replace(effect, tags=(*effect.tags, name))
-        for name, _, maneuver in used(ruleset, attempt.maneuvers)
-        if tags.isdisjoint(maneuver.effects_unless)
-        for effect in map(ruleset.effects.__getitem__, maneuver.effects)
-    ]
-    own = () if any(each.alone for _, _, each in used(ruleset, attempt.maneuvers)) else attempt.attack.effects
+    own, more = attempt.attack.effects, list[Effect]()
     if attempt.attack.reach == "perception":  # there is no dodging an area that needs no aim
         own = tuple(each for each in own if each.kind != "area")
+    for name, _, maneuver in used(ruleset, attempt.maneuvers):
+        own = () if maneuver.alone else own
+        if tags.isdisjoint(maneuver.effects_unless):
+            effects = map(ruleset.effects.__getitem__, maneuver.effects)
+            more += [replace(effect, tags=(*effect.tags, name)) for effect in effects]
     return in_order([*own, *more]) if more else own

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from bot.rules.active_conditions import CHECKS_MADE, active_conditions, in_force, level_of
-from bot.rules.characters import Character, Condition, TurnPlace
+from bot.rules.characters import Character, Condition, TurnPlace, Until
 from bot.rules.protections import immunity
 from bot.rules.ruleset import Ruleset
 from bot.rules.traits import Lasting
@@ -38,16 +38,18 @@ def harmed(
     """The result of damage in a band, counted from 1. Nothing converts the type that regeneration has settled."""
     state, levels, shifts = active_conditions(ruleset, character), ruleset.levels, list[Shift]()
     marks = state.marks
-    shifts += [Shift("regenerates", "")] * regenerates
+    if regenerates:
+        shifts.append(Shift("regenerates", ""))
     for name, trait in () if regenerates else state.active.items():
         if kind in trait.converts_to and (name in marks or name not in levels):
             kind = trait.converts_to[kind]
             shifts.append(Shift("converted", name))
     ladder = ruleset.roll.results[kind]
     level = ladder[band - 1]
-    if dire := [name for name in levels if name in marks and kind in levels[name].worsens_to]:
-        level = levels[dire[-1]].worsens_to[kind]
-        shifts.append(Shift("worsened", dire[-1]))
+    if dire := [name for name in marks if kind in levels[name].worsens_to]:
+        worst = max(dire, key=list(levels).index)
+        level = levels[worst].worsens_to[kind]
+        shifts.append(Shift("worsened", worst))
     elif level != ladder[-1] and is_minion(ruleset, character):
         level = ladder[-1]
         shifts.append(Shift("minion", level))
@@ -114,10 +116,12 @@ def _with_mark(ruleset: Ruleset, character: Character, name: str, count: int, no
 
 
 def _tallied(ruleset: Ruleset, character: Character, name: str, count: int) -> Character:
-    for each in character.conditions:
+    borne = list(character.conditions)
+    for place, each in enumerate(borne):
         if each.name == name and each.system == ruleset.name and not each.ends_by_itself and not each.modifiers:
-            return character.swapping(each, Condition(name, each.count + count, ruleset.name))
-    return character.bearing((*character.conditions, Condition(name, count, ruleset.name)))
+            borne[place] = Condition(name, each.count + count, ruleset.name)
+            return character.bearing(borne)
+    return character.bearing((*borne, Condition(name, count, ruleset.name)))
 
 
 def with_consequences(ruleset: Ruleset, character: Character, name: str, now: TurnPlace | None) -> Character:
@@ -156,8 +160,7 @@ def gaining(ruleset: Ruleset, character: Character, new: Condition) -> Character
 
 
 def is_named(ruleset: Ruleset, condition: Condition, name: str) -> bool:
-    key = ruleset.condition_key(name)
-    return in_force(ruleset, condition) and any(ruleset.condition_key(each) == key for each in condition.names)
+    return ruleset.condition_key(name) in map(ruleset.condition_key, condition.names) and in_force(ruleset, condition)
 
 
 def healed(ruleset: Ruleset, character: Character, level: str, count: int, *, afflictions: bool = True) -> Character:
@@ -184,7 +187,14 @@ def lifted(ruleset: Ruleset, character: Character, gone: Callable[[Condition], o
 
 def after_rolling(ruleset: Ruleset, character: Character) -> Character:
     """Without what was good for one roll."""
-    return lifted(ruleset, character, lambda each: each.until == "it rolls")
+    return lifted_until(ruleset, character, "it rolls")
+
+
+def lifted_until(ruleset: Ruleset, character: Character, *untils: Until) -> Character:
+    for each in character.conditions:
+        if each.until in untils:
+            return lifted(ruleset, character, lambda each: each.until in untils)
+    return character
 
 
 def _supported(ruleset: Ruleset, character: Character) -> Character:

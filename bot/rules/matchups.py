@@ -36,7 +36,7 @@ def sides(attempt: AttackAttempt) -> tuple[set[str], set[str]]:
 
 
 def is_action(ruleset: Ruleset, attempt: AttackAttempt) -> bool:
-    return any(each.action for _, _, each in used(ruleset, attempt.maneuvers))
+    return bool(attempt.maneuvers) and any(each.action for _, _, each in used(ruleset, attempt.maneuvers))
 
 
 def _met(
@@ -63,7 +63,7 @@ def concealment(
 ) -> tuple[int, str]:
     """The worst chance of a miss. An attack with no roll to hit has already hit, unless told."""
     state = active_conditions(ruleset, attacker) if attacker else None
-    if state and "ignores concealment" in state.flags:
+    if (attempt.hit is None and not attempt.maneuvers) or (state and "ignores concealment" in state.flags):
         return 0, ""
     chances = [(each.miss_percent, name) for name, _, each in used(ruleset, attempt.maneuvers)]
     if attempt.hit is not None:
@@ -75,13 +75,14 @@ def concealment(
 def matched(ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | None, target: Character) -> Matchup:
     attacker, target = _met(ruleset, attempt, attacker, target)
     idle = {"critical": why} if attempt.critical and (why := immunity(ruleset, target, {"critical"})) else {}
-    if not (attempt.maneuvers or (attacker and attacker.sheet.flags)):
+    unasked = [name for name in ruleset.unasked if dice_for(name, attacker)] if attacker else []
+    if not (attempt.maneuvers or unasked):
         return Matchup(replace(attempt, critical=False) if idle else attempt, attacker, target, idle)
     tags = _tags(ruleset, attempt, attacker, target)
     named = {_in_place_of(name, each, tags): number for name, number, each in used(ruleset, attempt.maneuvers)}
     tags -= {name for name in named if immunity(ruleset, target, {name})}
-    for name, each in ruleset.maneuvers.items():
-        if any(tags >= {*when} for when in each.unasked) and dice_for(name, attacker):
+    for name in unasked:
+        if any(tags >= {*when} for when in ruleset.maneuvers[name].unasked):
             named.setdefault(name, 1)
     idle |= {name: why for name in named if (why := _stopped(ruleset, name, target, tags))}
     if exposed := [each for name in named.keys() - idle for each in ruleset.maneuvers[name].target_conditions]:
@@ -114,7 +115,7 @@ def forbidden(
     """Why the rules do not allow an action, as a sentence, if they do not."""
     state = active_conditions(ruleset, attacker) if attacker else None
     is_limited = state and any(each.forbids for each in state.active.values())
-    for attempt in dict.fromkeys(each for each in attempts if is_limited or each.maneuvers):
+    for attempt in dict.fromkeys([each for each in attempts if is_limited or each.maneuvers]):
         for target in targets:
             me, foe = _met(ruleset, attempt, attacker, target)
             tags = _tags(ruleset, attempt, me, foe) | {"attack", *["several swings"] * (len(attempts) > 1)}
@@ -126,7 +127,7 @@ def forbidden(
 def _reasons(
     ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | None, target: Character, tags: Set[str]
 ) -> Iterator[str]:
-    maneuvers = list(used(ruleset, attempt.maneuvers))
+    maneuvers = used(ruleset, attempt.maneuvers)
     for name, number, each in maneuvers:
         yield from (f"“{name}” {reason}." for tag, reason in each.forbids.items() if tag in tags)
         yield from (f"“{name}” {reason}." for tag, reason in each.needs.items() if tag not in tags)

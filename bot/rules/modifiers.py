@@ -1,6 +1,7 @@
 """The one way to a number's modifiers: collected from a character's traits, filtered by tags, and stacked by type."""
 
 from collections.abc import Iterable, Iterator, Sequence, Set
+from operator import itemgetter
 
 from bot.rules.active_conditions import SCORE, ActiveConditions, Given, active_conditions
 from bot.rules.characters import Character, Terms
@@ -11,11 +12,12 @@ from grammar.lexicon import keys
 
 NO_TAGS = frozenset[str]()
 _ABILITIES = frozenset(ability + ending for ability in keys("ABILITY") for ending in ("", SCORE))
+_amount = itemgetter(1)
 _DEFENSES = ("defense", "ac")
 
 
 def sum_of(terms: Terms) -> int:
-    return sum([value for _, value in terms])
+    return sum(map(_amount, terms))
 
 
 def modifier_terms(
@@ -30,10 +32,11 @@ def modifier_terms(
     A modifier that is suppressed is there as a 0, so that the working names it.
     """
     state = active_conditions(ruleset, character) if character else None
-    given = [each for each in extra if each[1].to in to]
+    given = [each for each in extra if each[1].to in to] if extra else []
     if not (character and state and state.modifiers):
         return _stacked(ruleset, given, tags) if given else ()
-    given += [each for key in to for each in state.modifiers.get(key, ())]
+    for key in to:
+        given += state.modifiers.get(key, ())
     terms = _stacked(ruleset, given, tags, character.sheet) if given else ()
     for key in to:
         if key + SCORE in state.modifiers:

@@ -3,7 +3,6 @@
 Field names are stored as JSON keys.
 """
 
-from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
@@ -11,9 +10,10 @@ from pydantic import Field
 from bot.rules.attacks import Attack, Damage, Part
 from bot.rules.characters import Condition, Terms, TurnPlace
 from bot.rules.spells import Casting
+from bot.values import immutable
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class AttackAttempt:
     """One use of an attack, with its circumstances."""
 
@@ -31,7 +31,7 @@ class AttackAttempt:
     rank: int | None = None  # of the power that a maneuver is made with
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Hit:
     """An attempt that has hit, ready to be resisted."""
 
@@ -57,10 +57,13 @@ class Hit:
 
     @property
     def damage(self) -> Damage | None:
-        return next((effect for effect in self.effects if isinstance(effect, Damage)), None)
+        for effect in self.effects:
+            if isinstance(effect, Damage):
+                return effect
+        return None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class CalledCheck:
     kind: Literal["check"]
     stat: str
@@ -75,7 +78,7 @@ class CalledCheck:
     secret: bool = False  # the DC is a hidden opponent's total
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Recovery:
     """The check that a condition calls for on its bearer's turn."""
 
@@ -93,7 +96,7 @@ class Moment(NamedTuple):
     place: TurnPlace
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class PendingRoll:
     """A roll that waits for its character's owner."""
 
@@ -106,7 +109,7 @@ class PendingRoll:
     struck: Moment | None = None  # when it was left, in the fight that is running
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Die:
     """A d20 as it fell. With no face, only the finished total is known."""
 
@@ -116,7 +119,7 @@ class Die:
     boost: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class RerollOffer:
     """A character's latest failure, with all that is needed to play it again."""
 

@@ -17,6 +17,7 @@ from grammar.lexicon.weapons import ENERGIES, QUALITIES
 from grammar.text import name_key
 
 ENERGY_TAGS = frozenset(ENERGIES.values())
+_GUARDING = frozenset(["dr", "resist", *(f"resist {energy}" for energy in ENERGY_TAGS)])
 _PASS_REDUCTION = ("touch", "spell")
 
 
@@ -85,7 +86,7 @@ def ignoring_chance(ruleset: Ruleset, hit: Hit, target: Character) -> tuple[int,
 
 def guards_against(ruleset: Ruleset, hit: Hit, target: Character) -> Guards:
     state, stats = active_conditions(ruleset, target), target.sheet.stats
-    if not (state.protections or any(name.startswith(("dr", "resist")) for name in (*stats, *state.modifiers))):
+    if not state.protections and _GUARDING.isdisjoint(stats) and _GUARDING.isdisjoint(state.modifiers):
         return ()
     return tuple((energy, _guards(ruleset, target, energy, tags)) for energy, tags in _parts_tags(hit).items())
 
@@ -109,6 +110,8 @@ def _guards(ruleset: Ruleset, target: Character, energy: str, tags: frozenset[st
 
 def reductions(ruleset: Ruleset, hit: Hit, guards: Guards, bonus: int, percent: int = 100) -> list[Reduction]:
     """What comes off a bonus, of which a save has left `percent`."""
+    if not guards:
+        return []
     counts_points = ruleset.roll.reduction == "off the damage"
     parts = _guarded_parts(ruleset, hit, guards, bonus, percent)
     return [each for met, amount in parts for each in _taken(met, amount, counts_points)]
@@ -124,7 +127,7 @@ def _taken(met: tuple[Guard, ...], amount: int, counts_points: bool = True) -> I
 
 def protection_terms(ruleset: Ruleset, hit: Hit, guards: Guards) -> Terms:
     """What reduction and resistance add to the target's stat, where that is how they count."""
-    if ruleset.roll.reduction == "off the damage":
+    if not guards or ruleset.roll.reduction == "off the damage":
         return ()
     met = (guard for each, _ in _guarded_parts(ruleset, hit, guards, hit.bonus, 100) for guard in each)
     worth = (lambda points: points // 5 * 2) if ruleset.roll.reduction == "two for five" else partial(divided, ruleset)
@@ -174,7 +177,7 @@ def regenerates(ruleset: Ruleset, sheet: Sheet) -> bool:
 
 def type_against_regeneration(ruleset: Ruleset, hit: Hit, sheet: Sheet) -> DamageType | None:
     """Mixed damage is one roll, so it is lethal if any part of it stops the regeneration."""
-    if not (hit.damage and regenerates(ruleset, sheet)):
+    if not (sheet.unhealed and hit.damage and regenerates(ruleset, sheet)):
         return None
     tags = frozenset([*hit.tags, *dict(hit.damage.energies)])
     return "lethal" if "nonlethal" not in tags and bypasses(tags, sheet.unhealed) else "stun"

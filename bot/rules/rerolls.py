@@ -45,6 +45,8 @@ def chance_after(
 
 def chances_in(ruleset: Ruleset, result: AttackResult) -> RerollOffer | None:
     """The attacker's, after a miss, or the target's, after a failed save."""
+    if ruleset.rerolls is None:
+        return None
     attacker, aim = result.attacker, result.aim
     if attacker and result.resistance and any(getattr(each, "breaks_hold", False) for each in result.hit.effects):
         return chance_after(ruleset, attacker, result.attempt, result.resistance.all_rolls, result.target)

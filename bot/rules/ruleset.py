@@ -407,11 +407,11 @@ class Ruleset(Strict):
         "What /help rules says, by topic. These are only words",
     ] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def attacker_rolls(self) -> bool:
         return self.roll.rolled_by == "attacker"
 
-    @property
+    @cached_property
     def typed_damage(self) -> bool:
         return UNTYPED not in self.roll.results
 
@@ -442,6 +442,11 @@ class Ruleset(Strict):
     def trait_key(self, word: str) -> str | None:
         """The trait that a word on a sheet stands for."""
         return self._trait_spellings.get(word)
+
+    @cached_property
+    def unasked(self) -> list[str]:
+        """The maneuvers that an attacker with their dice can make without saying so."""
+        return [name for name, each in self.maneuvers.items() if each.unasked]
 
     @cached_property
     def loss_kinds(self) -> dict[str, tuple[str, str]]:

@@ -1,17 +1,18 @@
 """What a campaign holds besides its characters. Field names are stored as JSON keys."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Literal
 
 from bot.rules.characters import TurnPlace
 from bot.rules.pending import Moment, PendingRoll, RerollOffer
+from bot.values import immutable
 
 Waiting = Literal["", "delay", "ready"]
 Stage = Literal["begun", "ended", "lost"]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class InitiativeEntry:
     """Those who act together have the same place."""
 
@@ -28,7 +29,7 @@ class InitiativeEntry:
         return -self.score, -self.bonus, self.joined
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Encounter:
     seats: tuple[InitiativeEntry, ...]  # in the order of turns
     round: int
@@ -69,7 +70,7 @@ class Encounter:
         )
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class CampaignSettings:
     """What a campaign is called, what it plays, and who runs it."""
 
@@ -80,7 +81,7 @@ class CampaignSettings:
     own_rules: str = ""  # its rule file, as JSON text; it is kept while the campaign plays a built-in system
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class OpenRolls:
     owed: tuple[PendingRoll, ...] = ()
     chances: tuple[RerollOffer, ...] = ()

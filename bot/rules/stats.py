@@ -125,8 +125,10 @@ def _toughness(
     if "natural" in state.modifiers and natural_toughens(ruleset):
         share = 2 if ruleset.roll.damage_dice == "true20" else 1
         terms += tuple((name, value // share) for name, value in modifier_terms(ruleset, character, ["natural"], tags))
-    weakened = {f"weakened {stat}" for stat in (*follows, "natural")}
-    terms = (("Toughness", toughness_in(ruleset, sheet)), *(term for term in terms if term[0] not in weakened))
+    if terms:
+        weakened = {f"weakened {stat}" for stat in (*follows, "natural")}
+        terms = tuple(term for term in terms if term[0] not in weakened)
+    terms = (("Toughness", toughness_in(ruleset, sheet)), *terms)
     exposed = state.flags.get("no defenses") or state.flags.get("half defenses")
     if exposed and "defensive roll" in ruleset.sheet_stats and (rolling := sheet.stats.get("defensive roll")):
         terms += ((f"Defensive Roll ({exposed})", -rolling),)

@@ -35,7 +35,8 @@ def uses_left(character: Character, weapon: Attack) -> int | None:
 
 def lacking(character: Character, swings: Iterable[Attack]) -> Attack | None:
     """A weapon that has too few uses left for these swings, which take one each."""
-    limited = [each for each in swings if each.uses]
+    if not (limited := [each for each in swings if each.uses]):
+        return None
     wanted = Counter(_counted_as(character, each.name) for each in limited)
     short = (each for each in limited if wanted[_counted_as(character, each.name)] > (uses_left(character, each) or 0))
     return next(short, None)
