@@ -4,7 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 # Four even on two cores, because the tests of the service spend much of their time waiting.
 PARALLEL := --numprocesses 4 --dist worksteal
 
-.PHONY: run test test-lowest lint bench
+.PHONY: run test test-lowest lint bench docs
 
 run: .venv/installed
 	@$(BIN)/toughness
@@ -21,6 +21,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+docs: .venv/installed
+	$(BIN)/python docs/tables.py
 
 bench: .venv/installed-dev .venv-d20/installed
 	$(BIN)/python -m benchmarks $(ONLY)

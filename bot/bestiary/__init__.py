@@ -1,4 +1,7 @@
-"""The built-in creatures. srd.csv has the 3.5 SRD's figures (see docs/bestiary.md), and extras.csv is our own.
+"""The built-in creatures. srd.csv has the 3.5 SRD's figures (see NOTICE), and extras.csv is our own.
+
+`figures` holds stats as a sheet keeps them, as in `fort 6; dr 5/magic`, `weapons` holds lines of /weapon add, and
+`left_out` names the powers that are not played. An attack that a creature's table lacks has its best melee bonus.
 
 A row stays a line of text until its creature is asked for, so that the bestiary is quick to load and small.
 """

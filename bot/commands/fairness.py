@@ -1,4 +1,8 @@
-"""`/fairness`."""
+"""`/fairness`.
+
+Undone rolls count, and entered dice do not. Dice from secret rolls and hidden characters count only for a named GM,
+in private, since comparing two tallies would give them away.
+"""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,4 +1,9 @@
-"""The distribution of a dice expression. This needs NumPy and can be slow, so it runs in a worker."""
+"""The distribution of a dice expression. This needs NumPy and can be slow, so it runs in a worker.
+
+Nothing is sampled. An exploding die is followed until a longer run is rarer than one in a trillion. A pool's cost is
+estimated first, so most that are too large are refused at once. The estimate is low for a keep mixed with explosions
+or later rerolls, such as 9d10ro1!kh5, which is refused only when its budget is spent.
+"""
 
 import operator
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""The campaign file: versioned JSON. The models here are the format, and docs/formats.md describes them."""
+"""The campaign file: versioned JSON. The models here are the format, and docs/creatures.md describes them."""
 
 import json
 import re

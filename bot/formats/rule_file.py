@@ -3,15 +3,15 @@
 import re
 import textwrap
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterator
 from typing import Any
 
 import tomlkit
 from tomlkit.items import Table
 
 from bot.rules import ruleset_limits
-from bot.rules.ruleset import Level, Ruleset, TurnCheck
-from bot.rules.traits import ConditionRule, Maneuver, Trait
+from bot.rules.ruleset import Level, Ruleset
+from bot.rules.traits import ConditionRule, Maneuver, Modifier, Trait
 from bot.rulesets import SYSTEMS
 from bot.rulesets.building import roll_summary
 from bot.rulesets.own import checked_rules
@@ -92,21 +92,21 @@ def _stated(ruleset: Ruleset) -> dict[str, Any]:
 def _notes(name: str, key: Key) -> list[str]:
     """A table of many entries has its keys explained once, above them all."""
     notes = [_about(key)] if key.about else []
-    if key.table and (key.is_named or name == "rest"):
-        notes += [f"  {inner}: {_about(each)}" for inner, each in _legend(key.table)]
+    if key.table and (key.is_named or name in ("rest", "offers")):
+        notes += _legend(key.table)
     return notes
 
 
-def _legend(table: type) -> Iterable[tuple[str, Key]]:
-    found = keys_of(table).items()
-    if table in (Trait, Maneuver):
-        own = [(name, key) for name, key in found if name not in keys_of(Trait)]
-        return [*own, ("the keys", Key("of a condition, from meaning to superseded_by", (), None, False))]
-    if table is not Level:
-        return found
-    own = [(name, key) for name, key in found if name not in keys_of(ConditionRule)]
-    checks = [(f"check.{name}", key) for name, key in keys_of(TurnCheck).items()]
-    return [*own, *checks, ("and", Key("any key of a condition, as listed further down", (), None, False))]
+def _legend(table: type, path: str = "") -> Iterator[str]:
+    """The manual leaves the finer keys to these comments, so they reach into every inner table."""
+    shared = {Level: keys_of(ConditionRule), Maneuver: keys_of(Trait), Trait: keys_of(Trait)}.get(table, {})
+    for name, key in keys_of(table).items():
+        if name not in shared:
+            yield f"  {path}{name}: {_about(key)}".removesuffix(": ")
+            if key.table and (key.table is not Modifier or path + name == "modifiers"):
+                yield from _legend(key.table, f"{path}{name}.")
+    if shared:
+        yield f"  and the keys of a condition{', from meaning to in_totals' * (table is not Level)}"
 
 
 def _about(key: Key) -> str:
@@ -131,7 +131,8 @@ def _explained_table(rule: object, keys: dict[str, Key]) -> Table:
     """Every key, even at its default, so that a reader sees what can be changed."""
     table = tomlkit.table()
     for name, value in plain_data(rule, defaults=True).items():
-        _comment(table, _about(keys[name]))
+        inner = keys[name].table
+        _comment(table, _about(keys[name]), *(_legend(inner) if inner else ()))
         if value is None:
             _comment(table, f"{name} = {tomlkit.item((keys[name].choices or (1,))[-1]).as_string()}")
         else:

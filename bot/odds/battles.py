@@ -1,4 +1,9 @@
-"""Seeded battles against a target that stands and takes one action until it falls."""
+"""Seeded battles against a target that stands and takes one action until it falls.
+
+The post behind `track` simulated 1d20+4 against Toughness 4, and gives 8.094 hits a battle. Its written rules give
+exactly 8.379. Its program is not published, and no known variant of the boxes gives all of its figures, so we follow
+the written rules and tune nothing towards it.
+"""
 
 import random
 from bisect import bisect_right

@@ -1,4 +1,4 @@
-"""The bounds of the game. docs/commands.md lists them, and bot/game/bounds.py holds whatever is stored to them."""
+"""The bounds of the game, to which bot/game/bounds.py holds whatever is stored. docs/reference.md has the main ones."""
 
 from grammar import limits
 

@@ -1,4 +1,4 @@
-"""The bounds of a rule file, which keep every command quick. docs/rule-file-keys.md lists them."""
+"""The bounds of a rule file, which keep every command quick. docs/rule-files.md lists them."""
 
 FILE_BYTES = 256 * 1024
 DATA_BYTES = 96 * 1024  # as JSON, with what it extends

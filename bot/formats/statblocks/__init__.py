@@ -1,4 +1,9 @@
-"""Stat blocks. The text is cleaned and cut into creatures, and each goes to the reader for its layout."""
+"""Stat blocks. The text is cleaned and cut into creatures, and each goes to the reader for its layout.
+
+A figure is taken only from its own labelled place, never from a power or a line of points, and nothing is borrowed
+from the bestiary. Of two figures for one defense, the first is taken. What is doubtful is left out and named, unless
+it is what resists damage: then the block is refused, as are those of games whose figures mean something else.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
