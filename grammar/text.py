@@ -34,6 +34,7 @@ _PLURALS = (
     ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("ves", "ff"), ("men", "man"), ("eeth", "ooth"),
     ("eet", "oot"),
 )  # fmt: skip
+_PLAIN_WORDS = re.compile(r"[^\W\d][\w'’-]*(?: [\w'’-]+)*")
 _SPACE = re.compile(r"\s")
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -90,7 +91,7 @@ def quoted(name: str) -> str:
 
 def typeable(name: str) -> str:
     """`name` as it can stand in a line: in quotes, unless it is plain words."""
-    return name if re.fullmatch(r"[^\W\d][\w'’-]*(?: [\w'’-]+)*", name) else quoted(name)
+    return name if _PLAIN_WORDS.fullmatch(name) else quoted(name)
 
 
 def unquoted(text: str) -> str:

@@ -37,6 +37,8 @@ def _mean(node: Expression, budget: Budget) -> Fraction:
                 value = _mean(operand, budget)
                 total = total * value if operator == "*" else total + value if operator == "+" else total - value
             return total
+        case Dice() if not node.modifiers:
+            return Fraction(node.count * (node.faces[0] + node.faces[-1]), 2)
         case Dice() if (exact := _by_formula(simplified(node), budget)) is not None:
             return exact
     # Imported late, because only a worker process gets this far and the bot itself stays small.
@@ -59,7 +61,7 @@ def _steps(node: Expression) -> float:
         case Operations():
             terms = _steps(node.first) + sum(_steps(operand) for _, operand in node.rest)
             return inf if _divides(node) else terms
-        case Dice():
+        case Dice() if node.modifiers:
             dice = simplified(node)
             if not has_keep(dice):
                 return len(dice.faces) * len(dice.modifiers)

@@ -11,6 +11,8 @@ TAIL = 1e-12  # an exploding die is followed until a longer run is less likely t
 
 def simplified(dice: Dice) -> Dice:
     """The same term without the keeps that keep everything. One that keeps nothing becomes no dice."""
+    if not dice.modifiers:
+        return dice
     needed: list[Modifier] = []
     size, exploded = dice.count, False
     for step in dice.modifiers:

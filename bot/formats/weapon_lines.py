@@ -39,29 +39,44 @@ ALWAYS_KEPT = ("penetrating",)
 def attack_of(ruleset: Ruleset, swing: SwingLine, saved: Attack | None, mean: Mean) -> Attack:
     """The typed attack, or the saved one with the line's changes."""
     base = saved or _NOTHING
-    effects: list[Part] = [_effect(ruleset, call, "cumulative" in swing.switches) for call in swing.calls]
-    effects += [each for name, each in _AREAS.items() if name in swing.switches][:1]
-    replaced = {effect.kind for effect in effects} - {"infliction"} | {"damage"}
-    effects[:0] = (effect for effect in base.effects if effect.kind not in replaced)
-    if damage := _damage(swing, base.damage, mean):
-        effects.append(damage)
-    outranked = {tag for kind in (_TYPES, HANDS) if any(map(kind.__contains__, swing.tags)) for tag in kind}
+    maneuvers = base.maneuvers
+    if swing.maneuvers:
+        maneuvers = tuple((dict(maneuvers) | {name: number or 1 for name, number in swing.maneuvers}).items())
     attack = Attack(
         base.name,
-        in_order(effects),
+        _effects(ruleset, swing, base, _damage(swing, base.damage, mean)),
         _bonuses(swing, base),
         cast(Any, swing.reach) or base.reach,
         swing.threat or base.threat,
         base.multiattack or "multiattack" in swing.switches,
-        tuple((dict(base.maneuvers) | {name: number or 1 for name, number in swing.maneuvers}).items()),
+        maneuvers,
         f"{base.words} {swing.name}".strip(),
-        settled([*swing.tags, *(tag for tag in base.tags if tag not in outranked)]),
+        _tags(swing.tags, base.tags) if base.tags and swing.tags else swing.tags or base.tags,
         swing.multiplier or base.multiplier,
         base.critical if swing.critical is None else swing.critical,
         _uses(swing.uses) if swing.uses else base.uses,
     )
-    _check_consistent(swing, attack)
+    if message := _inconsistency(swing, attack):
+        raise Refusal(message, example="")
     return attack
+
+
+def _effects(ruleset: Ruleset, swing: SwingLine, base: Attack, damage: Damage | None) -> tuple[Part, ...]:
+    """Each that the line gives takes the place of a saved one of its kind, but saves against conditions add up."""
+    given: list[Part] = [_effect(ruleset, call, "cumulative" in swing.switches) for call in swing.calls]
+    if swing.switches:
+        given += [each for name, each in _AREAS.items() if name in swing.switches][:1]
+    if damage and damage is not base.damage:
+        given.append(damage)
+    if not given:
+        return base.effects
+    replaced = {effect.kind for effect in given} - {"infliction"}
+    return in_order([effect for effect in base.effects if effect.kind not in replaced] + given)
+
+
+def _tags(stated: tuple[str, ...], saved: tuple[str, ...]) -> tuple[str, ...]:
+    outranked = {tag for kind in (_TYPES, HANDS) if any(map(kind.__contains__, stated)) for tag in kind}
+    return settled([*stated, *(tag for tag in saved if tag not in outranked)])
 
 
 def _damage(swing: SwingLine, saved: Damage | None, mean: Mean) -> Damage | None:
@@ -94,29 +109,27 @@ def _bonuses(swing: SwingLine, base: Attack) -> tuple[int, ...]:
     return swing.hit or base.hit
 
 
-def _check_consistent(swing: SwingLine, attack: Attack) -> None:
-    kinds = [effect.kind for effect in attack.effects]
-    is_aimed = attack.hit or swing.adjustments
-    faults = {
-        "A save for half, or to negate, needs damage. For an effect alone, write “or” and a condition.": (
-            "avoidance" in kinds and "damage" not in kinds
-        ),
-        "Say what fills the area: a damage rank, an Affliction or a Weaken.": kinds == ["area"],
-        "An attack has one save for half, or to negate.": kinds.count("avoidance") > 1,
-        "“cumulative” goes with an Affliction.": (
-            "cumulative" in swing.switches and all(call.kind != "affliction" for call in swing.calls)
-        ),
-        "“penetrating” goes with damage.": (
-            "damage" not in kinds and (swing.penetrating is not None or "penetrating" in swing.switches)
-        ),
-        "That save needs damage, an Affliction or a Weaken to resist.": swing.resisted_by and "damage" not in kinds,
-        "“autohit” contradicts a bonus to hit.": is_aimed and "autohit" in swing.switches,
-        "An area or a perception effect has no roll to hit, so it takes no bonus.": (
-            is_aimed and ("area" in kinds or attack.reach == "perception")
-        ),
-    }
-    if message := next((message for message, is_at_fault in faults.items() if is_at_fault), None):
-        raise Refusal(message, example="")
+def _inconsistency(swing: SwingLine, attack: Attack) -> str:
+    kinds, switches = [effect.kind for effect in attack.effects], swing.switches
+    if "damage" not in kinds:
+        if "avoidance" in kinds:
+            return "A save for half, or to negate, needs damage. For an effect alone, write “or” and a condition."
+        if kinds == ["area"]:
+            return "Say what fills the area: a damage rank, an Affliction or a Weaken."
+        if swing.penetrating is not None or "penetrating" in switches:
+            return "“penetrating” goes with damage."
+        if swing.resisted_by:
+            return "That save needs damage, an Affliction or a Weaken to resist."
+    if kinds.count("avoidance") > 1:
+        return "An attack has one save for half, or to negate."
+    if "cumulative" in switches and all(call.kind != "affliction" for call in swing.calls):
+        return "“cumulative” goes with an Affliction."
+    if attack.hit or swing.adjustments:
+        if "autohit" in switches:
+            return "“autohit” contradicts a bonus to hit."
+        if "area" in kinds or attack.reach == "perception":
+            return "An area or a perception effect has no roll to hit, so it takes no bonus."
+    return ""
 
 
 def _effect(ruleset: Ruleset, call: Call, cumulative: bool) -> Effect:

@@ -87,69 +87,75 @@ def bind_attack(context: Context, line: AttackLine, *, hypothetical: bool = Fals
     targets = (hypothetical_targets if hypothetical else targets_of)(context, line)
     attackers, left_out = _named_attackers(context, line, hypothetical=hypothetical)
     attackers = attackers or _unnamed_attacker(context, line, targets, hypothetical=hypothetical)
-    swings = tuple(
-        [with_weapon(context.ruleset, line, each, attackers) if each.is_empty else each for each in line.swings]
-    )
-    actions = [Action(attacker, attempts_of(context, line, swings, attacker)) for attacker in attackers]
-    actions = actions or [Action(None, attempts_of(context, line, swings, None))]
-    targets = _sparing_its_user(context.ruleset, actions, targets)
-    results = sum(len(action.swings) for action in actions) * len(targets)
+    ruleset, swings = context.ruleset, line.swings
+    if swings[0].is_empty:  # which only a lone swing can be
+        swings = (with_weapon(ruleset, line, swings[0], attackers),)
+    actions = [Action(each, attempts_of(context, line, swings, each)) for each in attackers or (None,)]
+    targets = _sparing_its_user(ruleset, actions, targets)
+    results = sum([len(action.swings) for action in actions]) * len(targets)
     if results > limits.RESULTS:
         raise Refusal(f"One command can resolve at most {limits.RESULTS} swings at targets.")
     context.weigh(results)
-    _check_allowed(context.ruleset, line, actions, targets)
-    if not hypothetical:
-        _check_uses(context, line, actions)
-    settings = dict(line.settings)
-    if not 1 <= settings.get("confirm", 1) <= 20:
-        raise Refusal("“confirm” takes the face of a d20, from 1 to 20.")
-    entered = Entered(line.face, settings.get("confirm"), line.faces, settings.get("total"))
+    for action in actions:
+        _check_allowed(ruleset, line, action, targets)
+        if not hypothetical:
+            _check_uses(context, line, action)
     first = actions[0].swings[0]
-    if (
-        line.faces
-        and not line.face
-        and any(each.helps_against for _, _, each in used(context.ruleset, first.maneuvers))
-    ):
-        entered = entered._replace(hit=line.faces[0], faces=line.faces[1:])  # its only die is the attack's
-    if team_bonuses(context.ruleset, first):
+    entered = _entered(ruleset, line, first)
+    if first.maneuvers and team_bonuses(ruleset, first):
         members = [(action.attacker, swing) for action in actions for swing in action.swings]
-        if fault := team_fault(context.ruleset, members, len(targets)):
+        if fault := team_fault(ruleset, members, len(targets)):
             raise Refusal(fault, example="")
-    by, versus = _in_full(context, line.attackers, attackers), _in_full(context, line.targets, targets)
-    understood = replace(line, swings=swings, attackers=by, targets=versus if line.targets else ())
+    by, versus = _in_full(context, line.attackers, attackers), line.targets and _in_full(context, line.targets, targets)
+    if (swings, by, versus) != (line.swings, line.attackers, line.targets):
+        line = replace(line, swings=swings, attackers=by, targets=versus)
     remarks = remarks_on(context, swings, actions)
     remarks += unlimited_remarks(each.attack for each in actions[0].swings) if hypothetical else []
-    return BoundAttack(understood, actions, targets, entered, left_out, remarks)
+    return BoundAttack(line, actions, targets, entered, left_out, remarks)
+
+
+def _entered(ruleset: Ruleset, line: AttackLine, first: AttackAttempt) -> Entered:
+    """The dice that were rolled at the table."""
+    settings, face, faces = dict(line.settings), line.face, line.faces
+    if not 1 <= settings.get("confirm", 1) <= 20:
+        raise Refusal("“confirm” takes the face of a d20, from 1 to 20.")
+    if faces and not face and any(each.helps_against for _, _, each in used(ruleset, first.maneuvers)):
+        face, faces = faces[0], faces[1:]  # its only die is the attack's
+    return Entered(face, settings.get("confirm"), faces, settings.get("total"))
 
 
 def _sparing_its_user(ruleset: Ruleset, actions: Sequence[Action], targets: list[Character]) -> list[Character]:
     """A close area starts at its user, and so never affects it."""
-    (user, (swing, *_)), *others = actions
+    user, swing = actions[0].attacker, actions[0].swings[0]
+    if user is None or actions[1:] or (user.id not in [each.id for each in targets]):
+        return targets
     is_close_area = any(each.kind == "area" for each in swing.attack.effects) and reach_of(swing.attack) != "ranged"
     is_selective = targets[1:] and any(each.spares_user for _, _, each in used(ruleset, swing.maneuvers))
-    if user is None or others or not (is_close_area or is_selective):
+    if not (is_close_area or is_selective):
         return targets
     if spared := [each for each in targets if each.id != user.id or not user.id]:
         return spared
     raise Refusal("A close area never affects its user. Add “ranged” if it is not one.", example="")
 
 
-def _check_allowed(ruleset: Ruleset, line: AttackLine, actions: Sequence[Action], targets: Sequence[Character]) -> None:
-    for action in actions:
-        if reason := next(filter(None, (unmet_need(ruleset, each, action.attacker) for each in action.swings)), ""):
+def _check_allowed(ruleset: Ruleset, line: AttackLine, action: Action, targets: Sequence[Character]) -> None:
+    for swing in action.swings:
+        if swing.maneuvers and (reason := unmet_need(ruleset, swing, action.attacker)):
             raise Refusal(reason, example="")
-        if "anyway" not in line.switches and (reason := forbidden(ruleset, action.swings, action.attacker, targets)):
-            choice = Choice("Anyway", printed(replace(line, switches=line.switches | {"anyway"})))
-            raise Refusal(f"{reason} The GM can overrule that with “anyway”.", example="", choices=[choice])
+    if "anyway" not in line.switches and (reason := forbidden(ruleset, action.swings, action.attacker, targets)):
+        raise _unless_overruled(line, reason)
 
 
-def _check_uses(context: Context, line: AttackLine, actions: Sequence[Action]) -> None:
-    for attacker, swings in () if "anyway" in line.switches else actions:
-        if attacker and (weapon := lacking(attacker, (each.attack for each in swings))):
-            context.permissions.require_sight([attacker])
-            choice = Choice("Anyway", printed(replace(line, switches=line.switches | {"anyway"})))
-            message = f"{too_few_uses(weapon, attacker)} The GM can overrule that with “anyway”."
-            raise Refusal(message, example="", choices=[choice])
+def _check_uses(context: Context, line: AttackLine, action: Action) -> None:
+    attacker, limited = action.attacker, [each.attack for each in action.swings if each.attack.uses]
+    if attacker and limited and "anyway" not in line.switches and (weapon := lacking(attacker, limited)):
+        context.permissions.require_sight([attacker])
+        raise _unless_overruled(line, too_few_uses(weapon, attacker))
+
+
+def _unless_overruled(line: AttackLine, reason: str) -> Refusal:
+    choice = Choice("Anyway", printed(replace(line, switches=line.switches | {"anyway"})))
+    return Refusal(f"{reason} The GM can overrule that with “anyway”.", example="", choices=[choice])
 
 
 def _named(character: Character, *, exactly: bool = False) -> Name:
@@ -158,8 +164,9 @@ def _named(character: Character, *, exactly: bool = False) -> Name:
 
 def _in_full(context: Context, names: Names, found: Sequence[Character]) -> Names:
     """A group keeps the name that it was given."""
-    if any(context.names.group(name) is not None for name in names):
-        return names
+    for name in names:
+        if context.names.group(name) is not None:
+            return names
     return tuple([_named(each, exactly=not each.id and any(name.quoted for name in names)) for each in found])
 
 
@@ -197,9 +204,11 @@ def _unnamed_attacker(
         return [] if up[1:] else up
     if not wanted and not any(each.is_empty for each in line.swings):
         return []
-    fight, everyone = context.draft.encounter, possible_holders(context, (), is_question=hypothetical)
-    armed = [each for each in everyone if all(map(each.sheet.saved, wanted))]
-    holders = [each for each in armed if each not in targets] or (armed if wanted else [])
+    fight, struck = context.draft.encounter, [each.id for each in targets]
+    armed = possible_holders(context, (), is_question=hypothetical)
+    for weapon in wanted:
+        armed = [each for each in armed if each.sheet.saved(weapon)]
+    holders = [each for each in armed if each.id not in struck] or (armed if wanted else [])
     up = [each for each in holders if fight and each.id in fight.acting]
     found = up or (holders if wanted else [])
     if found[1:]:

@@ -106,18 +106,16 @@ def _check_sheet(name: str, sheet: Sheet, old: Sheet) -> None:
         raise Refusal(f"Two of {name}'s weapons have the same name.")
     for weapon in sheet.weapons:
         if weapon not in old.weapons:
-            check_attack(weapon, saved=True)
+            _check_saved(weapon)
     for routine in sheet.routines:
         counts = [step.count for step in routine.steps if checked_name(step.weapon)]
         _within(sum(counts) * all(count > 0 for count in counts), limits.SWINGS, "A routine's swings", 1)
 
 
-def check_attack(attack: Attack, *, saved: bool = False) -> None:
+def check_attack(attack: Attack) -> None:
     _check_effects(attack.effects)
-    if saved and not all(isinstance(each, Damage) or _can_be_typed(each) for each in attack.effects):
-        raise Refusal("A saved weapon can have only the effects that /weapon add takes.")
     _within(len(attack.hit), limits.SWINGS, "An attack's bonuses to hit", 0)
-    for bonus in (*attack.hit, *(number for _, number in attack.maneuvers)):
+    for bonus in (*attack.hit, *dict(attack.maneuvers).values()):
         _within(bonus, limits.STAT, "An attack bonus")
     _within(attack.threat or 20, 20, "A critical range's lowest face", 2)
     if attack.multiplier is not None:
@@ -126,8 +124,14 @@ def check_attack(attack: Attack, *, saved: bool = False) -> None:
     _check_tags(attack.tags)
     if attack.uses:
         _check_uses(attack.uses)
+
+
+def _check_saved(attack: Attack) -> None:
+    check_attack(attack)
+    if not all(isinstance(each, Damage) or _can_be_typed(each) for each in attack.effects):
+        raise Refusal("A saved weapon can have only the effects that /weapon add takes.")
     texts = [attack.words, attack.damage.dice if attack.damage else "", "".join(name for name, _ in attack.maneuvers)]
-    if saved and max(map(len, texts)) > limits.WEAPON_TEXT:
+    if max(map(len, texts)) > limits.WEAPON_TEXT:
         raise Refusal(
             f"A saved weapon's damage, and its other words, can each be at most {limits.WEAPON_TEXT} characters long."
         )
@@ -140,11 +144,10 @@ def _check_tags(tags: tuple[str, ...], most: int = limits.TAGS) -> None:
         checked_name(tag)
 
 
-@lru_cache(maxsize=256)
 def _check_effects(effects: tuple[Part, ...], most: int = limits.EFFECTS) -> None:
     _within(len(effects), most, "An attack's effects", 1)
-    kinds = Counter(effect.kind for effect in effects)
-    if kinds["damage"] > 1 or kinds.keys() <= {"area", "avoidance"} or effects != in_order(effects):
+    kinds = [effect.kind for effect in effects]
+    if kinds.count("damage") > 1 or {*kinds} <= {"area", "avoidance"} or (effects[1:] and effects != in_order(effects)):
         raise Refusal(
             "An attack has at most one damage, with any save for half before it, and its other effects after."
         )
@@ -156,6 +159,7 @@ def _check_effects(effects: tuple[Part, ...], most: int = limits.EFFECTS) -> Non
             _check_effect(effect)
 
 
+@lru_cache(maxsize=256)
 def _check_effect(effect: Effect) -> None:
     for key, value in (("dc", effect.dc), ("rank", effect.rank)):
         _within(value or 0, limits.STAT, f"An effect's {key}", None if effect.rank_from else 0)

@@ -28,7 +28,7 @@ def _rolls_attack(ruleset: Ruleset, swing: AttackAttempt) -> bool:
 
 def check_words_act(ruleset: Ruleset, line: AttackLine, typed: SwingLine, swing: AttackAttempt) -> None:
     """Refuse a word that would change nothing, since the player expects it to."""
-    attack, confirms = swing.attack, any(name == "confirm" for name, _ in line.settings)
+    attack, confirms = swing.attack, "confirm" in dict(line.settings)
     if word := foreign_word(ruleset, attack):
         message = f"{attack.name} has {_FEATURES.get(word, word)}, which counts only in {listed(systems_with(word))}"
         raise Refusal(f"{message} campaigns.", example="")
@@ -47,8 +47,8 @@ def check_words_act(ruleset: Ruleset, line: AttackLine, typed: SwingLine, swing:
             raise Refusal(f"“{name}” has no roll to hit, so a bonus to hit would change nothing.", example="")
         if maneuver.dice and not attack.damage:
             raise Refusal(f"“{name}” adds to damage, and this attack has none.", example="")
-    if swing.hit is None and not _rolls_attack(ruleset, swing):
-        idle = ["routine"] * swing.routine + ["confirm"] * confirms + ["The attack die"] * bool(line.face)
+    idle = ["routine"] * swing.routine + ["confirm"] * confirms + ["The attack die"] * bool(line.face)
+    if swing.hit is None and (idle or typed.maneuvers) and not _rolls_attack(ruleset, swing):
         if word := next(iter([*idle, *_needing_a_roll(ruleset, typed, swing)]), None):
             message = f"“{word}” changes the roll to hit, and this attack has none. Give its bonus, as in hit +5."
             raise Refusal(message, example="")
@@ -81,30 +81,33 @@ def remarks_on(context: Context, typed: Sequence[SwingLine], actions: Sequence[A
             remarks += _unused_weapon(context, attacker, swing)
         if swing.type and not ruleset.typed_damage:
             remarks.append(f"{ruleset.name} has no damage types, so “{swing.type}” changes nothing.")
-    remarks += _breaches(ruleset, attacker, swings[0])
-    for name, _, maneuver in used(ruleset, swings[0].maneuvers):
-        is_unknown = swings[0].hit is None and "autohit" not in typed[0].switches
-        if is_unknown and maneuver.alone and maneuver.aimed and swings[0].attack.reach != "perception":
-            remarks.append(
-                f"I know no bonus to hit for that {name}, so none was rolled. To roll, add one, as in hit +5."
-            )
-    if any(swing.attack.multiattack and swing.hit is None for swing in swings):
-        remarks.append("With no roll to hit, Multiattack adds nothing. To roll, give a bonus, as in hit +8.")
-    damages = (swing.attack.damage for swing in swings)
-    if "penetrating" not in ruleset.attacks.features and any(damage and damage.penetrating for damage in damages):
-        remarks.append(f"“penetrating” plays no part in {ruleset.name}.")
+    if swings[0].maneuvers:
+        remarks += [*_breaches(ruleset, attacker, swings[0]), *_unrolled(ruleset, typed[0], swings[0])]
+    for attempt in swings:
+        if attempt.attack.multiattack and attempt.hit is None:
+            remarks.append("With no roll to hit, Multiattack adds nothing. To roll, give a bonus, as in hit +8.")
+        if (damage := attempt.attack.damage) and damage.penetrating and "penetrating" not in ruleset.attacks.features:
+            remarks.append(f"“penetrating” plays no part in {ruleset.name}.")
     return list(dict.fromkeys(remarks))
+
+
+def _unrolled(ruleset: Ruleset, typed: SwingLine, swing: AttackAttempt) -> Iterator[str]:
+    if swing.hit is None and "autohit" not in typed.switches and swing.attack.reach != "perception":
+        for name, _, maneuver in used(ruleset, swing.maneuvers):
+            if maneuver.alone and maneuver.aimed:
+                yield f"I know no bonus to hit for that {name}, so none was rolled. To roll, add one, as in hit +5."
 
 
 def _breaches(ruleset: Ruleset, attacker: Character | None, swing: AttackAttempt) -> Iterator[str]:
     """A trade that the rules limit is played as it was typed, with a note."""
-    has = active_conditions(ruleset, attacker).tags if attacker else ()
-    figures = {"attack": swing.hit, "damage": rank_of(swing.attack)}
-    figures |= {stat: attacker.sheet.stats.get(stat) for stat in ("dodge", "parry") if attacker}
     for name, number, each in used(ruleset, swing.maneuvers):
-        if attacker and 0 < each.usual_most < number and name not in has:
+        if not each.usual_most:
+            continue
+        if attacker and each.usual_most < number and name not in active_conditions(ruleset, attacker).tags:
             yield f"Without its advantage, “{name}” trades at most {each.usual_most}. It is played as typed."
-        traded = (figures.get(row.to) for row in (*each.modifiers, *each.stance_modifiers) if each.usual_most)
+        figures = {"attack": swing.hit, "damage": rank_of(swing.attack)}
+        figures |= {stat: attacker.sheet.stats.get(stat) for stat in ("dodge", "parry") if attacker}
+        traded = (figures.get(row.to) for row in (*each.modifiers, *each.stance_modifiers))
         if any(figure is not None and number > figure for figure in traded):
             yield f"“{name}” may not take a figure below 0, or more than double it. It is played as typed."
 

@@ -59,31 +59,29 @@ def _unarmed(ruleset: Ruleset, swing: SwingLine, attackers: Sequence[Character])
 def attempts_of(
     context: Context, line: AttackLine, typed: Sequence[SwingLine], attacker: Character | None
 ) -> tuple[AttackAttempt, ...]:
-    swings, is_full, last = list[AttackAttempt](), False, 0
+    swings: list[AttackAttempt] = []
+    ruleset, is_full, last = context.ruleset, False, 0
+    is_hasted = has_extra_swing(ruleset, attacker)  # then even a weapon with one bonus has a full attack
     for each in typed:
         saved = attacker.sheet.saved(each.weapon) if attacker and each.weapon else None
         if attacker and each.weapon and not saved:
             raise Refusal(f"{attacker.name} has no saved weapon called {cited(each.weapon)}.", example="")
-        steps: Sequence[tuple[Attack | None, int, bool]] = (
-            routine_steps(attacker, saved)
-            if attacker and isinstance(saved, Routine)
-            else [(saved if isinstance(saved, Attack) else None, 1, "full" in each.switches)]
-        )
-        if has_extra_swing(context.ruleset, attacker):  # then even a weapon with one bonus has a full attack
-            is_full |= "full" in each.switches or isinstance(saved, Routine) or bool(each.hit[1:])
+        full, made = "full" in each.switches, []
+        if is_hasted:
+            is_full |= full or isinstance(saved, Routine) or bool(each.hit[1:])
             each = replace(each, switches=each.switches - {"full"})
-        made = [
-            swing
-            for base, count, full in steps
-            for swing in _one_weapon(context, line, each, base, attacker, full) * count
-        ]
+        if not isinstance(saved, Routine):
+            made = _one_weapon(context, line, each, saved, attacker, full)
+        elif attacker:
+            for weapon, count, full in routine_steps(attacker, saved):
+                made += _one_weapon(context, line, each, weapon, attacker, full) * count
         if not 1 <= len(made) * each.count <= limits.SWINGS - len(swings):
             raise Refusal(f"An attacker makes from 1 to {limits.SWINGS} swings in one action.")
         last = len(swings)
         swings += made * each.count
-    if any(each.pairs for _, _, each in used(context.ruleset, swings[0].maneuvers)):
+    if swings[0].maneuvers and any(each.pairs for _, _, each in used(ruleset, swings[0].maneuvers)):
         swings = _paired(swings, 1 if len(swings) == 2 else last if len(typed) == 2 else 0)
-    return full_attack(context.ruleset, attacker, swings) if is_full else tuple(swings)
+    return full_attack(ruleset, attacker, swings) if is_full else tuple(swings)
 
 
 def _paired(swings: Sequence[AttackAttempt], off_hand: int) -> list[AttackAttempt]:
@@ -121,38 +119,44 @@ def _as_contest(ruleset: Ruleset, typed: SwingLine, attack: Attack, attacker: Ch
 def _one_weapon(
     context: Context, line: AttackLine, typed: SwingLine, saved: Attack | None, attacker: Character | None, full: bool
 ) -> list[AttackAttempt]:
-    ruleset, adjustments = context.ruleset, list(typed.adjustments)
+    ruleset, adjustments, rank = context.ruleset, typed.adjustments, None
     attack = attack_of(ruleset, typed, saved, context.mean)
-    attack = at_range(ruleset, attack, typed.feet)
-    if saved and any(each.alone for _, _, each in used(ruleset, saved.maneuvers)):
-        typed = replace(typed, is_contest=True, maneuvers=attack.maneuvers)
-    rank = rank_of(attack) if attack.effects and _takes_a_rank(ruleset, typed) else None
-    attack = _as_contest(ruleset, typed, attack, attacker) if typed.is_contest else attack
+    if attack.maneuvers or typed.feet is not None:
+        attack = at_range(ruleset, attack, typed.feet)
+        if saved and any(each.alone for _, _, each in used(ruleset, saved.maneuvers)):
+            typed = replace(typed, is_contest=True, maneuvers=attack.maneuvers)
+        rank = rank_of(attack) if attack.effects and _takes_a_rank(ruleset, typed) else None
+        attack = _as_contest(ruleset, typed, attack, attacker) if typed.is_contest else attack
     if adjustments and not attack.hit:
-        attack = replace(attack, hit=(adjustments.pop(0),))
+        attack, adjustments = replace(attack, hit=adjustments[:1]), adjustments[1:]
     if full and not attack.hit[1:] and "full" in typed.switches:
         once = tuple(replace(each, switches=each.switches - {"full"}) for each in line.swings)
         message = "A full attack needs several bonuses, as in hit +11/+6, or a routine called full. This has one swing."
         raise Refusal(message, choices=[Choice("One swing", printed(replace(line, swings=once)))])
     if typed.dice and not PLAIN_DICE.fullmatch(typed.dice):
         raise Refusal("A sneak attack adds plain dice, such as 3d6. Give anything else as damage.", example="")
-    check_attack(replace(attack, effects=effects_of(ruleset, swings_of(attack)[0])) if typed.is_contest else attack)
-    swings = swings_of(attack, full=full or bool(typed.hit[1:]))
-    terms = tuple(("to hit", value) for value in adjustments)
+    if attack != saved:
+        check_attack(replace(attack, effects=effects_of(ruleset, swings_of(attack)[0])) if typed.is_contest else attack)
+    terms = [("to hit", value) for value in adjustments]
     if "nonlethal" in typed.tags and saved and damage_type(ruleset, saved) == "lethal" and ruleset.attacks.nonlethal:
-        terms += (("nonlethal", ruleset.attacks.nonlethal),)
-    if terms or typed.switches or typed.save or attack.maneuvers:
-        is_critical = "crit" in typed.switches or any(each.critical for _, _, each in used(ruleset, attack.maneuvers))
-        first = replace(
-            swings[0],
-            adjustments=terms,
-            critical=is_critical,
-            routine="routine" in typed.switches,
-            save=typed.save,
-            dice=typed.dice,
+        terms.append(("nonlethal", ruleset.attacks.nonlethal))
+    is_critical = "crit" in typed.switches or any([each.critical for _, _, each in used(ruleset, attack.maneuvers)])
+    foe = context.names.find(line.foe).id if line.foe else None
+    swings = [
+        AttackAttempt(
+            "swing",
+            attack,
+            bonus,
+            tuple(terms),
+            attack.maneuvers,
+            is_critical,
+            "routine" in typed.switches,
+            typed.save,
+            typed.dice,
+            foe,
             rank=rank,
-            foe=context.names.find(line.foe).id if line.foe else None,
         )
-        swings = [replace(first, hit=each.hit) for each in swings]
-    check_words_act(context.ruleset, line, typed, swings[0])
+        for bonus in (attack.hit if full or typed.hit[1:] else attack.hit[:1]) or (None,)
+    ]
+    check_words_act(ruleset, line, typed, swings[0])
     return swings

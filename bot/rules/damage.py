@@ -31,12 +31,15 @@ def make_damage(dice: Expression, mean: Mean, kind: DamageType | None = None, pe
     average = mean(dice)
     if average.denominator > _PRECISION:  # a large pool's mean can run to thousands of digits
         average = Fraction(math.floor(average * _PRECISION), _PRECISION)
-    return _within_limit(Damage("damage", str(dice), average, kind, "", _energies(dice, mean), penetrating))
+    text = str(dice)
+    energies = _energies(dice, mean) if "[" in text else ()
+    return _within_limit(Damage("damage", text, average, kind, "", energies, penetrating))
 
 
 def with_added(damage: Damage, more: Expression, mean: Mean) -> Damage:
-    text = str(more) if str(more)[0] in "+-" else f"+{more}"
-    energies = damage.energies + _energies(more, mean)
+    text = str(more)
+    text = text if text[0] in "+-" else f"+{text}"
+    energies = damage.energies + (_energies(more, mean) if "[" in text else ())
     return _within_limit(replace(damage, mean=damage.mean + mean(more), added=damage.added + text, energies=energies))
 
 

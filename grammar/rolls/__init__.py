@@ -10,7 +10,7 @@ from typing import Any, cast
 from lark import Lark, Token
 
 from grammar import limits
-from grammar.dice_nodes import NO_OPTIONS, Expression, Roll, references_in
+from grammar.dice_nodes import NO_OPTIONS, Dice, Expression, Number, Operations, Roll, Wrapped, references_in
 from grammar.lexicon import spellings
 from grammar.phrases import phrase_in
 from grammar.prose import cited
@@ -28,6 +28,7 @@ _KEYWORDS = ("SECRET", "EDGE")
 _KEYWORD_PRIORITY = 6
 _DEEPEST = 4 * limits.BRACKETS + 20
 _PIECE = re.compile(r"[^\W\d]\w*|[0-9.]+\w*|\S")
+_COMMONEST = re.compile(r"([-+]?)(?:([1-9][0-9]?)d)?([1-9][0-9]?)(?:([-+])([0-9]{1,3}))?")  # within every limit
 _BUILDER, _BUILDING = RollBuilder(), Lock()  # it holds the line that it is working on
 
 
@@ -113,10 +114,19 @@ def parse_saved_roll(line: str) -> Roll:
 @lru_cache(maxsize=512)
 def parse_expression(text: str) -> Expression:
     """Dice and arithmetic alone, as a weapon keeps them."""
+    if found := _COMMONEST.fullmatch(text):
+        return _commonest(*found.groups())
     first, *others = _read("rolls", checked_line(text))[0]
     if others or first.roll.options != NO_OPTIONS or any(references_in(first.roll.written)):
         raise Refusal(f"{cited(text)} is not plain dice or a number.")
     return cast(Expression, first.roll.written)
+
+
+def _commonest(sign: str, count: str | None, sides: str, operator: str | None, number: str) -> Expression:
+    """Nearly all damage is like `+4` or `2d6+3`, and building that here takes a tenth of the parser's time."""
+    first = Dice(int(count), range(1, int(sides) + 1)) if count else Number(int(sides))
+    signed = Wrapped(sign, first) if sign else first
+    return Operations(signed, ((operator, Number(int(number))),)) if operator else signed
 
 
 def _explain(rule: str, line: str, state: State, place: int) -> Refusal:
