@@ -1,10 +1,12 @@
+from itertools import product
+
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from grammar.dice_nodes import Roll
 from grammar.refusal import Refusal
-from grammar.rolls import parse
+from grammar.rolls import parse, parse_expression, parse_saved_roll
 from grammar.text import checked_line
 from tests.support.strategies import garbled_lines, rolls
 
@@ -127,3 +129,9 @@ def test_any_text_is_read_or_cleanly_refused(typed):
     except Refusal as refusal:
         assert refusal.message.endswith((".", "?"))
         assert not any(leak in refusal.message for leak in ("Token", "$END", "LPAR", "lark"))
+
+
+def test_the_commonest_damage_is_built_as_the_parser_builds_it():
+    firsts = ["7", "99", "1d6", "99d99", "100d6", "2d100", "0"]
+    for text in map("".join, product(["", "+", "-"], firsts, ["", "+3", "-12", "+0", "+007"])):
+        assert parse_expression(text) == parse_saved_roll(text).written, text
