@@ -48,10 +48,11 @@ def check_words_act(ruleset: Ruleset, line: AttackLine, typed: SwingLine, swing:
         if maneuver.dice and not attack.damage:
             raise Refusal(f"“{name}” adds to damage, and this attack has none.", example="")
     idle = ["routine"] * swing.routine + ["confirm"] * confirms + ["The attack die"] * bool(line.face)
-    if swing.hit is None and (idle or typed.maneuvers) and not _rolls_attack(ruleset, swing):
-        if word := next(iter([*idle, *_needing_a_roll(ruleset, typed, swing)]), None):
-            message = f"“{word}” changes the roll to hit, and this attack has none. Give its bonus, as in hit +5."
-            raise Refusal(message, example="")
+    if swing.hit is None and typed.maneuvers:
+        idle += _needing_a_roll(ruleset, typed, swing)
+    if swing.hit is None and idle and not _rolls_attack(ruleset, swing):
+        message = f"“{idle[0]}” changes the roll to hit, and this attack has none. Give its bonus, as in hit +5."
+        raise Refusal(message, example="")
 
 
 def _needing_a_roll(ruleset: Ruleset, typed: SwingLine, swing: AttackAttempt) -> Iterator[str]:

@@ -140,7 +140,7 @@ def _one_weapon(
     terms = [("to hit", value) for value in adjustments]
     if "nonlethal" in typed.tags and saved and damage_type(ruleset, saved) == "lethal" and ruleset.attacks.nonlethal:
         terms.append(("nonlethal", ruleset.attacks.nonlethal))
-    is_critical = "crit" in typed.switches or any([each.critical for _, _, each in used(ruleset, attack.maneuvers)])
+    is_critical = "crit" in typed.switches or any(each.critical for _, _, each in used(ruleset, attack.maneuvers))
     foe = context.names.find(line.foe).id if line.foe else None
     swings = [
         AttackAttempt(
