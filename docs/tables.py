@@ -47,6 +47,8 @@ def rules(system: str, kind: str, but: str = "") -> Rows:
             continue
         if kind == "actions":
             row = Trait(row.meaning) if row.meaning else ruleset.rules[row.gives]
+        if kind == "traits":  # as /help spells it, since a sheet does not take "defensive" alone
+            name = next((each for each in row.spellings if each.startswith(f"{name} ")), name)
         if (does := _does(ruleset, name, row)) and (name, does) not in known:
             yield name, does
 
