@@ -1,23 +1,27 @@
 """The host's configuration, from the environment or from `.env` in the working folder. The environment wins."""
 
 import io
+import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
 from urllib.parse import urlsplit
 
+from dotenv import dotenv_values
 from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 from pydantic import (
     AfterValidator,
+    BaseModel,
     BeforeValidator,
+    ConfigDict,
     Field,
     SecretStr,
     ValidationError,
     field_validator,
     model_validator,
 )
-from pydantic_settings import BaseSettings, EnvSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
 
 from bot.charsets import read_text
 from grammar.near_misses import near_misses
@@ -76,9 +80,8 @@ class Policy(NamedTuple):
     idle_days: int = 0
 
 
-class Config(BaseSettings):
-    # Other programs may keep their keys in .env too, and SHARD_IDS is not JSON.
-    model_config = SettingsConfigDict(frozen=True, extra="ignore", enable_decoding=False)
+class Config(BaseModel):
+    model_config = ConfigDict(frozen=True)
 
     discord_token: SecretStr | None = None
     database_url: str = Field(default_factory=_default_database, repr=False)
@@ -102,21 +105,6 @@ class Config(BaseSettings):
     def asks_for_health(self) -> bool:
         return bool({"health_host", "health_port"} & self.model_fields_set)
 
-    @classmethod
-    def settings_customise_sources(
-        cls,
-        settings_cls: type[BaseSettings],
-        init_settings: PydanticBaseSettingsSource,
-        env_settings: PydanticBaseSettingsSource,
-        dotenv_settings: PydanticBaseSettingsSource,
-        file_secret_settings: PydanticBaseSettingsSource,
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        """A blank value is unset, even when it is a space. The library's own option takes only an empty one."""
-        for source in (env_settings, dotenv_settings):
-            assert isinstance(source, EnvSettingsSource)
-            source.env_vars = {key: value.strip() for key, value in source.env_vars.items() if value and value.strip()}
-        return init_settings, env_settings, dotenv_settings
-
     @field_validator("discord_token", "database_url", mode="before")
     @classmethod
     def _printable(cls, value: Any) -> Any:
@@ -134,9 +122,9 @@ class Config(BaseSettings):
 
 
 def load_config(file: Path = Path(".env")) -> Config:
-    encoding = _checked_encoding(file) if file.is_file() else None
+    written = dotenv_values(stream=io.StringIO(_checked_text(file), newline=None)) if file.is_file() else {}
     try:
-        return Config(_env_file=file if encoding else None, _env_file_encoding=encoding)  # type: ignore[call-arg]
+        return Config.model_validate(_settings_in(written) | _settings_in(os.environ))
     except ValidationError as error:
         fault = error.errors()[0]
         subject = f"The setting {str(fault['loc'][0]).upper()} is" if fault["loc"] else "The settings are"
@@ -144,15 +132,23 @@ def load_config(file: Path = Path(".env")) -> Config:
         raise ConfigError(f"{subject} not valid: {reason}.") from None
 
 
-def _checked_encoding(file: Path) -> str:
+def _settings_in(source: Mapping[str, str | None]) -> dict[str, str]:
+    """A blank value is unset. Other programs may keep their keys there too."""
+    given = {
+        key.lower(): value.strip() for key, value in source.items() if value and key.lower() in Config.model_fields
+    }
+    return {key: value for key, value in given.items() if value}
+
+
+def _checked_text(file: Path) -> str:
     try:
-        match = read_text(file.read_bytes())
+        decoded = read_text(file.read_bytes())
     except OSError:
-        match = None
-    if match is None:
+        decoded = None
+    if decoded is None:
         raise ConfigError(f"{file} cannot be read: check its permissions, and save it as UTF-8.")
-    _check_lines(str(match), file)
-    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+    _check_lines(decoded.text, file)
+    return decoded.text
 
 
 def _check_lines(text: str, file: Path) -> None:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.formats import rule_file
+from bot.game import jobs
 from bot.game.context import Context
 from bot.game.recording import record
 from bot.game.request import SlowAnswer
@@ -26,5 +26,5 @@ def import_rules(context: Context, own_rules: str) -> Reply:
 
 
 def export_rules(context: Context) -> SlowAnswer:
-    job = Job(rule_file.write, (context.ruleset,), "That export")
+    job = Job(jobs.write_rules, (context.ruleset,), "That export")
     return SlowAnswer(job, partial(rule_file_reply, context.ruleset), private=True)

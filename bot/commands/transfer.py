@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import partial
 
 from bot.commands.rule_files import export_rules, import_rules
-from bot.formats import campaign_file, spreadsheet
+from bot.formats import spreadsheet
 from bot.formats.imported import Archive, Imported, check_size
-from bot.formats.reading import read_file
+from bot.game import jobs
 from bot.game.catalog import Command
 from bot.game.context import Context
 from bot.game.merging import merge
@@ -36,7 +36,7 @@ async def import_file(context: Context, line: ImportLine) -> Reply:
     if upload is None:
         raise Refusal("Paste a stat block or upload a file, but not both.", example="")
     check_size(len(upload.content))
-    imported: Imported = context.result_of(Job(read_file, (upload.content, upload.name), "Reading that file"))
+    imported: Imported = context.result_of(Job(jobs.read_file, (upload.content, upload.name), "Reading that file"))
     context.need_thread()
     if imported.own_rules:
         return import_rules(context, imported.own_rules)
@@ -86,7 +86,7 @@ async def export(context: Context, kind: str) -> Reply | SlowAnswer:
         entries = await context.store.entries(campaign.id, up_to=campaign.last_entry, count=2 * LOG_LIMIT)
         return finish(log_text(campaign, entries, context.viewer))
     job = (
-        Job(campaign_file.write, (archive,), "That export")
+        Job(jobs.write_campaign, (archive,), "That export")
         if kind == "json"
         else Job(spreadsheet.write_csv, (archive.characters,), "That export")
     )

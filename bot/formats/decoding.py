@@ -16,10 +16,10 @@ _NARROW_RUN = re.compile(rb"[ -~]{8}")  # UTF-16 has a NUL beside each such lett
 def decode(content: bytes) -> tuple[str, bool]:
     """The text, and whether it was read as Windows-1252."""
     _refuse_stray_nul(content)
-    match = read_text(content)
-    if match is None:
+    decoded = read_text(content)
+    if decoded is None:
         raise Refusal(_NOT_TEXT)
-    text, western = str(match).rstrip("\x1a"), match.encoding == "cp1252"
+    text, western = decoded.text.rstrip("\x1a"), decoded.encoding == "cp1252"
     if _CONTROL.search(text) or (western and _OTHER_ALPHABET.search(text)):
         raise Refusal(_NOT_TEXT)
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), western

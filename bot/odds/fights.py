@@ -18,7 +18,8 @@ from bot.rules.turns import TurnOrder, roll_initiative, seated, start_fight
 
 ROUND_LIMIT = 50
 DEFAULT_FIGHTS = 2_000
-_DEFAULT_TURNS = 100_000  # long fights get fewer of them, unless a count was asked for
+_DEFAULT_WORK = 40_000  # in swings; long or crowded fights are fewer, unless a count was asked for
+_SEATS_A_SWING = 10  # passing a turn costs about a swing, and one more for each so many in the order
 
 Sides = tuple[Sequence[Character], Sequence[Character]]
 
@@ -35,9 +36,8 @@ def simulate(
     rounds: Counter[int] = Counter()
     falls: Counter[int] = Counter()
     fought = 0
-    while (done := fought / count if count else max(fought / DEFAULT_FIGHTS, fight.turns / _DEFAULT_TURNS)) < 1:
-        if fought % 100 == 99:
-            progress(done)
+    while (done := fought / count if count else max(fought / DEFAULT_FIGHTS, fight.work / _DEFAULT_WORK)) < 1:
+        progress(done)
         winner, length, fallen = fight.play(source)
         winners[winner] += 1
         rounds[length] += 1
@@ -56,7 +56,7 @@ def simulate(
 
 class _Fight:
     def __init__(self, ruleset: Ruleset, sides: Sides) -> None:
-        self.turns = 0
+        self.work = 0
         self.cast: dict[int, Character] = {}
         self.tactics: dict[int, list[Tactic]] = {}
         self._ruleset = ruleset
@@ -72,6 +72,7 @@ class _Fight:
     def play(self, source: Source) -> tuple[int | None, int, set[int]]:
         """The winning side or None, the rounds fought, and who fell."""
         ruleset, roller = self._ruleset, TableRoller(source)
+        self.work += len(self.cast)
         clock = Clock(ruleset, self.cast, roller)
         fallen = {key for key, character in self.cast.items() if has_fallen(ruleset, character)}
         up = [[key for key, side in self._side_of.items() if side == team and key not in fallen] for team in (0, 1)]
@@ -80,7 +81,7 @@ class _Fight:
         scores = (([each], roll_initiative(ruleset, each, roller).total) for each in joining)
         encounter = start_fight(clock, seated(ruleset, (), scores))
         while all(up) and encounter.round <= ROUND_LIMIT:
-            self.turns += 1
+            self.work += 1 + len(self.cast) // _SEATS_A_SWING
             acting, tactics = clock.cast[encounter.turn], self.tactics[encounter.turn]
             if tactics and acting.id not in fallen and not active_conditions(ruleset, acting).idle:
                 foes = up[1 - self._side_of[acting.id]]
@@ -91,6 +92,7 @@ class _Fight:
                         action = Action(made.cast[acting.id], earned)
                         made = resolve(ruleset, [action], [made.cast[foe.id]], roller, encounter.now)
                     clock.cast |= made.cast
+                    self.work += len(swings) + len(earned)
                 if has_fallen(ruleset, clock.cast[foe.id]):
                     fallen.add(foe.id)
                     foes.remove(foe.id)

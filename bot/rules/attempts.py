@@ -103,23 +103,22 @@ def hit_of(
     effects = effects_of(ruleset, attempt, facing(ruleset, target, tags) if target and attempt.maneuvers else tags)
     if attacker and attempt.maneuvers:
         effects = tuple(_figured(ruleset, attempt, attacker, target, each) for each in effects)
-    added = sum_of(damage_terms(ruleset, attempt, attacker, target))
-    opposed = [each for each in effects if isinstance(each, Effect) and each.opposed_by and attacker]
+    added, opposing = sum_of(damage_terms(ruleset, attempt, attacker, target)), []
+    for each in effects:
+        if attacker and isinstance(each, Effect) and each.opposed_by:
+            faced = facing(ruleset, target, tags) if target else tags
+            opposing.append(_opposing(ruleset, attempt, attacker, each, faced))
     hit = Hit(
         "blow",
         effects,
         weapon_bonus(ruleset, attack, attacker) + added if attack.damage else 0,
-        ranks=sum_of(rank_terms(ruleset, attempt)),
+        ranks=sum_of(rank_terms(ruleset, attempt)) if attempt.maneuvers else 0,
         save=attempt.save,
         maneuvers=attempt.maneuvers,
         words=attack.description,
         secret=bool(attacker and attacker.hidden),
         tags=tuple(sorted(tags - {weapon_tag(attack.name)})),
-        opposing=tuple(
-            _opposing(ruleset, attempt, attacker, each, facing(ruleset, target, tags) if target else tags)
-            for each in opposed
-            if attacker
-        ),
+        opposing=tuple(opposing),
         casting=attempt.casting,
     )
     return _as_critical(ruleset, attack, hit) if attempt.critical else _at_least(ruleset, hit)
@@ -205,19 +204,20 @@ def resolve_attempt(
 ) -> AttackResult:
     """`thrown` is damage that was rolled for another target of the same blast. A `held` hit is not resisted."""
     made, me, foe, idle = matched(ruleset, attempt, attacker, target)
-    made, spared_by = as_made(ruleset, made, me), immunity(ruleset, target, {"critical"})
-    others = [] if is_action(ruleset, attempt) else [attacker.id if attacker else None]
-    met = spent(ruleset, target, others, sides(attempt)[1])
+    made, met = as_made(ruleset, made, me), target
+    if active_conditions(ruleset, target).has_ties and not is_action(ruleset, attempt):
+        met = spent(ruleset, target, [attacker.id if attacker else None], sides(attempt)[1])
     hit, aim = hit_of(ruleset, made, me, foe), _aim(ruleset, made, me, foe, roller)
     chances = () if aim and not aim.hits else _chances(ruleset, made, me, foe, hit, roller)
-    if (aim and not aim.hits) or not all(each.succeeds for each in chances):
+    if (aim and not aim.hits) or (chances and not chances[-1].succeeds):
         return AttackResult(attempt, attacker, target, hit, aim, chances, immunities=tuple(idle.items()), met=met)
     against_sr = resistance_roll(attempt.casting, target, roller)
     if against_sr and not against_sr.succeeds:
         stopped = HitResult(hit, target, met, RESISTED, None)
         return AttackResult(attempt, attacker, target, hit, aim, chances, stopped, against_sr=against_sr)
-    may_be_critical = not any(each.alone for _, _, each in used(ruleset, made.maneuvers))
-    if aim and may_be_critical and spared_by:
+    maneuvers = used(ruleset, made.maneuvers)
+    may_be_critical = not (maneuvers and any(each.alone for _, _, each in maneuvers))
+    if aim and may_be_critical and (spared_by := immunity(ruleset, target, {"critical"})):
         idle |= {"critical": spared_by} if aim.roll.threatens else {}
     elif aim and may_be_critical:
         if ruleset.attacks.threats == "confirmed" and aim.roll.threatens and not made.critical:
@@ -228,7 +228,7 @@ def resolve_attempt(
         hit = replace(
             hit, exposed=tuple(each.name for each in foe.conditions[len(target.conditions) :] if not each.modifiers)
         )
-    if aim and any(each.by_degrees for _, _, each in used(ruleset, made.maneuvers)):
+    if aim and maneuvers and any(each.by_degrees for _, _, each in maneuvers):
         reached = aim.roll.grade
         effects = (
             replace(each, failure=each.failure[:reached]) if isinstance(each, Effect) else each for each in hit.effects
@@ -264,11 +264,11 @@ def _aim(
     # Where degrees of success matter, each is one more cut above the Defense.
     helps = any(each.team or each.helps_against is not None for _, _, each in used(ruleset, attempt.maneuvers))
     steps = len(ruleset.attacks.multiattack) if attempt.attack.multiattack else _HELPING_STEPS * helps
-    check = Check("attack", terms, dc, tuple(dc + DEGREE * step for step in range(steps + 1)), role="hit")
+    cuts = tuple(range(dc, dc + DEGREE * steps + 1, DEGREE))
     if attempt.routine:
-        roll = check.rolled(Die(_ROUTINE))
+        roll = Check("attack", terms, dc, cuts, role="hit").rolled(Die(_ROUTINE))
     else:
-        roll = roller.roll(check._replace(naturals="attack", threat=attempt.attack.threat or 20))
+        roll = roller.roll(Check("attack", terms, dc, cuts, "attack", "hit", attempt.attack.threat or 20))
     return AttackRoll(defense, roll, roll.grade > 0, opposed)
 
 

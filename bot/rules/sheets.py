@@ -15,6 +15,7 @@ SIZES = dict(
     enumerate(("Fine", "Diminutive", "Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan", "Colossal"), start=-4)
 )
 _ABILITIES = spellings("ABILITY")
+_SPELT = {name: [each for each in _ABILITIES if _ABILITIES[each] == key] for name, key in _ABILITIES.items()}
 SLOTS = re.compile(r"slots ((?:[0-9]{1,2}/){0,8}[0-9]{1,2})")
 
 
@@ -44,7 +45,10 @@ class Sheet:
         """A stat. An ability is found under any of its names."""
         if name in self.stats or name not in _ABILITIES:
             return self.stats.get(name)
-        return next((value for stat, value in self.stats.items() if short_name(stat) == short_name(name)), None)
+        for spelling in _SPELT[name]:
+            if spelling in self.stats:
+                return self.stats[spelling]
+        return None
 
     def score(self, ability: str) -> int:
         return 10 + 2 * (self.ability(ability) or 0) + (ability in self.odd_scores)

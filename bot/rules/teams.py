@@ -19,7 +19,10 @@ Member = tuple[Character | None, AttackAttempt]
 
 
 def team_bonuses(ruleset: Ruleset, attempt: AttackAttempt) -> tuple[int, ...]:
-    return next((each.team for _, _, each in used(ruleset, attempt.maneuvers) if each.team), ())
+    for _, _, each in used(ruleset, attempt.maneuvers):
+        if each.team:
+            return each.team
+    return ()
 
 
 def team_fault(ruleset: Ruleset, members: Sequence[Member], targets: int) -> str:

@@ -22,8 +22,10 @@ def _tie(ruleset: Ruleset, condition: Condition, other: int | None, tags: Set[st
 
 def as_met(ruleset: Ruleset, character: Character, other: Character | None, tags: Set[str]) -> Character:
     """The character with what its ties add in this one attack. It is never stored."""
+    if not active_conditions(ruleset, character).has_ties:
+        return character
     added = list[Condition]()
-    for condition in character.conditions if active_conditions(ruleset, character).has_ties else ():
+    for condition in character.conditions:
         if tie := _tie(ruleset, condition, other.id if other else None, tags):
             added += [Condition(name, implied=True) for name in tie.conditions]
             added += [Condition(condition.name, modifiers=tie.modifiers, implied=True)] * bool(tie.modifiers)

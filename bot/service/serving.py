@@ -65,6 +65,7 @@ async def serve(config: Config) -> int:
 
 def tune_collector() -> None:
     """A collection stops every thread, so keep each one small, and the full ones rare."""
+    gc.collect()
     gc.freeze()  # what start-up built lives for good
     gc.set_threshold(10_000, 2, 100)
 

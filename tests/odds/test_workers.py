@@ -201,7 +201,8 @@ def test_nothing_in_the_working_folder_is_imported(tmp_path):
 def test_the_bots_own_process_imports_no_large_library():
     script = "import sys, bot.cli, bot.service.serving, bot.terminal.playing; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parents[2], text=True).split()
-    assert not {"numpy", "icepool", "PIL", "openpyxl"} & set(modules)
+    assert not {"numpy", "icepool", "PIL", "openpyxl", "yaml", "tomlkit", "charset_normalizer"} & set(modules)
+    assert "bot.formats.statblocks" not in modules
 
 
 async def test_one_users_heavy_work_holds_up_nobody(sqlite_url):
