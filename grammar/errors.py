@@ -48,7 +48,8 @@ def _expected(rule: str, scanner: NameScanner, accepted: frozenset[str]) -> str:
     if accepted <= {"NAME", "NEW_NAME", "STAGING"}:
         return "Say which character, before anything else."
     if "ACTION" in accepted:
-        return f"In {system.name}, the actions are {listed(system.actions)}."
+        maneuvers = (name for name, each in system.maneuvers.items() if each.alone and each.spellings)
+        return f"In {system.name}, the actions are {listed(dict.fromkeys([*system.actions, *maneuvers]), most=40)}."
     if "LEVEL" in accepted:
         return f"In {system.name}, damage is {listed(system.levels, 'or')}."
     return EXPECTED.get(rule, "")

@@ -63,6 +63,8 @@ def _as_stat(scanner: Scanner, start: int, token: Token) -> _Start:
         if is_signed or lists_abilities or not (is_capital and is_plain_word):
             return "surely"
         return "maybe" if scanner.is_capital(end + 1 + (scanner.keys[end + 1] == ",")) else None
+    if role == "POWER_LEVEL":
+        return "surely"
     if role == "NOT":
         return _starts_stats(scanner, start, end)
     if role in _MARKERS:

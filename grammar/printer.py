@@ -73,7 +73,7 @@ def _attack(line: AttackLine) -> str:
     closing = [
         f"nat {line.face}" * bool(line.face),
         f"rolled {'/'.join(map(str, line.faces))}" * bool(line.faces),
-        *(f"{name} {number}" for name, number in line.settings),
+        *(f"{name} {number}" for name, number in (*line.given, *line.settings)),
         *sorted(line.switches),
     ]
     if line.foe:
@@ -82,7 +82,11 @@ def _attack(line: AttackLine) -> str:
             [_names(line.attackers, ":"), deed, _names(line.targets), "vs", _name(line.foe), bonus, *closing]
         )
     by = f"by {_names(line.attackers)}" * bool(line.attackers)
-    return _joined([swings, by, "vs", _names(line.targets), stats, *closing, _note(line.note)])
+    if line.paired:
+        each_own = zip(line.swings, line.attackers, strict=False)
+        swings, by = " then ".join(f"{_swing(swing)} by {_name(name)}" for swing, name in each_own), ""
+    targets = _names(line.targets) + f"'s {quoted(line.theirs)}" * bool(line.theirs)
+    return _joined([swings, by, "vs", targets, stats, *closing, _note(line.note)])
 
 
 def _swing(swing: SwingLine, title: str = "") -> str:
@@ -242,8 +246,9 @@ def _named(line: NamesLine) -> str:
 
 @printed.register
 def _action(line: ActionLine) -> str:
-    doing = ["shake off" * line.shakes_off, line.action, _names(line.targets), line.condition]
-    return _joined([_names(line.names, ":"), *doing, _rolled(line.faces), "anyway" * line.anyway])
+    doing = ["hero point" * line.with_a_point, "shake off" * line.shakes_off, line.action, _names(line.targets)]
+    closing = [line.condition, _rolled(line.faces), line.purpose.text, "anyway" * line.anyway]
+    return _joined([_names(line.names, ":"), *doing, *closing])
 
 
 def _rolled(faces: tuple[int, ...]) -> str:

@@ -140,6 +140,9 @@ class AttackLine:
     switches: frozenset[str] = frozenset()  # anyway and compare
     note: str = ""
     foe: Name | None = None  # against whom it helps its target. Only /action can name one
+    paired: bool = False  # each swing is by the attacker in its place, as in "ray by Ann and punch by Bo"
+    theirs: str = ""  # the target's power, condition or object that it is aimed at
+    given: Terms = ()  # figures that are on no sheet, such as that object's Toughness
 
 
 @dataclass(frozen=True, slots=True)
@@ -210,6 +213,8 @@ class ActionLine:
     targets: Names = ()
     condition: str = ""  # that it is to heal
     faces: tuple[int, ...] = ()
+    with_a_point: bool = False
+    purpose: Name = Name()  # the rest of the line
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """Actions other than an attack: `/action` and `/exert`."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
@@ -17,15 +18,21 @@ from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
 from bot.rules.conditions import after_action, check_can_take, without_condition
 from bot.rules.ladders import first_borne
+from bot.rules.maneuvers import used
 from bot.rules.marks import by_the_rules, exerted, gaining
 from bot.rules.points import after_spending, points_of
 from bot.rules.ruleset import ActionRule, Ruleset
 from bot.rules.ties import opponent_of
+from grammar.parser import parse
 from grammar.printer import printed
-from grammar.prose import listed
-from grammar.refusal import Refusal
+from grammar.prose import cited, listed
+from grammar.refusal import Choice, Refusal
 from grammar.scanner import Scanner
+from grammar.slots.reading import as_note
 from grammar.syntax import ActionLine, AttackLine, CheckLine, Name, NamesLine
+from grammar.text import quoted, typeable
+
+_CHOICES = 10
 
 
 def _act(context: Context, characters: Sequence[Character], line: NamesLine | ActionLine) -> None:
@@ -46,20 +53,34 @@ def _options(ruleset: Ruleset) -> list[str]:
 
 
 def _rule_for(context: Context, text: str) -> str:
-    """A maneuver that has a target is played as an attack is."""
-    scanner = Scanner(text, frozenset(["CONTEST"]), action.table(context))
+    """A maneuver that has a target is played as an attack is, and may be written as one."""
+    table = action.table(context)
+    scanner = Scanner(text, frozenset(["CONTEST", "ACTION"]), table)
     after_the_names = scanner.phrases[scanner.keys.index(":") if ":" in scanner.keys else 0 :]
-    return "contest" if any(after_the_names) else "action"
+    first = next(({each.role for each in found} for found in after_the_names if found), {"ACTION"})
+    if "ACTION" in first:
+        return "action"
+    for rule in ("contest", "attack"):
+        with suppress(Refusal):
+            parse(rule, text, table)
+            return rule
+    return "contest"
 
 
 async def _contest(context: Context, line: AttackLine) -> Reply:
     """With no target, it is against the opponent in a grapple."""
+    ruleset, everyone = context.ruleset, context.draft.characters
     if not line.targets:
         [doer, *_] = context.names.find_list(line.attackers) if line.attackers else _whose(context, line)
-        opponent = context.draft.characters.get(opponent_of(context.ruleset, doer) or 0)
+        opponent = everyone.get(opponent_of(ruleset, doer) or 0)
         if opponent is None:
-            raise Refusal(f"{doer.name} is held by nobody that I know of. Name the target.", example="")
+            raise Refusal(f"{doer.name} is in no hold that I know of. Name the target.", example="")
         line = replace(line, attackers=(Name(doer.name, True),), targets=(Name(opponent.name, True),))
+    if not line.foe and any(each.helps_against for _, _, each in used(ruleset, line.swings[0].maneuvers)):
+        named = context.names.find_list((*line.attackers, *line.targets))
+        foes = [each.name for each in everyone.values() if each not in named and TABLE.knows(each)][:_CHOICES]
+        choices = [Choice(name, printed(replace(line, foe=Name(name, typeable(name) != name)))) for name in foes]
+        raise Refusal("That helps an ally against a foe. Which foe?", choices=choices)
     return cast(Reply, await attack.run(context, line))
 
 
@@ -86,17 +107,23 @@ async def action(context: Context, line: ActionLine | AttackLine) -> Reply:
     if isinstance(line, AttackLine):
         return await _contest(context, line)
     ruleset, name = context.ruleset, line.action
+    rule = None if line.shakes_off else ruleset.actions[name]
+    if line.targets and not (line.names or (rule and rule.for_another)):  # as in "defend Ann"
+        line = replace(line, names=line.targets, targets=())
     characters = context.names.find_list(line.names, in_fight=True) if line.names else _whose(context, line)
     context.permissions.require_control(characters, "act with it")
-    rule = None if line.shakes_off else ruleset.actions[name]
+    if name in ruleset.maneuvers and (line.targets or line.purpose):
+        return await _with_a_target(context, characters, line)
     _check_fits(line, rule)
     if rule is None:
         return _shake_off(context, characters, name)
+    if line.with_a_point and not (rule.costs_a_point or rule.gives in _cancelled(ruleset)):
+        return _shake_off(context, characters, _to_shake_off(context, characters[0], line))
     draft, spent = context.draft, ""
-    if rule.costs_a_point:
-        characters, spent = _spending(context, characters)
-    else:
+    if not rule.costs_a_point:
         _act(context, characters, line)
+    if rule.costs_a_point or line.with_a_point:
+        characters, spent = _spending(context, characters)
     subjects = context.names.find_list(line.targets, in_fight=True) if line.targets else characters
     after = [_done_to(context, draft.characters[each.id], line) for each in subjects]
     if rule.check:
@@ -105,16 +132,67 @@ async def action(context: Context, line: ActionLine | AttackLine) -> Reply:
         check = CheckLine(stat=Name(rule.check), faces=line.faces, label=spent and f"for a {_point(ruleset)}")
         return roll_checks(context, check, after, lambda each: False)
     title = f"{context.viewer.names(characters)}: {name} {{}}" if line.targets else "{}: " + name
-    remark = rule.meaning or ruleset.rules[rule.gives].meaning
+    title += f" ({line.purpose.text})".replace("{", "(").replace("}", ")") * bool(line.purpose)
+    told = [rule.meaning or ruleset.rules[rule.gives].meaning]
+    if line.with_a_point and not rule.costs_a_point:
+        after, told = (
+            [without_condition(ruleset, each, rule.gives) for each in after],
+            [_cancelled(ruleset)[rule.gives]],
+        )
+    if bonus := _bonus_for(rule, line):
+        after = [gaining(ruleset, each, by_the_rules(ruleset, bonus, draft.now)) for each in after]
+        told.insert(0, ruleset.rules[bonus].meaning)
+    remark = " ".join(told)
     is_seen = all(map(TABLE.sees, characters))
     return record_states(context, StateChange(title, after, Tone.PLAIN, spent * is_seen, remark))
 
 
+async def _with_a_target(context: Context, characters: Sequence[Character], line: ActionLine) -> Reply:
+    """An action that is a maneuver too, as a counter is. It costs a point only if the line says so."""
+    doer, rest = quoted(characters[0].name), line.purpose.at.text or quoted(line.targets[0].text)
+    is_whole = f" {line.action} by " in f" {rest}"  # as it is in a choice
+    swing: AttackLine = parse("attack", rest if is_whole else f"{doer} {line.action} {rest}", action.table(context))
+    spent = _spending(context, characters[:1])[1] * TABLE.sees(characters[0]) if line.with_a_point else ""
+    try:
+        return await _contest(context, replace(swing, faces=swing.faces or line.faces, note=spent or swing.note))
+    except Refusal as refusal:
+        lead = f"/action {doer}: hero point {line.action} with " if line.with_a_point else "/attack "
+        refusal.choices = tuple(each._replace(line=lead + each.line.partition(" # ")[0]) for each in refusal.choices)
+        raise
+
+
+def _cancelled(ruleset: Ruleset) -> dict[str, str]:
+    """What a point can end, as it can the cost of extra effort, with what players are then told."""
+    return {name: each.meaning for each in ruleset.actions.values() if each.costs_a_point for name in each.ends}
+
+
+def _bonus_for(rule: ActionRule, line: ActionLine) -> str:
+    words = line.purpose.key.replace(",", " ").split()
+    return next((condition for word, condition in (rule.purposes or {}).items() if word in words), "")
+
+
+def _to_shake_off(context: Context, character: Character, line: ActionLine) -> str:
+    """What a point to recover is for."""
+    ruleset, has = context.ruleset, active_conditions(context.ruleset, character).gained
+    if not (ruleset.rerolls and ruleset.actions[line.action].heals):
+        choices = [Choice("Without one", printed(replace(line, with_a_point=False)))]
+        raise Refusal("That action costs no point.", choices=choices)
+    found = [line.condition] if line.condition else [name for name in ruleset.rerolls.removes if name in has]
+    if found[1:]:
+        choices = [Choice(name, printed(replace(line, condition=name))) for name in found]
+        raise Refusal(f"Which does it remove: {listed(found, 'or')}?", choices=choices)
+    return found[0] if found else ""
+
+
 def _check_fits(line: ActionLine, rule: ActionRule | None) -> None:
+    if line.purpose and (rule is None or rule.purposes is None):
+        raise Refusal(f"I could not read {cited(line.purpose.text)} there.", choices=[as_note(line.purpose.at)])
     extras = {
         "is not done to another character": line.targets and not (rule and rule.for_another),
         "has no die": line.faces and not (rule and rule.check),
-        f"does nothing about being {line.condition}": line.condition and not (rule and line.condition in rule.heals),
+        f"does nothing about being {line.condition}": line.condition
+        not in ("", line.action, *(rule.heals if rule else ()))
+        and not line.with_a_point,
     }
     if reason := next((reason for reason, is_extra in extras.items() if is_extra), None):
         raise Refusal(f"That action {reason}.", example="")
@@ -171,8 +249,17 @@ def _shake_off(context: Context, characters: Sequence[Character], name: str) -> 
     return record_states(context, StateChange("{}: no longer " + name, after, Tone.GOOD, spent))
 
 
-@Command("exert", "Take a strenuous action other than an attack", "exert", ("Ogre",), "Who acts")
-async def exert(context: Context, line: NamesLine) -> Reply:
+def _exert_rule(context: Context, text: str) -> str:
+    """Where no damage makes a strenuous action cost anything, it is extra effort."""
+    ruleset = context.ruleset
+    costs = any(level.exertion_marks for level in ruleset.levels.values())
+    return "effort" if "effort" in ruleset.actions and not costs else "exert"
+
+
+@Command("exert", "Take a strenuous action other than an attack, or use extra effort", _exert_rule, ("Ogre",), "Who acts")
+async def exert(context: Context, line: NamesLine | ActionLine) -> Reply:
+    if isinstance(line, ActionLine):
+        return cast(Reply, await action.run(context, line))
     characters = context.names.find_list(line.names, in_fight=True)
     context.permissions.require_control(characters, "act with it")
     _act(context, characters, line)

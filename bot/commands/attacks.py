@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from bot.commands.damage import record_states
 from bot.commands.offers import add_offers
 from bot.game.acting import require_able
 from bot.game.attacks import BoundAttack, bind_attack
@@ -10,6 +11,7 @@ from bot.game.casts import as_a_cast
 from bot.game.catalog import Command, Control
 from bot.game.completion import in_a_line
 from bot.game.context import Context
+from bot.game.healing import HEALING, by_power
 from bot.game.open_rolls import leave_owed, offer_chances, roll_buttons
 from bot.game.recording import record
 from bot.game.request import LineToPlay
@@ -33,7 +35,7 @@ from grammar.lexicon import keys
 from grammar.parser import Expectation
 from grammar.printer import printed
 from grammar.refusal import Refusal
-from grammar.syntax import AttackLine
+from grammar.syntax import AttackLine, HealingLine
 
 _USUAL_WORDS = ("vs", "by", "lethal", "stun", "hit", "crit", "autohit", "full", "ranged", "close", "save", "anyway")
 _AFTER_TARGETS = {"attack": ("rolled", "total"), "odds": ("compare",), "simulate": ("battles", "seed")}
@@ -93,6 +95,9 @@ def offers_in_attack(context: Context, expected: Expectation, key: str) -> bool:
 async def attack(context: Context, line: AttackLine) -> Reply:
     draft, ruleset, bound = context.draft, context.ruleset, bind_attack(context, line)
     bound.allow("attack")
+    if HEALING in dict(bound.swings[0].maneuvers):
+        power = HealingLine(bound.swings[0].rank, bound.line.attackers, line.faces)
+        return record_states(context, by_power(context, bound.targets, power), exposes=True)
     _check_fighters(context, bound)
     _check_entered(context, bound)
     actions, context.acts = bound.settled(ruleset), True

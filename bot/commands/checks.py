@@ -166,6 +166,11 @@ def _check_not_damage(line: CheckLine, stat: str) -> None:
     if stat == "toughness" and line.dc is not None and {"damage", "dmg", "rank"} & {*line.label.lower().split()}:
         choices = [Choice("Resist it", f"/attack {line.dc} damage vs {name.text}") for name in line.names[:1]]
         raise Refusal(f"Damage {line.dc} is not a DC of {line.dc}. /attack plays it.", choices=choices)
+    if line.dc is not None and line.label.lower().split()[-1:] in (["affliction"], ["rank"]):
+        choices = [
+            Choice("Resist it", f"/attack affliction {line.dc} {stat} vs {name.text}") for name in line.names[:1]
+        ]
+        raise Refusal(f"Rank {line.dc} is not a DC of {line.dc}. /attack plays it.", choices=choices)
 
 
 def _check_not_whole_bonus(context: Context, line: CheckLine, stat: str, character: Character) -> None:
@@ -325,7 +330,9 @@ def _stat_of(context: Context, typed: Name, characters: Sequence[Character], *, 
                 f"Which: {listed(starting, 'or')}?", at=typed.at, choices=[mend(typed.at, each) for each in starting]
             )
         return starting[0]
-    if stat in (*SAVES, "initiative", *context.ruleset.checks.saves, *context.ruleset.falls_back_on) or any(
+    ruleset = context.ruleset
+    ranks = ruleset.feeds if ruleset.abilities == "ranks" else ()  # of which an unstated one is 0
+    if stat in (*SAVES, "initiative", *ruleset.checks.saves, *ruleset.falls_back_on, *ranks) or any(
         stat_value(sheet, stat) is not None for sheet in sheets
     ):
         if stat in KNOWN_STATS and stat not in (*SAVES, "toughness", "dodge", "parry", "initiative"):

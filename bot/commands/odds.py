@@ -12,6 +12,7 @@ from bot.game.attacks import BoundAttack, bind_attack
 from bot.game.casts import bind_cast, read_as_cast, refuse_settings
 from bot.game.catalog import Command
 from bot.game.context import Context
+from bot.game.healing import HEALING
 from bot.game.request import SlowAnswer
 from bot.game.rolls import bind_roll
 from bot.game.vocabulary import CampaignTable
@@ -46,6 +47,8 @@ def _hypothetical(context: Context, line: AttackLine, *allowed: str) -> tuple[Bo
     """The attack, its one target, and whether the answer must be private."""
     bound = bind_attack(context, line, hypothetical=True)
     bound.allow(context.request.command, *allowed)
+    if HEALING in dict(bound.swings[0].maneuvers):
+        raise Refusal("Healing is a check, and no attack.", example=f"1d20+{bound.swings[0].rank} vs 10")
     if len(bound.targets) != 1:
         raise Refusal("Ask about one target at a time.", at=line.targets[0].at.through(line.targets[-1].at))
     if bound.entered != NOTHING_ENTERED:

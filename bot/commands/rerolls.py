@@ -13,19 +13,20 @@ from bot.replies.action_result import ActionResult
 from bot.replies.checks import reroll_lines
 from bot.replies.reply import ButtonKind, Reply
 from bot.rules.active_conditions import active_conditions
+from bot.rules.attacks import Damage
 from bot.rules.attempts import MISS, resolve_attempt
 from bot.rules.characters import Character
 from bot.rules.checks import Roller
 from bot.rules.hits import RESISTED
-from bot.rules.pending import AttackAttempt, CalledCheck, Hit, PendingRoll, RerollOffer
-from bot.rules.points import after_a_spare, after_spending, points_of, spares_of
+from bot.rules.pending import AttackAttempt, CalledCheck, Hit, PendingRoll, Recovery, RerollOffer
+from bot.rules.points import after_a_spare, after_spending, awarding, points_of, spares_of
 from bot.rules.rerolls import can_reroll, in_own_turn, rerolled, rewound
 from bot.rules.rollers import TableRoller
 from bot.rules.sequels import lingering
 from bot.rules.ties import tied
-from grammar.refusal import Refusal
-from grammar.syntax import CheckLine
-from grammar.text import typeable
+from grammar.printer import printed
+from grammar.refusal import Choice, Refusal
+from grammar.syntax import CheckLine, Name
 
 # The same whatever the reason, or it would tell whether a hidden character has hero points.
 _NO_CHANCE = (
@@ -48,13 +49,21 @@ async def reroll(context: Context, line: CheckLine) -> Reply:
         raise Refusal("After the name, /reroll takes only rolled and a number.", example="Paragon rolled 7")
     chances = context.draft.open_rolls.chances
     character = choose_character(context, line, (each.character for each in chances), Refusal(_NO_CHANCE))
-    return _reroll(
-        context,
-        character,
-        next((each for each in chances if each.character == character.id), None),
-        line.faces,
-        spare=line.spare,
-    )
+    chance = next((each for each in chances if each.character == character.id), None)
+    if chance and line.stat and context.permissions.controls(character) and line.stat.text not in _rolled(chance):
+        choices = [Choice("Reroll that", printed(replace(line, stat=Name())))]
+        raise Refusal(f"{character.name}'s latest failure was not of {line.stat.at.text}.", choices=choices)
+    return _reroll(context, character, chance, line.faces, spare=line.spare)
+
+
+def _rolled(chance: RerollOffer) -> list[str]:
+    """The stats that its failure may have been of."""
+    task = chance.task
+    if isinstance(task, Hit):
+        return [each.resisted_by or "toughness" if isinstance(each, Damage) else each.stat for each in task.effects]
+    if isinstance(task, Recovery):
+        return list(task.affliction[:1] or ["fort"])
+    return [task.stat] if isinstance(task, CalledCheck) else []
 
 
 @Control(ButtonKind.REROLL)
@@ -73,8 +82,7 @@ def _reroll(
     draft, ruleset, rule = context.draft, context.ruleset, context.ruleset.rerolls
     context.permissions.require_control([character], "spend its points")
     if rule and not can_reroll(ruleset, character) and context.viewer.sees(character):
-        giving = f"/character edit {typeable(character.name)} {rule.stat} 1"
-        raise Refusal(f"{character.name} has no {rule.name} left.", example=giving)
+        raise Refusal(f"{character.name} has no {rule.name} left.", example=awarding(ruleset, character))
     if chance is None or rule is None:
         raise Refusal(_NO_CHANCE)
     draft.set_chances(each for each in draft.open_rolls.chances if each is not chance)

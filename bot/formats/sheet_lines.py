@@ -40,6 +40,9 @@ def with_entries(sheet: Sheet, entries: Sequence[SheetEntry], ruleset: Ruleset |
             stats = {name: value for name, value in sheet.stats.items() if not (is_gone and name == entry.name)}
             sheet = replace(sheet, flags=tuple(sorted(flags)), stats=stats)
             continue
+        if ruleset and ruleset.abilities == "ranks" and entry.at.text[:2].lower() == "hp":
+            choices = [mend(entry.at, f"{name}{entry.at.text[2:]}") for name in ("hero", "hit points")]
+            raise Refusal("Is that hero points? Hit points are only shown.", at=entry.at, choices=choices)
         key = kept_as(sheet, entry.name)
         stats = {name: value for name, value in sheet.stats.items() if name != key}
         odd = {*sheet.odd_scores} - {entry.name * (not entry.relative)}

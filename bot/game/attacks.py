@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice, product, repeat
 
 from bot.game.acting import able_now
 from bot.game.context import Context
+from bot.game.figures_given import with_figure
 from bot.game.idle_words import remarks_on
 from bot.game.swings import attempts_of, with_weapon
 from bot.game.targets import hypothetical_targets, targets_of
@@ -87,10 +89,17 @@ def bind_attack(context: Context, line: AttackLine, *, hypothetical: bool = Fals
     targets = (hypothetical_targets if hypothetical else targets_of)(context, line)
     attackers, left_out = _named_attackers(context, line, hypothetical=hypothetical)
     attackers = attackers or _unnamed_attacker(context, line, targets, hypothetical=hypothetical)
-    ruleset, swings = context.ruleset, line.swings
+    ruleset = context.ruleset
+    line = _one_each(ruleset, line, attackers) if attackers[1:] else line
+    swings = line.swings
     if swings[0].is_empty:  # which only a lone swing can be
         swings = (with_weapon(ruleset, line, swings[0], attackers),)
-    actions = [Action(each, attempts_of(context, line, swings, each)) for each in attackers or (None,)]
+    shares = iter([(each,) for each in swings]) if line.paired else repeat(swings)
+    actions = [Action(each, attempts_of(context, line, next(shares), each)) for each in attackers or (None,)]
+    if line.theirs or line.given or not actions[0].swings[0].attack.effects:
+        actions = [
+            Action(who, tuple(with_figure(context, line, each, targets[0]) for each in made)) for who, made in actions
+        ]
     targets = _sparing_its_user(ruleset, actions, targets)
     results = sum([len(action.swings) for action in actions]) * len(targets)
     if results > limits.RESULTS:
@@ -122,6 +131,27 @@ def _entered(ruleset: Ruleset, line: AttackLine, first: AttackAttempt) -> Entere
     if faces and not face and any(each.helps_against for _, _, each in used(ruleset, first.maneuvers)):
         face, faces = faces[0], faces[1:]  # its only die is the attack's
     return Entered(face, settings.get("confirm"), faces, settings.get("total"))
+
+
+def _one_each(ruleset: Ruleset, line: AttackLine, attackers: Sequence[Character]) -> AttackLine:
+    """In a team that has different weapons, and names none, each uses one of its own."""
+    if line.paired and len(line.swings) != len(attackers):
+        raise Refusal("Name one attacker for each swing.", example="")
+    swing, arsenals = line.swings[0], [[weapon.name for weapon in each.sheet.weapons] for each in attackers]
+    is_a_team = any(each.team for _, _, each in used(ruleset, swing.maneuvers))
+    if not (is_a_team and swing.is_empty and all(arsenals)) or all(each == arsenals[0] for each in arsenals):
+        return line
+    named = replace(line, attackers=tuple(map(_named, attackers)), paired=True)
+    options = {
+        listed(names): replace(named, swings=tuple(replace(swing, weapon=name) for name in names))
+        for names in islice(product(*arsenals), _CHOICES)
+    }
+    if len(options) > 1:
+        choices = [Choice(label, printed(each)) for label, each in options.items()]
+        raise Refusal(
+            "With which weapons?", example="team attack ray by Lynx and punch by Titan vs Ogre", choices=choices
+        )
+    return options.popitem()[1]
 
 
 def _sparing_its_user(ruleset: Ruleset, actions: Sequence[Action], targets: list[Character]) -> list[Character]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.game.catalog import Catalog
 from bot.game.context import Context
 from bot.game.hiding import tell_who_is_in_charge
+from bot.game.offered_lines import offered_lines
 from bot.game.request import LineToPlay, Request, SlowAnswer
 from bot.replies.reply import UNSAVED, Button, ButtonKind, File, Reply
 from bot.storage.records import Question, new_id
@@ -43,6 +44,16 @@ async def _answer(catalog: Catalog, context: Context) -> Reply | SlowAnswer:
 
 
 async def _run(catalog: Catalog, context: Context) -> Reply | SlowAnswer:
+    try:
+        return await _read_and_run(catalog, context)
+    except Refusal as refusal:
+        command = catalog.commands.get(context.request.command)
+        others = command.instead(context) if command and command.instead else ()
+        refusal.choices = (*others, *offered_lines(context.ruleset, context.request), *refusal.choices)
+        raise
+
+
+async def _read_and_run(catalog: Catalog, context: Context) -> Reply | SlowAnswer:
     command = catalog.command_for(context)
     if command.name != context.request.command:
         context.request = replace(context.request, command=command.name)
@@ -51,12 +62,8 @@ async def _run(catalog: Catalog, context: Context) -> Reply | SlowAnswer:
         raise Refusal(f"/{command.name} takes nothing after it.", at=whole(text), choices=[Choice("Leave it out", "")])
     if not text and command.asks and not context.request.upload:
         raise Refusal(f"/{command.name} needs more. {command.asks}.")
-    try:
-        syntax = parse(command.rule_for(context, text), text, command.table(context)) if command.takes_text else None
-        return await command.run(context, syntax)
-    except Refusal as refusal:
-        refusal.choices = (*(command.instead(context) if command.instead else ()), *refusal.choices)
-        raise
+    syntax = parse(command.rule_for(context, text), text, command.table(context)) if command.takes_text else None
+    return await command.run(context, syntax)
 
 
 async def _take_answer(catalog: Catalog, context: Context, key: int, choice: int, consents: int = 0) -> None:

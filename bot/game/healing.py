@@ -18,6 +18,7 @@ from bot.rules.characters import Character
 from bot.rules.checks import Check, degrees
 from bot.rules.cures import cure_points, cure_steps, cured, mended_by
 from bot.rules.losses import restored, suffered
+from bot.rules.maneuvers import rank_of
 from bot.rules.modifiers import modifier_terms
 from bot.rules.recovery import without_marks
 from bot.rules.rollers import Entered
@@ -25,6 +26,8 @@ from grammar.dice_nodes import Expression, dice_in
 from grammar.prose import listed
 from grammar.refusal import Refusal
 from grammar.syntax import HealingLine, TypedLoss
+
+HEALING = "healing"  # the stat, and the maneuver of a saved power
 
 
 def cure(context: Context, characters: Sequence[Character], dice: Expression, energy: str) -> StateChange:
@@ -55,7 +58,7 @@ def by_power(context: Context, characters: Sequence[Character], power: HealingLi
         raise Refusal("Healing is one check, for one character.", example="")
     if user:
         require_able(context, [user], "heal", "")
-    rank = user.sheet.stats.get("healing") if user and power.rank is None else power.rank
+    rank = _healing_rank(user) if user and power.rank is None else power.rank
     if rank is None or abs(rank) > limits.STAT:
         raise Refusal(f"Give the power's rank, up to {limits.STAT:,}, as in healing 6.", example="")
     state = active_conditions(ruleset, character)
@@ -72,6 +75,11 @@ def by_power(context: Context, characters: Sequence[Character], power: HealingLi
         )
     after = without_marks(ruleset, character, ruleset.cures.power, degrees(roll.margin))
     return StateChange("Healed {}", [after], Tone.GOOD, working)
+
+
+def _healing_rank(user: Character) -> int | None:
+    saved = (rank_of(each) for each in user.sheet.weapons if HEALING in dict(each.maneuvers))
+    return user.sheet.stats.get(HEALING, next(saved, None))
 
 
 def _why_not(context: Context, character: Character, energy: str) -> str:

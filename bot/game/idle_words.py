@@ -41,6 +41,8 @@ def check_words_act(ruleset: Ruleset, line: AttackLine, typed: SwingLine, swing:
         if (maneuver.helps_against is not None) != (line.foe is not None) and maneuver.alone:
             said = "helps an ally against a foe" if line.foe is None else "takes one target"
             raise Refusal(f"“{name}” {said}.", example="/action Knight: aid Adept against Ogre" * (line.foe is None))
+        if typed.name and maneuver.action and not ruleset.typed_damage:
+            raise Refusal(f"I do not know what “{typed.name}” does in that {name}.", example="")
         if line.face and not maneuver.aimed:
             raise Refusal(f"“{name}” has no roll to hit. Give its dice in order, as in rolled 12/7.", example="")
         if (typed.hit or typed.adjustments) and not (maneuver.aimed or _rolls_attack(ruleset, swing)):

@@ -22,8 +22,10 @@ from grammar.prose import cited, listed
 from grammar.refusal import Choice, Refusal
 from grammar.rolls import parse_expression
 from grammar.syntax import AttackLine, SwingLine
+from grammar.text import name_key
 
 _CHOICES = 10
+_WIDEST_THREAT = 4  # faces below 20
 
 
 def with_weapon(ruleset: Ruleset, line: AttackLine, swing: SwingLine, attackers: Sequence[Character]) -> SwingLine:
@@ -100,7 +102,9 @@ def _takes_a_rank(ruleset: Ruleset, typed: SwingLine) -> bool:
     return any(ruleset.effects[key].rank_from for _, _, each in used(ruleset, typed.maneuvers) for key in each.effects)
 
 
-def _as_contest(ruleset: Ruleset, typed: SwingLine, attack: Attack, attacker: Character | None) -> Attack:
+def _as_contest(
+    ruleset: Ruleset, line: AttackLine, typed: SwingLine, attack: Attack, attacker: Character | None
+) -> Attack:
     """A weapon lends a maneuver its bonus to hit and its hands, and none of its damage."""
     takes_a_rank = _takes_a_rank(ruleset, typed)
     if ((typed.damage or typed.added) and not takes_a_rank) or typed.calls or typed.type:
@@ -108,11 +112,15 @@ def _as_contest(ruleset: Ruleset, typed: SwingLine, attack: Attack, attacker: Ch
         raise Refusal(f"“{name}” deals no damage. Make that an attack of its own.", example="")
     for name, _, each in used(ruleset, typed.maneuvers):
         if not attack.effects and any(ruleset.effects[key].rank_from == "rank" for key in each.effects):
-            raise Refusal(f"Give its rank, as in {name} 8.", example="")
+            powers = [each.name for each in attacker.sheet.weapons][:_CHOICES] if attacker else []
+            choices = [Choice(each, printed(replace(line, swings=(replace(typed, weapon=each),)))) for each in powers]
+            raise Refusal(f"Give its rank, as in {name} 8, or a saved power.", example="", choices=choices)
         attack = replace(attack, reach="ranged") if "ranged" in each.tags and not attack.reach else attack
     is_bare = attacker and attack.reach != "perception" and not attack.hit and "autohit" not in typed.switches
     is_bare = is_bare and all(each.aimed for _, _, each in used(ruleset, typed.maneuvers))
     bonus = bare_bonus(ruleset, attacker.sheet, reach_of(attack) or "close") if attacker and is_bare else None
+    if not all(each.aimed for _, _, each in used(ruleset, typed.maneuvers)) and not ruleset.typed_damage:
+        attack = replace(attack, hit=())
     return replace(attack, effects=(), hit=attack.hit if bonus is None else (bonus,), reach=reach_of(attack) or "close")
 
 
@@ -126,7 +134,10 @@ def _one_weapon(
         if saved and any(each.alone for _, _, each in used(ruleset, saved.maneuvers)):
             typed = replace(typed, is_contest=True, maneuvers=attack.maneuvers)
         rank = rank_of(attack) if attack.effects and _takes_a_rank(ruleset, typed) else None
-        attack = _as_contest(ruleset, typed, attack, attacker) if typed.is_contest else attack
+        attack = _as_contest(ruleset, line, typed, attack, attacker) if typed.is_contest else attack
+    if attacker and saved and not attack.threat:
+        ranks = attacker.sheet.stats.get(f"improved critical {name_key(saved.name)}")
+        attack = replace(attack, threat=20 - min(max(ranks, 0), _WIDEST_THREAT)) if ranks else attack
     if adjustments and not attack.hit:
         attack, adjustments = replace(attack, hit=adjustments[:1]), adjustments[1:]
     if full and not attack.hit[1:] and "full" in typed.switches:

@@ -29,7 +29,7 @@ def attack_figures(ruleset: Ruleset, swing: AttackAttempt, attacker: Character |
     lines = [_damage_line(ruleset, swing, damage, attacker)] if damage else []
     others = [effect_words(ruleset, effect) for effect in effects_of(ruleset, swing) if not isinstance(effect, Damage)]
     if others and not damage:
-        others += [f"{value:+} rank for {name}" for name, value in rank_terms(ruleset, swing)]
+        others += [f"{value:+} rank for {name}" for name, value in rank_terms(ruleset, swing, attacker)]
     return [*lines, ["Effect: " + " · ".join(others)]] if others else lines
 
 

@@ -12,7 +12,7 @@ from bot.rules.criticals import critical_bonus, critical_times
 from bot.rules.damage import damage_bonus
 from bot.rules.damage_rolls import DamageDice, RolledDamage, is_rolled
 from bot.rules.effects import Effect
-from bot.rules.hits import HELPS, RESISTED, HitResult, resist
+from bot.rules.hits import AIMED_AT, HELPS, RESISTED, HitResult, resist
 from bot.rules.maneuvers import as_made, attack_tags, effects_of, maneuver_modifiers, rank_of, used, weapon_tag
 from bot.rules.marks import is_minion
 from bot.rules.matchups import concealment, is_action, matched, sides
@@ -75,7 +75,9 @@ def damage_terms(
         return ()
     tags = attack_tags(ruleset, attempt, attacker)
     extra = maneuver_modifiers(ruleset, attempt.maneuvers, "modifiers", attacker)
-    terms = modifier_terms(ruleset, attacker, ["damage"], facing(ruleset, target, tags) if target else tags, extra)
+    terms = modifier_terms(
+        ruleset, attacker, ["damage", "rank"], facing(ruleset, target, tags) if target else tags, extra
+    )
     for name, _, each in used(ruleset, attempt.maneuvers):
         if attacker and each.at_least in attacker.sheet.stats:
             own = weapon_bonus(ruleset, attempt.attack, attacker) + dict(terms).get(name, 0)
@@ -84,10 +86,14 @@ def damage_terms(
     return terms
 
 
-def rank_terms(ruleset: Ruleset, attempt: AttackAttempt) -> Terms:
-    """What maneuvers add to the rank of effects other than damage."""
-    extra = maneuver_modifiers(ruleset, attempt.maneuvers, "modifiers")
-    return modifier_terms(ruleset, None, ["damage"], attack_tags(ruleset, attempt, None), extra) if extra else ()
+def rank_terms(ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | None) -> Terms:
+    """What is added to the rank of effects other than damage. A maneuver's damage is that too."""
+    if not (attempt.maneuvers or (attacker and "rank" in active_conditions(ruleset, attacker).modifiers)):
+        return ()
+    lender = None if attempt.attack.effects else attacker  # Strength counts in the rank that a weapon lends
+    given = maneuver_modifiers(ruleset, attempt.maneuvers, "modifiers", lender)
+    extra = [(name, replace(each, to="rank")) for name, each in given if each.to == "damage"]
+    return modifier_terms(ruleset, attacker, ["rank"], attack_tags(ruleset, attempt, None), extra)
 
 
 def weapon_bonus(ruleset: Ruleset, attack: Attack, attacker: Character | None) -> int:
@@ -112,13 +118,13 @@ def hit_of(
         "blow",
         effects,
         weapon_bonus(ruleset, attack, attacker) + added if attack.damage else 0,
-        ranks=sum_of(rank_terms(ruleset, attempt)) if attempt.maneuvers else 0,
+        ranks=sum_of(rank_terms(ruleset, attempt, attacker)),
         save=attempt.save,
         maneuvers=attempt.maneuvers,
         words=attack.description,
         secret=bool(attacker and attacker.hidden),
         tags=tuple(sorted(tags - {weapon_tag(attack.name)})),
-        opposing=tuple(opposing),
+        opposing=(*opposing, *((name, (("", figure),)) for name, figure in attempt.given)),
         casting=attempt.casting,
     )
     return _as_critical(ruleset, attack, hit) if attempt.critical else _at_least(ruleset, hit)
@@ -137,11 +143,18 @@ def _figured(
         return part
     if target and not active_conditions(ruleset, target).tags.isdisjoint(part.unopposed_if):
         return replace(part, stat="", or_stats=(), opposed_by="", rank_from="")
+    if part.given in dict(attempt.given):  # against an effect's victim, it is rolled alone
+        is_alone = not part.stat or any(tag.startswith(AIMED_AT) for tag in attempt.attack.tags)
+        part = replace(part, stat=part.given, or_stats=() if is_alone else (part.stat, *part.or_stats))
     if part.breaks_hold:
         usual = ruleset.attacks.effect_base + (sum_of(stat_terms(ruleset, target, part.stat)) if target else 0)
         return replace(part, dc=next((each.dc for each in reversed(attacker.conditions) if each.dc), usual))
     is_ranked = part.rank_from and not part.opposed_by
-    return replace(part, rank=sum_of(_own_rank(ruleset, attempt, attacker, part))) if is_ranked else part
+    return (
+        replace(part, rank=(part.rank or 0) + sum_of(_own_rank(ruleset, attempt, attacker, part)))
+        if is_ranked
+        else part
+    )
 
 
 def _opposing(
@@ -149,7 +162,7 @@ def _opposing(
 ) -> tuple[str, Terms]:
     extra = maneuver_modifiers(ruleset, attempt.maneuvers, "modifiers", attacker)
     if effect.opposed_by == "rank":
-        general = modifier_terms(ruleset, attacker, ["checks"], tags) + rank_terms(ruleset, attempt)
+        general = modifier_terms(ruleset, attacker, ["checks"], tags) + rank_terms(ruleset, attempt, attacker)
         return effect.opposed_by, _own_rank(ruleset, attempt, attacker, effect) + general
     in_hand = replace(attacker.sheet, weapons=(attempt.attack, *attacker.sheet.weapons))
     check = stat_check(
@@ -228,7 +241,7 @@ def resolve_attempt(
         hit = replace(
             hit, exposed=tuple(each.name for each in foe.conditions[len(target.conditions) :] if not each.modifiers)
         )
-    if aim and maneuvers and any(each.by_degrees for _, _, each in maneuvers):
+    if aim and maneuvers and any(each.helps_against is not None for _, _, each in maneuvers):
         reached = aim.roll.grade
         effects = (
             replace(each, failure=each.failure[:reached]) if isinstance(each, Effect) else each for each in hit.effects

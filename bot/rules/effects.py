@@ -34,6 +34,7 @@ class Result(Strict):
     gives: Annotated[str, "a condition that the target gains"] = ""
     rounds: Annotated[str, "for how long, as a number or dice; with none, until it is removed"] = ""
     marks: Annotated[str, "a level that is marked"] = ""
+    lifts: Annotated[bool, "whether it ends the Affliction that the attack is aimed at"] = False
     drains: Annotated[str, "a stat that is lowered"] = ""
     heals: Annotated[Names, "levels; marks go from the first that has any"] = ()
     cures: Annotated[Amount, "points of a cure, as /heal takes them"] = 0
@@ -46,7 +47,7 @@ class Effect(Strict):
     stat: Annotated[str, "what the target rolls; with none, it fails without a roll"] = ""
     or_stats: Annotated[Names, "others that it rolls if they are better"] = ()
     dc: Annotated[int | None, "what the roll must reach"] = None
-    rank: Annotated[int | None, "in place of a DC, what is added to attacks.effect_base"] = None
+    rank: Annotated[int | None, "in place of a DC, what is added to attacks.effect_base, with any rank_from"] = None
     opposed_by: Annotated[str, "in place of a DC, what the attacker rolls"] = ""
     tags: Annotated[Names, "what it is, such as poison, for immunities and modifiers"] = ()
     success: Annotated[Result | None, "what the target's success does"] = None
@@ -63,6 +64,7 @@ class Effect(Strict):
     breaks_hold: Annotated[bool, "whether opposed_by is rolled against the DC of the hold that the attacker is in"] = (
         False
     )
+    given: Annotated[str, "in a maneuver, a figure that the line may give, which is rolled if it is better"] = ""
     unopposed_if: Annotated[Names, "in a maneuver, conditions with which the target fails without a roll"] = ()
 
     @property

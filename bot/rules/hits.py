@@ -33,6 +33,7 @@ from bot.rules.stats import hit_penalty, thresholds, toughness_terms
 
 RESISTED, AFFECTED, PENDING = "resisted", "affected", "pending"
 HELPS = "helps"  # a hit in a team attack that is not the one resisted
+AIMED_AT = "aimed at "  # and a condition, as a tag of an attack
 
 
 class Reduced(NamedTuple):
@@ -334,7 +335,9 @@ class _Resisting:
             return EffectStep(effect, opposing=(roll,)), int(roll.succeeds)
         tags = (self.tags - {"area"} if effect.repeated else self.tags) | effect_tags(self.ruleset, effect)
         checks = (
-            stat_check(self.ruleset, self._exposed, stat, None, tags=tags, given=self.given)
+            Check(stat, dict(self.hit.opposing)[stat], naturals=self.ruleset.checks.naturals)
+            if stat == effect.given
+            else stat_check(self.ruleset, self._exposed, stat, None, tags=tags, given=self.given)
             for stat in (effect.stat, *effect.or_stats)
         )
         check = max(checks, key=lambda each: each.modifier)
@@ -344,7 +347,7 @@ class _Resisting:
         is_first = not any(isinstance(each, EffectStep) and not each.effect.scales for each in self.steps)
         decides = is_first and not (self.damage or effect.scales)
         roll = self._roll(check._replace(dc=dc, cuts=cuts, role="deciding" if decides else "save"))
-        is_felled = roll.failures and is_minion(self.ruleset, self.target)
+        is_felled = roll.failures and not effect.given and is_minion(self.ruleset, self.target)
         return EffectStep(effect, roll, opposing), most if is_felled else roll.failures
 
     def _opposed(self, effect: Effect, against: Check) -> tuple[tuple[Rolled, ...], int]:
@@ -377,6 +380,8 @@ class _Resisting:
         if effect.repeated and degree:
             dc = ruleset.attacks.effect_base + self._rank(effect) if effect.dc is None else effect.dc
             return afflicted(ruleset, target, effect, degree, dc, self.roller, self.now, secret=self.hit.secret)
+        if result.lifts:
+            target = target.without(lambda each: each.hold and AIMED_AT + each.name in self.hit.tags)
         if result.drains and not result.points:
             return weakened(ruleset, target, result.drains, degree, max(1, self._rank(effect)), self.now)
         change = changed_by(ruleset, target, result, self.roller, self.now, critical=self.hit.critical)

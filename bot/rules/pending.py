@@ -29,6 +29,7 @@ class AttackAttempt:
     foe: int | None = None  # against whom it helps its target
     casting: Casting | None = None
     rank: int | None = None  # of the power that a maneuver is made with
+    given: Terms = ()  # figures that are on no sheet, such as an object's Toughness
 
 
 @immutable
@@ -47,7 +48,7 @@ class Hit:
     secret: bool = False  # its attacker is hidden
     tags: tuple[str, ...] = ()  # of the attack and of its attacker
     critical_bonus: int = 0  # what its critical adds, if it is one
-    opposing: tuple[tuple[str, Terms], ...] = ()  # by stat, what its attacker adds in an opposed check
+    opposing: tuple[tuple[str, Terms], ...] = ()  # by stat, what its attacker adds in an opposed check, or is given
     casting: Casting | None = None
     exposed: tuple[str, ...] = ()  # the conditions that its target counts as having
 

@@ -6,6 +6,7 @@ from bot.rules.active_conditions import SPENT
 from bot.rules.characters import Character, Condition
 from bot.rules.ruleset import Ruleset
 from grammar.refusal import Refusal
+from grammar.text import typeable
 
 
 def points_of(ruleset: Ruleset, character: Character) -> int:
@@ -22,11 +23,17 @@ def with_points(ruleset: Ruleset, character: Character) -> Character:
     )
 
 
+def awarding(ruleset: Ruleset, character: Character) -> str:
+    """The line that gives it a point."""
+    assert ruleset.rerolls
+    return f"/character edit {typeable(character.name)} {ruleset.rerolls.stat} +=1"
+
+
 def after_spending(ruleset: Ruleset, character: Character) -> Character:
     assert ruleset.rerolls
     sheet, left = character.sheet, points_of(ruleset, character)
     if left < 1:
-        raise Refusal(f"{character.name} has no {ruleset.rerolls.name} left.", example="")
+        raise Refusal(f"{character.name} has no {ruleset.rerolls.name} left.", example=awarding(ruleset, character))
     return replace(character, sheet=replace(sheet, stats=sheet.stats | {ruleset.rerolls.stat: left - 1}))
 
 

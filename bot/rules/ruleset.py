@@ -29,7 +29,7 @@ from bot.rules.schema import (
     When,
 )
 from bot.rules.spells import Spell
-from bot.rules.traits import ConditionRule, Maneuver, Total, Trait
+from bot.rules.traits import ConditionRule, Maneuver, Renames, Total, Trait
 from grammar.lexicon.weapons import ENERGIES
 from grammar.text import name_key
 
@@ -246,6 +246,9 @@ class ActionRule(Strict):
     check_bonus: Annotated[Amount, "for the action called effort, what extra effort adds to a check"] = 0
     costs_a_point: Annotated[bool, "whether it spends one of rerolls.stat, which even those who cannot act may"] = False
     for_another: Annotated[bool, "whether it can be done to another character, named after it"] = False
+    purposes: Annotated[
+        Renames | None, "if words may say what it is for: by the first of these among them, one more condition"
+    ] = None
     once_a_fight: Annotated[bool, "whether it can be taken only once a fight"] = False
 
 

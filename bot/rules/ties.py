@@ -42,7 +42,9 @@ def spent(ruleset: Ruleset, character: Character, others: Collection[int | None]
 
 
 def opponent_of(ruleset: Ruleset, character: Character) -> int | None:
-    held = (each for each in character.conditions if (rule := rule_of(ruleset, each)) and rule.mutual)
+    held = (
+        each for each in character.conditions if (rule := rule_of(ruleset, each)) and (rule.mutual or rule.needs_action)
+    )
     return next((each.other for each in held), None)
 
 

@@ -63,7 +63,7 @@ class Growth(Strict):
 
 @dataclass(frozen=True, slots=True)
 class Modifier(Strict):
-    to: Annotated[str, "a stat, or attack, damage, defense, attackers, saves, checks, skills, dr or resist"]
+    to: Annotated[str, "a stat, or attack, damage, rank, defense, attackers, saves, checks, skills, dr or resist"]
     amount: Annotated[int, "what it adds"]
     type: Annotated[str, "one of bonus_types; of one type, only the best bonus and the worst penalty count"] = ""
     when: When = ()
@@ -230,7 +230,6 @@ class Maneuver(Trait):
     team: Annotated[
         tuple[Amount, ...], Field(max_length=4), "for a team attack, what 1, 2 or more degrees of the other hits add"
     ] = ()
-    by_degrees: Annotated[bool, "whether the degrees of its roll to hit choose among its effect's results"] = False
     recoil_percent: Annotated[Scale, "the percentage of the damage that the attacker resists after a hit"] = 0
     strikes_again: Annotated[bool, "whether a hit is resisted again as the attacker's next turn ends"] = False
     kills_from: Annotated[Amount, "the band of the damage's result, counted from 1, from which it kills"] = 0

@@ -20,12 +20,12 @@ from grammar.refusal import Refusal
 from grammar.rolls import parse_expression
 
 _MODIFIED = (
-    *("attack", "defense", "attackers", "damage", "saves", "other saves", "checks", "skills"),
+    *("attack", "defense", "attackers", "damage", "rank", "saves", "other saves", "checks", "skills"),
     *(*ROLLED_STATS, "natural", "ac", "touch", "dr", "resist"),
     *(ability + SCORE for ability in keys("ABILITY")),
 )
 _ENGINE_TAGS = ("weapon", "damage", "area", "touch", "critical", "attack", "several swings", "no dodge", "spell",
-                "concealment", "ignores sr", "much larger", "off hand", "light off hand")  # fmt: skip
+                "concealment", "ignores sr", "much larger", "off hand", "light off hand", *keys("GIVEN"))  # fmt: skip
 _WORDS_TAGS = frozenset(ENERGIES.values()).union(*NOUNS.values(), *QUALITIES.values())
 _NOT_ON_MANEUVERS = ("flags", "protections", "weapon_dice", "concealed_percent", "converts_to", "instead", "includes",
                      "superseded_by")  # fmt: skip
@@ -189,6 +189,7 @@ def _check_dice(key: str, dice: str) -> None:
 def _check_effect(ruleset: Ruleset, key: str, effect: Effect) -> None:
     for stat in filter(None, (effect.stat, *effect.or_stats, effect.opposed_by, effect.overcome_by, effect.rank_from)):
         check_stat(key, stat)
+    check_among(f"{key}.given", filter(None, [effect.given]), keys("GIVEN"), "a figure that a line can give")
     for tag in effect.tags:
         check_name(f"{key}.tags", tag, spaces=True)
     if problem := next(_effect_problems(effect), None):
@@ -207,7 +208,7 @@ def _check_effect(ruleset: Ruleset, key: str, effect: Effect) -> None:
 
 def _effect_problems(effect: Effect) -> Iterator[str]:
     targets = [effect.dc is not None, effect.rank is not None, bool(effect.opposed_by)]
-    if sum(targets) > bool(effect.stat):
+    if sum(targets) > bool(effect.stat or effect.given):
         yield "can have one of dc, rank and opposed_by, and only with a stat"
     if not 0 <= (effect.dc or effect.rank or 0) <= ruleset_limits.NUMBER:
         yield f"takes a dc or a rank from 0 to {ruleset_limits.NUMBER}"

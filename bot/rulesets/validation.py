@@ -49,7 +49,12 @@ def _check_checks(ruleset: Ruleset) -> None:
 
 
 def _check_action(ruleset: Ruleset, key: str, action: ActionRule) -> None:
-    check_among(f"{key}.gives", filter(None, [action.gives]), ruleset.conditions.keys() - ruleset.levels, "a condition")
+    check_among(
+        f"{key}.gives",
+        filter(None, [action.gives, *(action.purposes or {}).values()]),
+        ruleset.conditions.keys() - ruleset.levels,
+        "a condition",
+    )
     for part, names in (("heals", action.heals), ("ends", action.ends), ("needs", filter(None, [action.needs]))):
         check_among(f"{key}.{part}", names, ruleset.rules, "a condition or a level")
     check_among(f"{key}.leaves", action.leaves, ruleset.levels, "a level")

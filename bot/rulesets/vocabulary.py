@@ -78,5 +78,6 @@ def lexicon_of(ruleset: Ruleset, also: tuple[str, ...] = ()) -> Lexicon:
         descriptors=ruleset.attacks.descriptors,
         ranked_traits=frozenset(name for name, each in ruleset.traits.items() if each.ranked),
         checks=tuple(ruleset.checks.named),
+        level_spellings={spelling: name for name, each in ruleset.levels.items() for spelling in each.spellings},
     )
     return Lexicon(system)

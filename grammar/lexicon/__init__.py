@@ -21,6 +21,7 @@ _INERT = (
     "LATER",
     "FILLER",
     "IN_TOTALS",
+    "EXTRA",
     "TOWARDS",
     "NOUN",
     "COUNT",
@@ -91,6 +92,7 @@ class System:
     descriptors: tuple[str, ...] = ()
     ranked_traits: frozenset[str] = frozenset()  # that take a number
     checks: tuple[str, ...] = ()  # that are made by name
+    level_spellings: Mapping[str, str] = field(default_factory=dict)
 
 
 def _entries(role: str, entries: Iterable[str]) -> Iterator[tuple[str, Sense]]:
@@ -168,6 +170,7 @@ def _played() -> Iterator[tuple[str, Sense]]:
 def _unplayed(family: str) -> Iterator[tuple[str, Sense]]:
     data = tomllib.loads(files(__name__).joinpath("unplayed.toml").read_text("utf-8"))
     yield from ((word, Sense("IN_TOTALS", word)) for words in data["in_totals"] for word in words.split("|"))
+    yield from ((word, Sense("EXTRA", word)) for word in data["extras"] if family == "mm3e")
     named = {
         words: Unplayed(_BY_NAME.format(kind), is_effect=kind == "an effect")
         for kind, phrases in data["by_name"].get(family, {}).items()
@@ -202,6 +205,7 @@ def _own(system: System) -> Iterator[tuple[str, Sense]]:
     named += [("CONDITION", name) for name in system.conditions.values()]
     yield from ((text, Sense(role, name)) for role, name in named for text in _spelled(name))
     yield from ((text, Sense("CONDITION", name)) for text, name in system.conditions.items())
+    yield from ((text, Sense("LEVEL", name)) for text, name in system.level_spellings.items())
     for name, each in system.maneuvers.items():
         yield from ((text, Sense("TRADE" if each.most else "MANEUVER", name)) for text in each.spellings)
         yield from ((text, Sense("CONTEST", name)) for text in (name, *each.spellings) if each.alone)

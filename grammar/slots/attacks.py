@@ -10,7 +10,7 @@ from grammar.prose import cited
 from grammar.refusal import Choice, mend
 from grammar.slots.amounts import AMOUNTS, is_unsigned
 from grammar.slots.naming import NAMING
-from grammar.slots.reading import Misfit, Part, Parts, Reading, each_once, unplayed, with_more
+from grammar.slots.reading import Misfit, Part, Parts, Reading, each_once, repeated, unplayed, with_more
 from grammar.slots.sheets import entry_of
 from grammar.slots.swings import SwingSlots
 from grammar.syntax import AttackLine, SheetEntry, Stat, SwingLine, WeaponLine
@@ -27,7 +27,7 @@ _LEADS_TO_WEAPON = ("count", "filler", "pause", "in_totals", "quality")
 def attack(reading: Reading) -> AttackLine:
     parts = reading.parts
     [place] = parts.places("targets", "unnamed", "victim")
-    targets, by = parts[place], reading.one("actor", "by")
+    targets, doers = parts[place], reading.all("actor", "by")
     if targets.role == "TARGET" and parts[0].kind != "actor":
         raise Misfit()
     if targets.role == "TARGET" and place == 1:
@@ -35,10 +35,14 @@ def attack(reading: Reading) -> AttackLine:
     entries = _entries(reading, targets)
     if _has_a_verb(parts):
         parts.settle(1, "verb")
+    theirs = _theirs(reading, place)
     _check_unplayed(reading.all("unplayed"))
     if targets.kind == "targets" and parts.has("word", "noun", "quoted"):
         _check_end_of_targets(reading, parts[place + 1 :])
-    swings = [SwingSlots(reading, each).line() for each in _split(reading, parts[:place], parts[place:])]
+    split = _split(reading, parts[:place], parts[place:])
+    if doers[1:] and [[len(part.names) for part in each if part in doers] for each in split] != [[1]] * len(doers):
+        raise repeated(doers[1].at)
+    swings = [SwingSlots(reading, each).line() for each in split]
     faces, staging = reading.one("faces"), reading.one("staging")
     if faces and any(each.weapon or each.hit for each in swings) and not reading.all("face", "entered_hit"):
         _check_whose_die(faces)
@@ -47,7 +51,7 @@ def attack(reading: Reading) -> AttackLine:
     return AttackLine(
         _with_shared_parts(swings),
         targets.names,
-        by.names if by else (),
+        tuple([name for part in doers for name in part.names]),
         entries,
         bool(staging or targets.get("HIDING")),
         reading.face,
@@ -55,18 +59,39 @@ def attack(reading: Reading) -> AttackLine:
         reading.settings,
         frozenset(each_once(reading.all("line_switch"))),
         reading.note,
+        paired=len(doers) > 1,
+        theirs=theirs,
+        given=tuple((given.value, given.number("NUMBER") or 0) for given in [reading.one("given")] if given),
     )
+
+
+def _theirs(reading: Reading, place: int) -> str:
+    """In `smash vs Thug's pistol`, the pistol is not what the attack is made with."""
+    parts = reading.parts
+    if parts.kind(place + 1) != "filler" or parts[place + 1].key != "'s":
+        return ""
+    end = parts.after(place + 1, *NAMING, "saved", "quoted", "condition", "unplayed")
+    if end == place + 2:
+        return ""
+    name = reading.scanner.name(parts[place + 2].tokens[0].start, parts[end - 1].tokens[-1].end)
+    for index in range(place + 2, end):
+        parts.settle(index, "theirs")
+    return name.text
 
 
 def contest(reading: Reading) -> AttackLine:
     """Whoever is named after the maneuver is its target, and a second name is the foe that it helps against."""
     [deed], faces = reading.all("deed"), reading.one("faces")
-    doer, names = reading.one("doer"), [part.names[0] for part in reading.all("ally", "foe")]
+    foes = [part for part in reading.all("ally", "foe", "by") if part.kind != "by" or part.key == "from"]
+    doers = [part for part in reading.all("doer", "by") if part not in foes]
+    names = [name for part in foes for name in part.names]
+    if doers[1:] or names[2:] or (names[1:] and foes[-1].kind != "foe"):
+        raise Misfit("Name who acts, and then one target, as in Knight: feint Ogre.")
     swing = SwingSlots(reading, reading.all("hit", "adjustment", "entered_hit")).line()
     return AttackLine(
         (_with_bonus(replace(swing, maneuvers=((deed.value, 0),), is_contest=True)),),
         tuple(names[:1]),
-        doer.names if doer else (),
+        doers[0].names if doers else (),
         face=reading.face,
         faces=faces.faces() if faces else (),
         settings=reading.settings,

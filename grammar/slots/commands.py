@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from grammar.lexicon import ROUNDS_IN
@@ -17,6 +19,7 @@ from grammar.spans import Span
 from grammar.syntax import (
     ActionLine,
     CampaignLine,
+    CheckLine,
     Entrant,
     EntrantsLine,
     FightLine,
@@ -53,17 +56,40 @@ def characters(reading: Reading) -> NamesLine:
 def action(reading: Reading) -> ActionLine:
     if rule := reading.one("unplayed"):
         raise Misfit(f"{cited(rule.at.text)} {rule.value.why} {rule.value.how}".strip(), at=rule.at)
-    [part] = reading.all("act", "shake_off")
+    part, doers, text = reading.one("act", "shake_off"), reading.one("names", "doer"), reading.one("text")
+    shakes_off, parts, scanner = bool(reading.all("shake_off")), reading.parts, reading.scanner
+    words = chain(*map(scanner.words, range(parts[0].tokens[-1].end * (doers is parts[0]), scanner.size)))
+    line = ActionLine(
+        doers.names if doers else (),
+        part.tokens[-1].value if part else "effort",
+        shakes_off,
+        scanner.keys[parts[-1 - bool(reading.note)].tokens[-1].end - 1] == "anyway" or bool(reading.all("anyway")),
+        with_a_point=not shakes_off and any((each.role, each.value) == ("DOES", "hero point") for each in words),
+    )
+    if text:  # which is all that follows the action and its doer, however much of that could be read
+        if not doers and text.key == "by":
+            start, end = text.tokens[0].start + 1, text.tokens[0].end
+            raise Misfit.of(reading.table.unknown(scanner.name(start, end))) if start < end else Misfit()
+        start = parts[parts.places("act", "shake_off", "names", "doer")[-1] + 1].tokens[0].start
+        if not part and any(each.role == "ACTION" for place in range(start, scanner.size) for each in scanner.words(place)):
+            raise Misfit()
+        start += scanner.keys[start] in (",", ":")
+        return replace(line, purpose=scanner.name(start, text.tokens[0].end))
     done_to, faces = reading.one("object"), reading.one("faces")
-    return ActionLine(
-        reading.names,
-        part.tokens[-1].value,
-        part.kind == "shake_off",
-        bool(reading.one("anyway")),
+    return replace(
+        line,
         targets=done_to.names if done_to else (),
         condition=(done_to and done_to.get("CONDITION", "LEVEL")) or "",
         faces=faces.faces() if faces else (),
     )
+
+
+def reroll(reading: Reading) -> CheckLine:
+    if any(
+        each.role == "SPEND" for part in reading.all("stat") for each in reading.scanner.words(part.tokens[0].start)
+    ):
+        raise Misfit()
+    return check(reading)
 
 
 def marks(reading: Reading) -> MarksLine:
@@ -98,11 +124,11 @@ def marks(reading: Reading) -> MarksLine:
 
 def _healing(reading: Reading) -> MarksLine:
     power, user, faces = map(reading.one, ("healing", "healer", "faces"))
-    if power is None or reading.all("mark", "restored", "cure", "energy"):
+    if not (power or user) or reading.all("mark", "restored", "cure", "energy"):
         raise Misfit(
             "“by” and “rolled” go with a Healing power, which has only its rank, as in healing 6." * (power is None)
         )
-    rank = power.number("NUMBER", "SIGNED")
+    rank = power.number("NUMBER", "SIGNED") if power else None
     return MarksLine(
         reading.names, (), power=HealingLine(rank, user.names if user else (), faces.faces() if faces else ())
     )
@@ -203,7 +229,8 @@ BUILDERS: dict[str, Callable[[Reading], Any]] = {
     **dict.fromkeys(("characters", "status", "exert", "weapon_remove", "waiting", "condition_remove"), characters),
     **{build.__name__: build for build in (action, marks, rest, condition, check, entrants, fight)},
     **{build.__name__: build for build in (import_file, gm, house_rule, campaign)},
-    "reroll": check,
+    "reroll": reroll,
+    "effort": action,
     "undo": lambda reading: UndoLine(_number(reading), _number(reading, "entry")),
     "log": lambda reading: LogLine(_number(reading), bool(reading.one("full"))),
     "export": lambda reading: reading.parts[0].value if reading.parts else "json",

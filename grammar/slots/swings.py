@@ -304,6 +304,8 @@ class SwingSlots:
 
     def _trade(self, part: Part, index: int) -> None:
         name, number = part.get("TRADE"), abs(part.number("NUMBER", "SIGNED", "RANK") or 0)
+        if self._saving and re.fullmatch("Accurate[ 0-9]*", part.at.text):
+            return  # as a book prints it, it is the extra, which is in the bonus to hit already
         most = self._reading.system.maneuvers[name].most or 1
         if not 1 <= number <= most:
             choices = (

@@ -9,7 +9,7 @@ class Fight:
     """An mm3e campaign. Ace has every defense, and Slab's Toughness shrugs off any damage."""
 
     def __init__(self, table):
-        self.play, self.refusal, self.sheet = table.play, table.refusal, table.sheet
+        self.play, self.refusal, self.sheet, self.send = table.play, table.refusal, table.sheet, table.send
 
     async def attack(self, line, *dice):
         """The result at its one target."""

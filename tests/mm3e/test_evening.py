@@ -70,7 +70,7 @@ async def test_figures(table, line, expected):
         ("attack team attack ray by Moth vs Slab", "two or more"),
         ("attack Moth nullify vs Slab", "its rank"),
         ("attack area damage 5 by Slab vs Slab", "never affects its user"),
-        ("action Moth: escape", "held by nobody"),
+        ("action Moth: escape", "in no hold"),
         ("heal Moth healing 5", "no damage"),
         ("action Moth: stand up", "not prone"),
         ("check Moth: stealth vs Gaurd perception", "Nobody here"),
