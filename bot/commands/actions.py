@@ -253,10 +253,12 @@ def _exert_rule(context: Context, text: str) -> str:
     """Where no damage makes a strenuous action cost anything, it is extra effort."""
     ruleset = context.ruleset
     costs = any(level.exertion_marks for level in ruleset.levels.values())
-    return "effort" if "effort" in ruleset.actions and not costs else "exert"
+    return "extra_effort" if "effort" in ruleset.actions and not costs else "exert"
 
 
-@Command("exert", "Take a strenuous action other than an attack, or use extra effort", _exert_rule, ("Ogre",), "Who acts")
+@Command(
+    "exert", "Take a strenuous action other than an attack, or use extra effort", _exert_rule, ("Ogre",), "Who acts"
+)
 async def exert(context: Context, line: NamesLine | ActionLine) -> Reply:
     if isinstance(line, ActionLine):
         return cast(Reply, await action.run(context, line))

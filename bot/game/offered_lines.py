@@ -19,6 +19,7 @@ class _Row(NamedTuple):
     find: re.Pattern[str]
     put: str | dict[str, str]
     any_system: bool
+    last_resort: bool
 
 
 @cache
@@ -28,10 +29,10 @@ def _rows() -> list[_Row]:
     def compiled(pattern: str) -> re.Pattern[str]:
         return re.compile(re.sub(r"<(\w+)>", lambda name: f"(?:{data['terms'][name[1]]})", pattern), re.IGNORECASE)
 
-    return [_Row(compiled(row.get("on", "")), compiled(row["find"]), row["put"], "any" in row) for row in data["rows"]]
+    return [_Row(compiled(row.get("on", "")), compiled(row["find"]), row["put"], "any" in row, "last" in row) for row in data["rows"]]
 
 
-def offered_lines(ruleset: Ruleset, request: Request) -> list[Choice]:
+def offered_lines(ruleset: Ruleset, request: Request, *, has_choices: bool) -> list[Choice]:
     line = mended = f"{request.command or '?'} {request.text.removeprefix('/')}".strip()
     choices = list[Choice]()
     for row in _rows() if len(line) <= _LONGEST else ():
@@ -39,7 +40,7 @@ def offered_lines(ruleset: Ruleset, request: Request) -> list[Choice]:
             continue
         if isinstance(row.put, str):
             mended = row.find.sub(partial(_replacement, ruleset, row.put), mended)
-        elif found := row.find.fullmatch(line):
+        elif not (row.last_resort and (has_choices or choices)) and (found := row.find.fullmatch(line)):
             choices += [Choice(label, "/" + " ".join(found.expand(put).split())) for label, put in row.put.items()]
     tidy = re.sub(r"(?:[,;] *)+(?=[,;)]|$)", "", " ".join(mended.split()))
     return [Choice("Like this", f"/{tidy}")] * (mended != line) + choices

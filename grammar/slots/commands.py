@@ -71,7 +71,9 @@ def action(reading: Reading) -> ActionLine:
             start, end = text.tokens[0].start + 1, text.tokens[0].end
             raise Misfit.of(reading.table.unknown(scanner.name(start, end))) if start < end else Misfit()
         start = parts[parts.places("act", "shake_off", "names", "doer")[-1] + 1].tokens[0].start
-        if not part and any(each.role == "ACTION" for place in range(start, scanner.size) for each in scanner.words(place)):
+        if not part and any(
+            each.role == "ACTION" for place in range(start, scanner.size) for each in scanner.words(place)
+        ):
             raise Misfit()
         start += scanner.keys[start] in (",", ":")
         return replace(line, purpose=scanner.name(start, text.tokens[0].end))
@@ -230,7 +232,7 @@ BUILDERS: dict[str, Callable[[Reading], Any]] = {
     **{build.__name__: build for build in (action, marks, rest, condition, check, entrants, fight)},
     **{build.__name__: build for build in (import_file, gm, house_rule, campaign)},
     "reroll": reroll,
-    "effort": action,
+    "extra_effort": action,
     "undo": lambda reading: UndoLine(_number(reading), _number(reading, "entry")),
     "log": lambda reading: LogLine(_number(reading), bool(reading.one("full"))),
     "export": lambda reading: reading.parts[0].value if reading.parts else "json",

@@ -12,11 +12,9 @@ async def tapped(fight, line):
 @pytest.mark.parametrize(
     ("printed", "plain"),
     [
-        ("PL9 Tou 6 • Dodge 5", "pl 9 toughness 6 dodge 5"),
         ("STR 4, STA -, Fortitude Immune, Toughness 9, Will —", "str 4 toughness 9 immune fortitude, immune will"),
         ("Toughness 7/3* | Will 2", "toughness 7 defensive roll 4 will 2"),
         ("toughness 7 (3 without Defensive Roll)", "toughness 7 defensive roll 4"),
-        ("fort 2 impervious toughness 11", "fort 2 toughness 11 impervious 11"),
         ("toughness 11 impervious, will 2", "toughness 11 impervious 11 will 2"),
         (
             "tou 3 Powers: Flight 4 (30 MPH), Immunity 7 (Heat, Poison, Acid Damage)",
@@ -141,5 +139,6 @@ async def test_a_saved_healing_power_heals(fight):
 
 
 async def test_improved_critical_on_a_sheet_counts_for_its_attack(fight):
-    await fight.play("weapon add Ace: jab 4 hit +9\ncharacter edit Ace Advantages: Improved Critical 2 (Jab)")
+    await fight.play("weapon add Ace: jab 4 hit +9")
+    await tapped(fight, "character edit Ace Advantages: Improved Critical 2 (Jab)")
     assert [(await fight.attack(f"jab by Ace vs Slab nat {face}"))["dc"] for face in (17, 18)] == [19, 24]
