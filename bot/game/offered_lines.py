@@ -29,7 +29,10 @@ def _rows() -> list[_Row]:
     def compiled(pattern: str) -> re.Pattern[str]:
         return re.compile(re.sub(r"<(\w+)>", lambda name: f"(?:{data['terms'][name[1]]})", pattern), re.IGNORECASE)
 
-    return [_Row(compiled(row.get("on", "")), compiled(row["find"]), row["put"], "any" in row, "last" in row) for row in data["rows"]]
+    return [
+        _Row(compiled(row.get("on", "")), compiled(row["find"]), row["put"], "any" in row, "last" in row)
+        for row in data["rows"]
+    ]
 
 
 def offered_lines(ruleset: Ruleset, request: Request, *, has_choices: bool) -> list[Choice]:
