@@ -26,6 +26,7 @@ docs: .venv/installed
 	$(BIN)/python docs/tables.py
 
 bench: .venv/installed-dev .venv-d20/installed
+	@$(BIN)/python -m compileall -q bot grammar  # as an installed wheel is
 	$(BIN)/python -m benchmarks $(ONLY)
 
 $(BIN)/python:

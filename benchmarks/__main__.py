@@ -1,11 +1,23 @@
-"""python -m benchmarks [dice] [reading] [odds] [imports] [service] [fight] [servers] [holding] [neighbours]"""
+"""python -m benchmarks [PART ...], which with none runs them all."""
 
 import importlib
 import os
 import platform
 import sys
 
-PARTS = ("dice", "reading", "odds", "imports", "service", "fight", "servers", "holding", "neighbours")
+PARTS = (
+    "dice",
+    "reading",
+    "odds",
+    "imports",
+    "starting",
+    "service",
+    "scale",
+    "fight",
+    "servers",
+    "holding",
+    "neighbours",
+)
 
 if __name__ == "__main__":
     print(f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, Python {platform.python_version()}")

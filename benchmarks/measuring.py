@@ -1,11 +1,27 @@
+import compileall
 import statistics
+import subprocess
+import tempfile
 import time
+from contextlib import contextmanager
+
+RELEASE = "faeded2"
 
 
 def seconds(work):
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
+
+
+@contextmanager
+def checked_out(commit):
+    """A folder with the program as it was then, taken from git and compiled."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", commit, "bot", "grammar", "tests/support"])
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        compileall.compile_dir(folder, quiet=1)
+        yield folder
 
 
 def medians(rounds):

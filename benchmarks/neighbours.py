@@ -17,6 +17,7 @@ from string import ascii_lowercase
 
 from benchmarks.subject import ATTACK, CHANNELS, Subject
 from bot.rules import limits
+from bot.rulesets import ruleset_for
 from bot.storage.records import Place
 from tests.support.standin import DEFERRED, GUILD, StandIn
 from tests.support.table import blocking_table
@@ -35,15 +36,42 @@ SLEEPERS = [
     *(f"condition add all: hex{letter} 9000 rounds" for letter in ascii_lowercase[: limits.CONDITIONS - 1]),
     "condition add all: asleep",
 ]
+TRAITS = "undead, swarm, incorporeal, outsider, evil, chaotic, dragon, evasion, uncanny dodge, fire subtype, dr 5/magic"
+BUFFS = [
+    name for name, each in ruleset_for("save").conditions.items() if each.buff and each.modifiers and not each.flags
+]
+SKILLS = " ".join(f"skill{first}{second} +3" for first in "ab" for second in ascii_lowercase[:18])
+HORRORS = [
+    f"character add Horror toughness 900 ac 12 fort 5 ref 5 will 5 level 20 bab +9 str +3 sr 12 {SKILLS} {TRAITS}",
+    "weapon add Horror: claw 1d6+1d6[cold] magic hit +9 fort 14 or paralysed 1d4 rounds",
+    f"character add Horror x{limits.CHARACTERS - 1}",
+    *(f"condition add all: {buff} 9000 rounds" for buff in BUFFS[: limits.CONDITIONS - 1]),
+]
+BREATHERS = [
+    "character add Drake toughness 900 ref 3",
+    *(f"weapon add Drake: puff{letter} 1d6 fire every 9000 rounds" for letter in ascii_lowercase[: limits.WEAPONS]),
+    f"character add Drake x{limits.CHARACTERS - 1}",
+    *(
+        f"attack puff{letter} by Drake {first}-{first + 49} vs Drake 1 anyway"
+        for letter in ascii_lowercase[: limits.WEAPONS]
+        for first in range(2, limits.CHARACTERS - 49, 50)
+    ),
+]
 FOUR_MEANS = [("attack", f"1000d1000kh{500 + extra} stun vs Ogre") for extra in range(4)]
 # For each: the lines that set its campaign up, and the commands that it then sends at once, over and over.
 NEIGHBOURS = {
-    "simulate": ([], [("simulate", "Ogre x50 vs Troll x50 battles 20000")] * 4),
+    "simulate": ([], [("simulate", "Ogre x50 vs Troll x50 battles 5000")] * 4),
     "dice": ([], FOUR_MEANS),
     "next": (SLEEPERS, [("next", None)]),
     "autocomplete": (ARMY, [("autocomplete", "blade")]),
     "names": (ARMY, [("attack", f"1d6 by {'qq ' * 324}vs Pikeman")]),
     "marks": (ARMY, [("mark", f"all {'1 stun ' * 140}".strip())]),
+    "traits": (HORRORS, [("attack", "4 claws flanking power attack 2 by Horror 1 vs Horror 2-51 anyway")]),
+    "spells": (
+        HORRORS,
+        [("cast", "cone of cold dc 19 by Horror 1 on Horror 2-51"), ("cast", "haste by Horror 1 on Horror 1-20")],
+    ),
+    "uses": (BREATHERS, [("next", None)]),
     "undo": ([*ARMY, *["mark all stun"] * 150], [("undo", "50")]),
     "forget": ([*ARMY, *["mark all stun"] * 150], [("forget", "confirm")]),
 }

@@ -7,16 +7,14 @@ import os
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 
 from benchmarks import reading_timing
-from benchmarks.measuring import medians, report
+from benchmarks.measuring import RELEASE, checked_out, medians, report
 from bot.workers.pool import Workers
 from grammar.limits import LINE
 from tests.support.table import Table
 
-RELEASE = "faeded2"
 AMBIGUOUS = (
     "+1 attack ",
     "1d6 and ",
@@ -53,9 +51,7 @@ async def slowest_ambiguous_line(folder):
 
 
 def main():
-    with tempfile.TemporaryDirectory() as release:
-        archive = subprocess.check_output(["git", "archive", RELEASE, "bot", "grammar", "tests/support"])
-        subprocess.run(["tar", "-x", "-C", release], input=archive, check=True)
+    with checked_out(RELEASE) as release:
         rounds = [[statistics.median(costs(checkout, seed)) for checkout in (".", release)] for seed in range(5)]
         slowest = asyncio.run(slowest_ambiguous_line(release))
     ours, theirs = medians(rounds)

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -71,6 +72,7 @@ def _run(arguments: argparse.Namespace, config: Config) -> int:
     if command == "serve" or (command is None and config.discord_token):
         if not config.discord_token:
             raise ConfigError(_NO_TOKEN)
+        _build_grammars()
         from bot.service.serving import run_loop, serve
 
         return run_loop(serve(config))
@@ -96,6 +98,14 @@ def _run(arguments: argparse.Namespace, config: Config) -> int:
 
         asyncio.run(play(location, arguments.channel, arguments.seed, arguments.json, config.policy))
     return 0
+
+
+def _build_grammars() -> None:
+    """First, because that leaves megabytes of gaps in the heap, which the imports after it then fill."""
+    from grammar.parser import warm_up
+
+    warm_up()
+    gc.collect()
 
 
 def _health(config: Config) -> int:

@@ -16,7 +16,6 @@ from bot.cogs.slash import SlashCommands
 from bot.cogs.syncing import differing_commands
 from bot.config import Config
 from bot.game.engine import Game
-from grammar.parser import warm_up
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +55,6 @@ class ToughnessBot(commands.AutoShardedBot):
         self.connected: set[int] = set()  # shards
 
     async def setup_hook(self) -> None:
-        warm_up()
         self.tree.error(self._on_command_error)
         await self.add_commands()
         await self.add_cog(Components(self.interactions))

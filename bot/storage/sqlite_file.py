@@ -33,6 +33,7 @@ def connect(path: Path) -> sqlite3.Connection:
     try:
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA cache_size = -512")  # KiB; the operating system keeps the pages too
     except sqlite3.Error:
         connection.close()  # Windows cannot move a file that is open, as a restore must
         raise
