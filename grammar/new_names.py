@@ -8,6 +8,7 @@ from grammar.scanner import Scanner, Token
 
 _FIGURES = ("STAT", "ABILITY", "FIGURE", "SKILL", "SHEET_STAT", "RESIST", "SLOTS", "ATTACK", "SNEAK")
 _MARKERS = ("SIZE", "FLAG", "STAGING", "MINE", "OWNER", "FROM", "RENAME", "IMMUNE", "VULNERABLE")
+_NEVER_IN_A_NAME = ("MANEUVER", "TYPE", "REACH", "SWITCH", "PAUSE", "UNPLAYED")
 _ALSO_NAMES = ("will", "hero", "natural", "touch", "dodge", "dr", "tough")
 _WITH_FIELDS = ("expertise", "close combat", "ranged combat")
 _LONGEST_CREATURE = 8  # pieces
@@ -88,9 +89,7 @@ def new_target(scanner: Scanner, role: str, start: int) -> Iterator[Token]:
     for token in new_name(scanner, role, start):
         after = token.end + (scanner.keys[token.end] in (",", ":", "("))
         inside = (scanner.words(place) for place in range(start + 1, token.end) if not scanner.is_capital(place))
-        has_rule = any(
-            each.role in ("MANEUVER", "TYPE", "SWITCH", "PAUSE", "UNPLAYED") for found in inside for each in found
-        )
+        has_rule = any(each.role in _NEVER_IN_A_NAME for found in inside for each in found)
         if not has_rule and after in stats:
             yield replace(token, doubt=1)
 

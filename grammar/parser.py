@@ -20,7 +20,7 @@ from grammar import rolls
 from grammar.errors import explain
 from grammar.names import FINDERS, NameScanner
 from grammar.printer import printed
-from grammar.refusal import Choice, Refusal
+from grammar.refusal import Ambiguity, Choice, Refusal
 from grammar.scanner import Table, Token
 from grammar.slots import attacks, casts, commands, sheets
 from grammar.slots.reading import Misfit, Part, Reading
@@ -200,7 +200,7 @@ def _which(meanings: list[Any]) -> Refusal:
             (lines, [line[::-1] for line in lines])]  # fmt: skip
     labels = (line[max(same[0] - 1, 0) : len(line) - max(same[1] - 1, 0)] for line in lines)
     choices = [Choice(" ".join(label), " ".join(line)) for label, line in zip(labels, lines, strict=True)]
-    return Refusal("That can be read in more than one way. Choose what you mean.", example="", choices=choices)
+    return Ambiguity("That can be read in more than one way. Choose what you mean.", example="", choices=choices)
 
 
 def _surest_way(places: dict[State, _Place]) -> list[Token]:

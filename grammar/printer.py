@@ -183,6 +183,9 @@ def _cast(line: CastLine) -> str:
     parts = [
         line.spell,
         line.subject and quoted(line.subject),
+        line.dice and str(line.dice),
+        *sorted(line.restated, key=lambda word: (word not in ENERGIES, word in ("half", "negates"), word)),
+        line.lasts and f"for {line.lasts.length} {line.lasts.unit}",
         *(f"{name} {number}" for name, number in numbers.items() if number is not None),
         line.type,
         f"hit {line.hit:+}" if line.hit is not None else "",

@@ -49,3 +49,7 @@ class Refusal(Exception):
         self.example = example
         self.choices = tuple(choices)
         self.channel = channel
+
+
+class Ambiguity(Refusal):
+    """A line with several meanings, which are its choices. If none of them can be played, the player is told why."""

@@ -86,6 +86,10 @@ class Table:
         """The saved weapons that a line with these names in it could mean."""
         return ()
 
+    def usual_count(self, weapon: str) -> int:
+        """The most swings that a routine of those who could be meant makes with it."""
+        return 1
+
     def stats(self) -> tuple[str, ...]:
         return ()
 

@@ -164,6 +164,9 @@ class CastLine:
     faces: tuple[int, ...] = ()
     settings: Terms = ()  # total, battles and seed
     note: str = ""
+    dice: Expression | None = None
+    lasts: Duration | None = None
+    restated: frozenset[str] = frozenset()  # the spell's save, what that does, and the energy of its dice
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,7 +18,7 @@ from bot.replies.reply import Reply
 from bot.replies.text import Line, clipped, duration
 from bot.replies.viewer import TABLE, Viewer
 from bot.rules import limits
-from bot.rules.active_conditions import active_conditions
+from bot.rules.active_conditions import active_conditions, has_fallen
 from bot.rules.characters import Character
 from bot.rules.checks import Rolled, Roller, fails_unrolled, is_save, is_untrained, roll_called, skill_of
 from bot.rules.conditions import after_action
@@ -90,9 +90,12 @@ def call_checks(context: Context, line: CheckLine, characters: Sequence[Characte
 
 
 def checkers(context: Context, line: CheckLine) -> list[Character]:
-    roster = context.names
+    roster, ruleset = context.names, context.ruleset
     if line.names:
         characters = roster.find_list(line.names, in_fight=True)
+        is_a_skill = not (is_save(ruleset, line.stat.text) or line.stat.text in ruleset.checks.named)
+        if is_a_skill and all(roster.group(name) is not None for name in line.names):  # the fallen notice nothing
+            characters = [each for each in characters if not has_fallen(ruleset, each)] or characters
     else:
         characters = [roster.require_own(lambda name: f"{name}: {line.stat.at.line}")]
     context.permissions.require_control(characters, "roll for it")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
+from bot.formats.weapon_lines import rounds_of
 from bot.game.context import Context
 from bot.game.subjects import subject_tag
 from bot.game.vocabulary import CampaignTable
@@ -18,6 +19,7 @@ from bot.rules.ruleset import Ruleset
 from bot.rules.spells import Spell
 from bot.rules.stats import bare_bonus
 from grammar.lexicon import spellings
+from grammar.lexicon.weapons import ENERGIES
 from grammar.parser import parse
 from grammar.printer import printed
 from grammar.prose import cited, listed
@@ -54,6 +56,8 @@ def bind_cast(context: Context, line: CastLine, *, hypothetical: bool = False) -
         _ability(ruleset, line, spell),
         context.roller(),
         context.mean,
+        line.dice,
+        rounds_of(line.lasts),
     )
     context.weigh(len(targets))
     swings = [_with_circumstances(context, line, each) for each in figures.aimed(targets)]
@@ -104,6 +108,17 @@ def _check_words(ruleset: Ruleset, line: CastLine, spell: Spell) -> None:
             raise Refusal(f"“{word}” takes a number from 1 to {most:,}.", example="")
     if line.dc and not spell.save:
         raise _idle(f"Nobody saves against {line.spell}, so it has no DC.", replace(line, dc=None))
+    if line.dice and not spell.dice:
+        raise _idle(f"There are no dice in {line.spell}.", replace(line, dice=None))
+    if line.lasts and not spell.gives:
+        raise _idle(f"Nothing of {line.spell} is timed that way.", replace(line, lasts=None))
+    halves = "half" if spell.success and spell.success.damage_percent else "negates"
+    its_own = {*spell.tags, spell.energy, *([spell.save, halves] if spell.save else [])}
+    if wrong := [word for word in sorted(line.restated) if ENERGIES.get(word, word) not in its_own]:
+        message = (
+            f"“{wrong[0]}” is no part of {line.spell}, as /help {line.spell} shows. /attack takes your own figures."
+        )
+        raise _idle(message, replace(line, restated=line.restated - {*wrong}))
     has_damage = spell.dice and not spell.lowers
     if line.type and not has_damage:
         raise _idle(f"There is no damage in {line.spell}, to be {line.type}.", replace(line, type=None))
@@ -225,8 +240,10 @@ def _remarks(figures: Cast, line: CastLine, swings: Sequence[Aimed]) -> list[str
     rule, remarks = figures.ruleset.rules.get(figures.spell.gives), []
     if figures.level is not None:
         remarks.append(f"Caster level {figures.level}.")
-    elif rule and rule.duration and rule.duration.per_level:
+    elif rule and rule.duration and rule.duration.per_level and not line.lasts:
         remarks.append("No caster level is known, so it lasts until it is removed. To time it, add one, as in level 5.")
+    if figures.spell.rays and line.dice and figures.level is None:
+        remarks.append("No caster level is known, so each target gets one ray.")
     is_unrolled = any("touch" in each.attempt.attack.tags and each.attempt.hit is None for each in swings)
     if is_unrolled and "autohit" not in line.switches:
         remarks.append("With no bonus to hit, and no bab on a sheet, the touch has already hit.")

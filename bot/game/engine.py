@@ -224,9 +224,9 @@ class Game:
         try:
             answer = await dispatch(self.catalog, context)
             change = context.change()
-        except Refusal as refusal:
+        except Refusal as raised:
             refused, context = context.request, fresh()
-            refusal.choices = await Trial(self.catalog, fresh).working(refused, refusal.choices)
+            refusal = await Trial(self.catalog, fresh).checked(refused, raised)
             answer = self._refused(refusal, refused, context.ruleset)
             if refusal.choices and refused.has_buttons:
                 answer.buttons = ask(context, refused, refusal.choices)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from itertools import pairwise
 
 from bot import bestiary
 from bot.game.creatures import Creatures
@@ -23,6 +24,7 @@ _PARTY = ("party", "heroes", "pcs", "players", "whole party")
 _CHOICES = 10
 _GROUPS = 12
 _RANGE = re.compile(r"(.+) #?([0-9]{1,4})(?:-| - | ?to ?| through )#?([0-9]{1,4})")
+_EXCEPT = re.compile(r"((?:all|everyone|everybody)\b.*?) (?:except(?: for)?|but) (.+)")
 _NUMBER = re.compile(r"(?: #?\d+)?$")
 ARTICLE = re.compile(r"^(?:the|an?) ")
 
@@ -140,6 +142,8 @@ class Roster:
         key = name.key
         if key in self.index or name.quoted:
             return None
+        if found := _EXCEPT.fullmatch(key):
+            return self._except(*found.groups())
         first, _, rest = key.partition(" ")
         if first in EVERYONE and not rest:
             return self.everyone()
@@ -153,6 +157,14 @@ class Roster:
         if bare.startswith("remaining ") and (members := self._plural(bare.removeprefix("remaining ")) or []):
             return [each for each in members if not has_fallen(self._draft.ruleset, each)]
         return self._range(bare) if key[-1:].isdigit() else self._plural(bare)
+
+    def _except(self, whole: str, listing: str) -> list[Character] | None:
+        """None unless each of those who are left out is surely one of the group."""
+        group, names = self.group(Name(whole)), map(Name, re.split(",? and |, ", listing))
+        spared = [self.candidates(name, from_bestiary=False) for name in names]
+        if not group or not all(len(each) == 1 and each[0] in group for each in spared):
+            return None
+        return [each for each in group if [each] not in spared]
 
     def _plural(self, key: str) -> list[Character] | None:
         """`thugs` is every Thug, unless it starts a name of its own."""
@@ -203,6 +215,8 @@ class Roster:
 
     def unknown(self, name: Name, *, from_bestiary: bool) -> Refusal:
         message, bare, at = f"Nobody here is called {cited(name.text)}.", ARTICLE.sub("", name.key), name.at
+        if self.exactly(name.text):
+            return Refusal(f"I could not read the line from {cited(name.text)} on. Name each character once.", at=at)
         choices = [mend(at, f"all {bare}")] if len(self.members(bare)) > 1 else []
         choices += [mend(at, typeable(each), each) for each in self.near(name, from_bestiary=False)]
         if choices:
@@ -247,6 +261,12 @@ class Roster:
         if len(names) == 1:
             return self.find_several(names[0], from_bestiary=from_bestiary, in_fight=in_fight)
         self.check_groups(names)
+        for name, following in pairwise(names):
+            if _EXCEPT.fullmatch(name.key) and self.group(name):
+                message = (
+                    f"Is {cited(following.text)} left out too? Give each that is by its whole name, with no quotes."
+                )
+                raise Refusal(message, at=following.at, example="")
         groups = [self.find_several(name, from_bestiary=from_bestiary, in_fight=in_fight) for name in names]
         named = Counter(group[0].name for group in groups if len(group) == 1)
         if twice := next((name for name, times in named.items() if times > 1), None):

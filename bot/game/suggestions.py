@@ -1,6 +1,6 @@
 """A refusal's choices are each played on a spare draft, so that none that is offered leads nowhere."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 from bot.dice.source import ByteSource, CountingSource
@@ -8,7 +8,7 @@ from bot.game.catalog import Catalog
 from bot.game.context import Context, NeedsThread, NeedsWork
 from bot.game.dispatching import dispatch
 from bot.game.request import Request
-from grammar.refusal import Choice, Refusal
+from grammar.refusal import Ambiguity, Refusal
 
 _MOST_LETTERS = 1_200  # of all the lines tried, since a line's cost grows with its length
 _LEAST_LETTERS = 40  # that a try counts as
@@ -19,20 +19,24 @@ _SPARE_DICE = ByteSource()  # a try must not move a seeded game's dice on
 class Trial:
     def __init__(self, catalog: Catalog, fresh: Callable[[], Context]) -> None:
         self._catalog, self._fresh, self._letters = catalog, fresh, _MOST_LETTERS
+        self._first_fault = ""
 
-    async def working(self, request: Request, choices: Sequence[Choice]) -> tuple[Choice, ...]:
-        """Those that play, or that lead to another question with such an answer."""
+    async def checked(self, request: Request, refusal: Refusal) -> Refusal:
+        """With only the choices that play, or that lead to another question with such an answer."""
         if request.upload:  # its choices are all of its own making, and a file is slow to read
-            return tuple(choices)
-        distinct = {choice.line: choice for choice in reversed(choices)}
-        return tuple(
+            return refusal
+        distinct = {choice.line: choice for choice in reversed(refusal.choices)}
+        refusal.choices = tuple(
             [
                 choice
-                for choice in choices
+                for choice in refusal.choices
                 if distinct[choice.line] is choice
                 and (choice.consents or await self._leads_somewhere(request, choice.line, _FURTHER_QUESTIONS))
             ]
         )
+        if isinstance(refusal, Ambiguity) and not refusal.choices and self._first_fault:
+            return Refusal(self._first_fault, example="")
+        return refusal
 
     async def _leads_somewhere(self, asked: Request, line: str, questions: int) -> bool:
         cost = max(len(line), _LEAST_LETTERS)
@@ -48,7 +52,14 @@ class Trial:
         except (NeedsThread, NeedsWork):
             return True  # it has been read, and the rest is too slow to try
         except Refusal as refusal:
+            self._first_fault = self._first_fault or refusal.message
             for choice in refusal.choices if questions else ():
+                if (
+                    command != asked.command
+                    and choice.line.startswith("/")
+                    and not choice.line.startswith(f"/{command} ")
+                ):
+                    continue  # a command that only sends the player on to a third is no answer
                 if choice.consents or await self._leads_somewhere(context.request, choice.line, questions - 1):
                     return True
             return False

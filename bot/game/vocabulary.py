@@ -30,6 +30,7 @@ class CampaignTable(Table):
         keeps_all = request.command == "weapon add" or (request.command == "odds" and "compare" in request.text.lower())
         super().__init__(lexicon_of(context.ruleset, ALWAYS_KEPT if keeps_all else ()))
         self._context, self._roster, self._from_bestiary = context, context.names, from_bestiary
+        self._armed: list[Character] = []  # whose weapons the line could mean
         self._is_question = request.command in ("odds", "simulate")
 
     def is_here(self, key: str) -> bool:
@@ -75,7 +76,12 @@ class CampaignTable(Table):
             ]
             own = usual_attacker(context, struck, is_question=self._is_question)
             holders = [own] if own else possible_holders(context, struck, is_question=self._is_question)
-        return tuple({saved.name: None for each in filter(sees, holders) for saved in each.sheet.arsenal})
+        self._armed += (seen := [*filter(sees, holders)])
+        return tuple({saved.name: None for each in seen for saved in each.sheet.arsenal})
+
+    def usual_count(self, weapon: str) -> int:
+        steps = (step for each in self._armed for routine in each.sheet.routines for step in routine.steps)
+        return max((step.count for step in steps if name_key(step.weapon) == name_key(weapon)), default=1)
 
     def _meant(self, name: Name) -> list[Character]:
         roster = self._roster

@@ -71,6 +71,8 @@ class Cast:
     ability: str  # that the line names, for the spell to lower
     roller: Roller
     mean: Mean
+    dice: Expression | None = None  # in place of the spell's own: of each ray, or of all the missiles
+    rounds: str = ""  # likewise
 
     @property
     def spell(self) -> Spell:
@@ -79,7 +81,9 @@ class Cast:
     def aimed(self, targets: Sequence[Character]) -> list[Aimed]:
         """Missiles and rays are dealt out in turn."""
         spell = self.spell
-        if not (spell.missiles or spell.rays):
+        if spell.missiles and self.dice and targets[1:]:
+            raise Refusal("Leave out the dice, so that I can share the missiles among those targets.", example="")
+        if not (spell.rays or (spell.missiles and not self.dice)) or (self.dice and self.level is None):
             return [self._at(each) for each in targets]
         count, what = self._grown(spell.missiles or spell.rays, 1), "missile" if spell.missiles else "ray"
         if count < len(targets):
@@ -96,7 +100,9 @@ class Cast:
         tags = {*spell.tags, "spell", "magic", *filter(None, [spell.energy, "ignores sr" * spell.ignores_sr])}
         if helps := cures or bool(gives and ruleset.rules[gives].helpful):
             points = cure_points(ruleset, self._dice(), self.roller, self.mean) if cures else 0
-            effects: tuple[Part, ...] = (Effect(failure=(Result(gives=gives, rounds=spell.rounds, cures=points),)),)
+            effects: tuple[Part, ...] = (
+                Effect(failure=(Result(gives=gives, rounds=self.rounds or spell.rounds, cures=points),)),
+            )
             casting, tags = Casting(self.name, self.level), tags - {"touch"}
         else:
             effects, casting = self._harm(gives, missiles), self._casting(target)
@@ -118,7 +124,7 @@ class Cast:
             message = f"{self._lacks('int, wis or cha')}, and {self.name} needs a DC. Give it, as in dc 15."
             raise Refusal(message, example="")
         if spell.save or gives:
-            failure = (Result(gives=gives, rounds=spell.rounds),) * bool(gives)
+            failure = (Result(gives=gives, rounds=self.rounds or spell.rounds),) * bool(gives)
             dc = self.dc if spell.save else None
             effects.append(Effect(spell.save, dc=dc, success=spell.success, failure=failure, repeated=spell.repeated))
         return in_order(effects)
@@ -133,6 +139,8 @@ class Cast:
         return Casting(self.name, self.level, not spell.ignores_sr, spell.most_level, "", penalties, repeats)
 
     def _dice(self, missiles: int = 1) -> Expression:
+        if self.dice:
+            return self.dice
         spell = self.spell
         found, times = SPELL_DICE.fullmatch(spell.dice), self._grown(spell.times, 1) * missiles
         assert found

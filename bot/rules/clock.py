@@ -298,10 +298,8 @@ class Clock:
     def _lift_with_fight(self, key: int) -> None:
         """What waits for a turn that will not come goes too, unless it is damage."""
         self._lift(key, "fight ends")
-        waiting = ("next turn ends", "turn ends")
-        self._end(
-            key, [each for each in self._borne(key) if (each.system is None or each.turn_of) and each.until in waiting]
-        )
+        waiting = [each for each in self._borne(key) if each.until in ("next turn ends", "turn ends", "turn starts")]
+        self._end(key, [each for each in waiting if each.system is None or each.turn_of or each.modifiers])
 
     def _age(self, key: int, rounds_passed: Callable[[Condition | Spent], int]) -> None:
         if self.cast[key].spent:

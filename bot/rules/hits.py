@@ -376,7 +376,7 @@ class _Resisting:
     def _change(self, effect: Effect, result: Result, degree: int) -> Change | None:
         ruleset, target = self.ruleset, self.target
         if self.hit.casting and result.gives in ruleset.rules and ruleset.rules[result.gives].buff:
-            return bestowed(ruleset, target, result.gives, effect, self.hit, self.roller, self.now)
+            return bestowed(ruleset, target, result, effect, self.hit, self.roller, self.now)
         if effect.repeated and degree:
             dc = ruleset.attacks.effect_base + self._rank(effect) if effect.dc is None else effect.dc
             return afflicted(ruleset, target, effect, degree, dc, self.roller, self.now, secret=self.hit.secret)

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from bot.rules import limits
 from bot.rules.active_conditions import SCORE, active_conditions
 from bot.rules.characters import Character, Condition, Lingering, RepeatedSave, TurnPlace
 from bot.rules.checks import Check, Rolled, Roller
 from bot.rules.conditions import as_given, cancelled_by, with_condition, without_condition
-from bot.rules.effects import Effect
+from bot.rules.effects import Effect, Result
 from bot.rules.marks import gaining
 from bot.rules.pending import Hit
 from bot.rules.results import Change, mounted
@@ -33,13 +34,14 @@ def too_mighty(casting: Casting | None, target: Character) -> str:
 
 
 def bestowed(
-    ruleset: Ruleset, target: Character, name: str, effect: Effect, hit: Hit, roller: Roller, now: TurnPlace | None
+    ruleset: Ruleset, target: Character, result: Result, effect: Effect, hit: Hit, roller: Roller, now: TurnPlace | None
 ) -> Change:
     """With a named buff or debuff, at the caster's level."""
-    casting, rule = hit.casting, ruleset.rules[name]
+    casting, name, rule = hit.casting, result.gives, ruleset.rules[result.gives]
     assert casting
-    named = Condition(name, level=casting.level, only=casting.only)
-    new = as_given(ruleset, target, named, roller, now, is_timed=False)
+    rounds = min(max(roller.total(result.rounds), 1), limits.ROUNDS) if result.rounds else None
+    named = Condition(name, rounds=rounds, anchor=now if rounds else None, level=casting.level, only=casting.only)
+    new = as_given(ruleset, target, named, roller, now, is_timed=bool(rounds))
     # A level is shown, so it is kept only where a figure needs it.
     grows = any(each.grows for each in ruleset.rules[new.name].modifiers) and not casting.modifiers
     modifiers = tuple(

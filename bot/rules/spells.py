@@ -32,7 +32,7 @@ class Spell(Strict):
         None
     )
     gives: Annotated[str, "a condition that the target gains; a buff has the caster's level"] = ""
-    rounds: Annotated[str, "for how long, as a number or dice, if that is not a buff"] = ""
+    rounds: Annotated[str, "for how long, as a number or dice; a buff has its own"] = ""
     foes_get: Annotated[str, "what the other side gains in its place"] = ""
     repeated: Annotated[bool, "whether a new save as each of the target's turns ends lifts it"] = False
     lowers: Annotated[str, "an ability whose score its dice lower, or any, for one that the line may name"] = ""

@@ -162,6 +162,8 @@ def _entries(reading: Reading, targets: Part) -> tuple[SheetEntry, ...]:
     )
     is_here = bool(targets.names) and reading.table.is_here(targets.names[0].key)
     is_hypothetical = reading.scanner.rule == "hypothetical"
+    if is_here and not is_hypothetical and all(isinstance(e, Stat) and e.signed and e.name == "touch" for e in entries):
+        raise Misfit()  # that is the bonus to hit
     if could_be_called and (entries[0].name == "natural" or (is_here and not is_hypothetical) or targets.names[1:]):
         raise Misfit()
     return entries
@@ -287,8 +289,9 @@ def weapon(reading: Reading) -> WeaponLine:
 def _check_one_weapon(parts: Sequence[Part]) -> None:
     """A stat block's `2 claws +9 (1d6+6) and bite +4 (1d6+3)` is two."""
     for index, part in enumerate(parts):
-        halves = [{each.kind for each in half} for half in (parts[:index], parts[index:])] if part.kind == "and" else []
-        if halves and all({"noun", "loose"} <= kinds for kinds in halves):
+        halves = [{each.kind for each in half} for half in (parts[:index], parts[index:])]
+        needed = {"and": {"noun", "loose"}, "pause": {"noun", "loose", "hit"}}.get(part.kind)
+        if needed and all(needed <= kinds for kinds in halves):
             message = "That is more than one weapon. Save each by itself, or paste the whole stat block into /import."
             raise Misfit(message, at=part.at)
 

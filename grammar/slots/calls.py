@@ -214,10 +214,11 @@ class Calls:
     def _stray_condition(self, part: Part) -> Misfit:
         if part.value in self._system.buffs:
             message = f"“{part.value}” counts by itself, once /condition add has given it. Leave it out of the attack."
-            return Misfit(message, at=part.at, choices=[mend(part.at, "", "Leave it out"), as_note(part.at)])
+            return Misfit(message, at=part.at, choices=[as_note(part.at)])
         how = "an Affliction" if "affliction" in self._system.features else f"a save, as in fort 14 or {part.value}"
         message = f"“{part.value}” is a condition. To inflict it, give {how}. If someone has it, use /condition add."
-        return Misfit(message, at=part.at, choices=[mend(part.at, f"or {part.at.text}")])
+        meanings = (f"or {part.at.text}", f"{part.value} target", f"while {part.value}")
+        return Misfit(message, at=part.at, choices=[mend(part.at, each) for each in meanings])
 
     def _call(self, slots: _Slots) -> Call | None:
         system, said = self._system, cited(slots.at.text)

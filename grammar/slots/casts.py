@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from grammar.dice_nodes import Expression
 from grammar.near_misses import near_misses
 from grammar.prose import cited, listed
 from grammar.refusal import Choice, mend
-from grammar.slots.reading import Misfit, Part, Reading, each_once
+from grammar.slots.reading import Misfit, Part, Reading, each_once, repeated
 from grammar.syntax import CastLine, Name
 
 _BY_HAND = (
@@ -20,6 +21,9 @@ _CHOICES = 6
 
 def cast(reading: Reading) -> CastLine:
     spell, targets, by = reading.one("spell"), reading.one("targets"), reading.one("actor", "by")
+    for index in reading.parts.places("dice"):
+        if (word := reading.parts.at(index + 1)) and word.role == "ENERGY":
+            reading.parts.settle(index + 1, "energy")
     others = reading.all("other")
     if any(part.name.key in reading.system.spells and not part.tokens[1:] and not spell for part in others):
         raise Misfit()
@@ -27,7 +31,7 @@ def cast(reading: Reading) -> CastLine:
         raise _no_spell(reading, others)
     hit, faces, kind = reading.one("hit", "entered_hit"), reading.one("faces"), reading.one("type")
     bonus = hit.integer(re.findall("[-+] ?[0-9]+", hit.get("SIGNED", "BONUS", "DIE_AND_BONUS"))[-1]) if hit else None
-    face = reading.face
+    dice, duration = reading.one("dice"), reading.one("duration")
     return CastLine(
         spell.value,
         by.names[0] if by else None,
@@ -35,23 +39,34 @@ def cast(reading: Reading) -> CastLine:
         on_self=bool(targets and targets.get("SELF")),
         subject=_subject(reading, spell, others),
         level=_number(reading, "level"),
-        dc=_number(reading, "dc"),
+        dc=_number(reading, "dc", "save"),
         slot=_number(reading, "slot"),
         type=kind.value if kind else None,
         hit=bonus,
         adjustments=tuple(part.integer(part.value) for part in reading.all("adjustment")),
         maneuvers=each_once(reading.all("maneuver")),
         switches=frozenset(each_once([*_switches(reading), *reading.all("anyway")])),
-        face=face,
+        face=reading.face,
         faces=faces.faces() if faces else (),
         settings=reading.settings,
         note=reading.note,
+        dice=_dice(dice) if dice else None,
+        lasts=duration.duration() if duration else None,
+        restated=frozenset(each_once(reading.all("save", "outcome", "energy"))),
     )
 
 
-def _number(reading: Reading, kind: str) -> int | None:
-    part = reading.one(kind)
-    return part.number("NUMBER", "SIGNED") if part else None
+def _dice(part: Part) -> Expression:
+    if part.value[0] in "+-":
+        raise Misfit("Give all of the spell's dice, with no sign before them.", at=part.at)
+    return part.dice(part.tokens[0])
+
+
+def _number(reading: Reading, *kinds: str) -> int | None:
+    given = [part for part in reading.all(*kinds) if part.get("NUMBER")]
+    if given[1:]:
+        raise repeated(given[1].at)
+    return given[0].number("NUMBER") if given else None
 
 
 def _switches(reading: Reading) -> list[Part]:
@@ -74,6 +89,9 @@ def _subject(reading: Reading, spell: Part, others: Sequence[Part]) -> str:
     if not others:
         return ""
     words, is_after = _run(reading, others), others[0].at.start > spell.at.start
+    if is_after and reading.table.mention(words) and spell.value not in reading.system.spells_with_subject:
+        choices = [mend(words.at, f"{word} {words.at.text}") for word in ("on", "by")]
+        raise Misfit(f"Is it cast on {words.text}, or by {words.text}?", at=words.at, choices=choices)
     if rule := next((part for part in others if part.role == "UNPLAYED" and not is_after), None):
         message = f"{cited(rule.at.text)} {rule.value.why} With /attack, you give the spell's figures yourself."
         raise Misfit(message, at=rule.at)
@@ -84,7 +102,9 @@ def _subject(reading: Reading, spell: Part, others: Sequence[Part]) -> str:
         stray = next((part for part in others if part.at.start > words.at.end), None)
         is_subject = stray and spell.value in reading.system.spells_with_subject
         first, last = (stray, stray) if stray and is_subject else (others[0], _last_of(others, words))
-        raise reading.stray(first, last, "A spell's line takes level, dc, slot and hit, by a caster and on targets.")
+        raise reading.stray(
+            first, last, "A spell's line takes level, dc, slot, hit, dice and a duration, by a caster and on targets."
+        )
     return words.key
 
 

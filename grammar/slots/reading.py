@@ -208,7 +208,8 @@ class Reading:
 
     def stray(self, first: Part, last: Part, why: str) -> Misfit:
         """Words that fill no slot. After a name, they may be more of it, or the next one in a list."""
-        at, index = first.at.through(last.at), [each.tokens for each in self.parts].index(first.tokens)
+        places = [each.tokens for each in self.parts]
+        at, index = first.at.through(last.at), places.index(first.tokens)
         earlier = [each for each in self.parts[:index] if each.key not in (",", "and", "&")]
         name = self.scanner.name(first.tokens[0].start, last.tokens[-1].end)
         if earlier and earlier[-1].tokens[-1].role in _NAMES:
@@ -217,7 +218,8 @@ class Reading:
                 return Misfit.of(self.table.unknown(name))
             if self.table.resembles(longer := Name(whole.text, at=whole)):
                 return Misfit.of(self.table.unknown(longer))
-        choices = [as_note(at)]
+        clause = self.parts[index : self.parts.after(places.index(last.tokens), "word", "filler", "other")]
+        choices = [as_note(at.through(clause[-1].at)), as_note(at)]
         if index and (number := self.parts[index - 1].get("LOOSE") or "").lstrip("+-").isdigit() and number[0] in "+-":
             choices = [as_note(at, instead=what) for what in ("to hit", "damage")]  # as in "-2 fog"
         return Misfit(f"I do not know {cited(at.text)}. {why}", at=at, choices=choices)
@@ -243,6 +245,8 @@ def misspelt(at: Span, meant: str) -> Refusal:
 
 
 def as_note(at: Span, instead: str = "") -> Choice:
+    lead = None if instead else re.search(f"{_LEAD}$", at.line[: at.start], re.IGNORECASE)
+    at = Span(at.line, lead.start(), at.end) if lead else at
     rest = " ".join(at.replaced(instead).split()).replace(" ,", ",").replace(",,", ",").strip(", ")
     return Choice(instead.capitalize() or "Only a note", f"{rest}{' ' if ' # ' in rest else ' # '}{at.text}")
 

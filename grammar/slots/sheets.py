@@ -16,6 +16,7 @@ from grammar.syntax import Me, Name, Owner, SheetEntry, SheetFlag, SheetLine, St
 from grammar.text import fold, name_key, quoted, singulars
 
 _COUNTED = re.compile(rf"([0-9]{{1,4}}|{'|'.join(sorted(NUMBERS, key=len, reverse=True))})x? (\D+)", re.IGNORECASE)
+_SAVES = ("fort", "ref", "will")  # in the order of a stat block
 _LARGEST_ID = 2**63 - 1
 
 
@@ -134,6 +135,8 @@ def _entries(reading: Reading) -> Iterator[SheetEntry]:
         parts = list(group)
         if kind == "word":
             yield from _traits(reading, parts) or [_words(reading, parts, previous)]
+        elif kind == "saves":
+            yield from (each for part in parts for each in _saves(reading, part))
         elif kind == "slots":
             yield from map(_slots, parts)
         elif kind in ("stat", "size", "ranked", "gain", "resistance", "flag", "protection", "energy", "sneak") or (
@@ -156,6 +159,13 @@ def _level(reading: Reading) -> list[Stat]:
     if not classes or is_stated or reading.scanner.rule != "character_add" or reading.system.ranked:
         return []
     return [Stat("level", sum(part.number("NUMBER") or 0 for part in classes), at=classes[0].at)]
+
+
+def _saves(reading: Reading, part: Part) -> list[Stat]:
+    figures = part.get("BONUSES", "FACES").split("/")
+    if len(figures) != len(_SAVES) or not {*_SAVES} <= {*reading.system.saves}:
+        raise Misfit("Name each save before its number, as in fort +6.", at=part.at)
+    return [Stat(name, part.integer(each), True, at=part.at) for name, each in zip(_SAVES, figures, strict=True)]
 
 
 def _slots(part: Part) -> SheetFlag:

@@ -13,7 +13,7 @@ from grammar.slots.calls import CALLING, Calls
 from grammar.slots.naming import NAMING, AttackName
 from grammar.slots.reading import Misfit, Part, Parts, Reading, repeated
 from grammar.syntax import SNEAK_ATTACK, Duration, SwingLine, UsesLine
-from grammar.text import quoted
+from grammar.text import quoted, typeable
 
 _TYPES = {"stun", "lethal"}
 _ONE_OF = {"autohit": "hit", "perception area": "area", "total cover": "cover", "total concealment": "concealed"}
@@ -101,6 +101,17 @@ class SwingSlots:
                 raise Misfit()
             raise Misfit("Put “and” between two weapons.", at=part.at, choices=[mend(part.at, f"and {part.at.text}")])
         self._slots["weapon"] = part.value.name
+        if part.key.endswith("s") and not self._parts.has("count", "times") and not self._saving:
+            self._check_is_one(part)
+
+    def _check_is_one(self, part: Part) -> None:
+        name, count = part.value.name, self._reading.table.usual_count(part.value.name)
+        if count > 1 and not name.lower().endswith("s") and not any(each.value == "full" for each in self._parts):
+            choices = [
+                mend(part.at, typeable(name), "One"),
+                mend(part.at, f"{typeable(name)} x{count}", f"All {count}"),
+            ]
+            raise Refusal(f"Is {cited(part.at.text)} one swing, or {count}?", at=part.at, choices=choices)
 
     def _noun(self, part: Part, index: int) -> None:
         self._tags.update(NOUNS[part.value] if part.role == "NOUN" else tags_in(part.at.text))

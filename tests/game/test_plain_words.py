@@ -46,7 +46,7 @@ async def test_a_new_name_may_say_how_many(table, words, names):
     [
         ("character add 12 Monkeys toughness 2", "Monkey: x12"),
         ("attack 1d4 dagger fort 13 or 1d4 vs Zel", "Extra dice"),
-        ("attack 1d6 lethal on Zel at Troll", "“at”"),
+        ("attack 1d6 lethal on Zel at Troll", "could not read"),
         ("roll Zel hide", "use /check"),
         ("check Zel fort vs Troll wibble", "opposed check"),
         ("attack rapier to hit +2 damage vs Troll", "to hit, or damage"),
