@@ -131,8 +131,8 @@ async def action(context: Context, line: ActionLine | AttackLine) -> Reply:
             draft.put(each)
         check = CheckLine(stat=Name(rule.check), faces=line.faces, label=spent and f"for a {_point(ruleset)}")
         return roll_checks(context, check, after, lambda each: False)
-    title = f"{context.viewer.names(characters)}: {name} {{}}" if line.targets else "{}: " + name
-    title += f" ({line.purpose.text})".replace("{", "(").replace("}", ")") * bool(line.purpose)
+    deed = f"spend a {_point(ruleset)} on “{name}”" if spent else f"take the {name} action"
+    deed += " for {}" * bool(line.targets) + f" ({line.purpose.text})".replace("{}", "()") * bool(line.purpose)
     told = [rule.meaning or ruleset.rules[rule.gives].meaning]
     if line.with_a_point and not rule.costs_a_point:
         after, told = (
@@ -144,7 +144,8 @@ async def action(context: Context, line: ActionLine | AttackLine) -> Reply:
         told.insert(0, ruleset.rules[bonus].meaning)
     remark = " ".join(told)
     is_seen = all(map(TABLE.sees, characters))
-    return record_states(context, StateChange(title, after, Tone.PLAIN, spent * is_seen, remark))
+    change = StateChange(deed, after, Tone.PLAIN, spent * is_seen, remark, doers=characters)
+    return record_states(context, change)
 
 
 async def _with_a_target(context: Context, characters: Sequence[Character], line: ActionLine) -> Reply:
@@ -219,7 +220,7 @@ def _spending(context: Context, characters: Sequence[Character]) -> tuple[list[C
     after = [after_spending(ruleset, each) for each in characters]
     for each in after:
         context.draft.put(each)
-    return after, f"A {_point(ruleset)} is spent. {listed(str(points_of(ruleset, each)) for each in after)} left."
+    return after, f"A {_point(ruleset)} is spent: {listed(str(points_of(ruleset, each)) for each in after)} left."
 
 
 def _whose(context: Context, line: ActionLine | AttackLine) -> list[Character]:
@@ -237,7 +238,7 @@ def _shake_off(context: Context, characters: Sequence[Character], name: str) -> 
         raise Refusal(
             f"A {rule.name} can remove {listed(rule.removes, 'or')}."
             if rule
-            else f"{ruleset.name} has no hero points.",
+            else f"{ruleset.title} has no hero points.",
             example="",
         )
     if lacking := next((each for each in characters if name not in active_conditions(ruleset, each).gained), None):
@@ -246,7 +247,7 @@ def _shake_off(context: Context, characters: Sequence[Character], name: str) -> 
     after = [without_condition(ruleset, each, name) for each in characters]
     if milder := rule.leaves.get(name):
         after = [gaining(ruleset, each, by_the_rules(ruleset, milder, context.draft.now)) for each in after]
-    return record_states(context, StateChange("{}: no longer " + name, after, Tone.GOOD, spent))
+    return record_states(context, StateChange(f"spend a {rule.name}", after, Tone.GOOD, spent))
 
 
 def _exert_rule(context: Context, text: str) -> str:
@@ -269,4 +270,4 @@ async def exert(context: Context, line: NamesLine | ActionLine) -> Reply:
     remark = "The action is completed, at no cost." if after == characters else "The action is completed first."
     if "effort" in context.ruleset.actions:
         remark += " For Extra Effort, which tires, use /action effort."
-    return record_states(context, StateChange("{}: a strenuous action", after, Tone.HARM, remark=remark))
+    return record_states(context, StateChange("take a strenuous action", after, Tone.HARM, remark=remark))

@@ -10,7 +10,7 @@ from bot.game.catalog import Command, Group
 from bot.game.context import Context
 from bot.game.healing import with_losses
 from bot.game.subjects import subject_tag
-from bot.replies.characters import StateChange, condition_remark, listed_conditions, modifier_words
+from bot.replies.characters import StateChange, condition_deed, condition_remark, listed_conditions, modifier_words
 from bot.replies.reply import Reply, Tone
 from bot.replies.viewer import TABLE
 from bot.rules import limits
@@ -83,15 +83,14 @@ async def add(context: Context, line: ConditionLine) -> Reply:
     losses = list(dict.fromkeys(loss_from(ruleset, each).name for each in line.losses))
     given = [_give(context, line, each, conditions) for each in characters]
     working = f"{dice} rounds: rolled {rounds}" if "d" in dice else rolled
-    title = listed([*(each.name if line.conditions else "a modifier" for each in conditions), *losses])
     remarks = [condition_remark(ruleset, each) for each in conditions]
     remarks += dict.fromkeys(rule.meaning for name in losses if (rule := loss_rule(ruleset, name)))
     if cancelled := dict.fromkeys(name for each in given if TABLE.knows(each.after) for name in each.cancelled):
         remarks.append(f"It cancels {listed(cancelled)}, which leaves neither.")
     after, replaced = [each.after for each in given], [each.after.bearing(each.replaced) for each in given]
-    change = StateChange(
-        "{}: " + title, after, Tone.GOOD if is_gift else Tone.HARM, working, " ".join(remarks), replaced
-    )
+    gives = [each.name for each in conditions if line.conditions and not losses]
+    deed = condition_deed(ruleset, gives) if gives else "are marked" if losses else "gain a modifier"
+    change = StateChange(deed, after, Tone.GOOD if is_gift else Tone.HARM, working, " ".join(remarks), gives, replaced)
     return record_states(context, change, exposes=bool(modifiers or losses or line.level or line.subject))
 
 
@@ -185,6 +184,8 @@ async def remove(context: Context, line: NamesLine) -> Reply:
             choices = [mend(line.words[0].at, each) for each in meant]
             choices += [mend(line.words[0].at, ", ".join(has), "All of them")] * bool(meant[1:])
             message = f"{context.viewer.names(characters)} has no condition called {cited(name)}."
-            raise Refusal(message + f" It is {listed(has)}." * bool(has), example="/status", choices=choices)
+            raise Refusal(message + f" Its conditions: {listed(has)}." * bool(has), example="/status", choices=choices)
     changed = [new for old, new in zip(characters, after, strict=True) if new is not old]
-    return record_states(context, StateChange("{}: no longer " + listed(names), changed, Tone.GOOD))
+    return record_states(
+        context, StateChange(condition_deed(ruleset, names, ends=True), changed, Tone.GOOD, gives=names)
+    )

@@ -8,11 +8,12 @@ from bot.game.catalog import Command
 from bot.game.context import Context
 from bot.game.healing import by_power, cure, with_losses, without_losses
 from bot.game.recording import record
-from bot.replies.characters import StateChange, listed_conditions, state_reply
+from bot.replies.characters import StateChange, state_reply
+from bot.replies.gauges import HIT, WOUND
 from bot.replies.reply import Reply, Tone
-from bot.replies.text import time_span
+from bot.replies.text import clipped, time_span
 from bot.replies.turns import event_lines
-from bot.replies.viewer import TABLE, Viewer
+from bot.replies.viewer import GM_VIEW, Viewer
 from bot.rules import limits
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character, Condition, Terms
@@ -31,10 +32,14 @@ def record_states(context: Context, change: StateChange, *, exposes: bool = Fals
     """Save the characters, and show how they now stand. `exposes` says that the line holds their numbers."""
     for character in change.characters:
         context.draft.put(character)
-    render = partial(state_reply, context.ruleset, change)
-    return record(
-        context, render, change.characters, exposes=change.characters if exposes else (), working=change.working
-    )
+    ruleset, before = context.ruleset, context.draft.before.characters
+    render = partial(state_reply, ruleset, change, before)
+    reply = render(GM_VIEW)
+    # The log tells everyone the deed, and keeps what it came to with the numbers.
+    figures = reply.title.removeprefix(reply.summary).removeprefix(":").strip() if not change.gives else ""
+    logged = clipped("; ".join(filter(None, [figures, change.working])), 160)
+    exposed = change.characters if exposes else ()
+    return record(context, render, change.characters, shown=change.doers, exposes=exposed, working=logged)
 
 
 def _suggest_levels(context: Context, expected: Expectation) -> Iterable[str]:
@@ -51,22 +56,16 @@ def _checked(marks: Terms) -> Terms:
     return marks
 
 
-def _healed(ruleset: Ruleset, character: Character, name: str, count: int) -> tuple[Character, int]:
-    """With how many there were too few to heal. Hits are taken from the lethal ones first."""
-    if name != "hit" and name not in ruleset.levels:
-        return without_condition(ruleset, character, name), 0
+def _healed(ruleset: Ruleset, character: Character, name: str, count: int) -> Character:
+    """Wounds are taken from the lethal ones first."""
+    if name != HIT and name not in ruleset.levels:
+        return without_condition(ruleset, character, name)
     lethal = ruleset.roll.results.get("lethal", ())
     hits = [level for level, rule in reversed(ruleset.levels.items()) if rule.counted and not rule.needs]
-    for level in sorted(hits, key=lambda level: level not in lethal) if name == "hit" else [name]:
+    for level in sorted(hits, key=lambda level: level not in lethal) if name == HIT else [name]:
         taken = min(count, active_conditions(ruleset, character).marks[level])
         character, count = healed(ruleset, character, level, taken) if taken else character, count - taken
-    return character, count
-
-
-def _described(ruleset: Ruleset, marks: Sequence[tuple[str, int]]) -> str:
-    return ", ".join(
-        f"{count} {level}" if getattr(ruleset.levels.get(level), "counted", False) else level for level, count in marks
-    )
+    return character
 
 
 @Command(
@@ -82,7 +81,7 @@ async def mark(context: Context, line: MarksLine) -> Reply:
     wanted = _checked(line.marks)
     if line.cure or line.power:
         raise Refusal("/mark counts marks. For dice or points of damage, use /attack.", example="")
-    if not (wanted or line.losses) or "hit" in dict(wanted):
+    if not (wanted or line.losses) or HIT in dict(wanted):
         levels = {name: level for name, level in ruleset.levels.items() if not level.needs}
         counted = [name for name, level in levels.items() if level.counted and len(wanted) == 1]
         choices = [Choice(name, printed(MarksLine(line.names, ((name, wanted[0][1]),)))) for name in counted]
@@ -99,8 +98,7 @@ async def mark(context: Context, line: MarksLine) -> Reply:
             raise Refusal(f"Only the {needs} have {level}, and {lacking.name} is not {needs}.", example="")
         characters = [marked(ruleset, each, level, count, context.draft.now) for each in characters]
     characters, rolled = with_losses(context, characters, line.losses)
-    working = ", ".join(filter(None, [_described(ruleset, wanted), rolled]))
-    return record_states(context, StateChange("Marked {}", characters, Tone.HARM, working), exposes=True)
+    return record_states(context, StateChange("are marked", characters, Tone.HARM, rolled), exposes=True)
 
 
 @Command(
@@ -122,33 +120,25 @@ async def heal(context: Context, line: MarksLine) -> Reply:
     context.permissions.require_sight(characters)
     if not (wanted or line.losses):
         return _heal_wholly(context, characters)
-    after, short = without_losses(context, characters, line.losses), False
+    after = without_losses(context, characters, line.losses)
     for name, count in wanted:
-        healings = [_healed(ruleset, each, name, count) for each in after]
-        after, short = [each for each, _ in healings], short or any(left for _, left in healings)
+        after = [_healed(ruleset, each, name, count) for each in after]
     if after == characters:
-        missing = listed([*dict(wanted), *(each.name for each in line.losses)], "or")
+        missing = listed(
+            [*(WOUND if name == HIT else name for name, _ in wanted), *(each.name for each in line.losses)], "or"
+        )
         drained = tuple(replace(each, name=each.name.replace("damage", "drain")) for each in line.losses)
         choices = [Choice("Heal its drain", printed(replace(line, losses=drained)))] * (drained != line.losses)
         message = f"There is no {missing} to heal on {context.viewer.names(characters)}."
         raise Refusal(message, example="/status", choices=choices)
-    working = _described(ruleset, wanted) + (", or as much as there was" if short else "")
-    return record_states(context, StateChange("Healed {}", after, Tone.GOOD, working), exposes=True)
+    return record_states(context, StateChange("are healed", after, Tone.GOOD), exposes=True)
 
 
 def _heal_wholly(context: Context, characters: Sequence[Character]) -> Reply:
     """It ends damage and what is harmful, and keeps buffs."""
     ruleset = context.ruleset
     after = [lifted(ruleset, one, lambda each: not (each.implied or is_helpful(ruleset, each))) for one in characters]
-    ended = dict.fromkeys(
-        name
-        for old, new in zip(characters, after, strict=True)
-        if TABLE.knows(old)
-        for name in listed_conditions(ruleset, old)
-        if name not in listed_conditions(ruleset, new)
-    )
-    remark = f"That ends {listed(ended, most=12)}." * bool(ended)
-    return record_states(context, StateChange("Healed {}", after, Tone.GOOD, remark=remark))
+    return record_states(context, StateChange("are healed", after, Tone.GOOD))
 
 
 @Command(
@@ -178,17 +168,22 @@ async def rest(context: Context, line: RestLine) -> Reply:
     ]
     remark = "" if changed else "Nobody recovers anything in that time."
     remark += " Initiative is still running: /initiative end stops it." * bool(draft.encounter)
-    title = f"Rested {time_span(minutes)}" + (
-        f": {resting[0].name}" if len(resting) == 1 and TABLE.knows(resting[0]) else ""
+    is_party = not line.names
+    change = StateChange(
+        f"{'rests' if is_party else 'rest'} for {time_span(minutes)}",
+        changed,
+        Tone.GOOD,
+        remark=remark.strip(),
+        doers=[] if is_party else resting,
+        subject="Everyone" * is_party,
     )
-    change = StateChange(title, changed, Tone.GOOD, remark=remark.strip())
     saves = [each for each in clock.events if isinstance(each, SavedAgain)]
 
     def render(viewer: Viewer) -> Reply:
-        reply = state_reply(context.ruleset, change, viewer)
+        reply = state_reply(context.ruleset, change, draft.before.characters, viewer)
         reply.lines[:0] = event_lines(context.ruleset, saves, viewer)
         return reply
 
     for character in changed:
         draft.put(character)
-    return record(context, render, changed, secret=clock.has_secret_dc)
+    return record(context, render, changed, shown=change.doers, secret=clock.has_secret_dc)

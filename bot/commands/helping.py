@@ -24,7 +24,7 @@ from bot.rulesets import SYSTEMS, ruleset_for, ruleset_of
 from bot.storage.database import StorageError
 from bot.storage.records import Snapshot
 from grammar.near_misses import did_you_mean
-from grammar.prose import cited, listed
+from grammar.prose import cited
 from grammar.refusal import Refusal
 from grammar.syntax import Name
 
@@ -157,9 +157,9 @@ def rules_page(ruleset: Ruleset) -> Reply:
             code("/help conditions"),
             " lists the conditions. ",
             code("/campaign system"),
-            f" chooses {listed(SYSTEMS, 'or')}, and ",
+            " lists the systems, and ",
             code("/campaign rule"),
-            " lists the options.",
+            " the options.",
         ]
     )
     return Reply(ruleset.title + f" ({ruleset.name})" * (ruleset.title != ruleset.name), lines)

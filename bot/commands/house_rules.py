@@ -123,7 +123,7 @@ async def set_rule(context: Context, line: RuleLine) -> Reply:
     chosen = {key: each for key, each in (draft.charter.options | {name: value}).items() if each != DEFAULT}
     draft.charter = replace(draft.charter, options=chosen)
     if clash := clashing_options(draft.charter):
-        raise Refusal(f"In {ruleset.name}, that cannot stand with the other house rules. {clash[0]}", example="")
+        raise Refusal(f"In {ruleset.title}, that cannot stand with the other house rules. {clash[0]}", example="")
     shown = chosen_values(draft.ruleset).get(name, value) if value == DEFAULT else value
     return record(context, rule_set_reply(ruleset, name, option, shown))
 

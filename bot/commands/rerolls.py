@@ -44,7 +44,7 @@ _NO_CHANCE = (
 )
 async def reroll(context: Context, line: CheckLine) -> Reply:
     if context.ruleset.rerolls is None:
-        raise Refusal(f"{context.ruleset.name} has no rerolls of saves.", example="/undo")
+        raise Refusal(f"{context.ruleset.title} has no rerolls of saves.", example="/undo")
     if line.faces[1:] or line.total is not None:
         raise Refusal("After the name, /reroll takes only rolled and a number.", example="Paragon rolled 7")
     chances = context.draft.open_rolls.chances

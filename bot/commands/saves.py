@@ -20,6 +20,7 @@ from bot.replies.action_result import ActionResult
 from bot.replies.characters import StateChange, state_reply
 from bot.replies.checks import CheckResult, recovery_words
 from bot.replies.reply import ButtonKind, Reply, Tone
+from bot.replies.text import agreeing
 from bot.rules.active_conditions import active_conditions, in_force
 from bot.rules.attacks import Attack, Damage
 from bot.rules.attempts import AttackResult
@@ -139,7 +140,7 @@ def roll_owed(context: Context, batch: Sequence[PendingRoll], entered: Entered) 
     context.answering = batch[0].batch
     roller, exposes = context.roller(entered), [target] * entered.resists
     if active_conditions(context.ruleset, target).dead:
-        return _nothing_to_roll(context, target, "{} is dead")
+        return _nothing_to_roll(context, target, "are dead")
     if isinstance(task, Hit):
         return record_strikes(context, resist_blows(context, target, batch, roller), exposes=exposes)
     results = [
@@ -150,13 +151,13 @@ def roll_owed(context: Context, batch: Sequence[PendingRoll], entered: Entered) 
     return (
         record_checks(context, results, exposes=exposes)
         if results
-        else _nothing_to_roll(context, target, "{} has recovered already")
+        else _nothing_to_roll(context, target, "have recovered already")
     )
 
 
-def _nothing_to_roll(context: Context, target: Character, title: str) -> Reply:
-    change = StateChange(title, [target], Tone.QUIET, remark="There is no save left to roll.")
-    return record(context, partial(state_reply, context.ruleset, change), [target])
+def _nothing_to_roll(context: Context, target: Character, deed: str) -> Reply:
+    change = StateChange(deed, [target], Tone.QUIET, remark="There is no save left to roll.")
+    return record(context, partial(state_reply, context.ruleset, change, {}), [target])
 
 
 def resist_blows(context: Context, target: Character, batch: Sequence[PendingRoll], roller: Roller) -> ActionResult:
@@ -203,6 +204,5 @@ def make_check(
     if made is None:
         return None
     draft.put(made.after)
-    return CheckResult(
-        character, made.roll.check.stat, made.roll.check.dc, made.roll, recovery_words(ruleset, made), made.dc_is_secret
-    )
+    check, told = made.roll.check, agreeing(recovery_words(ruleset, made), 1)
+    return CheckResult(character, check.stat, check.dc, made.roll, told, made.dc_is_secret)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.game.examples import style_of
+from bot.replies.gauges import HIT, WOUND
 from bot.replies.reply import Reply
 from bot.replies.spells import spell_words
 from bot.replies.text import Line, bold, code, small
@@ -15,7 +16,7 @@ from bot.rules.casting import is_helpful
 from bot.rules.options import chosen_values
 from bot.rules.ruleset import Offer, Ruleset
 from bot.rules.traits import Maneuver, Trait
-from bot.rulesets import built_in, plays, ruleset_for, systems_with
+from bot.rulesets import built_in, plays, systems_with
 from bot.rulesets.vocabulary import lexicon_of
 from grammar.lexicon import KNOWN_STATS, Sense, Unplayed
 from grammar.lexicon.meanings import meaning_of
@@ -79,7 +80,9 @@ def _filled(ruleset: Ruleset, entry: Entry) -> str:
 
 def _rows(ruleset: Ruleset, word: str, senses: Sequence[Sense]) -> Iterator[Entry]:
     named = dict.fromkeys((_ROLES[each.role], each.value) for each in senses if each.role in _ROLES)
-    named |= {("level", name): None for name, level in ruleset.levels.items() if level.outcome == word}
+    outcome = HIT if word in (WOUND, f"{WOUND}s") else word
+    named |= {("level", name): None for name, level in ruleset.levels.items() if level.outcome == outcome}
+    named |= {("condition", word): None} if word in ruleset.conditions and not named else {}  # one that only rules give
     for kind, name in named:
         if kind == "maneuver":
             maneuver = ruleset.maneuvers[name]
@@ -97,9 +100,8 @@ def _rows(ruleset: Ruleset, word: str, senses: Sequence[Sense]) -> Iterator[Entr
         elif name not in ruleset.levels:
             rule = ruleset.conditions[name]
             named_too = _SUBJECTS.get(rule.takes, "")
-            yield Entry(
-                _described(ruleset, "A condition", name, rule), "/condition add {hero}: {word}" + named_too, name
-            )
+            example = "/condition add {hero}: {word}" + named_too if rule.listed else ""
+            yield Entry(_described(ruleset, "A condition", name, rule), example, name)
     for name in dict.fromkeys(each.value for each in senses if each.role == "SPELL"):
         spell = ruleset.spells[name]
         given = (
@@ -150,7 +152,7 @@ def _keywords(ruleset: Ruleset, senses: Sequence[Sense], *, has_row: bool) -> It
             continue
         needs = meaning.needs or (key if role in ("STAT", "FLAG") else "")
         if (homes := systems_with(needs)) and not plays(ruleset, needs):
-            yield Entry([[f"A sheet keeps it, but it counts only in {_titles(homes)}."]])
+            yield Entry([[f"A sheet keeps it, but it counts only in {listed(homes)}."]])
         elif meaning.ranked and not ruleset.typed_damage:
             yield Entry([[meaning.ranked]])
         else:
@@ -208,10 +210,6 @@ def _offer_words(offer: Offer) -> str:
 
 
 def _elsewhere(word: str) -> Iterator[Entry]:
-    homes = [each.name for each in built_in() if any(_rows(each, word, lexicon_of(each).every_sense(word)))]
+    homes = [each.title for each in built_in() if any(_rows(each, word, lexicon_of(each).every_sense(word)))]
     if homes:
-        yield Entry([[f"I play it only in {_titles(homes)}. Here it is left to the GM."]])
-
-
-def _titles(systems: Sequence[str]) -> str:
-    return listed(ruleset_for(each).title for each in systems)
+        yield Entry([[f"I play it only in {listed(homes)}. Here it is left to the GM."]])

@@ -31,7 +31,7 @@ from bot.rules.pending import Hit, Moment, PendingRoll, PendingTask
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Sheet
 from bot.rules.state import CampaignSettings
-from bot.rulesets import ruleset_for, ruleset_of, systems_for
+from bot.rulesets import ruleset_for, ruleset_of, systems_for, title_of
 from bot.rulesets.own import checked_rules
 from bot.upgrades import format2
 from grammar.lexicon import stat_key
@@ -216,7 +216,9 @@ def _charter(campaign: _Campaign) -> CampaignSettings:
 def _check_waiting(campaign: _Campaign, ruleset: Ruleset) -> None:
     blows = [each.task for each in campaign.waiting if isinstance(each.task, Hit)]
     if any(blow.damage and blow.damage.type for blow in blows) and not ruleset.typed_damage:
-        raise Refusal(f"A waiting save in that file is against stun or lethal damage, which {campaign.system} lacks.")
+        raise Refusal(
+            f"A waiting save in that file is against stun or lethal damage, which {title_of(campaign.system)} lacks."
+        )
 
 
 def _to_character(key: int, saved: _Character) -> Character:

@@ -7,7 +7,7 @@ from pydantic import Field
 from bot.formats.file_models import FileCampaign, FileCount, FileModel, FileSystem, FileUser, validated
 from bot.rules import limits
 from bot.rules.attacks import DamageType
-from bot.rulesets import ruleset_for
+from bot.rulesets import ruleset_for, title_of
 from bot.upgrades import format1
 from grammar.prose import cited
 from grammar.refusal import Refusal
@@ -87,6 +87,8 @@ def upgraded(document: dict[str, Any]) -> dict[str, Any]:
 def _character(old: dict[str, Any]) -> dict[str, Any]:
     for system, marks in old["damage"].items():
         if stray := next((level for level in marks if level not in ruleset_for(system).levels), None):
-            raise Refusal(f"{cited(old['name'])} has damage called {cited(stray)}, which {system} does not have.")
+            raise Refusal(
+                f"{cited(old['name'])} has damage called {cited(stray)}, which {title_of(system)} does not have."
+            )
     roles = {key: old[key] for key in ("owner", "hidden", "offstage")}
     return format1.sheet(old) | roles | {"conditions": format1.conditions(old)}

@@ -42,9 +42,9 @@ def cure(context: Context, characters: Sequence[Character], dice: Expression, en
     points = cure_points(ruleset, dice, context.roller(), mean)
     after = [each if each.id in reasons else cured(ruleset, each, points) for each in characters]
     how = f"{dice}: {'rolled' if ruleset.cures.rolled else 'averages'} " * any(dice_in(dice))
-    working = f"{how}{counted(points, 'point')}, which is {counted(cure_steps(ruleset, points), 'step')} of healing."
+    working = f"{how}{counted(points, 'point')}, which is {counted(cure_steps(ruleset, points), 'step')} of healing"
     remarks = [reasons[each.id] for each in characters if each.id in reasons and TABLE.sees(each)]
-    return StateChange("Cured {}", after, Tone.GOOD, working, " ".join(remarks[:3]))
+    return StateChange("are cured", after, Tone.GOOD, working, " ".join(remarks[:3]))
 
 
 def by_power(context: Context, characters: Sequence[Character], power: HealingLine) -> StateChange:
@@ -67,14 +67,14 @@ def by_power(context: Context, characters: Sequence[Character], power: HealingLi
     terms, dc = (("Healing", rank), *modifier_terms(ruleset, user, ["healing", "checks"])), ruleset.cures.power_dc
     roll = context.roller(Entered(faces=power.faces)).roll(Check("healing", terms, dc, (dc,), ruleset.checks.naturals))
     die = f"d20 ({roll.die.face}{', entered' * roll.die.entered})"
-    working = f"{die}{terms_text(terms)} = {roll.total} vs DC {dc}: {degree_words(ruleset, roll.margin)}."
+    working = f"Check: {die}{terms_text(terms)} = {roll.total} vs DC {dc}: {degree_words(ruleset, roll.margin)}"
     working *= user is None or TABLE.sees(user)
     if not roll.succeeds:
         return StateChange(
-            "{}: not healed", [character], Tone.PLAIN, working, "Another try takes a minute, or extra effort."
+            "are not healed", [character], Tone.PLAIN, working, "Another try takes a minute, or extra effort."
         )
     after = without_marks(ruleset, character, ruleset.cures.power, degrees(roll.margin))
-    return StateChange("Healed {}", [after], Tone.GOOD, working)
+    return StateChange("heal {}" if user else "are healed", [after], Tone.GOOD, working, doers=[user] if user else ())
 
 
 def _healing_rank(user: Character) -> int | None:
@@ -88,7 +88,7 @@ def _why_not(context: Context, character: Character, energy: str) -> str:
     if active_conditions(ruleset, character).dead:
         return f"{name} is dead, which no cure mends."
     if mends is None:
-        return f"No cure mends {name}. To repair it, give a count of hits."
+        return f"No cure mends {name}. To repair it, give a count of marks."
     if mends != energy:
         how = "Add negative to mend it" if mends == "negative" else "Leave negative out to mend it"
         return f"{energy.capitalize()} energy harms {name}. {how}, or use /attack, with a Will save for half."

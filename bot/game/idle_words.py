@@ -83,14 +83,14 @@ def remarks_on(context: Context, typed: Sequence[SwingLine], actions: Sequence[A
         if attacker and swing.name and not swing.weapon:
             remarks += _unused_weapon(context, attacker, swing)
         if swing.type and not ruleset.typed_damage:
-            remarks.append(f"{ruleset.name} has no damage types, so “{swing.type}” changes nothing.")
+            remarks.append(f"{ruleset.title} has no damage types, so “{swing.type}” changes nothing.")
     if swings[0].maneuvers:
         remarks += [*_breaches(ruleset, attacker, swings[0]), *_unrolled(ruleset, typed[0], swings[0])]
     for attempt in swings:
         if attempt.attack.multiattack and attempt.hit is None:
             remarks.append("With no roll to hit, Multiattack adds nothing. To roll, give a bonus, as in hit +8.")
         if (damage := attempt.attack.damage) and damage.penetrating and "penetrating" not in ruleset.attacks.features:
-            remarks.append(f"“penetrating” plays no part in {ruleset.name}.")
+            remarks.append(f"“penetrating” plays no part in {ruleset.title}.")
     return list(dict.fromkeys(remarks))
 
 

@@ -11,6 +11,7 @@ from bot.replies.text import counted
 from bot.rules import limits
 from bot.rules.characters import Character
 from bot.rules.state import CampaignSettings, OpenRolls
+from bot.rulesets import title_of
 from bot.storage.records import new_id
 from grammar.prose import listed
 from grammar.refusal import Choice, Refusal
@@ -92,7 +93,7 @@ def _also_replaced(draft: Draft, archive: Archive) -> list[str]:
     macros = sum(draft.macros.get((user, name), roll) != roll for user, name, roll in archive.macros)
     changes = {
         f"renames the campaign {new.name}": new.name != old.name,
-        f"changes the system from {old.system} to {new.system}": new.system != old.system,
+        f"changes the system from {title_of(old.system)} to {title_of(new.system)}": new.system != old.system,
         "takes the file's house rules": new.options != old.options,
         "takes the file's own rule file": new.own_rules != old.own_rules,
         "ends the fight that is running": draft.encounter,
@@ -137,4 +138,4 @@ def _restore(context: Context, archive: Archive, placed: Mapping[int, Character]
     draft.charter, draft.encounter = _restored_charter(draft.charter, saved), None
     if fight := archive.encounter:
         draft.encounter = fight.renumbered(ids, new_id())
-    return f"Its system ({saved.system}), house rules and initiative are restored."
+    return f"Its system ({title_of(saved.system)}), house rules and initiative are restored."

@@ -61,14 +61,12 @@ class ActionResult:
         if len(strikes) == targets and attackers <= 1:
             return [viewer.name(each.target) for each in strikes]
 
-        def label(number: int, strike: AttackResult) -> str:
-            who = [viewer.name(strike.attacker)] if attackers > 1 and strike.attacker else []
-            if len(strikes) > targets * max(1, attackers):
-                weapon = strike.attempt.attack.description if self.is_open(strike.attacker, viewer) else ""
-                who.append(weapon or f"{'attack' if self.is_late_save else 'swing'} {number}")
-            return " → ".join(filter(None, [" ".join(who), viewer.name(strike.target) * (targets > 1)]))
+        def label(strike: AttackResult) -> str:
+            whose = f"{viewer.name(strike.attacker)}'s " if attackers > 1 and strike.attacker else ""
+            weapon = strike.attempt.attack.description if self.is_open(strike.attacker, viewer) else ""
+            return f"{whose}{weapon or 'attack'}" + f" on {viewer.name(strike.target)}" * (targets > 1)
 
-        labels = [capitalized(label(number, each)) for number, each in enumerate(strikes, 1)]
+        labels = [capitalized(label(each)) for each in strikes]
         totals, seen = Counter(labels), Counter[str]()
         for place, each in enumerate(labels):
             seen[each] += 1

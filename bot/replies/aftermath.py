@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from bot.replies.action_result import ActionResult, outcome_label
 from bot.replies.attack_figures import conversion_remark, reach_remark, touch_remark
-from bot.replies.characters import condition_names
+from bot.replies.characters import condition_names, state_line
 from bot.replies.sheets import figures, left_out_words
-from bot.replies.text import Line, bold, italic, small
+from bot.replies.text import Line, agreeing, italic, small
 from bot.replies.uses import uses_sentence
 from bot.replies.viewer import Viewer
 from bot.replies.working import missing_remark
-from bot.rules.active_conditions import active_conditions
+from bot.rules.active_conditions import active_conditions, has_fallen
 from bot.rules.attempts import AttackResult
 from bot.rules.characters import Character, Condition
 from bot.rules.checks import DEGREE
@@ -62,9 +62,11 @@ def attackers_now(result: ActionResult, viewer: Viewer) -> list[Line]:
             spent.setdefault(listed(gained), []).append(after)
     lines: list[Line] = []
     for state, group in spent.items():
-        words = "complete the attack, and are" if group[1:] else "completes the attack, and is"
-        words = words.replace("attack", "spell") if result.verb == "Cast" else words
-        lines.append([bold(viewer.names(group)), f" {words} now {state}."])
+        if has_fallen(ruleset, group[0]):
+            finishing = viewer.doing(group, f"complete the {'spell' if result.verb == 'Cast' else 'attack'}")
+            lines.append([f"{finishing}, and {agreeing('are', len(group))} now {state}."])
+        else:
+            lines.append(state_line(viewer.names(group), "now", state))
     return lines
 
 
@@ -89,7 +91,7 @@ def notices(result: ActionResult, viewer: Viewer) -> list[Line]:
         if strike.attempt.attack.uses and strike.attacker and result.is_open(strike.attacker, viewer):
             told.append(uses_sentence(strike.attempt.attack, result.cast[strike.attacker.id]))
     if left_out := viewer.known(result.left_out):
-        told.append(f"{viewer.names(left_out)} cannot act, and {'do' if left_out[1:] else 'does'} not attack.")
+        told.append(f"{viewer.names(left_out)} cannot act, and {agreeing('do', len(left_out))} not attack.")
     for creature, home in result.summoned:
         numbers = f": {figures(result.ruleset, creature.sheet)}" * viewer.sees(creature)
         told.append(f"{creature.name} was added{f' from {home}' * bool(home)}{numbers}.")

@@ -62,7 +62,7 @@ def conversion_remark(ruleset: Ruleset, swings: Iterable[AttackAttempt]) -> list
         return []
     averaged = any(each.attack.damage and was_averaged(ruleset, each.attack.damage) for each in swings)
     offer = " To scale dice and creatures down, the GM sets /campaign rule convert true20."
-    remark = f"Dice were converted by their average. Bonuses made for {ruleset.name} run lower."
+    remark = f"Dice were converted by their average. Bonuses made for {ruleset.title} run lower."
     return [remark + offer * ("convert" in ruleset.options)] * averaged
 
 

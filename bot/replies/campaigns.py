@@ -39,7 +39,7 @@ def campaign_reply(
 
 
 def rules_reply(ruleset: Ruleset) -> Reply:
-    return Reply(f"House rules in {ruleset.name}", _rule_lines(ruleset))
+    return Reply(f"House rules in {ruleset.title}", _rule_lines(ruleset))
 
 
 def rule_set_reply(ruleset: Ruleset, name: str, option: Option, value: str) -> Reply:
@@ -52,7 +52,7 @@ def system_reply(ruleset: Ruleset, characters: Sequence[Character]) -> Reply:
     if characters:
         lines.append(small("Sheets are kept, and each system remembers its own damage."))
         lines += foreign_stats(ruleset, known_stats(each.sheet for each in characters if TABLE.sees(each)))
-    return Reply(f"System: {ruleset.title}", lines, Tone.GOOD, summary=f"System set to {ruleset.name}")
+    return Reply(f"System: {ruleset.title}", lines, Tone.GOOD, summary=f"System set to {ruleset.title}")
 
 
 def new_gm_line(user: int) -> Line:

@@ -1,31 +1,22 @@
 """How characters stand: their damage and conditions, and the table of the fight."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple, get_args
+from typing import NamedTuple
 
-from bot.replies.gauges import Gauge, marks_words, readout
+from bot.replies.gauges import marks_words, penalty_words, readout
 from bot.replies.losses import points_words
-from bot.replies.reply import Card, Picture, Reply, Tone
-from bot.replies.sheets import figures, role_line, saved_line, sheet_lines
-from bot.replies.text import Line, bold, code, duration, name_list, small
-from bot.replies.uses import slots_words
+from bot.replies.reply import Reply, Tone
+from bot.replies.text import Line, bold, duration, name_list, small
 from bot.replies.viewer import Viewer
-from bot.rules.active_conditions import SCORE, active_conditions, has_fallen, in_force, rule_of
+from bot.rules.active_conditions import SCORE, active_conditions, in_force, rule_of
 from bot.rules.characters import Character, Condition
-from bot.rules.conversion import defense_in, resisting_stat, toughness_in
-from bot.rules.damage import damage_bonus, damage_type
 from bot.rules.losses import loss_rule, points_lost
-from bot.rules.modifiers import sum_of
-from bot.rules.points import with_points
 from bot.rules.ruleset import Level, Ruleset
-from bot.rules.sheets import Reach, Sheet
-from bot.rules.stats import defense_terms, stat_title, stated_or_ability, toughness_terms
+from bot.rules.sheets import Sheet
 from bot.rules.traits import ConditionRule, Modifier
-from bot.rules.uses import slots_left, uses_left
 from bot.rulesets import built_in
-from bot.storage.records import Snapshot
 from grammar.prose import listed
 
 HAS_TAKEN_DAMAGE = "has taken damage"  # all that the table may know of a hidden character's tallies
@@ -37,7 +28,6 @@ _UNTIL = {
     "fight ends": "for this fight",
 }
 _TURNS = ("turn starts", "next turn ends", "turn ends")
-_TRAITS = ("impervious", "hero")
 _Whose = tuple[tuple[int, str], ...]  # the id and the name of each character whose turn a condition waits for
 
 
@@ -134,69 +124,110 @@ def brief_state(ruleset: Ruleset, character: Character, viewer: Viewer) -> str:
     return " · ".join(filter(None, [parts.pop("", ""), listed(parts.values(), most=6)])) or "unharmed"
 
 
-def removed_words(ruleset: Ruleset, before: Character, after: Character, *, is_seen: bool) -> str:
-    """What a cure took away. How many marks that was is one of the character's numbers."""
-    old, new = (active_conditions(ruleset, each) for each in (before, after))
-    marks = {name: count for name, count in (old.marks - new.marks).items() if not ruleset.levels[name].needs}
-    gone = [marks_words(ruleset, name, count) for name, count in marks.items()] if is_seen else []
-    gone += [name for name in _shown(ruleset, before) if name not in new.gained and not (is_seen and name in marks)]
-    if not is_seen:
-        return f"removes {listed(gone)}" if gone else "healed"
-    return f"removes {listed(gone, most=8)}" if gone else "removes nothing"
-
-
 def unsaid(parts: Mapping[str, str], said: Collection[str]) -> tuple[str, str]:
     """A word to lead with, and the parts that are left to say. "Now prone" would hide that it is stunned as well."""
-    rest = {name: part for name, part in parts.items() if part not in said}
-    adds = "" not in rest and any(name not in rest for name, part in parts.items() if part != HAS_TAKEN_DAMAGE)
-    return "also" if adds else "now", " · ".join(rest.values())
+    rest = {name: part for name, part in parts.items() if name not in said}
+    is_all = all(name in rest or part == HAS_TAKEN_DAMAGE for name, part in parts.items())
+    return "now" if is_all else "also", " · ".join(rest.values())
 
 
 def state_line(name: str, word: str, state: str) -> Line:
-    """With no `name`, it is of whoever the title names."""
-    return [bold(f"{name} {word}:" if name else f"{word.title()}:"), f" {state}"]
+    return [bold(f"{name} {word}:"), f" {state}"]
 
 
-def _now_lines(
-    ruleset: Ruleset, character: Character, viewer: Viewer, name: str = "", said: Collection[str] = ()
-) -> list[Line]:
-    word, rest = unsaid(state_parts(ruleset, character, viewer) or {"": "unharmed"}, said)
-    return [state_line(name, word, rest)] if rest else []
+class Change(NamedTuple):
+    """How a character differs from what it was. Counts and penalties are left out where they are secret."""
+
+    parts: dict[str, str]  # as it now stands
+    gained: list[str]  # the names of those that are new, or worse
+    wounds: list[str]
+    removed: str
+    cost: str  # its new penalty
+
+    @property
+    def words(self) -> str:
+        return ", ".join(filter(None, [self.removed, *map(self.parts.get, self.gained), *self.wounds, self.cost]))
 
 
-def _states_of(ruleset: Ruleset, characters: Iterable[Character], viewer: Viewer) -> list[Line]:
-    """Those who stand alike share a line."""
-    alike: dict[str, list[str]] = {}
-    for character in characters:
-        alike.setdefault(brief_state(ruleset, character, viewer), []).append(character.name)
-    groups = list(alike.items())
-    lines: list[Line] = [[bold(name_list(names, _LISTED)), f" {state}"] for state, names in groups[:_LISTED]]
-    unlisted = sum(len(names) for _, names in groups[_LISTED:])
-    return lines + ([[f"{unlisted} more are in /status."]] if unlisted else [])
+def change_of(
+    ruleset: Ruleset, before: Character, after: Character, viewer: Viewer, *, figures: bool = True, brief: bool = False
+) -> Change:
+    if not (figures and viewer.knows(after)):
+        return Change({}, [], [], "", "")
+    was, parts = _shown(ruleset, before), state_parts(ruleset, after, viewer, brief=brief)
+    gained, gone = [name for name in parts if name and name not in was], [name for name in was if name not in parts]
+    if not viewer.sees(after):
+        return Change(parts, gained, [], f"{listed(gone, most=8)} removed" * bool(gone), "")
+    old, new = (active_conditions(ruleset, each).marks for each in (before, after))
+    fewer = {name: count for name, count in (old - new).items() if not ruleset.levels[name].needs}
+    less = [marks_words(ruleset, name, count) for name, count in fewer.items()]
+    less += [name for name in gone if name not in fewer and name not in ruleset.loss_kinds]
+    gained += [name for name in new - old if name in parts and name in was]
+    wounds = [
+        marks_words(ruleset, name, count, one="a") + f" ({new[name]} in all)" * bool(old[name])
+        for name, count in (new - old).items()
+        if name not in parts and not ruleset.levels[name].needs
+    ]
+    for name in ruleset.loss_kinds.keys() & was.keys():
+        more = points_lost(after, name) - points_lost(before, name)
+        less += [points_words(ruleset, name, -more)] if more < 0 else []
+        wounds += [points_words(ruleset, name, more)] if more > 0 else []
+    cost = penalty_words(ruleset, after)
+    cost = f"now {cost}" * bool(cost and cost != penalty_words(ruleset, before))
+    return Change(parts, gained, wounds, f"{listed(less, most=8)} removed" * bool(less), cost)
 
 
 class StateChange(NamedTuple):
-    title: str  # with {} for the characters' names
-    characters: Sequence[Character]
+    deed: str  # what they do, as a plural verb: "are healed"
+    characters: Sequence[Character]  # as they now are
     tone: Tone
     working: str = ""  # holds their numbers
     remark: str = ""
+    gives: Sequence[str] = ()  # conditions that end the sentence, in place of a list of what changed
     replaced: Sequence[Character] = ()  # each bears only the conditions whose place has been taken
+    doers: Sequence[Character] = ()  # if others do it to them; then the deed has {} for their names
+    subject: str = ""  # in place of any names
 
 
-def state_reply(ruleset: Ruleset, change: StateChange, viewer: Viewer) -> Reply:
-    title, known = change.title.replace("{}", viewer.names(change.characters), 1), viewer.known(change.characters)
+def condition_deed(ruleset: Ruleset, names: Sequence[str], *, ends: bool = False) -> str:
+    """One is prone, but gains bull's strength."""
+    rules = (ruleset.rules.get(ruleset.condition_key(name)) for name in names)
+    if all(name.endswith("ed") or (rule and not rule.buff) for name, rule in zip(names, rules, strict=True)):
+        return "are no longer" if ends else "are"
+    return "lose" if ends else "gain"
+
+
+def state_reply(ruleset: Ruleset, change: StateChange, before: Mapping[int, Character], viewer: Viewer) -> Reply:
+    """Those to whom the same happened share a line."""
+    names, known = viewer.names(change.characters), viewer.known(change.characters)
+    title = viewer.doing(change.doers, change.deed.replace("{}", names)) if change.doers else ""
+    title = title or (
+        f"{change.subject} {change.deed}" if change.subject else viewer.doing(change.characters, change.deed)
+    )
+    alike: dict[tuple[str, str, str], list[str]] = {}
+    for each in known:
+        found = change_of(ruleset, before.get(each.id, each), each, viewer, brief=bool(known[1:]))
+        given = {ruleset.condition_key(name): name for name in change.gives}
+        told = listed(found.parts.get(key, name) for key, name in given.items()) or found.words
+        said = {*(given or found.gained), *[""] * bool(found.cost and not given)}
+        alike.setdefault((told, *unsaid(found.parts or {"": "unharmed"}, said)), []).append(each.name)
+    summary = f"{title} {listed(change.gives)}".strip()
+    tolds = {told for told, _, _ in alike}
+    in_title = tolds.pop() if len(tolds) == 1 and (change.gives or not change.subject) else ""
+    title = f"{title}{' ' if change.gives else ': '}{in_title}" if in_title else summary
     working = change.working if all(map(viewer.sees, change.characters)) else ""
-    lines = [small(text) for text in (working, change.remark) if text]
+    lines: list[Line] = [[working]] if working else []
+    lines += [small(change.remark)] if change.remark else []
     replaced = (name for each in viewer.known(change.replaced) for name in condition_names(ruleset, each, viewer))
     if old := listed(dict.fromkeys(replaced), most=6):
         lines.append(small(f"It replaces {old}."))
-    if len(known) == 1:
-        name = "" if known[0].name in title else known[0].name
-        lines += _now_lines(ruleset, known[0], viewer, name, re.split(", | and ", change.title.partition(": ")[2]))
-    else:
-        lines += _states_of(ruleset, known, viewer)
-    return Reply(title, lines, change.tone)
+    for (told, word, rest), group in list(alike.items())[:_LISTED]:
+        if told != in_title and told:
+            lines.append([bold(f"{name_list(group, _LISTED)}:"), f" {told}", f" · {word} {rest}" * bool(rest)])
+        elif rest and not (change.gives and known[1:]):
+            lines.append(state_line(name_list(group, _LISTED), word, rest))
+    unlisted = sum(map(len, list(alike.values())[_LISTED:]))
+    return Reply(title, lines + [[f"{unlisted} more are in /status."]] * bool(unlisted), change.tone, summary=summary)
 
 
 def condition_remark(ruleset: Ruleset, condition: Condition) -> str:
@@ -206,7 +237,7 @@ def condition_remark(ruleset: Ruleset, condition: Condition) -> str:
         return f"{rule.meaning} That is left to the table: /campaign rule {rule.reminder_unless} on has me apply it."
     if rule or condition.modifiers:
         return rule.meaning if rule else ""
-    elsewhere = [each.name for each in built_in() if each.condition_key(condition.name) in each.rules]
+    elsewhere = [each.title for each in built_in() if each.condition_key(condition.name) in each.rules]
     within = (word for word in condition.name.split() if ruleset.condition_key(word) in ruleset.rules)
     meant = listed(within)
     hint = f" It counts only in {listed(elsewhere)}." if elsewhere else f" Did you mean {meant}?" if meant else ""
@@ -223,120 +254,3 @@ def meaning_lines(ruleset: Ruleset, character: Character, *, reminders: bool = T
     ]
     meanings = ((name, (loss_rule(ruleset, name) or rule).meaning) for name, rule in rules)
     return [small(f"{name.capitalize()}: {meaning}") for name, meaning in meanings if meaning]
-
-
-def figures_now(ruleset: Ruleset, character: Character) -> dict[str, int | None]:
-    defenses = {reach: defense_terms(ruleset, character, {reach}) for reach in get_args(Reach)}
-    defenses["touch"] = defense_terms(ruleset, character, {"ranged", "touch"})
-    return {"toughness": sum_of(toughness_terms(ruleset, character))} | {
-        reach: sum_of(terms) if terms else None for reach, terms in defenses.items()
-    }
-
-
-def character_data(ruleset: Ruleset, character: Character, viewer: Viewer) -> dict[str, Any]:
-    data = {"name": character.name, "conditions": sorted(listed_conditions(ruleset, character))}
-    if not viewer.sees(character):
-        return data
-    sheet = character.sheet
-    weapons = [
-        {
-            "name": each.name,
-            "hit": each.hit[0] if each.hit else None,
-            "bonus": damage_bonus(ruleset, each.damage, sheet) if each.damage else None,
-            "type": damage_type(ruleset, each),
-        }
-        | ({"uses": uses_left(character, each)} if each.uses else {})
-        for each in sheet.weapons
-    ]
-    return {
-        **data,
-        "toughness": toughness_in(ruleset, sheet),
-        "defense": defense_in(ruleset, sheet),
-        "dodge": sheet.stats.get("dodge", 0),
-        "initiative": stated_or_ability(ruleset, sheet, "initiative")[1],
-        "hidden": character.hidden,
-        "offstage": character.offstage,
-        "traits": {key: value for key in _TRAITS if (value := with_points(ruleset, character).sheet.stats.get(key))}
-        | ({"minion": 1} if "minion" in sheet.flags else {}),
-        "stats": sheet.stats,
-        "flags": list(sheet.flags),
-        "left_out": [each.partition(" (")[0] for each in sheet.left_out],
-        "now": figures_now(ruleset, character),
-        "weapons": weapons,
-        "slots": slots_left(character),
-        **readout(ruleset, character).data,
-    }
-
-
-def character_reply(ruleset: Ruleset, character: Character, viewer: Viewer) -> Reply:
-    """The state is in words, and only the card draws the whole track."""
-    tone = Tone.GRAVE if has_fallen(ruleset, character) else Tone.PLAIN
-    reply = Reply(character.name, _now_lines(ruleset, character, viewer) + meaning_lines(ruleset, character), tone)
-    if viewer.sees(character):
-        reply.lines += sheet_lines(ruleset, character) + _figures_in_play(ruleset, character)
-        reply.picture = _card(ruleset, character)
-    if role := role_line(character):
-        reply.lines.append(small(*role))
-    return reply
-
-
-def _figures_in_play(ruleset: Ruleset, character: Character) -> list[Line]:
-    """Those that the sheet does not give."""
-    now, lines = figures_now(ruleset, character), list[Line]()
-    if now != figures_now(ruleset, character.bearing(())):
-        close, ranged = now["close"], now["ranged"]
-        defense = f" · Defense {close}" if close == ranged else f" · Defense {close} close, {ranged} ranged"
-        stat = stat_title(resisting_stat(ruleset, character.sheet))
-        lines.append([f"With its conditions: {stat} {now['toughness']}" + defense * (close is not None)])
-    if any(each.slot for each in character.spent) and character.sheet.slots:
-        lines.append([slots_words(character)])
-    if thresholds := readout(ruleset, character).data.get("thresholds"):
-        lines.append(small(f"Thresholds {', '.join(map(str, thresholds))}"))
-    return lines
-
-
-def _card(ruleset: Ruleset, character: Character) -> Picture:
-    gauges = readout(ruleset, character).gauges
-    drawn = {gauge.label.lower() for gauge in gauges}
-    names = tuple(name for name in _shown(ruleset, character) if name not in drawn)
-    card = Card(character.name, figures(ruleset, character.sheet), gauges, names)
-    rows = [
-        f"{gauge.label} {gauge.figure}: {gauge.filled} of {gauge.boxes}" if gauge.boxes else _tally(gauge)
-        for gauge in gauges
-    ]
-    return Picture(card, "; ".join([character.name, card.figures, *rows, *names]))
-
-
-def _tally(gauge: Gauge) -> str:
-    return f"{gauge.label.lower()} {gauge.filled}" + (f" ({gauge.figure})" if gauge.figure else "")
-
-
-def fight_table(ruleset: Ruleset, campaign: Snapshot, cast: Sequence[Character], viewer: Viewer) -> Reply:
-    encounter, waiting = campaign.encounter, {owed.target for owed in campaign.open_rolls.owed}
-    acting = encounter.acting if encounter else ()
-    lines: list[Line] = []
-    for character in cast:
-        seat, sheet = encounter.seat_of(character.id) if encounter else None, character.sheet
-        line: Line = ["▶ "] if character.id in acting else []
-        line += [code(seat.score if viewer.sees(character) else "?"), " "] if seat else []
-        line.append(bold(character.name))
-        if viewer.sees(character):
-            defense = defense_in(ruleset, sheet)
-            line.append(f" T{toughness_in(ruleset, sheet)}" + f" D{defense}" * (defense is not None))
-        flags = (
-            ("hidden", character.hidden),
-            ("offstage", character.offstage),
-            ("save to roll", character.id in waiting),
-        )
-        lines.append(
-            [*line, " · ".join(["", brief_state(ruleset, character, viewer), *(word for word, on in flags if on)])]
-        )
-    is_alone = len(cast) == 1 and len(viewer.known(campaign.characters.values())) == 1
-    if is_alone and viewer.sees(only := cast[0]):  # a table of one has room for more
-        lines += [saved_line(ruleset, each, only.sheet, only) for each in only.sheet.arsenal]
-    if not cast:
-        lines = [["Nobody is here yet. Try ", code("/character add Knight toughness 6 mine"), "."]]
-    else:
-        stats = dict.fromkeys(map(stat_title, (ruleset.roll.stat, "toughness")))
-        lines.append(small(f"T is {' or else '.join(stats)}, and D is Defense."))
-    return Reply(f"{campaign.charter.name} · " + (f"round {encounter.round}" if encounter else ruleset.title), lines)

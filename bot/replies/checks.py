@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from bot.replies.reply import Reply, Tone
-from bot.replies.text import Line, bold, counted, italic, mention, name_list, plain, small
+from bot.replies.text import Line, agreeing, bold, italic, mention, name_list, plain, small
 from bot.replies.viewer import TABLE, Viewer
 from bot.replies.working import degree_words, margin_words, missing_remark, rolled_line
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
-from bot.rules.checks import Rolled
+from bot.rules.checks import Rolled, is_save
 from bot.rules.contests import Part
 from bot.rules.hits import PENDING
 from bot.rules.recovery import RecoveryCheck
@@ -22,6 +22,7 @@ from bot.storage.entries import LoggedCheck
 from grammar.prose import listed
 
 _NAMES_IN_A_LINE = 20
+_FEW = 4  # rolls that are shown in ordinary type
 
 
 class CheckResult(NamedTuple):
@@ -41,24 +42,18 @@ class CheckResult(NamedTuple):
         return self.roll is None and not self.untrained
 
 
-def _verdict(result: CheckResult, viewer: Viewer) -> str:
-    if result.roll is None:
-        return "to roll" if result.waits else "fails"
-    if result.dc is None:
-        return str(result.roll.total) if viewer.sees(result.character) else "rolled in secret"
-    return "succeeds" if result.roll.succeeds else "fails"
-
-
-def _working(ruleset: Ruleset, result: CheckResult, roll: Rolled, caller: int, viewer: Viewer) -> Line:
+def _working(
+    ruleset: Ruleset, result: CheckResult, roll: Rolled, caller: int, viewer: Viewer, *, is_opposed: bool = False
+) -> Line:
     if not viewer.sees(result.character):
-        return ["rolled in secret"]
+        return ["rolled in secret" + f", and {agreeing(_verb(result), 1)}" * (result.dc is not None)]
     line = rolled_line(roll, caller)
     if result.dc_is_secret and not viewer.is_gm:
         return line
     if result.dc is not None:
         verdict = ", ".join(filter(None, [margin_words(ruleset, roll, "succeeds"), degree_words(ruleset, roll.margin)]))
         verdict = f"a tie, {'won' if roll.succeeds else 'lost'} on {result.tie}" if result.tie else verdict
-        line += [" vs ", bold(f"DC {result.dc}"), f": {verdict}"]
+        line += [" vs ", bold(f"{'DC ' * (not is_opposed)}{result.dc}"), f": {verdict}"]
     elif roll.die.face in (1, 20) and not result.label.startswith("taking "):
         line += [" · ", bold(f"natural {roll.die.face}")]
     return line
@@ -69,19 +64,54 @@ def checks_reply(
 ) -> Reply:
     known = [each for each in results if viewer.knows(each.character)] or list(results)
     main = [each for each in known if not each.part] or known
-    first, told = main[0], _told(main, viewer)
-    stat, has_dc = stat_title(first.stat), first.dc is not None
-    title = f"{stat} DC {first.dc}" if has_dc and first.waits else stat
-    title += "".join({f" vs {stat_title(each.stat)}" for each in known if each.part == "opponent" and not first.part})
-    title += f" ({first.label})" * bool(first.label)
+    rolls = _roll_lines(ruleset, known, caller, viewer)
+    is_few = not known[_FEW:]
+    lines = [*preface, *(rolls if is_few else _crowd_lines(known, viewer)), *_result_lines(ruleset, known, viewer)]
     data = {"results": [_data(each) for each in results]} if viewer.is_gm else {}
-    lines = [*_result_lines(ruleset, known, viewer), *(small(*line) for line in preface[:1])]
-    working = [*preface[1:], *_working_lines(ruleset, known, caller, viewer)]
-    reply = Reply(f"{title}: {told}", lines, _tone({_verdict(each, viewer) for each in main}), data, working)
-    reply.summary = f"{stat} check by {viewer.names(each.character for each in main)}" + f": {told}" * has_dc
+    tone = _tone(main)
+    reply = Reply(
+        _title(ruleset, main, known, viewer), lines, tone, data, rolls * (not is_few) + _remarks(known, viewer)
+    )
+    reply.summary = reply.title
+    if main[0].dc is None:  # a total is one of its numbers
+        reply.summary = viewer.doing([each.character for each in main], f"roll {_kind(ruleset, main[0])}")
     owners = {each.character.owner for each in known if each.waits} - {caller}
     reply.pings = tuple(filter(None, owners)) if len(owners) == 1 else ()
     return reply
+
+
+def _kind(ruleset: Ruleset, result: CheckResult) -> str:
+    """Such as "a Will save"."""
+    name = f"{stat_title(result.stat)} {'save' if is_save(ruleset, result.stat) else 'check'}"
+    return f"{'an' if name[0] in 'AEIO' else 'a'} {name}" + f" ({result.label})" * bool(result.label)
+
+
+def _title(ruleset: Ruleset, main: Sequence[CheckResult], known: Sequence[CheckResult], viewer: Viewer) -> str:
+    first, opponents = main[0], [each for each in known if each.part == "opponent" and not main[0].part]
+    kind, characters = _kind(ruleset, first), [each.character for each in main]
+    if opponents:
+        kind += f" against {viewer.names(each.character for each in opponents)}'s {stat_title(opponents[0].stat)}"
+    verbs = [_verb(each, is_opposed=bool(opponents)) for each in main]
+    if all(each.waits for each in main):
+        return f"{viewer.doing(characters, 'have')} {kind} to roll" + f", DC {first.dc}" * (first.dc is not None)
+    if first.dc is None and first.roll and not main[1:]:
+        how = f"{first.roll.total} on {kind}" if viewer.sees(first.character) else f"{kind} in secret"
+        return f"{viewer.doing(characters, 'roll')} {how}"
+    if first.dc is None or len(set(verbs)) == 1:
+        then = f", and {first.consequence}" if first.consequence and not main[1:] else ""
+        return f"{viewer.doing(characters, 'roll' if first.dc is None else verbs[0])} {kind}{then}"
+    if not (main[2:] or first.waits):
+        return f"{viewer.doing(characters[:1], verbs[0])} {kind}, and {viewer.doing(characters[1:], verbs[1])}"
+    tally = (f"{count} {agreeing(verb, count)}" for verb, count in Counter(verbs).items())
+    return f"{viewer.doing(characters, 'roll')} {kind}: {', '.join(tally)}"
+
+
+def _verb(result: CheckResult, *, is_opposed: bool = False) -> str:
+    """What came of it, in the plural."""
+    if result.waits:
+        return "have yet to roll"
+    success, failure = ("win", "lose") if is_opposed else ("pass", "fail")
+    return success if result.roll and result.roll.succeeds else failure
 
 
 def logged_check(ruleset: Ruleset, result: CheckResult, answers: int, chance: int, *, rerolled: bool) -> LoggedCheck:
@@ -90,28 +120,35 @@ def logged_check(ruleset: Ruleset, result: CheckResult, answers: int, chance: in
     logged = LoggedCheck(character.id, answers, heading + f" ({result.label})" * bool(result.label), chance=chance)
     if roll is None or not TABLE.sees(character) or result.dc_is_secret:
         return replace(logged, result="" if result.waits else "has rolled" if roll else "fails")
-    told = f"rolls {roll.total}" if result.dc is None else f"{_verdict(result, TABLE)} with {roll.total}"
+    told = f"{'rolls' if result.dc is None else 'succeeds with' if roll.succeeds else 'fails with'} {roll.total}"
     told += " on a reroll" * rerolled + f", and {result.consequence}" * bool(result.consequence)
     # The log's text holds no user ids.
     working = plain(_working(ruleset, result, roll, 0, TABLE)).replace(f" by {plain([mention(0)])}", "")
     return replace(logged, result=told, working=working)
 
 
-def _tone(verdicts: set[str]) -> Tone:
-    return Tone.GOOD if verdicts == {"succeeds"} else Tone.HARM if "fails" in verdicts else Tone.PLAIN
+def _tone(results: Sequence[CheckResult]) -> Tone:
+    verbs = {_verb(each) for each in results if each.dc is not None or not each.roll}
+    return Tone.GOOD if verbs == {"pass"} else Tone.HARM if "fail" in verbs else Tone.PLAIN
+
+
+def _crowd_lines(results: Sequence[CheckResult], viewer: Viewer) -> list[Line]:
+    """Those who did alike share a line."""
+    alike: dict[str, list[str]] = {}
+    for each in results:
+        verb = _verb(each)
+        if each.roll and each.dc is None:
+            verb = f"roll {each.roll.total if viewer.sees(each.character) else 'in secret'}"
+        if not each.waits and each.part != "helper":
+            alike.setdefault(verb, []).append(viewer.name(each.character))
+    return [
+        [bold(name_list(names, _NAMES_IN_A_LINE)), f" {agreeing(verb, len(names))}"] for verb, names in alike.items()
+    ]
 
 
 def _result_lines(ruleset: Ruleset, results: Sequence[CheckResult], viewer: Viewer) -> list[Line]:
     """What the title has no room for."""
-    alike: dict[str, list[str]] = {}
-    groups = [[each for each in results if each.part == part] for part in ("", "opponent")]
-    for each in [*groups[0] * bool(groups[0][2:]), *groups[1] * bool(groups[1][1:])]:
-        if not each.waits:
-            alike.setdefault(_verdict(each, viewer), []).append(viewer.name(each.character))
-    lines: list[Line] = [
-        [bold(name_list(names, _NAMES_IN_A_LINE)), f" {_agreeing(verdict, len(names))}"]
-        for verdict, names in alike.items()
-    ]
+    lines, is_alone = list[Line](), sum(not each.part for each in results) == 1
     for each in results:
         name = viewer.name(each.character)
         if each.waits:
@@ -119,40 +156,30 @@ def _result_lines(ruleset: Ruleset, results: Sequence[CheckResult], viewer: View
         elif each.untrained and viewer.sees(each.character):
             why = "The GM may disallow it." if each.roll else "There is no roll."
             lines.append(small(f"{name} is untrained in {stat_title(each.stat)}, which needs training. {why}"))
-        if each.consequence:
+        if each.consequence and (each.part or each.dc is None or not is_alone):
             lines.append([f"{name} {each.consequence}."])
     if any(each.stat == "toughness" for each in results):
-        penalties = ", and leaves out hit penalties" * ruleset.typed_damage
+        penalties = ", and leaves out the penalty for damage" * ruleset.typed_damage
         lines.append(small(f"A check marks no damage{penalties}. To resist damage, use /attack."))
     return lines
 
 
-def _working_lines(ruleset: Ruleset, results: Sequence[CheckResult], caller: int, viewer: Viewer) -> list[Line]:
-    lines: list[Line] = []
+def _roll_lines(ruleset: Ruleset, results: Sequence[CheckResult], caller: int, viewer: Viewer) -> list[Line]:
+    lines, is_opposed = list[Line](), any(each.part == "opponent" for each in results)
     for each in results:
         if each.roll and (each.dc is not None or viewer.sees(each.character)):
             name = viewer.name(each.character) + ", helping" * (each.part == "helper")
             label = bold(f"{name}: ") if results[1:] else f"{stat_title(each.stat)}: "
-            lines.append([label, *_working(ruleset, each, each.roll, caller, viewer)])
+            lines.append([label, *_working(ruleset, each, each.roll, caller, viewer, is_opposed=is_opposed)])
+    return lines
+
+
+def _remarks(results: Sequence[CheckResult], viewer: Viewer) -> list[Line]:
     lacking: dict[str, list[str]] = {}
     for each in results:
         if each.roll and each.roll.check.missing and viewer.sees(each.character):
             lacking.setdefault(each.roll.check.stat, []).append(each.character.name)
-    return lines + [[italic(missing_remark(stat, names))] for stat, names in lacking.items()]
-
-
-def _agreeing(verdict: str, count: int) -> str:
-    return verdict.removesuffix("s") if count > 1 else verdict
-
-
-def _told(results: Sequence[CheckResult], viewer: Viewer) -> str:
-    """Each verdict by name, or for a crowd a tally."""
-    if len(results) <= 2:
-        return ", ".join(f"{viewer.name(each.character)} {_verdict(each, viewer)}" for each in results)
-    if results[0].dc is None:
-        return counted(len(results), "check")
-    tally = Counter(_verdict(each, viewer) for each in results)
-    return ", ".join(f"{count} {_agreeing(verdict, count)}" for verdict, count in tally.items())
+    return [[italic(missing_remark(stat, names))] for stat, names in lacking.items()]
 
 
 def _data(result: CheckResult) -> dict[str, Any]:
@@ -167,17 +194,18 @@ def _data(result: CheckResult) -> dict[str, Any]:
 
 
 def recovery_words(ruleset: Ruleset, check: RecoveryCheck) -> str:
+    """Starting with a plural verb."""
     before, after = active_conditions(ruleset, check.before), active_conditions(ruleset, check.after)
     if after.dead and not before.dead:
-        return f"is {after.dead}"
+        return f"are {after.dead}"
     level = ruleset.levels.get(check.condition)
     if level and level.check and not after.marks[check.condition]:
         left = listed(dict.fromkeys(name for name in (level.brings, *level.check.leaves) if after.marks[name]))
-        return f"stabilises, and is {'still ' * (not level.check.leaves)}{left}" if left else "recovers"
+        return f"stabilise, {'now' if level.check.leaves else 'still'} {left}" if left else "recover"
     if not check.roll.succeeds or (level and level.check):
-        return f"is still {check.condition}"
+        return f"are still {check.condition}"
     from_another = any(each.name == check.condition for each in check.after.conditions)
-    return f"throws off {'one cause of being ' * from_another}{check.condition}"
+    return f"throw off {'one cause of being ' * from_another}{check.condition}"
 
 
 def recovery_working(ruleset: Ruleset, check: RecoveryCheck, viewer: Viewer) -> str:

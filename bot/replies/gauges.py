@@ -1,6 +1,5 @@
 """A character's damage as rows, words and JSON, all worked out from the ruleset's levels."""
 
-import re
 from collections import Counter
 from typing import Any, NamedTuple
 
@@ -82,28 +81,16 @@ def _words(ruleset: Ruleset, hits: dict[str, int], costs: str) -> tuple[str, str
     if not taken or (costs and not ruleset.typed_damage and len(hits) == 1):  # then the cost says it all
         return costs, costs
     detail = ", ".join(marks_words(ruleset, name, count) for name, count in taken.items())
-    return ", ".join(f"{count} {name}" for name, count in taken.items()), detail + f" ({costs})" * bool(costs)
+    return detail, detail + f" ({costs})" * bool(costs)
 
 
-def marks_words(ruleset: Ruleset, name: str, count: int) -> str:
+def marks_words(ruleset: Ruleset, name: str, count: int, one: str = "1") -> str:
     """Such as "2 lethal wounds", "hurt ×2" or "dying"."""
-    if _is_a_wound(ruleset, name):
-        return counted(count, WOUND if name == HIT else f"{name} {WOUND}")
-    return name + f" ×{count}" * (count > 1)
-
-
-def _is_a_wound(ruleset: Ruleset, name: str) -> bool:
     level = ruleset.levels[name]
-    return (level.outcome or name) == HIT or (name in ruleset.roll.results and not level.room)
-
-
-def wounds_taken(ruleset: Ruleset, before: Character, after: Character) -> list[str]:
-    old, new = (active_conditions(ruleset, each).marks for each in (before, after))
-    return [
-        re.sub("^1 ", "a ", marks_words(ruleset, name, count)) + f" ({new[name]} in all)" * bool(old[name])
-        for name, count in (new - old).items()
-        if name in ruleset.levels and _is_a_wound(ruleset, name)
-    ]
+    if (level.outcome or name) != HIT and (name not in ruleset.roll.results or level.room):
+        return name + f" ×{count}" * (count > 1)
+    noun = WOUND if name == HIT else f"{name} {WOUND}"
+    return f"{one} {noun}" if count == 1 else counted(count, noun)
 
 
 def _cost_of(ruleset: Ruleset, name: str, count: int) -> str:

@@ -22,6 +22,7 @@ from bot.rules.modifiers import sum_of
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
 from bot.rules.teams import team_bonuses
+from bot.rulesets import title_of
 from grammar.dice_nodes import Roll
 from grammar.prose import listed
 
@@ -138,13 +139,14 @@ def comparison_reply(
     for name, odds in results.items():
         contest = playing[name]
         (attacker, swing), first, until = contest.swings[0], next(iter(odds.within)), until_words(odds)
-        lines.append([bold(name), " ", *attack_figures(contest.ruleset, swing, attacker)[0][1:], f" · {until}"])
-        curves[f"{name} ({first})"] = odds.within[first]
+        title = contest.ruleset.title
+        lines.append([bold(f"{title}:"), " ", *attack_figures(contest.ruleset, swing, attacker)[0][1:], f" · {until}"])
+        curves[f"{title} ({first})"] = odds.within[first]
         systems[name] = _odds_data(contest, odds)
     lines.append([italic("These are averages. Each system starts from the damage that the target has in it.")])
-    if others := [name for name in names if name not in playing]:
+    if others := [title_of(name) for name in names if name not in playing]:
         lines.append([italic(f"That attack cannot be played in {listed(others, 'or')}.")])
-    if too_large := [name for name in playing if name not in results]:
+    if too_large := [each.ruleset.title for name, each in playing.items() if name not in results]:
         lines.append([italic(f"It has too many possible courses to compare in {listed(too_large, 'or')}.")])
     picture = _curves(f"Chance of being down within N {results[current.name].unit}s", curves)
     return Reply(

@@ -78,7 +78,7 @@ def _card(card: Card) -> Image.Image:
 
 def _gauge(pen: ImageDraw.ImageDraw, gauge: Gauge, middle: int) -> None:
     colour = INK if gauge.filled else FAINT
-    left, label = 270, gauge.label if _drawable(gauge.label) else "(see the text)"
+    left, label = 270 if gauge.boxes else 330, gauge.label if _drawable(gauge.label) else "(see the text)"
     pen.text((MARGIN, middle), _fitted(label, 34, left - MARGIN - 6), colour, _font(34), "lm")
     pen.text((WIDTH - MARGIN, middle), gauge.figure, INK, _font(34), "rm")
     if gauge.boxes is None:

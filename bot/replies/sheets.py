@@ -1,12 +1,12 @@
 """A character's sheet: its figures, its weapons, and what an edit changed."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, get_args
 
 from bot.replies.losses import loss_words
 from bot.replies.reply import Reply, Tone
 from bot.replies.text import Line, bold, code, joined, mention, rolled_duration, small
-from bot.replies.uses import uses_words
+from bot.replies.uses import slots_words, uses_words
 from bot.replies.viewer import Viewer
 from bot.rules.attacks import Attack, Damage, Routine
 from bot.rules.characters import Character
@@ -22,20 +22,33 @@ from bot.rules.damage import damage_bonus, damage_type
 from bot.rules.damage_rolls import is_rolled
 from bot.rules.effects import HALF, POISON, Effect, Result
 from bot.rules.maneuvers import used
+from bot.rules.modifiers import sum_of
 from bot.rules.points import with_points
 from bot.rules.ruleset import Ruleset
-from bot.rules.sheets import SIZES, SLOTS, Sheet
-from bot.rules.stats import stat_title
-from bot.rulesets import plays, systems_with
+from bot.rules.sheets import SIZES, SLOTS, Reach, Sheet, short_name
+from bot.rules.stats import SAVES, defense_terms, stat_terms, stat_title, toughness_terms
+from bot.rulesets import built_in, plays, plays_flag
 from grammar.lexicon import KNOWN_STATS, keys
-from grammar.lexicon.weapons import ENERGIES
 from grammar.prose import cited, listed
 from grammar.syntax import SheetFlag, Stat
 
-_FIGURED = ("toughness", "natural", "ac", "defense")
-_ORDER = ("dodge", "parry", "fort", "ref", "will", "initiative")
-_BUILD = ("sr", "size", "level", "caster level", "bab", "grapple", "str", "dex", "con", "int", "wis", "cha")
-_BONUSES = ("fort", "ref", "will", "initiative")
+_DEFENSES = ("dodge", "parry", "touch", "flat-footed", "armor", "shield", "impervious", "defensive roll", "dr", "sr")
+_OFFENSE = ("initiative", "bab", "grapple", "cmb", "caster level")
+_POINTS = ("hero", "conviction")
+_GROUPS = {  # the stats of each, in order; a sheet's own words are placed by `_group_of`
+    "Defenses": (*_DEFENSES, "cmd", "regeneration"),
+    "Saves": SAVES,
+    "Abilities": keys("ABILITY"),
+    "Attacks": _OFFENSE,
+    "Skills": keys("SKILL"),
+    "Traits": ("size", "level"),
+    "Uses": _POINTS,
+}
+_LABELS = {"fort": "Fort", "ref": "Ref", "hero": "Hero points"} | {
+    each: each.upper() for each in ("sr", "pl", "cr", "hp", "cmb", "cmd")
+}
+_KNOWN = (*KNOWN_STATS, "sr")
+_BONUSES = (*SAVES, "initiative")
 _PLAIN = ("hp", "speed", "pl", "power level", "level", "caster level", "sr", "cr", "cmd", "drain dc")
 _WEAPON_FIGURES = ("attack", "hit", "to hit", "damage", "atk", "dmg")
 # The line gives the type in its own place, and the rest go without saying.
@@ -67,25 +80,87 @@ def figures(ruleset: Ruleset, sheet: Sheet) -> str:
     return resistance(ruleset, sheet) + f" · Defense {defense}" * (defense is not None)
 
 
-def all_figures(ruleset: Ruleset, sheet: Sheet) -> str:
-    stats, parts = sheet.stats, figures(ruleset, sheet).split(" · ")
-    resisting, armored = resisting_stat(ruleset, sheet), stats.get("natural") and natural_toughens(ruleset)
-    figured = {*_FIGURED, resisting} - {"toughness" * (resisting != "toughness")}
+def figures_now(ruleset: Ruleset, character: Character) -> dict[str, int | None]:
+    defenses = {reach: defense_terms(ruleset, character, {reach}) for reach in get_args(Reach)}
+    defenses["touch"] = defense_terms(ruleset, character, {"ranged", "touch"})
+    return {"toughness": sum_of(toughness_terms(ruleset, character))} | {
+        reach: sum_of(terms) if terms else None for reach, terms in defenses.items()
+    }
+
+
+def defense_words(figures: Mapping[str, int | None]) -> str:
+    close, ranged = figures["close"], figures["ranged"]
+    return f"{close}" if close == ranged or ranged is None else f"{close} close, {ranged} ranged"
+
+
+def stat_label(stat: str) -> str:
+    return _LABELS.get(stat) or stat_title(stat)
+
+
+def _main_figures(ruleset: Ruleset, character: Character) -> list[str]:
+    """Toughness and Defense: where each comes from, and what its conditions make of it."""
+    sheet, stats = character.sheet, character.sheet.stats
+    now, usual = figures_now(ruleset, character), figures_now(ruleset, character.bearing(()))
+    armored, parts = stats.get("natural") and natural_toughens(ruleset), []
     if converts_toughness(ruleset, sheet):
-        working = ", ".join(f"{name} {value:+}" for name, value in toughness_parts(ruleset, sheet) if value)
-        parts[0] += f" ({working})" * bool(working)
-    elif armored and resisting not in stats:
-        parts[0] += f" (Fort {stats['fort']:+}, natural {stats['natural']:+})"
-    if armored and "ac" in stats and "defense" not in stats:
-        parts[1] += f" (AC {stats['ac']} less natural)"
-    shown = [key for key in stats if key not in figured and not (key == "fort" and "(Fort" in parts[0])]
-    places = {key: place for place, key in enumerate((*_ORDER, *sorted({*KNOWN_STATS} - {*_ORDER}), *_BUILD))}
-    shown.sort(key=lambda key: (places.get(key, len(places) + len(_BUILD)), key))
-    return " · ".join([*parts, *(f"{_label(key)} {_value(ruleset, sheet, key)}" for key in shown), *sheet.flags])
+        parts = [f"{name} {value:+}" for name, value in toughness_parts(ruleset, sheet) if value]
+    elif armored and resisting_stat(ruleset, sheet) not in stats:
+        parts = [f"Fort {stats.get('fort', 0):+}", f"natural {stats['natural']:+}"]
+    toughness = resistance(ruleset, sheet) + f" ({', '.join(parts)})" * bool(parts)
+    toughness += f", now {now['toughness']}" * (now["toughness"] != usual["toughness"])
+    if now["close"] is None:
+        return [toughness]
+    defense = f"Defense {defense_in(ruleset, sheet) if usual['close'] == usual['ranged'] else defense_words(usual)}"
+    defense += f" (AC {stats['ac']} less natural)" if armored and "ac" in stats and "defense" not in stats else ""
+    return [toughness, defense + f", now {defense_words(now)}" * (defense_words(now) != defense_words(usual))]
 
 
-def _label(stat: str) -> str:
-    return {"fort": "Fort", "ref": "Ref", "will": "Will", "initiative": "init", "dr": "DR", "ac": "AC"}.get(stat, stat)
+def _stat_words(ruleset: Ruleset, character: Character, stat: str) -> str:
+    """A save or an ability that its conditions change says so."""
+    words = f"{stat_label(stat)} {_value(ruleset, character.sheet, stat)}"
+    if not (character.conditions and short_name(stat) in (*SAVES, *keys("ABILITY"))):
+        return words
+    also = ["saves"] * (stat in SAVES)
+    now, usual = (sum_of(stat_terms(ruleset, each, stat, also=also)) for each in (character, character.bearing(())))
+    return words + f", now {character.sheet.stats[stat] + now - usual:+}" * (now != usual)
+
+
+def _group_of(ruleset: Ruleset, word: str) -> tuple[str, int]:
+    """With its place in the group. A skill may have a subject after it, as in "knowledge arcana"."""
+    for group, names in _GROUPS.items():
+        if short_name(word) in names:
+            return group, 0 if group == "Skills" else names.index(short_name(word))
+    if word.startswith(("resist ", "immune ", "vulnerable ")):
+        return "Defenses", len(_GROUPS["Defenses"])
+    if word.startswith(tuple(f"{skill} " for skill in _GROUPS["Skills"])) and not ruleset.trait_key(word):
+        return "Skills", 0
+    return "Uses" if ruleset.rerolls and word == ruleset.rerolls.stat else "Traits", len(_GROUPS["Traits"])
+
+
+def group_line(heading: str, entries: Iterable[str]) -> list[Line]:
+    text = " · ".join(entries)
+    return [[bold(f"{heading}:"), f" {text}"]] if text else []
+
+
+def sheet_lines(ruleset: Ruleset, character: Character, state: Sequence[Line] = ()) -> list[Line]:
+    """A card, group by group. Its `state` goes between what it is and what it has left."""
+    character = with_points(ruleset, character)
+    sheet, groups = character.sheet, {name: list[str]() for name in _GROUPS}
+    groups["Defenses"] += _main_figures(ruleset, character)
+    told = {"natural", "ac", "defense", resisting_stat(ruleset, sheet)}
+    entries = {stat: _stat_words(ruleset, character, stat) for stat in sheet.stats if stat not in told}
+    flags = {flag: flag for flag in sheet.flags if not SLOTS.fullmatch(flag)}
+    placed = ((_group_of(ruleset, word), word, words) for word, words in (*entries.items(), *flags.items()))
+    for (group, _), _, words in sorted(placed):
+        groups[group].append(words)
+    groups["Uses"] += [slots_words(character)] if sheet.slots else []
+    groups["Uses"] += [f"{each.name} {uses_words(each, character)}" for each in sheet.weapons if each.uses]
+    lines = {name: group_line(name, entries) for name, entries in groups.items()}
+    if sheet.arsenal:
+        lines["Attacks"] = lines["Attacks"] or [[bold("Attacks:")]]
+        lines["Attacks"] += [["• ", *saved_line(ruleset, each, sheet, with_uses=False)] for each in sheet.arsenal]
+    lines["Uses"][:0] = state
+    return [line for group in lines.values() for line in group] + [[left_out_words(sheet)]] * bool(sheet.left_out)
 
 
 def _value(ruleset: Ruleset, sheet: Sheet, stat: str) -> str:
@@ -100,40 +175,44 @@ def _value(ruleset: Ruleset, sheet: Sheet, stat: str) -> str:
 
 
 def changes(ruleset: Ruleset, old: Sheet, new: Sheet) -> str:
-    values = ((_label(key), _value(ruleset, old, key), _value(ruleset, new, key)) for key in old.stats | new.stats)
+    values = ((stat_label(key), _value(ruleset, old, key), _value(ruleset, new, key)) for key in old.stats | new.stats)
     parts = [f"{label} {before} → {after}" for label, before, after in values if before != after]
     parts += [f"now {flag}" for flag in new.flags if flag not in old.flags]
     return " · ".join(parts + [f"no longer {flag}" for flag in old.flags if flag not in new.flags])
 
 
-def foreign_stats(ruleset: Ruleset, names: Iterable[str]) -> list[Line]:
+def _homes(word: str) -> list[str]:
+    """The built-in systems in which a word of a sheet counts."""
+    return [each.title for each in built_in() if _counts(each, word)]
+
+
+def _counts(ruleset: Ruleset, word: str) -> bool:
+    return plays_flag(ruleset, word) or plays(ruleset, "resist" if word.startswith("resist ") else word)
+
+
+def foreign_stats(ruleset: Ruleset, words: Iterable[str]) -> list[Line]:
     """A sentence for each stat that is kept, but plays no part in this system."""
-    words = {name: name.split()[0] if name.startswith(("resist ", "immune ")) else name for name in names}
     return [
-        small(f"“{name}” is kept, but it counts only in {listed(systems)}, not in {ruleset.name}.")
-        for name, word in words.items()
-        if not plays(ruleset, word) and (systems := systems_with(word))
+        small(f"“{word}” is kept, but it counts only in {listed(homes)}, not in {ruleset.title}.")
+        for word in dict.fromkeys(words)
+        if not _counts(ruleset, word) and (homes := _homes(word))
     ]
 
 
 def known_stats(sheets: Iterable[Sheet]) -> list[str]:
-    return [name for sheet in sheets for name in (*sheet.stats, *sheet.flags) if name in (*KNOWN_STATS, *sheet.flags)]
+    return [name for sheet in sheets for name in (*sheet.stats, *sheet.flags) if name in (*_KNOWN, *sheet.flags)]
 
 
 def stat_hints(ruleset: Ruleset, sheet: Sheet, entries: Sequence[Stat | SheetFlag]) -> list[Line]:
     """Where what was typed may not do what its author expects."""
     given = {each.name: each for each in entries if isinstance(each, Stat) and each.value is not None}
     flags = [each.name for each in entries if isinstance(each, SheetFlag) and each.on]
-    idle = [name for name in flags if not (ruleset.trait_key(name) or ruleset.protection_in(name))]
-    idle = [name for name in idle if name not in keys("FLAG") and name not in map("immune {}".format, ENERGIES)]
-    idle = [name for name in idle if not (ruleset.spells and SLOTS.fullmatch(name))]
-    with_dice = {name for name, maneuver in ruleset.maneuvers.items() if maneuver.dice}
-    idle = [name for name in idle if name.rpartition(" ")[0] not in with_dice]
-    idle += [name for name in given if name == "sr" and not ruleset.spells]
-    hints = list(_figure_hints(sheet, given))
-    if idle:
-        hints.append(f"Only shown, and left to the GM: {listed(map(cited, idle))}.")
-    known = [name for name in (*given, *flags) if name in (*KNOWN_STATS, *flags) and name not in idle]
+    idle = [flag for flag in flags if not any(plays_flag(each, flag) for each in (ruleset, *built_in()))]
+    hints = [
+        *_figure_hints(sheet, given),
+        *[f"Only shown, and left to the GM: {listed(map(cited, idle))}."] * bool(idle),
+    ]
+    known = [name for name in (*given, *flags) if name in (*_KNOWN, *flags) and name not in idle]
     return [*map(small, hints), *foreign_stats(ruleset, known)]
 
 
@@ -194,14 +273,13 @@ def _result_words(ruleset: Ruleset, result: Result) -> str:
         result.marks,
         f"{stat_title(result.drains)} -{result.points}" * bool(result.drains),
         "heals" * bool(result.heals),
-        f"cures {result.cures}" * bool(result.cures),
+        f"cures {result.cures} points" * bool(result.cures),
         *(loss_words(ruleset, each) for each in result.losses),
     ]
     return listed(filter(None, parts)) or "nothing"
 
 
-def saved_line(ruleset: Ruleset, saved: Attack | Routine, holder: Sheet, user: Character | None = None) -> Line:
-    """With its `user`, it says how many uses are left."""
+def saved_line(ruleset: Ruleset, saved: Attack | Routine, holder: Sheet, *, with_uses: bool = True) -> Line:
     if isinstance(saved, Routine):
         steps = (f"{f'{step.count} × ' * (step.count > 1)}{step.weapon}{' (full)' * step.full}" for step in saved.steps)
         return [f"{saved.name} = {listed(steps)}"]
@@ -215,7 +293,7 @@ def saved_line(ruleset: Ruleset, saved: Attack | Routine, holder: Sheet, user: C
         if is_rolled(ruleset, damage) or ruleset.roll.divide_by > 1:  # it has no one bonus
             line, figure = [*line, code(damage.dice), " "], kind
         else:
-            line += [code(damage.dice), " → "] if kind or damage.dice.lstrip("+") != str(bonus) else ["→ "]
+            line += [code(damage.dice), " → "] if damage.dice.lstrip("+") != str(bonus) else ["→ "]
         details += [
             figure,
             f"penetrating {damage.penetrating}" * bool(damage.penetrating),
@@ -225,7 +303,7 @@ def saved_line(ruleset: Ruleset, saved: Attack | Routine, holder: Sheet, user: C
     details += [_critical_words(saved), saved.reach or "", "multiattack" * saved.multiattack, _nature(saved)]
     details += [name if number == 1 else f"{name} {number}" for name, number in saved.maneuvers]
     details += [effect_words(ruleset, effect) for effect in saved.effects if not isinstance(effect, Damage)]
-    return [*line, ", ".join(filter(None, [*details, uses_words(saved, user)]))]
+    return [*line, ", ".join(filter(None, [*details, uses_words(saved) * with_uses]))]
 
 
 def _critical_words(attack: Attack) -> str:
@@ -244,13 +322,6 @@ def _nature(attack: Attack) -> str:
     tags = " ".join(tag for tag in shown if tag not in phrases).split()
     words = " ".join([*tags, *(word for word in attack.words.split() if word.lower() not in tags)])
     return ", ".join(filter(None, [words, *phrases]))
-
-
-def sheet_lines(ruleset: Ruleset, character: Character) -> list[Line]:
-    sheet = with_points(ruleset, character).sheet
-    weapons = [saved_line(ruleset, saved, sheet, character) for saved in sheet.arsenal]
-    lines: list[Line] = [[all_figures(ruleset, sheet)], *weapons]
-    return [*lines, [left_out_words(sheet)]] if sheet.left_out else lines
 
 
 def left_out_words(sheet: Sheet) -> str:
@@ -281,7 +352,7 @@ def sheets_reply(ruleset: Ruleset, change: SheetChange, viewer: Viewer) -> Reply
             lines += [[bold(changed)]] if changed else []
             lines += sheet_lines(ruleset, character)
         else:
-            lines.append([bold(character.name), " ", changed or all_figures(ruleset, character.sheet)])
+            lines.append([bold(character.name), " ", changed or figures(ruleset, character.sheet)])
     lines += change.remarks if all(map(viewer.sees, change.characters)) else []
     return Reply(
         f"{change.verb} {viewer.names(characters)}", lines, Tone.GOOD, {"names": [each.name for each in characters]}
@@ -293,7 +364,7 @@ def armed_reply(ruleset: Ruleset, holders: Sequence[Character], saved: Attack | 
     lines, damage = [saved_line(ruleset, saved, holders[0].sheet)], saved.damage if isinstance(saved, Attack) else None
     lines += foreign_stats(ruleset, ["penetrating"] if damage and damage.penetrating else [])
     if damage and damage.type and not ruleset.typed_damage:
-        lines.append(small(f"“{damage.type}” is kept, but {ruleset.name} has no damage types."))
+        lines.append(small(f"“{damage.type}” is kept, but {ruleset.title} has no damage types."))
     if holders[0].sheet.saved(saved.name):
         lines.append(small("It replaces the weapon of that name."))
     return Reply(f"Armed {viewer.names(holders)}", lines if all(map(viewer.sees, holders)) else [], Tone.GOOD)

@@ -61,8 +61,9 @@ class StrikeWorking:
         return self.strike.resistance.steps if self.strike.resistance else ()
 
     def deciding_words(self) -> str:
-        """The same rolls as bare totals, for one strike among a few."""
-        steps = (step for step in self._steps if isinstance(step, Damaged | EffectStep))
+        """As bare totals, for one strike among a few. A save for half decides only if nothing follows it."""
+        steps = [step for step in self._steps if isinstance(step, Damaged | EffectStep)]
+        steps = [step for step in steps if isinstance(step, Damaged) or not step.effect.scales] or steps
         rolls = [self._total(step, step.roll) for step in steps if step.roll and self._may_show(step.roll)]
         if (aim := self.strike.aim) and self.open_attack and not rolls:
             rolls.append(f"{aim.roll.total} to hit" + f" vs Defense {aim.roll.check.dc}" * self.open_target)

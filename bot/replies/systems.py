@@ -70,7 +70,7 @@ def new_rules_reply(change: NewRules) -> Reply:
     lines += [[f"{when}, {_until(each)}"] for when, each in (("Before", old), ("Now", new))]
     lines += [small(remark) for remark in _remarks(change)]
     data = {"names": [], "left_out": [], "system": ruleset.name, "outcomes": new.outcomes}
-    return Reply(f"System: {ruleset.title}", lines, Tone.GOOD, data, summary=f"Imported the rules {ruleset.name}")
+    return Reply(f"System: {ruleset.title}", lines, Tone.GOOD, data, summary=f"Imported the rules {ruleset.title}")
 
 
 def _until(odds: AttackOdds) -> str:
@@ -105,4 +105,4 @@ def _remarks(change: NewRules) -> list[str]:
 
 def rule_file_reply(ruleset: Ruleset, content: bytes) -> Reply:
     lines: list[Line] = [["With its house rules worked in. Change it in any text editor, and give it to /import."]]
-    return Reply(f"The rules of {ruleset.name}", lines, file=File(f"{ruleset.name}-rules.toml", content), private=True)
+    return Reply(f"The rules of {ruleset.title}", lines, file=File(f"{ruleset.name}-rules.toml", content), private=True)

@@ -1,5 +1,6 @@
 """Styled text. A reply never holds markup, so a player's words cannot be mistaken for any."""
 
+import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
@@ -92,6 +93,15 @@ def clipped(text: str, size: int) -> str:
 def capitalized(text: str) -> str:
     """Leaves the rest as it is, since it may hold a name."""
     return text[:1].upper() + text[1:]
+
+
+def agreeing(verb: str, count: int) -> str:
+    """A plural verb, which may have more words after it, for a subject of so many."""
+    if count > 1:
+        return verb
+    word = re.split("[ :,.]", verb)[0]
+    ending = re.sub("(?<=[^aeiou])y$", "ie", word) + "e" * word.endswith(("s", "sh", "ch", "x", "z", "o")) + "s"
+    return {"are": "is", "have": "has"}.get(word, ending) + verb.removeprefix(word)
 
 
 def counted(count: int, noun: str) -> str:

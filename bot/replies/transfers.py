@@ -13,7 +13,7 @@ from bot.rules import limits
 from bot.rules.characters import Character
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Sheet
-from bot.rulesets import SYSTEMS
+from bot.rulesets import SYSTEMS, title_of
 
 _SHEETS_SHOWN, _LINES_SHOWN, _REMARKS_SHOWN = 2, 15, 5
 EXPORT_ENDINGS = {"json": "json", "csv": "csv", "log": "txt", "rules": "toml"}
@@ -39,7 +39,7 @@ def import_reply(ruleset: Ruleset, result: ImportResult, viewer: Viewer) -> Repl
     if misfit:
         switch = code(f"/campaign system {misfit.systems[0]}")
         lines.append(
-            [f"{misfit.title} figures do not suit {ruleset.name}, which this campaign plays. To switch: ", switch]
+            [f"{misfit.title} figures do not suit {ruleset.title}, which this campaign plays. To switch: ", switch]
         )
     old = {each.id: each.sheet for each in result.before}
     for character in added[:_LINES_SHOWN]:
@@ -86,7 +86,7 @@ def _misfit(ruleset: Ruleset, imported: Imported) -> Game | None:
 
 
 def _switch_button(system: str) -> Button:
-    return Button(f"Switch to {system}", ButtonKind.SYSTEM, (number_for(system),))
+    return Button(f"Switch to {title_of(system)}", ButtonKind.SYSTEM, (number_for(system),))
 
 
 def export_reply(name: str, kind: str, withheld: bool, content: bytes) -> Reply:

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from bot.replies.characters import brief_state, condition_names, meaning_lines
+from bot.replies.characters import brief_state, condition_deed, condition_names, meaning_lines, state_line
 from bot.replies.checks import recovery_words, recovery_working
 from bot.replies.losses import lost_words
 from bot.replies.reply import Reply
 from bot.replies.strikes import StrikeWorking
-from bot.replies.text import Line, bold, code, name_list, plain, plus, small
+from bot.replies.text import Line, agreeing, bold, code, name_list, plain, plus, small
 from bot.replies.verdicts import result_words
 from bot.replies.viewer import TABLE, Viewer
 from bot.replies.working import rolled_line, terms_text
@@ -59,38 +59,39 @@ def subject_of(event: Event) -> Character:
     return event.before if isinstance(event, RecoveryCheck) else event.character
 
 
-def _event_words(ruleset: Ruleset, event: Event, viewer: Viewer) -> tuple[str, str]:
-    """What stands before the names, and after them."""
+def _event_words(ruleset: Ruleset, event: Event, viewer: Viewer) -> str:
+    """What its subject does, starting with a plural verb."""
     match event:
         case PassedOver():
-            return "Passed over: ", f" ({event.reason})."
+            return f"are passed over ({event.reason})."
         case WaitedTooLong():
-            return "", ": the turn that was put off is lost."
-        case Ended():
-            return "", f": no longer {event.condition}."
-        case Began():
-            return "", f": now {event.condition}."
+            return "lose the turn that was put off."
+        case Ended() | Began():
+            return f"{condition_deed(ruleset, [event.condition], ends=isinstance(event, Ended))} {event.condition}."
         case Behaves():
-            return "", f" is {event.condition}: d100 ({event.face}), so it {event.does}."
+            return f"are {event.condition}: d100 ({event.face}), so it {event.does}."
         case Regenerated():
-            return "Regenerating: ", f", now {brief_state(ruleset, event.character, viewer)}."
+            return f"regenerate: now {brief_state(ruleset, event.character, viewer)}."
         case Lingered():
-            return "", _lingered_words(ruleset, event, viewer)
-        case Recharged():
-            return "", f": {event.weapon} is ready again."
+            is_secret = bool(event.condition.lingers and event.condition.lingers.secret)
+            return f"suffer {event.condition.name} again: {_strike_words(ruleset, event, viewer, secret=is_secret)}"
         case Struck():
-            is_open = viewer.is_gm or not event.secret
-            dice = StrikeWorking(ruleset, event.result, 0, is_open, viewer.sees(event.character)).brief()
-            return "", f" is struck again: {result_words(event.result)}{f' ({dice})' * bool(dice)}."
+            return f"are struck again: {_strike_words(ruleset, event, viewer, secret=event.secret)}"
+        case Recharged():
+            return f"have {event.weapon} ready again."
         case CheckOwed():
             task = event.task
-            what = f"a check to throw off {task.condition}" if isinstance(task, Recovery) else SECOND_SAVE
-            return "", f": {what}. The owner or the GM rolls with /save."
+            what = f"a check to throw off {task.condition}" if isinstance(task, Recovery) else f"a {SECOND_SAVE}"
+            return f"have {what}. The owner or the GM rolls with /save."
         case SavedAgain():
-            return "", _second_save_words(ruleset, event.result, viewer)
-    return "", f" {recovery_words(ruleset, event)}" + (
-        f": {recovery_working(ruleset, event, viewer)}." if viewer.sees(event.before) else "."
-    )
+            return _second_save_words(ruleset, event.result, viewer)
+    working = f": {recovery_working(ruleset, event, viewer)}" if viewer.sees(event.before) else ""
+    return f"{recovery_words(ruleset, event)}{working}."
+
+
+def _strike_words(ruleset: Ruleset, event: Lingered | Struck, viewer: Viewer, *, secret: bool) -> str:
+    dice = StrikeWorking(ruleset, event.result, 0, viewer.is_gm or not secret, viewer.sees(event.character)).brief()
+    return f"{result_words(event.result)}{f' ({dice})' * bool(dice)}."
 
 
 def _second_save_words(ruleset: Ruleset, result: HitResult, viewer: Viewer) -> str:
@@ -99,29 +100,22 @@ def _second_save_words(ruleset: Ruleset, result: HitResult, viewer: Viewer) -> s
     is_open = viewer.is_gm or not result.hit.secret
     harm = lost_words(ruleset, step.lost, is_seen=is_seen, shows_dice=is_open)
     harm = listed(filter(None, [step.condition.name if step.condition else "", harm]))
-    told = f" {'fails' if step.roll and not step.roll.succeeds else 'makes'} the {SECOND_SAVE}" + f": {harm}" * bool(
-        harm
-    )
+    verb = "fail" if step.roll and not step.roll.succeeds else "pass"
+    told = f"{verb} the {SECOND_SAVE}" + f": {harm}" * bool(harm)
     if not (step.roll and is_seen):
         return f"{told}."
     check = step.roll.check
     return f"{told}. {stat_title(check.stat)} {plain(rolled_line(step.roll, 0))}{f' vs DC {check.dc}' * is_open}."
 
 
-def _lingered_words(ruleset: Ruleset, event: Lingered, viewer: Viewer) -> str:
-    is_open = viewer.is_gm or not (event.condition.lingers and event.condition.lingers.secret)
-    working = StrikeWorking(ruleset, event.result, 0, is_open, viewer.sees(event.character)).brief()
-    return f": {event.condition.name} again, {result_words(event.result)}" + f" ({working})" * bool(working) + "."
-
-
 def event_lines(ruleset: Ruleset, events: Sequence[Event], viewer: Viewer) -> list[Line]:
     """Characters to whom the same thing happened share a line."""
-    groups: dict[tuple[str, str], list[str]] = {}
+    groups: dict[str, list[str]] = {}
     for event in events:
         shows_sheet = isinstance(event, Regenerated | Recharged)
         if viewer.knows(subject_of(event)) and (viewer.sees(subject_of(event)) or not shows_sheet):
             groups.setdefault(_event_words(ruleset, event, viewer), []).append(subject_of(event).name)
-    return [[before, bold(name_list(names, most=10)), after] for (before, after), names in groups.items()]
+    return [[bold(name_list(names, most=10)), f" {agreeing(words, len(names))}"] for words, names in groups.items()]
 
 
 def _order_lines(encounter: Encounter, result: TurnResult, viewer: Viewer) -> list[Line]:
@@ -183,15 +177,9 @@ def turn_reply(ruleset: Ruleset, result: TurnResult, viewer: Viewer) -> Reply:
 def _who_is_up(ruleset: Ruleset, result: TurnResult, able: Sequence[Character], viewer: Viewer) -> list[Line]:
     owing, states = owing_a_save(ruleset, result.owed), dict[str, list[Character]]()
     for character in viewer.known(able):
-        names = condition_names(ruleset, character, viewer) + ["owing a save, which comes first"] * (
-            character.id in owing
-        )
-        states.setdefault(listed(names), []).append(character)
-    lines: list[Line] = [
-        [bold(viewer.names(group)), f" {'are' if group[1:] else 'is'} {state}."]
-        for state, group in states.items()
-        if state
-    ]
+        names = condition_names(ruleset, character, viewer) + ["a save to roll first"] * (character.id in owing)
+        states.setdefault(" · ".join(names), []).append(character)
+    lines = [state_line(viewer.names(group), "now", state) for state, group in states.items() if state]
     for group in states.values():
         lines += [line for line in meaning_lines(ruleset, group[0], reminders=False) if line not in lines]
     return lines

@@ -51,7 +51,8 @@ def unlimited_remarks(weapons: Iterable[Attack]) -> list[str]:
 
 
 def slots_words(character: Character) -> str:
-    return f"Slots left: {'/'.join(map(str, slots_left(character)))}"
+    left, whole = ("/".join(map(str, each)) for each in (slots_left(character), character.sheet.slots))
+    return f"Slots left: {left} of {whole}" if left != whole else f"Slots {whole}"
 
 
 def no_slot_words(caster: Character, level: int) -> str:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.replies.action_result import WORKED_IN_FULL, ActionResult, outcome_label
-from bot.replies.characters import HAS_TAKEN_DAMAGE, removed_words, state_line, state_parts, unsaid
-from bot.replies.gauges import HIT, WOUND, penalty_words, wounds_taken
-from bot.replies.text import Line, bold, capitalized, counted, name_list
+from bot.replies.characters import change_of, state_line, unsaid
+from bot.replies.gauges import HIT, WOUND
+from bot.replies.text import Line, agreeing, bold, capitalized, counted, name_list
 from bot.replies.viewer import TABLE, Viewer
-from bot.rules.active_conditions import has_fallen
+from bot.rules.active_conditions import active_conditions, has_fallen
 from bot.rules.attempts import MISS, AttackResult
 from bot.rules.characters import Character
 from bot.rules.effects import Effect
@@ -21,14 +21,14 @@ _NAMES_IN_A_LINE = 20
 _NAMES_SIZE = 40  # in a title, about a line on a phone
 _HEALED, _A_WOUND, _TO_ROLL = "healed", outcome_label(HIT), outcome_label(PENDING)
 _NOTHING = (outcome_label(UNHARMED), RESISTED, HELPS, MISS)  # the first of these that applies is the one told
-_FATES = {  # for a crowd: of one, and of several
-    "fallen": ("falls", "fall"),
-    "harmed": ("is harmed", "are harmed"),
-    AFFECTED: ("is affected", "are affected"),
-    PENDING: ("has a save to roll", "have saves to roll"),
-    UNHARMED: ("is unharmed", "are unharmed"),
-    RESISTED: ("resists", "resist"),
-    MISS: ("is missed", "are missed"),
+_FATES = {  # for a crowd, from the gravest
+    "fallen": "fall",
+    "harmed": "are harmed",
+    AFFECTED: "are affected",
+    PENDING: "have a save to roll",
+    UNHARMED: "are unharmed",
+    RESISTED: "resist",
+    MISS: "are missed",
 }
 
 
@@ -50,14 +50,6 @@ def result_words(strike: AttackResult) -> str:
 
 def _times(count: int) -> str:
     return {1: "once", 2: "twice"}.get(count, f"{count} times")
-
-
-def _third_person(verb: str) -> str:
-    """Of a verb that may have more words after it, such as "escape from"."""
-    word, space, rest = verb.partition(" ")
-    if word.endswith("y") and word[-2:-1] not in "aeiou":
-        return f"{word[:-1]}ies{space}{rest}"
-    return f"{word}{'es' if word.endswith(('s', 'sh', 'ch', 'x', 'z')) else 's'}{space}{rest}"
 
 
 class _Verdict(NamedTuple):
@@ -86,26 +78,26 @@ class Verdicts:
     def _verdict(self, strikes: Sequence[AttackResult], *, is_alone: bool) -> _Verdict:
         ruleset, viewer, before = self.ruleset, self.viewer, strikes[0].target
         after, counts = self.result.cast[before.id], Counter(words for each in strikes for words in _results(each))
-        is_news = self.figures and viewer.knows(after) and after.conditions != before.conditions
-        is_seen, fate = self.figures and viewer.sees(after), self._fate(strikes, before, after)
-        parts = state_parts(ruleset, after, viewer, brief=not is_alone) if is_news else {}
-        wounds = wounds_taken(ruleset, before, after) if is_seen else []
+        fate = self._fate(strikes, before, after)
+        change = change_of(ruleset, before, after, viewer, figures=self.figures, brief=not is_alone)
         told = []
         for words, count in counts.items():
             if words == _A_WOUND:
-                told += [] if wounds else [counted(count, WOUND) if count > 1 else words]
+                told += [] if change.wounds else [counted(count, WOUND) if count > 1 else words]
             elif words == _HEALED:
-                told.append(removed_words(ruleset, before, after, is_seen=is_seen))
+                told.append(change.removed or "nothing removed" if viewer.sees(after) and self.figures else words)
             elif words == _TO_ROLL:
                 told.append(f"{count} saves to roll" if count > 1 else f"a {words}")
             elif words not in _NOTHING:  # it takes its boxes or its rounds with it, as in "hurt ■■□"
-                told.append(parts.get(words, words))
-        said = {HAS_TAKEN_DAMAGE, *told, *(name for words in counts for name in _names_in(words, parts))}
+                told.append(change.parts.get(words, words))
+        wounds = [each for each in change.wounds if WOUND in each]  # a bruise beside a worse result goes without saying
         told = [*told, *wounds] or [next(words for words in _NOTHING if words in counts)]
-        if is_seen and (cost := penalty_words(ruleset, after)) and cost != penalty_words(ruleset, before):
-            told += [f"now {cost}"] * (fate != "fallen")
-            said.add(parts.get("", ""))
-        return _Verdict(viewer.name(before), strikes, ", ".join(told), *unsaid(parts, said), fate)
+        told += [change.cost] * bool(change.cost and fate != "fallen")
+        said = {name for words in counts for name in (words, *words.removeprefix("still ").split(" and "))}
+        said |= {""} if change.cost or not viewer.sees(after) else set()
+        is_news = after.conditions != before.conditions and not active_conditions(ruleset, after).dead
+        rest = unsaid(change.parts if is_news else {}, said)
+        return _Verdict(viewer.name(before), strikes, ", ".join(told), *rest, fate)
 
     def _fate(self, strikes: Sequence[AttackResult], before: Character, after: Character) -> str:
         if has_fallen(self.ruleset, after) and not has_fallen(self.ruleset, before):
@@ -131,7 +123,9 @@ class Verdicts:
             if all(each.fate in (MISS, RESISTED) for each in self.aimed):
                 return self._does(f"fail to {verb}", targets) + ": a miss" * (not landed)
             is_done = all(each.fate == AFFECTED for each in self.aimed)
-            return f"{self._does(verb if is_done else f'try to {verb}', targets)}: {told}"
+            rule = self.ruleset.rules.get(told)
+            is_only_freed = is_done and rule and (rule.releases or rule.loosens)  # which the verb has said
+            return self._does(verb if is_done else f"try to {verb}", targets) + f": {told}" * (not is_only_freed)
         if not landed:
             return self._does("miss", targets) + f" {_times(len(strikes))}" * bool(strikes[1:] and not self.aimed[1:])
         if any(isinstance(each, Effect) and each.scales for each in strikes[0].hit.effects) and not strikes[0].aim:
@@ -152,8 +146,7 @@ class Verdicts:
 
     def _does(self, verb: str, targets: str) -> str:
         attackers = self.result.attackers
-        who = self.viewer.names(attackers) if attackers else "the attack"
-        return capitalized(f"{who} {verb if self.viewer.known(attackers)[1:] else _third_person(verb)} {targets}")
+        return f"{self.viewer.doing(attackers, verb) if attackers else f'The attack {agreeing(verb, 1)}'} {targets}"
 
     def _their_attack(self, *, named: bool = False) -> str:
         attackers, weapon = self.result.attackers, self.strikes[0].attempt.attack.name
@@ -180,16 +173,13 @@ class Verdicts:
         return verbs.pop() if len(verbs) == 1 else ""
 
     def _fates(self) -> str:
-        """By name while that is short."""
-        groups = {fate: [each.name for each in self.aimed if each.fate == fate] for fate in _FATES}
-        told = [
-            f"{'both' if len(names) == 2 else 'all'} {_FATES[fate][1]}"
-            if len(names) == len(self.aimed)
-            else f"{names[0] if len(self.aimed) == 2 or (fate == 'fallen' and not names[1:]) else len(names)} "
-            + _FATES[fate][len(names) > 1]
-            for fate, names in groups.items()
-            if names
-        ]
+        """Each of two is named, and so is the only one of a crowd to fall."""
+        told = []
+        for fate, verb in _FATES.items():
+            names = [each.name for each in self.aimed if each.fate == fate]
+            who = names[0] if len(names) == 1 and (fate == "fallen" or not self.aimed[2:]) else len(names)
+            who = who if len(names) < len(self.aimed) else "all" if names[2:] else "both"
+            told += [f"{who} {agreeing(verb, len(names))}"] * bool(names)
         return ", ".join(told)
 
     # What the title has no room for
@@ -225,8 +215,3 @@ def _verb(ruleset: Ruleset, strike: AttackResult) -> str:
         if maneuver.alone:
             return maneuver.verb or (f"use {name} on" if " " in name else name)
     return ""
-
-
-def _names_in(words: str, parts: dict[str, str]) -> list[str]:
-    """The parts of a target's state that a result has told."""
-    return [parts.get(name, name) for name in words.removeprefix("still ").split(" and ")]

@@ -1,9 +1,9 @@
 """Whoever reads a reply, and so what is secret from them. Nothing else decides that."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import field
 
-from bot.replies.text import name_list
+from bot.replies.text import agreeing, name_list
 from bot.rules.characters import Character
 from bot.storage.entries import Entry
 from bot.values import immutable
@@ -42,9 +42,13 @@ class Viewer:
     def name(self, character: Character) -> str:
         return character.name if self.knows(character) else "Someone"
 
-    def names(self, characters: Iterable[Character]) -> str:
+    def names(self, characters: Iterable[Character], unknown: str = "someone") -> str:
         """Short enough for a title."""
-        return name_list(each.name for each in self.known(characters)) or "someone"
+        return name_list(each.name for each in self.known(characters)) or unknown
+
+    def doing(self, characters: Sequence[Character], verb: str) -> str:
+        """The start of a sentence, given a plural verb."""
+        return f"{self.names(characters, 'Someone')} {agreeing(verb, len(self.known(characters)))}"
 
     def opens(self, entry: Entry) -> bool:
         """Whether they may see a log entry's secrets. A GM who came later cannot read a secret roll."""

@@ -21,7 +21,8 @@ def rolled_line(roll: Rolled, caller: int) -> Line:
         return [bold(roll.total), " (entered by ", mention(caller), ")"]
     face: Line = [f"d20 ({die.face}, entered by ", mention(caller), ")"] if die.entered else [f"d20 ({die.face})"]
     lift = die.boost + (check.lift if die.face <= check.lift else 0)
-    terms = check.terms[1:] if check.terms and not check.terms[0][1] else check.terms  # a stat of 0 adds nothing
+    is_bare = check.terms and not check.terms[0][1]  # a stat of 0 is not worth naming
+    terms = (check.terms[1:] or (("", 0),)) if is_bare else check.terms
     return [*face, f"{terms_text((('for a low die', lift),) * bool(lift) + terms)} = ", bold(roll.total)]
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.rules.options import changed, changes_for, read_option
 from bot.rules.ruleset import Ruleset
+from bot.rules.sheets import SLOTS
 from bot.rules.state import CampaignSettings
 from bot.rulesets.building import built, built_in_data, own_data
 from grammar.refusal import Refusal
@@ -48,6 +49,11 @@ def systems_for(own_rules: str) -> list[str]:
     return list(dict.fromkeys(filter(None, (*SYSTEMS, own_name(own_rules)))))
 
 
+def title_of(system: str) -> str:
+    """A table's own rules are known here only by their name."""
+    return ruleset_for(system).title if system in SYSTEMS else system
+
+
 def built_in() -> list[Ruleset]:
     return [ruleset_for(system) for system in SYSTEMS]
 
@@ -63,12 +69,21 @@ def plays(ruleset: Ruleset, word: str) -> bool:
         ruleset.attacks.features,
         ruleset.maneuvers,
         ruleset.actions,
+        ["sr"] * bool(ruleset.spells),
     )
     return any(word in each for each in known) or (word in ruleset.rules and ruleset.rules[word].buff)
 
 
+def plays_flag(ruleset: Ruleset, flag: str) -> bool:
+    """Whether a word that stands on a sheet with no number, such as "undead" or "sneak attack 2d6", counts."""
+    maneuver = ruleset.maneuvers.get(flag.rpartition(" ")[0])
+    is_named = flag in ruleset.sheet_stats or ruleset.trait_key(flag) or ruleset.protection_in(flag)
+    return bool(is_named or (maneuver and maneuver.dice) or (ruleset.spells and SLOTS.fullmatch(flag)))
+
+
 def systems_with(word: str) -> list[str]:
-    return [each.name for each in built_in() if plays(each, word)]
+    """Their titles."""
+    return [each.title for each in built_in() if plays(each, word)]
 
 
 @lru_cache(maxsize=_CACHED)

@@ -42,7 +42,7 @@ def lexicon_of(ruleset: Ruleset, also: tuple[str, ...] = ()) -> Lexicon:
     buffs = {name for each in built_in() for name, rule in each.rules.items() if rule.buff} - ruleset.rules.keys()
     others |= buffs if ruleset.typed_damage else set()
     system = System(
-        ruleset.name,
+        ruleset.title,
         not ruleset.typed_damage,
         frozenset([*ruleset.attacks.features, *also]),
         {

@@ -54,7 +54,7 @@ async def test_what_an_option_does_to_the_roll_and_the_damage(table, change, wor
 async def test_a_sheets_sneak_attack_is_left_to_the_gm_only_where_it_is_not_played(table):
     assert "left to the GM" not in (await table.play("character edit Mark sneak attack 1d6")).text
     await table.play("campaign system mm3e")
-    assert "left to the GM" in (await table.play("character edit Mark sneak attack 1d6")).text
+    assert "counts only in" in (await table.play("character edit Mark sneak attack 1d6")).text
 
 
 async def test_the_working_says_why_a_sneak_attack_counts_or_does_not(table):

@@ -158,7 +158,7 @@ async def test_a_game_night_from_first_roll_to_rest(server):
 
     assert (await click(players["Monk"], turn, "Next turn")).ephemeral
     adepts_turn = await click(players["Knight"], turn, "Next turn")
-    assert "Passed over: **Ogre** (stunned)" in text(adepts_turn)
+    assert "**Ogre** is passed over (stunned)" in text(adepts_turn)
     assert players["Adept"].mention in adepts_turn.response.content
     assert "over already" in text(await click(players["Knight"], turn, "Next turn"))
     fireball = await say(players["Adept"], "attack", "6d6 fire vs all Goblin # fireball", dice=[1] * 6)
@@ -183,7 +183,7 @@ async def test_a_game_night_from_first_roll_to_rest(server):
     await say(gm, "initiative end")
     await say(gm, "rest", "1 hour")
     status = text(await say(players["Monk"], "status"))
-    assert (status.count("unharmed"), "**Ogre** · disabled" in status) == (10, True)
+    assert (status.count("Toughness"), "wound" in status, "**Ogre** · disabled" in status) == (10, False, True)
 
 
 async def test_discord_py_stores_no_view_for_a_message_with_buttons(server):

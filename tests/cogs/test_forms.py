@@ -55,9 +55,9 @@ async def test_hidden_counts_beside_a_block_that_is_pasted_into_the_line(server,
     [
         (
             {"text": "Man from Uncle", "toughness": "+6", "stats": "Defense 15 will +3 mine"},
-            ["Added Man from Uncle", "Toughness 6 · Defense 15 · Will +3", "played by"],
+            ["Added Man from Uncle", "Toughness 6 · Defense 15", "Will +3", "played by"],
         ),
-        ({"text": "Goblin X3", "stats": "Stealth 7"}, ["Added Goblin 1–3", "stealth +7", "morningstar"]),
+        ({"text": "Goblin X3", "stats": "Stealth 7"}, ["Added Goblin 1–3", "Stealth +7", "morningstar"]),
         ({"text": '"Iron Will 2"', "toughness": "3"}, ["Added Iron Will 2**"]),
         ({"text": "Ogre", "hidden": True}, ["Added Ogre", "hidden"]),
         ({"text": "Kit toughness 4"}, ["Added Kit**", "Toughness 4"]),

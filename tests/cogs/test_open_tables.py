@@ -99,5 +99,13 @@ async def test_the_question_about_a_campaign_file_says_all_that_replace_changes(
     await tell(gm, "initiative start")
     await tell(gm, "attack", "1d6 fire reflex 12 half vs Wolf")
     question = server.text(await server.fill(gm, "import", file=file))
-    changes = ("damage", "owner", "system from track to save", "house rules", "ends the fight", "waiting", "1 macro")
+    changes = (
+        "damage",
+        "owner",
+        "track to Damage save",
+        "house rules",
+        "ends the fight",
+        "waiting",
+        "1 macro",
+    )
     assert [each for each in changes if each not in question] == []

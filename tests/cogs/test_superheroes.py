@@ -43,7 +43,7 @@ async def test_four_heroes_against_a_villain_and_eight_minions(server):
     assert "catches Drone 1–5: 4 fall, 1 is unharmed" in text(nova)
     assert "Bastion resists Tyrant's attack" in text(await click(bastion, dread, "Roll", dice=[3, 14]))
     assert "Vesper resists Tyrant's attack" in text(await click(vesper, stunned, "Hero point: Vesper", dice=[1]))
-    assert "hero 0" in text(await say(vesper, "status", "Vesper"))
+    assert "Hero points 0" in text(await say(vesper, "status", "Vesper"))
 
     # Quill is impaired, and has two targets, so a 4 only just hits.
     await say(flare, "next")
@@ -75,4 +75,4 @@ async def test_four_heroes_against_a_villain_and_eight_minions(server):
 
     await say(gm, "initiative end")
     status = text(await say(quill, "status"))
-    assert (status.count("incapacitated"), status.count("unharmed")) == (9, 3)
+    assert (status.count("incapacitated"), status.count("Toughness")) == (9, 12)

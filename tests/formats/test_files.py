@@ -139,7 +139,10 @@ def test_every_tab_with_a_header_is_read():
         (CAMPAIGN.replace("2d8+7", "2d").encode(), "weapons cannot be read"),
         (CAMPAIGN_3.replace("2d8+7", "2d").encode(), "weapons cannot be read"),
         (CAMPAIGN_3.replace('"bonus": 16', '"bonsu": 16').encode(), "bonsu"),
-        (CAMPAIGN_3.replace('"system": "save"', '"system": "mm3e"', 1).encode(), "which mm3e lacks"),
+        (
+            CAMPAIGN_3.replace('"system": "save"', '"system": "mm3e"', 1).encode(),
+            "Masterminds 3e lacks",
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -59,11 +59,11 @@ async def test_a_file_of_900000_columns_is_refused(table):
 async def test_a_block_of_another_game_says_so_and_the_gm_can_switch(table, line):
     await table.play("campaign gm me", GM)
     reply = await table.play(line, GM, file=sample("mm3e"))
-    assert "Mutants & Masterminds 3e figures do not suit save" in reply.text
+    assert "Mutants & Masterminds 3e figures do not suit Damage save" in reply.text
     assert "/campaign system mm3e" in reply.text
-    assert [button.label for button in reply.buttons] == ["Switch to mm3e", "Undo"]
-    assert (await table.click(reply, "Switch to mm3e", STRANGER)).status == "refused"
-    assert (await table.click(reply, "Switch to mm3e", GM)).status == "ok"
+    assert [button.label for button in reply.buttons] == ["Switch to Mutants & Masterminds 3e", "Undo"]
+    assert (await table.click(reply, "Switch to Mutants & Masterminds 3e", STRANGER)).status == "refused"
+    assert (await table.click(reply, "Switch to Mutants & Masterminds 3e", GM)).status == "ok"
     assert (await table.store.load(HERE)).charter.system == "mm3e"
 
 

@@ -81,7 +81,7 @@ async def test_bonus_and_type(table, text, bonus, kind):
         ("+5 stun vs Wall, Wall", "twice"),
         ("+5 stun vs Wall, Troll, Nobody", "Nobody here"),
         ("+1001 stun vs Troll", "1,000"),
-        ("+5 stun penetrating 3 vs Wall", "only in mm3e"),
+        ("+5 stun penetrating 3 vs Wall", "only in Mutants & Masterminds 3e"),
         ("+5 stun vs Wall toughness 3", "belongs on a sheet"),
         ("1d6/0 stun vs Wall", "zero"),
     ],
@@ -188,7 +188,7 @@ async def test_mm3e_crits_on_a_natural_20_that_reaches_defense(table, hit, dc):
 
 
 async def test_another_systems_words_get_a_sentence(table):
-    assert "counts only in mm3e" in (await table.play("character edit Wall impervious 8")).text
+    assert "counts only in Mutants & Masterminds 3e" in (await table.play("character edit Wall impervious 8")).text
     assert "counts only in track" in (await table.play("campaign rule boxes 2/2/1/1")).text
     reply = await table.play("campaign system mm3e\nattack +4 lethal vs Wall")
     assert "no damage types" in reply.text

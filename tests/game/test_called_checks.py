@@ -18,8 +18,8 @@ async def test_only_a_failure_gives_the_condition(table):
     await table.play("check Lidda: will 15 vs dust or blinded 1d4+1 rounds rolled 13")
     assert await conditions(table) == []
     reply = await table.play("check Lidda: will 15 vs dust or blinded 1d4+1 rounds rolled 12", dice=[2])
-    assert (reply.title, await conditions(table)) == ("Will (vs dust): Lidda fails", ["blinded"])
-    assert "Lidda is blinded for 3 rounds." in reply.text
+    assert reply.title == "Lidda fails a Will save (vs dust), and is blinded for 3 rounds"
+    assert await conditions(table) == ["blinded"]
     await table.play("undo")
     assert await conditions(table) == []
 

@@ -47,7 +47,7 @@ async def test_adding(table, text, expected):
         ("weapon add Adept: sword", "then its damage"),
         ("weapon add Adept: sword 1d8 lehtal", "Did you mean lethal"),
         ("weapon remove Adept: sword", "no weapon called"),
-        ("mark Adept hurt", "In save, damage is stun"),
+        ("mark Adept hurt", "In Damage save, damage is stun"),
         ("mark Adept 2", "Say what kind"),
         ("mark Adept -1 stun", "1 or more"),
         ("mark Adept 2 disabled", "no count"),

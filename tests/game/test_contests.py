@@ -28,7 +28,7 @@ def verdicts(reply):
 async def test_a_tie_goes_to_the_higher_modifier(table, line):
     reply = await table.play(f"check {line} rolled 6/10")
     assert verdicts(reply) == [("Wren", 13, 13, True), ("Sentry 1", 13, 13, False)]
-    assert (reply.title, "a tie, won on the modifiers" in reply.text) == ("Hide vs Spot: Wren succeeds", True)
+    assert reply.title.startswith("Wren wins a Hide check against") and "a tie, won on the modifiers" in reply.text
 
 
 @pytest.mark.parametrize(("toss", "wins"), [(1, False), (2, True)])
@@ -49,7 +49,7 @@ async def test_the_passive_roll_no_die(table):
 async def test_a_hidden_opponents_total_is_not_shown(table):
     await table.play("character edit Sentry 1 hidden spot +41", GM)
     reply = await table.play("check hide vs Sentry 1 spot", OWNER, dice=[5, 16])
-    assert "fails" in reply.title
+    assert "loses" in reply.title
     assert not {"57", "41", "45"} & set(reply.text.replace(":", " ").split())
     assert "enter its die" in await table.refusal("check hide vs Sentry 1 spot rolled 5/16", OWNER)
 

@@ -92,7 +92,7 @@ async def test_what_stops_regeneration_survives_an_export(table, kind):
     file = (await table.play(f"export {kind}")).file
     await table.play("character remove Hob")
     await table.play("import", file=file.content)
-    assert "regeneration 5/cold or acid" in (await table.play("status Hob")).text
+    assert "Regeneration 5/cold or acid" in (await table.play("status Hob")).text
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ async def test_undo_takes_many_steps_in_public_and_the_log_shows_it(either_table
 async def test_a_stale_undo_button_undoes_nothing(table):
     mine = await table.play("character add Ogre", GM)
     theirs = await table.play("mark Ogre stun", OWNER)
-    assert "#2 (Marked Ogre" in (await table.click(mine, "Undo", GM)).text
+    assert "#2 (Ogre is marked" in (await table.click(mine, "Undo", GM)).text
     assert (await table.click(theirs, "Undo", OWNER)).status == "ok"
     assert "undone already" in (await table.click(theirs, "Undo", OWNER)).text
     assert await table.names() == ["Ogre"]

@@ -119,7 +119,7 @@ BUTTONS = [
     ("End fight", "initiative show", GM, GMS),
     ("Attack again", "attack sword vs Ogre", OWNER, THEIRS),
     ("Trip", "character add Post toughness 99\nattack bite autohit by Wolf vs Post", GM, GMS),
-    ("Switch to mm3e", "import", OWNER, GMS),
+    ("Switch to Mutants & Masterminds 3e", "import", OWNER, GMS),
     ("Roll save", WAITING, GM, THEIRS),
     ("Hero point: Knight", FAILED, GM, THEIRS),
     ("Add", "bestiary Wolf", GM, ANYONE),

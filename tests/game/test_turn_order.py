@@ -114,7 +114,7 @@ async def test_an_interrupted_turn_does_not_start_twice(table, trio):
 
 
 async def test_a_delayed_turn_is_lost_when_its_place_comes_round(table, trio):
-    assert "put off is lost" in (await table.play("initiative delay\nnext\nnext")).text
+    assert "loses the turn that was put off" in (await table.play("initiative delay\nnext\nnext")).text
     assert "has not delayed" in await table.refusal("initiative act Ann")
 
 
@@ -159,7 +159,7 @@ async def owing(table, trio):
 
 @pytest.mark.parametrize("line", ["attack +1 stun by Bo vs Ann", "action Bo: defend", "exert Bo", "initiative delay"])
 async def test_nobody_acts_while_owing_a_save(table, owing, line):
-    assert "owing a save" in (await table.play("next\nnext")).text
+    assert "a save to roll first" in (await table.play("next\nnext")).text
     assert "/save Bo" in await table.refusal(line)
     await table.play(f"save Bo rolled 20\n{line}")
 

@@ -32,8 +32,8 @@ async def test_the_stunned_lose_exactly_one_turn(table, lead, victim, expected):
 
 async def test_next_says_who_is_passed_over_and_what_has_ended(table):
     await table.play("mark B stunned")
-    assert "Passed over: B (stunned)" in (await table.play("next")).text
-    assert "B: no longer stunned" in (await table.play("next")).text
+    assert "B is passed over (stunned)" in (await table.play("next")).text
+    assert "B is no longer stunned" in (await table.play("next")).text
 
 
 async def test_a_round_ends_on_time_when_the_one_who_began_it_has_left(table):

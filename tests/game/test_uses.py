@@ -63,7 +63,7 @@ async def test_a_recharge_is_counted_from_its_own_turn(table):
     await table.play(f"{CAST}\nweapon add Ila: rod 3d6 cold every 2 rounds\ninitiative start Wall 1: 20, Ila: 10")
     await table.play("next\nattack rod by Ila vs Wall 1\nnext\nnext\nnext")
     assert "ready in 1 round" in await table.refusal("attack rod by Ila vs Wall 1")
-    assert "rod is ready again" in (await table.play("next")).text
+    assert "has rod ready again" in (await table.play("next")).text
     await table.play("attack rod by Ila vs Wall 1\ninitiative end\nrest 1 minute")
     assert await left(table) == [1]
 

@@ -91,7 +91,7 @@ async def test_a_point_removes_no_other_condition(fight):
 
 async def test_the_sheet_shows_0_when_the_points_are_spent(fight):
     await fight.play(f"{MISS}\nreroll Ace rolled 1\n" * 2 + f"{MISS}")
-    assert "hero 0" in (await fight.play("status Ace")).text
+    assert "Hero points 0" in (await fight.play("status Ace")).text
     assert "no hero point left" in await fight.refusal("reroll Ace")
     await fight.play("condition add Ace: dazed")
     assert "hero point" in await fight.refusal("action Ace: shake off dazed")

@@ -39,7 +39,7 @@ async def test_the_state_adds_only_what_the_result_leaves_out(table):
     assert result(disabled)[::2] == ["🛑 The attack hits Yeti: disabled", "Yeti also: prone"]
     hit = await table.play("attack +0 stun vs Yeti", dice=[9])
     assert result(hit)[::2] == ["🔶 The attack hits Yeti: a stun wound, now -1 vs stun", "Yeti also: disabled · prone"]
-    assert result(await table.play("heal Yeti\ncondition add Yeti: prone")) == ["🔶 Yeti: prone"]
+    assert result(await table.play("heal Yeti\ncondition add Yeti: prone")) == ["🔶 Yeti is prone"]
 
 
 async def test_targets_to_whom_the_same_happened_share_a_line(table):
@@ -59,7 +59,10 @@ async def test_targets_to_whom_the_same_happened_share_a_line(table):
     assert result(await table.play("undo\nattack +0 stun vs all Imp", dice=[1] * 6)) == [
         "🛑 The attack hits Imp 1–6: unconscious"
     ]
-    assert result(await table.play("heal all Imp")) == ["✅ Healed Imp 1–6", "Imp 1–6 unharmed"]
+    assert result(await table.play("heal all Imp")) == [
+        "✅ Imp 1–6 are healed: unconscious removed",
+        "Imp 1–6 now: unharmed",
+    ]
 
 
 async def test_a_missing_save_is_remarked_on_once(table):
@@ -73,13 +76,13 @@ async def test_the_table_learns_that_a_hidden_character_has_been_hit_but_not_how
     assert "Yeti · unharmed · hidden" in (await table.play("status", OWNER)).text
     await table.play(f"mark Yeti {mark}", GM)
     assert "Yeti · has taken damage · hidden" in (await table.play("status", OWNER)).text
-    assert result(await table.play("status Yeti", OWNER)) == ["Yeti", "Now: has taken damage"]
+    assert result(await table.play("status Yeti", OWNER)) == ["Yeti: has taken damage"]
 
 
 async def test_only_the_card_draws_the_whole_track(table):
     reply = await table.play("campaign system track\ncharacter add Yeti toughness 5\nmark Yeti 2 hurt\nstatus Yeti")
-    assert result(reply)[:2] == ["Yeti", "Now: hurt ■■□"]
-    assert (reply.text.count("□"), len(reply.picture.subject.gauges)) == (1, 5)
+    assert result(reply) == ["Yeti: hurt ■■□", "Defenses: Toughness 5", "Conditions: hurt ■■□"]
+    assert len(reply.picture.subject.gauges) == 5
     assert "10, 15, 20, 25, 30" in reply.text
 
 
@@ -90,7 +93,10 @@ async def test_rolls_and_checks_carry_their_verdicts(table):
     assert result(await table.play("roll 3x 1d20 vs 9", dice=[4, 9, 12])) == ["4, 9, 12, with 2 of 3 succeeding"]
     await table.play("character add Imp x3 toughness 0 will 0")
     check = await table.play("check will 10 by all Imp", dice=[3, 15, 4])
-    assert result(check) == ["🔶 Will: 2 fail, 1 succeeds", "Imp 1 and Imp 3 fail", "Imp 2 succeeds"]
+    assert result(check)[:2] == [
+        "🔶 Imp 1–3 roll a Will save: 2 fail, 1 passes",
+        "Imp 1: d20 (3) + 0 = 3 vs DC 10: fails by 7",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -126,7 +126,7 @@ async def test_the_confused_roll_as_their_turn_starts(ulf):
 async def test_a_bare_heal_keeps_what_helps(ulf):
     for words in ("bless", "bane level 2", "shield", "slow", "ring +1 deflection defense", "hex -1 attack", "prone"):
         await ulf.play(f"condition add Ulf: {words}")
-    assert "That ends slow, hex and prone." in (await ulf.play("heal Ulf")).text
+    assert "slow, hex and prone removed" in (await ulf.play("heal Ulf")).text
     assert (await ulf.sheet("Ulf"))["conditions"] == ["ring", "shield"]
 
 

@@ -58,7 +58,7 @@ async def test_toughness_is_shown_played_and_edited_as_converted(table):
     await table.play(SETUP)
     assert "Toughness 6 (Con +2, half natural +2, size +2)" in (await table.play("status Brute")).text
     assert (await table.play("attack +0 vs Brute total 11")).data["results"][0]["outcome"] == "hurt"
-    assert "toughness 6 → 7" in (await table.play("character edit Brute toughness +=1")).text
+    assert "Toughness 6 → 7" in (await table.play("character edit Brute toughness +=1")).text
 
 
 async def test_the_rule_changes_no_sheet(table):

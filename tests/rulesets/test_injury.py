@@ -125,7 +125,7 @@ async def test_too_many_dice_are_refused_here_and_left_out_of_a_comparison_elsew
 async def test_status_gives_the_figures_that_an_attack_meets(table):
     assert (await table.sheet("Monk"))["defense"] == 16
     text = (await table.play("status")).text
-    assert ("T3 D16" in text, "T is Fortitude" in text) == (True, True)
+    assert "Fort 3, Defense 16" in text
     await table.play("condition add Monk: shaken")
     assert "With its conditions: Fortitude 1" in (await table.play("status Monk")).text
 

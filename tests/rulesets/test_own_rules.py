@@ -54,7 +54,7 @@ async def test_the_reply_shows_a_typical_attack_before_and_after(table):
 @pytest.mark.parametrize(
     ("body", "said"),
     [
-        ("", "Failing by 1 to 5 is hit, 6 to 10 is stunned, 11 or more is disabled."),
+        ("", "Failing by 1 to 5 is a wound, 6 to 10 is stunned, 11 or more is disabled."),
         ("levels.weary.counted = true", "No blow marks weary"),
         ("levels.weary.counted = true", "Rest never removes weary"),
         (
