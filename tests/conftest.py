@@ -2,11 +2,13 @@ import fcntl
 import gc
 import os
 import secrets
+import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from bot.workers.pool import Workers
+from tests.support.starting import played_once
 from tests.support.table import Table
 
 pytest.register_assert_rewrite("tests.support.released")
@@ -76,8 +78,12 @@ async def workers():
     await shared.close()
 
 
+starting_file = played_once()  # a module may have its own, with characters in it
+
+
 @pytest.fixture
-async def table(sqlite_url, workers):
+async def table(starting_file, sqlite_url, workers):
+    shutil.copy(starting_file, sqlite_url)
     async with Table(sqlite_url, workers) as opened:
         yield opened
 

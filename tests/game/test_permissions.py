@@ -4,6 +4,7 @@ import pytest
 
 from bot.commands import CATALOG
 from bot.replies.reply import ButtonKind
+from tests.support.starting import played_once
 from tests.support.table import GM, OWNER, STRANGER
 
 ANYONE, THEIRS, GMS = {GM, OWNER, STRANGER}, {GM, OWNER}, {GM}
@@ -132,20 +133,18 @@ BUTTONS = [
 ]
 
 
-@pytest.fixture(autouse=True)
-async def game(table):
-    await table.play(
-        f"""
-        campaign gm me
-        character add Knight toughness 6 hero 1 owner <@{OWNER}>
-        weapon add Knight: sword 1d8
-        character add Ogre
-        character add Shade toughness 3 hidden
-        macro add sneak 1d20
-        initiative start Knight 20, Ogre 10
-        """,
-        GM,
-    )
+starting_file = played_once(
+    f"""
+    campaign gm me
+    character add Knight toughness 6 hero 1 owner <@{OWNER}>
+    weapon add Knight: sword 1d8
+    character add Ogre
+    character add Shade toughness 3 hidden
+    macro add sneak 1d20
+    initiative start Knight 20, Ogre 10
+    """,
+    GM,
+)
 
 
 def showing(reply, label):

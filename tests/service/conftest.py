@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.process import BotProcess
+from tests.support.process import ForkedBot
 from tests.support.standin import StandIn
 
 
@@ -12,6 +12,6 @@ async def discord():
 
 @pytest.fixture
 async def bot(discord, sqlite_url):
-    async with BotProcess(discord, database_url=sqlite_url) as process:
+    async with ForkedBot(discord, database_url=sqlite_url) as process:
         await process.start()
         yield process

@@ -7,7 +7,7 @@ import pytest
 from aiohttp import web
 
 from tests.support import limits
-from tests.support.process import BotProcess
+from tests.support.process import ForkedBot
 from tests.support.standin import DEFERRED, PRIVATE, USER, VIEW_CHANNEL, StandIn
 
 
@@ -44,7 +44,7 @@ class Unreliable(StandIn):
 @pytest.fixture(scope="module")
 async def shared(tmp_path_factory):
     url = tmp_path_factory.mktemp("delivery") / "game.db"
-    async with Unreliable() as server, BotProcess(server, database_url=url) as process:
+    async with Unreliable() as server, ForkedBot(server, database_url=url) as process:
         await process.start()
         yield server, process
 

@@ -17,7 +17,7 @@ from bot.service.discord_checks import check_discord
 from bot.service.probe import probe
 from bot.workers.worker import Worker
 from tests.support import released
-from tests.support.process import PROGRAM, TOKEN, BotProcess, free_port
+from tests.support.process import PROGRAM, TOKEN, BotProcess, ForkedBot, free_port
 from tests.support.standin import StandIn
 
 
@@ -52,8 +52,8 @@ def ask_discord(discord, table):
     return findings
 
 
-async def run(discord, command, **settings):
-    async with BotProcess(discord, (PROGRAM, command), **settings) as program:
+async def run(discord, command, start=ForkedBot, **settings):
+    async with start(discord, (PROGRAM, command), **settings) as program:
         await program.launch()
         return await program.ended(), program.log
 
@@ -71,7 +71,7 @@ async def test_before_and_after_a_first_start(discord, sqlite_url):
 
     discord.settings = {"approximate_guild_count": 1, "privacy_policy_url": links["privacy_url"]}
     settings |= links
-    async with BotProcess(discord, **settings) as bot:
+    async with ForkedBot(discord, **settings) as bot:
         await bot.start()
         (status, after), health = await asyncio.gather(
             *(run(discord, each, **settings) for each in ("doctor", "health"))
@@ -84,7 +84,7 @@ async def test_before_and_after_a_first_start(discord, sqlite_url):
 async def test_one_fault_hides_no_other(discord):
     discord.token_valid = False
     url = f"postgresql://me:hunter2@127.0.0.1:{free_port()}/game"
-    status, said = await run(discord, "doctor", database_url=url, discord_token="the-client-secret")
+    status, said = await run(discord, "doctor", BotProcess, database_url=url, discord_token="the-client-secret")
     assert (status, said.count("FAIL"), said.count("To mend:")) == (1, 2, 4), said  # two links are unset
     assert "looks like the client secret" in said
     assert not any(secret in said for secret in ("hunter2", "the-client-secret"))
@@ -190,6 +190,6 @@ async def test_the_images_health_check_passes_with_the_health_port_off(discord):
 
 async def test_serve_says_that_an_endpoint_url_starves_it(discord):
     discord.settings["interactions_endpoint_url"] = "https://bot.example"
-    async with BotProcess(discord) as bot:
+    async with ForkedBot(discord) as bot:
         await bot.launch()
         await bot.logged("no command will reach the bot until you clear Interactions Endpoint URL")

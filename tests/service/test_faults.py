@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.process import BotProcess
+from tests.support.process import ForkedBot
 from tests.support.standin import GUILD, StandIn
 
 
@@ -72,7 +72,7 @@ async def test_a_postgres_restart(discord, postgres_url):
         process = await asyncio.create_subprocess_shell(f"{os.environ['TEST_POSTGRES_CTL']} {action}")
         assert await process.wait() == 0
 
-    async with BotProcess(discord, database_url=postgres_url) as bot:
+    async with ForkedBot(discord, database_url=postgres_url) as bot:
         await bot.start()
         await discord.slash("character add", "Ogre")
         await discord.slash("mark", "Ogre stun")
@@ -87,8 +87,8 @@ async def test_a_postgres_restart(discord, postgres_url):
 async def test_two_shard_processes_share_one_postgres(postgres_url):
     async with (
         StandIn(guilds=2, shards=2) as discord,
-        BotProcess(discord, database_url=postgres_url, shard_count=2, shard_ids="0") as even,
-        BotProcess(discord, database_url=postgres_url, shard_count=2, shard_ids="1") as odd,
+        ForkedBot(discord, database_url=postgres_url, shard_count=2, shard_ids="0") as even,
+        ForkedBot(discord, database_url=postgres_url, shard_count=2, shard_ids="1") as odd,
     ):
         await asyncio.gather(even.launch(), odd.launch())
         await discord.wait_for_shards(2)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.storage.records import Place
-from tests.support.process import BotProcess
+from tests.support.process import ForkedBot
 from tests.support.table import Table
 
 KILLS = int(os.environ.get("KILLS", "4"))
@@ -94,7 +94,7 @@ async def test_kill_9_under_load_loses_no_answered_command_and_halves_none(disco
         assert [each.number for each in entries] == list(range(saved.last_entry, 0, -1))[:100]
         answered[channel] = sent[channel] = kept
 
-    async with BotProcess(discord, database_url=database_url) as bot, Table(database_url, workers) as table:
+    async with ForkedBot(discord, database_url=database_url) as bot, Table(database_url, workers) as table:
         for orcs in {*ORCS.values()}:
             start, expected[orcs] = await rehearse(table, orcs, orcs, len(MIX))
             assert expected[orcs][-1] == expected[orcs][0]

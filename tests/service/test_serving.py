@@ -13,7 +13,7 @@ import aiohttp
 import pytest
 
 from tests.support import released
-from tests.support.process import TOKEN, BotProcess, free_port
+from tests.support.process import TOKEN, BotProcess, ForkedBot, free_port
 from tests.support.standin import DEFERRED, GUILD, StandIn
 from tests.support.table import SLOW_SIMULATION
 
@@ -40,9 +40,10 @@ async def test_it_answers_is_restarted_and_still_knows_the_ogre(discord, bot):
 
 async def test_it_starts_on_a_database_from_the_release_and_counts_the_ogres_old_hits(discord, database_url):
     await released.write_database(database_url)
-    async with BotProcess(discord, database_url=database_url) as bot:
+    async with BotProcess(discord, database_url=database_url) as bot:  # from nothing, imports and all
         await bot.start()
         reply = await discord.slash("attack", "4d6+2 lethal vs Ogre", guild=1)
+        assert await bot.stop() == 0
     assert "+ 11 Toughness - 3 wound penalty" in reply.text.replace("\\", "")
     assert ("DC 31" in reply.text, reply.private, discord.rejected) == (True, False, [])
 
@@ -60,7 +61,7 @@ async def test_it_starts_on_a_database_from_the_release_and_counts_the_ogres_old
 async def test_a_failed_start_is_one_sentence_and_a_non_zero_exit(discord, settings, words):
     discord.token_valid = False
     settings = {key: value.replace("PORT/", f"{free_port()}/") for key, value in settings.items()}
-    async with BotProcess(discord, **settings) as bot:
+    async with ForkedBot(discord, **settings) as bot:
         await bot.launch()
         assert await bot.ended() == 1
         [sentence] = bot.log.splitlines()
@@ -70,7 +71,7 @@ async def test_a_failed_start_is_one_sentence_and_a_non_zero_exit(discord, setti
 
 async def test_failed_starts_back_off(discord, sqlite_url):
     discord.close_code = 4013
-    async with BotProcess(discord, database_url=sqlite_url) as bot:
+    async with ForkedBot(discord, database_url=sqlite_url) as bot:
         for _ in range(2):
             await bot.launch()
             assert await bot.ended() == 1
@@ -90,7 +91,7 @@ async def test_failed_starts_back_off(discord, sqlite_url):
 async def test_health_metrics_the_rate_limit_and_a_debug_log_without_the_token(discord, sqlite_url):
     port = free_port()
     async with (
-        BotProcess(discord, database_url=sqlite_url, health_port=port, rate_limit=2, log_level="debug") as bot,
+        ForkedBot(discord, database_url=sqlite_url, health_port=port, rate_limit=2, log_level="debug") as bot,
         aiohttp.ClientSession(f"http://127.0.0.1:{port}") as http,
     ):
         await bot.start()
@@ -129,26 +130,35 @@ async def test_slow_commands_are_deferred_keep_their_privacy_and_finish_on_sigte
     assert not discord.rejected
 
 
+def workers_of(bot):
+    tasks = Path(f"/proc/{bot.process.pid}/task").glob("*/children")
+    return [int(pid) for each in tasks for pid in each.read_text().split()]
+
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="finding the workers needs Linux's /proc")
+
+
+@on_linux
 async def test_heavy_work_is_deferred_and_its_refusal_is_private(discord, bot):
     heavy = await discord.start("simulate", SLOW_SIMULATION)
     assert "DC 31" in (await discord.slash("attack", "4d6+2 lethal vs Ogre")).text
     assert not heavy.shown
+    await heavy.until(lambda: heavy.kind)
+    for pid in workers_of(bot):  # as its deadline would, in ten seconds
+        if b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes():
+            os.kill(pid, signal.SIGKILL)
     await heavy.answered()
     assert (heavy.kind, heavy.private, "I stopped it" in heavy.text) == (DEFERRED, True, True)
     odds = await discord.slash("odds", "4d6kh3")
     assert (await odds.until(lambda: odds.files)).files["picture.png"].startswith(b"\x89PNG")
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="finding the workers needs Linux's /proc")
+@on_linux
 async def test_text_goes_ahead_of_a_slow_picture_which_then_joins_it(discord, bot):
     await discord.slash("character add", "Ogre")
     warm = await discord.slash("status", "Ogre")
     await warm.until(lambda: warm.files)
-    workers = [
-        int(pid)
-        for each in Path(f"/proc/{bot.process.pid}/task").glob("*/children")
-        for pid in each.read_text().split()
-    ]
+    workers = workers_of(bot)
     try:
         for pid in workers:
             os.kill(pid, signal.SIGSTOP)
@@ -170,7 +180,7 @@ async def test_only_a_removal_starts_the_clock_and_never_an_outage(sqlite_url):
                     await asyncio.sleep(0.02)
         return True
 
-    async with StandIn(guilds=3) as discord, BotProcess(discord, database_url=sqlite_url) as bot:
+    async with StandIn(guilds=3) as discord, ForkedBot(discord, database_url=sqlite_url) as bot:
         await bot.start()
         for guild in [*discord.guilds, 9 * GUILD]:  # the last has the commands without the bot
             await discord.slash("roll", "1", guild=guild, channel=guild)

@@ -12,7 +12,7 @@ import pytest
 from bot.storage import sqlite
 from bot.storage.location import is_postgres
 from bot.storage.records import Place
-from tests.support.process import BotProcess
+from tests.support.process import ForkedBot
 from tests.support.table import GM, Table
 
 
@@ -43,7 +43,7 @@ def hurry(monkeypatch):
 
 
 async def test_commands_queued_behind_a_lock_give_up_together_and_are_never_applied(discord, database_url):
-    async with BotProcess(discord, database_url=database_url) as bot:
+    async with ForkedBot(discord, database_url=database_url) as bot:
         await bot.start()
         for channel in (10, 11):
             await discord.slash("character add", "Ogre", channel=channel)

@@ -1,11 +1,16 @@
 """The installed program, in a process of its own."""
 
 import asyncio
+import atexit
+import json
 import os
+import signal
 import socket
+import subprocess
 import sys
 import tempfile
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from bot.config import Config
@@ -82,3 +87,52 @@ class BotProcess:
                 self.process.kill()
             await self.process.wait()
         self._folder.cleanup()
+
+
+@cache
+def _forker():
+    root, command = Path(__file__).parents[2], [sys.executable, "-m", "tests.support.forking"]
+    forker = subprocess.Popen(command, stdin=subprocess.PIPE, cwd=root, env=environment(root), text=True, bufsize=1)
+    atexit.register(forker.communicate)
+    return forker
+
+
+class _Fork:
+    """As much of asyncio's Process as the tests use."""
+
+    def __init__(self, folder):
+        self.pid, self._folder = None, Path(folder)
+        for name in ("pid", "code"):
+            (self._folder / name).unlink(missing_ok=True)
+
+    async def number(self, name):
+        while not (self._folder / name).exists():
+            assert _forker().poll() is None
+            await asyncio.sleep(0.005)
+        return int((self._folder / name).read_text())
+
+    async def wait(self):
+        return await self.number("code")
+
+    def kill(self, number=signal.SIGKILL):
+        if not (self._folder / "code").exists():
+            os.kill(self.pid, number)
+
+    def terminate(self):
+        self.kill(signal.SIGTERM)
+
+
+class ForkedBot(BotProcess):
+    """The same, without the wait for its imports. See forking.py."""
+
+    async def launch(self):
+        folder, fork = self._folder.name, _Fork(self._folder.name)
+        self._log.write_text("")
+        request = {
+            "arguments": [self._server.port, *map(str, self._program)],
+            "folder": folder,
+            "environment": environment(folder, **self._settings),
+            "log": str(self._log),
+        }
+        print(json.dumps(request), file=_forker().stdin)
+        fork.pid, self.process = await fork.number("pid"), fork

@@ -50,12 +50,9 @@ def test_the_version_is_the_newest_in_the_changelog(run):
     assert run("", "--version").stdout.decode().split() == ["toughness", newest]
 
 
-def test_a_seed_repeats_and_no_seed_does_not(run):
-    seeded, unseeded = (
-        [run("roll 9x 1d1000", "play", "--json", *seed) for _ in range(2)] for seed in (["--seed", 4], [])
-    )
-    assert seeded[0] == seeded[1]
-    assert unseeded[0] != unseeded[1]
+def test_with_no_seed_the_dice_do_not_repeat(run):
+    """The manual's replies show that with one they do."""
+    assert run("roll 9x 1d1000", "play", "--json") != run("roll 9x 1d1000", "play", "--json")
 
 
 async def test_channel_opens_that_channels_campaign_as_its_gm(run, table):
