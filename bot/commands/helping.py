@@ -19,7 +19,6 @@ from bot.replies.spells import spells_page
 from bot.replies.systems import band_lines, systems_reply
 from bot.replies.text import Line, bold, code, joined, small
 from bot.rules.ruleset import Ruleset
-from bot.rules.state import CampaignSettings
 from bot.rulesets import SYSTEMS, ruleset_for, ruleset_of
 from bot.storage.database import StorageError
 from bot.storage.records import Snapshot
@@ -101,12 +100,15 @@ async def _at_the_table(context: Context, page: Callable[[Snapshot], Reply]) -> 
 
 
 def _front_page(context: Context, campaign: Snapshot) -> Reply:
-    """The question is for whoever can answer it, at a table that shows no sign of having chosen."""
+    """The question is for whoever can answer it, in a channel that has saved nothing."""
     charter, ruleset = campaign.charter, ruleset_of(campaign.charter)
-    has_begun = campaign.characters or charter.system != CampaignSettings().system or campaign.revision == _UNKNOWN
-    if has_begun or not context.permissions.may_run(charter):
+    if campaign.characters or campaign.revision == _UNKNOWN or not context.permissions.may_run(charter):
         return overview(context, ruleset)
     question = systems_reply(choices_of(charter), ruleset, by_buttons=context.request.has_buttons)
+    if campaign.revision:  # it may have chosen the usual system, or only have rolled dice
+        steps = overview(context, ruleset)
+        steps.lines.append(["Playing something else? ", code("/campaign system"), " lists the systems."])
+        return replace(steps, buttons=[each for each in question.buttons if each.label != ruleset.title])
     intro: Line = ["I roll dice and keep damage for games with no hit points. Choose, and three steps start a fight."]
     more = small(code("/help commands"), " lists all that I do.")
     how = question.lines[-1:] * (not context.request.has_buttons)

@@ -122,3 +122,10 @@ async def test_help_refusals_and_autocomplete_follow_the_system(table):
     assert "Damage 8" in await table.refusal("weapon add")
     offered = await table.suggest("character add", "Owl ")
     assert (offered[1:3], "Owl defense" in offered) == (["Owl dodge", "Owl parry"], False)
+
+
+async def test_a_table_that_chose_the_usual_system_is_not_asked_again(server):
+    await server.click(server.gm, await server.say(server.gm, "help"), "Damage save")
+    steps = await server.say(server.gm, "help")
+    assert "playing Damage save" in server.text(steps) and "1. Add the heroes" in server.text(steps)
+    assert "System: True20" in server.text(await server.click(server.gm, steps, "True20"))

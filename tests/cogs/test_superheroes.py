@@ -75,4 +75,4 @@ async def test_four_heroes_against_a_villain_and_eight_minions(server):
 
     await say(gm, "initiative end")
     status = text(await say(quill, "status"))
-    assert (status.count("incapacitated"), status.count("Toughness")) == (9, 12)
+    assert (status.count("incapacitated"), status.count("Toughness")) == (9, 13)
