@@ -15,6 +15,7 @@ from bot.game.undoing import Patcher
 from bot.replies.history import UndoResult, count_note, moves_notes, redo_reply, stop_note, undo_reply
 from bot.replies.reply import Button, ButtonKind, Reply
 from bot.replies.text import Line, clipped, counted
+from bot.storage.codec import to_text
 from bot.storage.entries import Entry, LogText, Undo
 from grammar.prose import listed
 from grammar.refusal import Refusal
@@ -58,7 +59,7 @@ async def undo(context: Context, line: UndoLine) -> Reply:
 
 
 def _stays_inside(entry: Entry) -> bool:
-    return not (entry.undo and entry.undo.reaches_outside)
+    return not entry.read_undo().reaches_outside
 
 
 async def _bad_count(context: Context, count: int, message: str, instead: int) -> Refusal:
@@ -119,15 +120,15 @@ def _require_own(context: Context, entries: Sequence[Entry]) -> None:
         )
 
 
-def _turn_over(context: Context, patcher: Patcher, entry: Entry, *, was_gm: bool) -> None:
+def _turn_over(context: Context, patcher: Patcher, entry: Entry, *, was_gm: bool) -> Undo:
     """Undo the entry, or redo it if it is undone. Either way, it keeps the patch that leads back."""
-    assert entry.undo
-    draft, gms = context.draft, context.draft.charter.gms
-    opposite = patcher.apply(entry.undo.patch)
+    draft, gms, undo = context.draft, context.draft.charter.gms, entry.read_undo()
+    opposite = patcher.apply(undo.patch)
     if draft.charter.gms != gms and not (was_gm or context.caller.manages_channels):
         raise Refusal("Only the GM can change who the GM is.", example="")
-    way_back = None if entry.undo.reaches_outside else Undo(opposite)
+    way_back = None if undo.reaches_outside else to_text(Undo(opposite))
     draft.rewritten.append(replace(entry, undo=way_back, undone=not entry.undone))
+    return undo
 
 
 async def _undo(context: Context, entries: Sequence[Entry]) -> Reply:
@@ -135,10 +136,9 @@ async def _undo(context: Context, entries: Sequence[Entry]) -> Reply:
     draft, was_gm, notes = context.draft, context.permissions.is_gm, list[Line]()
     patcher = Patcher(draft)
     for entry in entries:
-        assert entry.undo
-        _turn_over(context, patcher, entry, was_gm=was_gm)
+        undo = _turn_over(context, patcher, entry, was_gm=was_gm)
         draft.undone.append(entry.number)
-        moved_here, left = await reverse_moves(context, entry.undo)
+        moved_here, left = await reverse_moves(context, undo)
         notes += moves_notes(moved_here=moved_here, left=left)
     patcher.finish()
     logged = log_entry(context, LogText(f"Undid {_numbers(draft.rewritten)}", took=tuple(draft.undone)), None)

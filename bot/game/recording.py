@@ -14,6 +14,7 @@ from bot.replies.text import clipped
 from bot.replies.viewer import GM_VIEW, OFFSTAGE, TABLE, Viewer
 from bot.rules.characters import Character
 from bot.rules.ties import lapsed
+from bot.storage.codec import to_text
 from bot.storage.entries import Entry, LogText, Undo
 
 _SUMMARY_SIZE, _DETAILS_SIZE = 400, 16_000
@@ -24,7 +25,9 @@ def log_entry(context: Context, account: LogText, undo: Undo | None, draft: Draf
     """Add the command's log entry, which is what makes it a write. Returns what a button needs to refer to it."""
     draft = draft or context.draft
     stamped = account if account.stamp == context.stamp else replace(account, stamp=context.stamp)
-    draft.entry = Entry(draft.next_entry, context.store.now(), context.caller.id, stamped, undo)
+    draft.entry = Entry(
+        draft.next_entry, context.store.now(), context.caller.id, stamped, to_text(undo) if undo else None
+    )
     draft.note_user(context.caller.id)
     context.reply_campaign = draft.id
     if faces := context.dice.d20s:

@@ -43,8 +43,8 @@ class _Footprint:
     """What one command changed, and whom it depends on."""
 
     def __init__(self, entry: Entry) -> None:
-        assert entry.undo
-        self.entry, self.patch, self.reaches_outside = entry, entry.undo.patch, entry.undo.reaches_outside
+        undo = entry.read_undo()
+        self.entry, self.patch, self.reaches_outside = entry, undo.patch, undo.reaches_outside
         self._characters = {int(key): patch for key, patch in self.patch.get("characters", {}).items()}
         self.changed = set(self._characters)
         self.added_or_removed = {key for key, patch in self._characters.items() if isinstance(patch, list)}

@@ -3,6 +3,7 @@
 from dataclasses import field
 from typing import Any
 
+from bot.storage.codec import from_text
 from bot.values import immutable
 
 
@@ -64,5 +65,9 @@ class Entry:
     made_at: int
     user: int | None
     account: LogText
-    undo: Undo | None = None  # once the entry is undone, this leads forward again, for /redo
+    undo: str | None = None  # an Undo as JSON. Once the entry is undone, it leads forward again, for /redo
     undone: bool = False
+
+    def read_undo(self) -> Undo:
+        """It is kept as text, because freeing fifty large ones at once would hold up every other table."""
+        return from_text(Undo, self.undo or "{}")

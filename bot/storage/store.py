@@ -12,7 +12,7 @@ from bot.storage import writing
 from bot.storage.changes import CampaignWrite, Change
 from bot.storage.codec import from_text
 from bot.storage.database import Database, Row, Statement
-from bot.storage.entries import Entry, LogText, Undo
+from bot.storage.entries import Entry, LogText
 from bot.storage.library import Library
 from bot.storage.pacing import paced
 from bot.storage.records import Heading, Place, Question, Snapshot, Tally, new_id
@@ -177,4 +177,4 @@ class Store:
 
 def _entry(row: Row) -> Entry:
     number, made_at, user, undone, body, undo = row
-    return Entry(number, made_at, user, from_text(LogText, body), from_text(Undo, undo) if undo else None, bool(undone))
+    return Entry(number, made_at, user, from_text(LogText, body), undo, bool(undone))

@@ -164,7 +164,7 @@ def _log(write: CampaignWrite) -> Iterator[Statement]:
 
 
 def _entry_columns(entry: Entry) -> tuple[int | None, str, str | None]:
-    return entry.user, to_text(entry.account), to_text(entry.undo) if entry.undo else None
+    return entry.user, to_text(entry.account), entry.undo
 
 
 def _questions(write: CampaignWrite, now: int) -> Iterator[Statement]:
