@@ -1,6 +1,12 @@
 """Simulated fights between sides whose chances can be worked out on paper."""
 
+from dataclasses import replace
+
 import pytest
+
+from bot import bestiary
+from bot.odds import fights
+from bot.rulesets import ruleset_for
 
 FIGHTS = 400
 SLAYER = "+90 lethal"  # fells a Toughness of 0 whatever is rolled
@@ -78,3 +84,18 @@ async def test_a_seed_repeats_a_run_and_the_campaign_is_untouched(table):
     runs = [(await table.play(f"simulate Ogre vs Troll battles 60 seed {seed}")).data for seed in (3, 3, 4)]
     assert runs[0] == runs[1] != runs[2] | {"seed": 3}
     assert await table.state() == before
+
+
+async def test_more_fights_than_finish_in_time_are_refused_at_once(table):
+    assert "from 1 to 5,000" in await table.refusal("simulate Troll vs Ogre battles 5001")
+
+
+def test_with_no_count_a_crowd_fights_fewer_times_than_a_pair(monkeypatch):
+    monkeypatch.setattr(fights, "_DEFAULT_WORK", 600)
+    orc, ruleset = bestiary.creature("orc"), ruleset_for("save")
+
+    def fought(size):
+        orcs = [replace(orc, id=key, name=f"Orc {key}") for key in range(2 * size)]
+        return fights.simulate(ruleset, (orcs[:size], orcs[size:]), None, seed=1).count
+
+    assert 1 <= fought(20) < 4 and 20 < fought(1) < 200
