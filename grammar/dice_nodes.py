@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Literal
 
 from grammar import limits
 from grammar.refusal import Refusal
 from grammar.spans import Span
+from grammar.values import immutable
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Faces:
     """The faces that a modifier applies to."""
 
@@ -32,7 +33,7 @@ class Faces:
         return str(self.value) if self.comparison == "=" and self.value >= 0 else f"{self.comparison}{self.value}"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Keep:
     kind: Literal["kh", "kl", "dl", "dh"]
     count: int
@@ -48,7 +49,7 @@ class Keep:
         return f"{self.kind}{self.count}"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Explode:
     faces: Faces | None  # None is the highest face
 
@@ -59,7 +60,7 @@ class Explode:
         return f"!{self.faces.comparison}{self.faces.value}" if self.faces else "!"  # rollers disagree on a bare !8
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Reroll:
     faces: Faces
     once: bool
@@ -68,7 +69,7 @@ class Reroll:
         return f"{'ro' if self.once else 'rr'}{self.faces}"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Clamp:
     bound: int
     floor: bool
@@ -80,7 +81,7 @@ class Clamp:
         return f"{'mi' if self.floor else 'ma'}{self.bound}"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Count:
     faces: Faces
 
@@ -93,7 +94,7 @@ FUDGE = range(-1, 2)
 D20 = range(1, 21)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Number:
     value: int
 
@@ -101,7 +102,7 @@ class Number:
         return str(self.value)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Reference(Number):
     """A word that stands for a macro or a stat. It is replaced before anything is rolled."""
 
@@ -112,7 +113,7 @@ class Reference(Number):
         return self.name
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Dice:
     count: int
     faces: range
@@ -123,7 +124,7 @@ class Dice:
         return f"{self.count}d{sides}{''.join(map(str, self.modifiers))}"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Wrapped:
     """An expression with a sign, brackets or a tag around it. Only a minus sign changes its value."""
 
@@ -135,7 +136,7 @@ class Wrapped:
         return f"{self.before}{self.inner}{self.after}"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Operations:
     """Operators of one precedence, applied from left to right. It is flat, so a long sum needs no deep recursion."""
 
@@ -225,7 +226,7 @@ def extended(expression: Expression, terms: tuple[tuple[str, Expression], ...]) 
 Edge = Literal["adv", "dis"]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class RollOptions:
     repeats: int = 1
     edge: Edge | None = None
@@ -237,7 +238,7 @@ class RollOptions:
 NO_OPTIONS = RollOptions()
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Roll:
     """A whole roll. Building one checks everything that can be known before a die is thrown."""
 

@@ -148,7 +148,10 @@ class Scanner:
         self.kinds, self.keys, self._starts, self._ends_at = zip(*pieces, *_PAST_THE_END, strict=True)
         self.has_versus = not _VERSUS.isdisjoint(self.keys)
         self.roles = _after_versus(roles) if self.has_versus else roles
-        self.phrases = [self._phrase(at) if kind in ("word", "mark") else [] for at, kind in enumerate(self.kinds)]
+        self.phrases: list[list[Token]] = [[]] * len(self.kinds)  # the lexicon's, by where they start
+        for place in range(self.size):
+            if self.kinds[place] in ("word", "mark"):
+                self.phrases[place] = self._phrase(place)
         self._words: dict[int, list[Token]] = {}
         self._saved: Phrases | None = None
 
@@ -192,7 +195,8 @@ class Scanner:
         kind, found = self.kinds[place], self.phrases[place]
         if "SHEET_STAT" in self.roles and kind == "word":
             found = self._with_sheet_stat(place, found)
-        if "WEAPON" in self.roles and self._may_be_saved(place, found):
+        is_unlike = self._saved and kind != "quoted" and self._saved.first_words.isdisjoint(singulars(self.keys[place]))
+        if "WEAPON" in self.roles and not is_unlike and self._may_be_saved(place, found):
             found = self._with_saved(place, found)
         if found:
             return found

@@ -1,19 +1,20 @@
 """What a line means. Two readings of a line are one meaning if these values are equal."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from grammar.dice_nodes import Expression, Roll
 from grammar.phrases import Phrase
 from grammar.spans import Span, whole
 from grammar.text import name_key
+from grammar.values import immutable
 
 Me = Literal["me"]
 Terms = tuple[tuple[str, int], ...]
 _NOWHERE = whole("")
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Name:
     """A character, a group or a title, as it was typed. In quotes, it is exact."""
 
@@ -32,13 +33,13 @@ class Name:
 Names = tuple[Name, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Duration:
     length: str  # a number, or dice
     unit: str
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Stat:
     """A number for a sheet. A `value` of None clears it."""
 
@@ -50,7 +51,7 @@ class Stat:
     at: Span = field(default=_NOWHERE, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class SheetFlag:
     name: str
     on: bool = True
@@ -60,13 +61,13 @@ class SheetFlag:
 SheetEntry = Stat | SheetFlag
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class TypedLoss:
     name: str  # as in "str damage", "str score damage" and "negative level"
     amount: str  # a number, or dice. In /heal, none is all of it
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Call:
     """A save that an attack calls for, and what hangs on it."""
 
@@ -85,7 +86,7 @@ class Call:
 SNEAK_ATTACK = "sneak attack"  # the one maneuver whose dice a line can give
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class UsesLine:
     """So many charges, so many a day, or one every so often."""
 
@@ -94,7 +95,7 @@ class UsesLine:
     every: Duration | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class SwingLine:
     """What a line says of one swing. A saved weapon supplies whatever it leaves out."""
 
@@ -127,7 +128,7 @@ class SwingLine:
         return not (self.weapon or self.damage or self.calls or self.is_contest)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class AttackLine:
     swings: tuple[SwingLine, ...]
     targets: Names = ()
@@ -145,7 +146,7 @@ class AttackLine:
     given: Terms = ()  # figures that are on no sheet, such as that object's Toughness
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class CastLine:
     spell: str
     caster: Name | None = None
@@ -169,7 +170,7 @@ class CastLine:
     restated: frozenset[str] = frozenset()  # the spell's save, what that does, and the energy of its dice
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class WeaponLine:
     """A weapon, as its one swing, or a routine, as the swings of saved weapons."""
 
@@ -179,12 +180,12 @@ class WeaponLine:
     is_routine: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Owner:
     user: int | Me | None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class SheetLine:
     names: Names
     entries: tuple[SheetEntry, ...] = ()
@@ -197,7 +198,7 @@ class SheetLine:
     offstage: bool | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class NamesLine:
     """Characters, and perhaps a few words about them."""
 
@@ -207,7 +208,7 @@ class NamesLine:
     note: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class ActionLine:
     names: Names
     action: str  # or the condition that is shaken off
@@ -220,7 +221,7 @@ class ActionLine:
     purpose: Name = Name()  # the rest of the line
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class HealingLine:
     """A Healing power. With no rank, it is the one on its user's sheet."""
 
@@ -229,7 +230,7 @@ class HealingLine:
     faces: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class MarksLine:
     names: Names
     marks: Terms  # levels or conditions, or "hit", each with its count
@@ -239,13 +240,13 @@ class MarksLine:
     power: HealingLine | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class RestLine:
     names: Names
     rounds: int
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Ending:
     """When a condition ends, other than after so many rounds."""
 
@@ -253,14 +254,14 @@ class Ending:
     whose: Name | Literal["its own", "whoever is up"] = "its own"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class TypedModifier:
     to: str
     amount: int
     type: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class ConditionLine:
     names: Names
     conditions: Names  # none, if the modifiers have no name
@@ -271,7 +272,7 @@ class ConditionLine:
     losses: tuple[TypedLoss, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class CheckLine:
     names: Names = ()
     stat: Name = field(default_factory=Name)
@@ -292,7 +293,7 @@ class CheckLine:
     spare: bool = False  # a reroll uses Luck, and no point
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Entrant:
     """A name in a list, with its own number: an initiative, or how many there are."""
 
@@ -301,49 +302,49 @@ class Entrant:
     together: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class EntrantsLine:
     entrants: tuple[Entrant, ...] = ()
     together: bool = False  # said first, and so of every group
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class FightLine:
     sides: tuple[tuple[Entrant, ...], ...]
     settings: Terms = ()
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class UndoLine:
     count: int | None
     entry: int | None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class LogLine:
     count: int | None
     full: bool
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class ImportLine:
     clash: str | None
     hidden: bool
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class GmLine:
     change: str
     users: tuple[int | Me, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class RuleLine:
     name: Name
     value: Name
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class CampaignLine:
     """A campaign, by its name, its channel or its id."""
 
@@ -353,13 +354,13 @@ class CampaignLine:
     confirmed: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class RollLine:
     roll: Roll  # its macro and stats are still words
     by: Phrase | None = None  # what follows "by" in its label
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class MacroLine:
     name: Span
     roll: Roll

@@ -101,7 +101,10 @@ class Sheet:
 
     def saved(self, name: str) -> Attack | Routine | None:
         key = name_key(name)
-        return next((each for each in self.arsenal if name_key(each.name) == key), None)
+        for each in self.arsenal:
+            if name_key(each.name) == key:
+                return each
+        return None
 
     @property
     def arsenal(self) -> tuple[Attack | Routine, ...]:
