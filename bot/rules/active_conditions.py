@@ -64,7 +64,8 @@ _VULNERABLE = 150
 _KEPT, _SUMS_KEPT = 64, 1_024
 _LATEST: dict[int, tuple[Character, Ruleset, ActiveConditions]] = {}
 _WORDS: dict[int, tuple[Sheet, Ruleset, Words]] = {}
-_SUMS: dict[Hashable, tuple[Any, ...]] = {}
+_SUMS: dict[Hashable, ActiveConditions] = {}
+_besides_marks = attrgetter(*(each.name for each in fields(ActiveConditions) if each.name != "marks"))
 # All of a condition but how many there are, and how long it has left.
 essence = attrgetter(*(each.name for each in fields(Condition) if each.name not in ("count", "rounds", "anchor")))
 # The engine's own counters, which are no part of any ruleset.
@@ -164,20 +165,21 @@ def _added_up(ruleset: Ruleset, conditions: Iterable[Condition], words: Words) -
         if len(_SUMS) >= _SUMS_KEPT:
             _SUMS.clear()
         rest = _SUMS[key] = _with_traits(ruleset, borne, marks, words)
-    return ActiveConditions(marks, *rest)
+    return ActiveConditions(marks, *_besides_marks(rest))
 
 
-def _with_traits(ruleset: Ruleset, borne: Sequence[Condition], marks: Counter[str], words: Words) -> tuple[Any, ...]:
+def _with_traits(ruleset: Ruleset, borne: Sequence[Condition], marks: Counter[str], words: Words) -> ActiveConditions:
     own = tuple([(each.name, _in_ranks(ruleset, each, modifier)) for each in borne for modifier in each.modifiers])
-    active, *rest = _from_traits(ruleset, tuple(_roots(ruleset, borne, words)), own, words)
-    shown = {name: ruleset.rules[name] for trait in active.values() for name in trait.shows}
-    return _gained(ruleset, borne, marks) | shown, active, *rest
+    state = _from_traits(ruleset, tuple(_roots(ruleset, borne, words)), own, words)
+    shown = {name: ruleset.rules[name] for trait in state.active.values() for name in trait.shows}
+    return replace(state, gained=_gained(ruleset, borne, marks) | shown)
 
 
 @lru_cache(maxsize=1024)
 def _from_traits(
     ruleset: Ruleset, roots: tuple[tuple[str, Borne], ...], own: tuple[Given, ...], words: Words
-) -> tuple[Any, ...]:
+) -> ActiveConditions:
+    """With no marks, and nothing gained."""
     found = _active(ruleset, roots)
     traits = [(ruleset.all_traits[key], how) for key, how in found]
     given = [(how.source, _as_borne(each, how)) for trait, how in traits for each in trait.modifiers]
@@ -185,16 +187,18 @@ def _from_traits(
     for source, modifier in (*given, *own):
         modifiers.setdefault(short_name(modifier.to), []).append((source, modifier))
     protections = [(how.source, each) for trait, how in traits for each in trait.protections]
-    return (
-        {key: ruleset.all_traits[key] for key, _ in found},
-        frozenset([*(key for key, _ in found), words[-1][0]]),
-        {flag: how.source for trait, how in traits for flag in trait.flags},
-        modifiers,
-        (*_written_protections(ruleset, (word for word, _ in words)), *protections),
-        tuple(replace(each, when=each.when + how.only) for trait, how in traits for each in trait.attacks_are),
-        max([(0, ""), *((trait.miss_percent, how.source) for trait, how in traits if trait.miss_percent)]),
-        max([(0, ""), *((trait.concealed_percent, how.source) for trait, how in traits if trait.concealed_percent)]),
-        any(isinstance(trait, ConditionRule) and (trait.toward_it or trait.toward_others) for trait, _ in traits),
+    return ActiveConditions(
+        marks=Counter(),
+        gained={},
+        active={key: ruleset.all_traits[key] for key, _ in found},
+        tags=frozenset([*(key for key, _ in found), words[-1][0]]),
+        flags={flag: how.source for trait, how in traits for flag in trait.flags},
+        modifiers=modifiers,
+        protections=(*_written_protections(ruleset, (word for word, _ in words)), *protections),
+        attack_tags=tuple(replace(each, when=each.when + how.only) for trait, how in traits for each in trait.attacks_are),
+        misses=max([(0, ""), *((trait.miss_percent, how.source) for trait, how in traits if trait.miss_percent)]),
+        concealment=max([(0, ""), *((trait.concealed_percent, how.source) for trait, how in traits if trait.concealed_percent)]),
+        has_ties=any(isinstance(trait, ConditionRule) and (trait.toward_it or trait.toward_others) for trait, _ in traits),
     )
 
 

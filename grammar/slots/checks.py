@@ -15,6 +15,9 @@ _KNOWN = ("STAT", "ABILITY", "FIGURE", "SKILL", "SHEET_STAT", "NAMED_CHECK")
 def check(reading: Reading) -> CheckLine:
     opponents, opposing = _other_side(reading)
     parts, helpers, passive = reading.parts, reading.one("helpers"), reading.one("passive")
+    for index in parts.places("versus"):
+        if parts.kind(index + 1) == "dc" and parts[index + 1].role == "DC":  # as in "will vs DC 18"
+            parts.settle(index, "pause")
     if passive and not opponents:
         raise Misfit(f"Only an opponent is {passive.at.text}. {_OPPOSED}", at=passive.at)
     for index in parts.places("secret"):

@@ -106,7 +106,7 @@ def marks(reading: Reading) -> MarksLine:
     if reading.all("curing") and not reading.all("mark", "restored"):
         raise Misfit("Give the cure's dice or points, as in 1d8+5.", at=reading.all("curing")[0].at)
     for part in reading.all("mark"):
-        name, count = part.get("LEVEL", "CONDITION", "HITS"), part.number("COUNT")
+        name, count = part.get("LEVEL", "CONDITION", "HITS"), part.number("COUNT", "TIMES")
         if part.get("CONDITION", "HITS") and any(
             each.role == "LEVEL" for each in reading.scanner.words(part.tokens[-1].start)
         ):

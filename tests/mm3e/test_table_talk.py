@@ -64,6 +64,8 @@ async def test_a_name_in_quotes_is_kept_in_a_choice(fight):
         ("Ace defends", "/action Ace defends"),
         ("trip Slab by Ace", "/action trip Slab by Ace"),
         ("action Ace feints Slab using acrobatics", "/action Ace agile feint Slab"),
+        ("mark bruise on Ace", "/mark Ace bruise"),
+        ("attack 5 hit +3 vs Slab -2 for range", "/attack 5 hit +3 vs Slab -2 to hit # range"),
         ("rest Ace", "/rest Ace 1 minute"),
     ],
 )
@@ -93,6 +95,12 @@ async def test_a_reroll_is_of_the_roll_that_it_names(fight):
     await fight.play("character edit Ace hero 1\ncheck Ace will 40")
     assert "not of toughness" in await fight.refusal("reroll Ace toughness")
     await fight.play("reroll Ace's will save")
+
+
+async def test_a_dc_may_follow_vs_and_a_count_its_damage(fight):
+    await fight.play("mark Ace bruise x3")
+    result = await fight.check("Ace toughness vs DC 18 rolled 10")
+    assert (result["dc"], result["total"]) == (18, 14)
 
 
 async def test_a_holder_lets_go(fight):
