@@ -245,7 +245,10 @@ class Roster:
             return [self.find(name, from_bestiary=from_bestiary)]
         if not group and name.key.endswith(_PARTY):
             message = "Nobody has an owner yet, so there is no party. Name them, or give each mine or owner @player."
-            raise Refusal(message, at=name.at, example="/character edit Knight mine")
+            rule, known = self._draft.ruleset.rerolls, filter(TABLE.sees, self.everyone())
+            heroes = [typeable(each.name) for each in known if rule and rule.stat in each.sheet.stats]
+            choices = [mend(name.at, ", ".join(heroes))] * bool(heroes)
+            raise Refusal(message, at=name.at, example="/character edit Knight mine", choices=choices)
         if not group:
             raise Refusal(f"{cited(name.text)} does not match the characters here.", at=name.at, example="/status")
         if in_fight and not (group := self.present(group)):

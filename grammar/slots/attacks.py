@@ -88,6 +88,8 @@ def contest(reading: Reading) -> AttackLine:
     if doers[1:] or names[2:] or (names[1:] and foes[-1].kind != "foe"):
         raise Misfit("Name who acts, and then one target, as in Knight: feint Ogre.")
     swing = SwingSlots(reading, reading.all("hit", "adjustment", "entered_hit")).line()
+    if skill := reading.one("skill"):
+        swing = replace(swing, name=skill.value)
     return AttackLine(
         (_with_bonus(replace(swing, maneuvers=((deed.value, 0),), is_contest=True)),),
         tuple(names[:1]),

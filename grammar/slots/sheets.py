@@ -146,7 +146,7 @@ def _entries(reading: Reading) -> Iterator[SheetEntry]:
                 entry = entry_of(part, previous)
                 previous = entry.name
                 yield entry
-                yield from _defensive_roll(reading, part, entry)
+                yield from _implied(reading, part, entry)
         previous = "" if kind == "word" else previous
     yield from _level(reading)
 
@@ -178,10 +178,13 @@ def _slots(part: Part) -> SheetFlag:
     return SheetFlag(f"slots {'/'.join(map(str, counts))}", at=part.at)
 
 
-def _defensive_roll(reading: Reading, part: Part, entry: SheetEntry) -> list[Stat]:
-    """In `Toughness 8/5`, the second figure is without it. A line may state it as well."""
+def _implied(reading: Reading, part: Part, entry: SheetEntry) -> list[Stat]:
+    """`Toughness 8/5` gives Defensive Roll too, and `Impervious Toughness 8` a new character's Toughness."""
     if part.kind == "ranked" and entry.name not in reading.system.ranked_traits:
         raise Misfit(f"{cited(entry.name)} takes no number here.", at=part.at)
+    is_all_of_it = entry.name == "impervious" and "tough" in part.at.text.lower() and bool(reading.all("new_name"))
+    if is_all_of_it and all(each.value != "toughness" for each in reading.all("stat")):
+        return [Stat("toughness", part.number("NUMBER", "SIGNED"), at=part.at)]
     if not part.token("TWO_FIGURES"):
         return []
     whole, *rest = map(part.integer, part.get("TWO_FIGURES").split("/"))
@@ -212,10 +215,13 @@ def _words(reading: Reading, parts: Sequence[Part], previous: str) -> SheetFlag:
 
 def entry_of(part: Part, previous: str = "") -> SheetEntry:
     energy = ENERGIES.get(part.get("ENERGY") or "")
+    if part.role == "POWER_LEVEL":
+        return Stat("pl", int(part.value[2:]), at=part.at)
     if part.kind == "size":  # in steps from Medium
         return Stat("size", keys("SIZE").index(part.value) - keys("SIZE").index("size medium"), at=part.at)
     if part.kind == "gain":
-        number = part.number("COUNT", "BONUS", "RANK") or 0
+        number = part.number("COUNT", "BONUS", "RANK")
+        number = 1 if number is None else number
         is_change = part.role != "RANK"
         number = -number if part.get("GAIN") == "spends" else number
         return Stat(part.tokens[-1].value, number, is_change, is_change, at=part.at)

@@ -12,6 +12,8 @@ async def tapped(fight, line):
 @pytest.mark.parametrize(
     ("printed", "plain"),
     [
+        ("PL9 Tou 6 • Dodge 5", "pl 9 toughness 6 dodge 5"),
+        ("fort 2 impervious toughness 11", "fort 2 toughness 11 impervious 11"),
         ("STR 4, STA -, Fortitude Immune, Toughness 9, Will —", "str 4 toughness 9 immune fortitude, immune will"),
         ("Toughness 7/3* | Will 2", "toughness 7 defensive roll 4 will 2"),
         ("toughness 7 (3 without Defensive Roll)", "toughness 7 defensive roll 4"),

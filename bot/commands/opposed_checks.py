@@ -1,0 +1,91 @@
+"""The checks of `/check` that others help with, or oppose."""
+
+from bot.game.checks import concluded, stat_of
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from bot.commands.attacks import check_dice_fit
+from bot.formats.sheet_lines import kept_as
+from bot.formats.weapon_lines import inflicted, rounds_of
+from bot.game.acting import require_able
+from bot.game.bounds import check_called
+from bot.game.catalog import Command
+from bot.game.context import Context
+from bot.game.open_rolls import leave_owed, offer_chances, roll_buttons, roll_call
+from bot.game.recording import record, record_secret
+from bot.game.undoing import patch_back
+from bot.replies.checks import CheckResult, checks_reply, logged_check
+from bot.replies.reply import Reply
+from bot.replies.text import Line, clipped, duration
+from bot.replies.viewer import TABLE, Viewer
+from bot.rules import limits
+from bot.rules.active_conditions import active_conditions, has_fallen
+from bot.rules.characters import Character
+from bot.rules.checks import Rolled, Roller, fails_unrolled, is_save, is_untrained, roll_called, skill_of
+from bot.rules.conditions import after_action
+from bot.rules.contests import contest
+from bot.rules.ladders import first_borne, step_down, step_up
+from bot.rules.late_saves import caught_up
+from bot.rules.marks import after_rolling
+from bot.rules.pending import CalledCheck, Moment, Recovery
+from bot.rules.protections import immunity
+from bot.rules.rerolls import chance_after
+from bot.rules.results import inflicted as with_inflicted
+from bot.rules.rollers import Entered
+from bot.rules.ruleset import NamedCheck
+from bot.rules.stats import SAVES, stat_title, stat_value, stated_or_ability
+from bot.storage.entries import LogText, Undo
+from grammar.lexicon import COMMON_STATS, KNOWN_STATS, spellings
+from grammar.near_misses import near_misses
+from grammar.parser import Expectation
+from grammar.printer import printed
+from grammar.prose import cited, listed
+from grammar.refusal import Choice, Refusal, mend
+from grammar.syntax import CheckLine, Name
+from grammar.text import name_key, typeable
+
+
+def contested(
+    context: Context, line: CheckLine, starters: Sequence[Character], task: CalledCheck, entered: Entered
+) -> tuple[list[tuple[CalledCheck, CheckResult]], list[Character]]:
+    """Everyone rolls at once, whoever owns them. Returns the helpers and the opponents too."""
+    ruleset = context.ruleset
+    helpers, opponents = (
+        context.names.find_list(names, in_fight=True) if names else [] for names in (line.helpers, line.opponents)
+    )
+    everyone = [*starters, *helpers, *opponents]
+    if len({each.id for each in everyone}) < len(everyone):
+        raise Refusal("A character can have only one part in a check.", example="")
+    if len(everyone) > limits.TARGETS:
+        raise Refusal(f"One command can roll at most {limits.TARGETS} checks.")
+    if helpers and starters[1:]:
+        raise Refusal("Name the one character whom the others help.", example="")
+    require_able(context, helpers, "help", "")
+    check_dice_fit(entered, 1 + len(helpers) + len(opponents) * (not line.passive))
+    in_order = [*helpers, *list(starters) * (line.total is None and not line.takes), *opponents]
+    context.permissions.require_control(in_order[: len(line.faces)], "enter its die")
+    theirs = [
+        (each, CalledCheck("check", _opposing_stat(context, line, task.stat, opponents), takes=10 * line.passive))
+        for each in opponents
+    ]
+    roller = context.roller(entered)
+    sides = contest(ruleset, task, starters, helpers, theirs, roller)
+    results = [
+        (
+            each.task,
+            concluded(context, each.character, each.task, each.roll, roller)._replace(part=each.part, tie=each.tie),
+        )
+        for each in sides
+    ]
+    return results, [*helpers, *opponents]
+
+
+def _opposing_stat(context: Context, line: CheckLine, stat: str, opponents: Sequence[Character]) -> str:
+    if line.opposing:
+        return stat_of(context, line.opposing, opponents)
+    if usual := context.ruleset.checks.opposed_by.get(stat, stat * (stat in spellings("ABILITY"))):
+        return usual
+    choices = [Choice(stat_title(stat), printed(replace(line, opposing=line.stat)))]
+    raise Refusal("Say what the other side rolls, after its name.", example="", choices=choices)
+
+
