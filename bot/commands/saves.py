@@ -7,13 +7,13 @@ from bot.commands.attacks import check_dice_fit, record_strikes
 from bot.commands.checks import (
     call_checks,
     checkers,
-    make_called_check,
     offers_dice,
     record_checks,
     roll_checks,
     suggest_stats,
 )
 from bot.game.catalog import Command, Control
+from bot.game.checks import make_called_check
 from bot.game.context import Context
 from bot.game.recording import record
 from bot.replies.action_result import ActionResult

@@ -1,42 +1,29 @@
 """A check's line as the task that the rules roll, and what follows from the roll."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.formats.sheet_lines import kept_as
 from bot.formats.weapon_lines import inflicted, rounds_of
-from bot.game.acting import require_able
 from bot.game.bounds import check_called
-from bot.game.catalog import Command
 from bot.game.context import Context
-from bot.game.open_rolls import leave_owed, offer_chances, roll_buttons, roll_call
-from bot.game.recording import record, record_secret
-from bot.game.undoing import patch_back
-from bot.replies.checks import CheckResult, checks_reply, logged_check
-from bot.replies.reply import Reply
-from bot.replies.text import Line, clipped, duration
-from bot.replies.viewer import TABLE, Viewer
+from bot.replies.checks import CheckResult
+from bot.replies.text import duration
 from bot.rules import limits
-from bot.rules.active_conditions import active_conditions, has_fallen
+from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
 from bot.rules.checks import Rolled, Roller, fails_unrolled, is_save, is_untrained, roll_called, skill_of
 from bot.rules.conditions import after_action
-from bot.rules.contests import contest
 from bot.rules.ladders import first_borne, step_down, step_up
 from bot.rules.late_saves import caught_up
 from bot.rules.marks import after_rolling
-from bot.rules.pending import CalledCheck, Moment, Recovery
+from bot.rules.pending import CalledCheck, Moment
 from bot.rules.protections import immunity
-from bot.rules.rerolls import chance_after
 from bot.rules.results import inflicted as with_inflicted
-from bot.rules.rollers import Entered
 from bot.rules.ruleset import NamedCheck
 from bot.rules.stats import SAVES, stat_title, stat_value, stated_or_ability
-from bot.storage.entries import LogText, Undo
 from grammar.lexicon import COMMON_STATS, KNOWN_STATS, spellings
 from grammar.near_misses import near_misses
-from grammar.parser import Expectation
-from grammar.printer import printed
 from grammar.prose import cited, listed
 from grammar.refusal import Choice, Refusal, mend
 from grammar.syntax import CheckLine, Name
@@ -212,5 +199,3 @@ def _after_named(context: Context, character: Character, named: NamedCheck, *, f
     if milder := listed(name for name in now if name not in before):
         return f"is only {milder}"
     return f"has one mark of {worst} fewer" if worst in now else f"is no longer {worst}"
-
-

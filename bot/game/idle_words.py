@@ -26,6 +26,13 @@ def _rolls_attack(ruleset: Ruleset, swing: AttackAttempt) -> bool:
     return any(map(ruleset.is_attack_roll, rolled))
 
 
+def _is_rolled(ruleset: Ruleset, swing: AttackAttempt, skill: str) -> bool:
+    """Whether its maneuver is made with that skill, or may be."""
+    rolled = [each.opposed_by for each in effects_of(ruleset, swing) if isinstance(each, Effect)]
+    parts = (part for each in rolled if each in ruleset.totals for part in ruleset.totals[each].parts)
+    return skill.lower() in (*rolled, *(name for part in parts for name in part.split(" or ")))
+
+
 def check_words_act(ruleset: Ruleset, line: AttackLine, typed: SwingLine, swing: AttackAttempt) -> None:
     """Refuse a word that would change nothing, since the player expects it to."""
     attack, confirms = swing.attack, "confirm" in dict(line.settings)
@@ -41,7 +48,7 @@ def check_words_act(ruleset: Ruleset, line: AttackLine, typed: SwingLine, swing:
         if (maneuver.helps_against is not None) != (line.foe is not None) and maneuver.alone:
             said = "helps an ally against a foe" if line.foe is None else "takes one target"
             raise Refusal(f"“{name}” {said}.", example="/action Knight: aid Adept against Ogre" * (line.foe is None))
-        if typed.name and maneuver.action and not ruleset.typed_damage:
+        if typed.name and maneuver.action and not ruleset.typed_damage and not _is_rolled(ruleset, swing, typed.name):
             raise Refusal(f"I do not know what “{typed.name}” does in that {name}.", example="")
         if line.face and not maneuver.aimed:
             raise Refusal(f"“{name}” has no roll to hit. Give its dice in order, as in rolled 12/7.", example="")

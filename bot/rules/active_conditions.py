@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import field, fields, replace
 from functools import lru_cache
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bot.rules.characters import Character, Condition
 from bot.rules.effects import HALF
@@ -195,10 +195,16 @@ def _from_traits(
         flags={flag: how.source for trait, how in traits for flag in trait.flags},
         modifiers=modifiers,
         protections=(*_written_protections(ruleset, (word for word, _ in words)), *protections),
-        attack_tags=tuple(replace(each, when=each.when + how.only) for trait, how in traits for each in trait.attacks_are),
+        attack_tags=tuple(
+            replace(each, when=each.when + how.only) for trait, how in traits for each in trait.attacks_are
+        ),
         misses=max([(0, ""), *((trait.miss_percent, how.source) for trait, how in traits if trait.miss_percent)]),
-        concealment=max([(0, ""), *((trait.concealed_percent, how.source) for trait, how in traits if trait.concealed_percent)]),
-        has_ties=any(isinstance(trait, ConditionRule) and (trait.toward_it or trait.toward_others) for trait, _ in traits),
+        concealment=max(
+            [(0, ""), *((trait.concealed_percent, how.source) for trait, how in traits if trait.concealed_percent)]
+        ),
+        has_ties=any(
+            isinstance(trait, ConditionRule) and (trait.toward_it or trait.toward_others) for trait, _ in traits
+        ),
     )
 
 

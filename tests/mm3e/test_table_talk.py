@@ -68,11 +68,12 @@ async def test_a_name_in_quotes_is_kept_in_a_choice(fight):
         ("action Ace feints Slab using acrobatics", "/action Ace agile feint Slab"),
         ("mark bruise on Ace", "/mark Ace bruise"),
         ("attack 5 hit +3 vs Slab -2 for range", "/attack 5 hit +3 vs Slab -2 to hit # range"),
+        ("check heroes stealth", "/check Imp stealth"),
         ("rest Ace", "/rest Ace 1 minute"),
     ],
 )
 async def test_one_tap_mends_it(fight, line, choice):
-    await fight.play("character add Imp toughness 1")
+    await fight.play("character add Imp toughness 1 hero 1")
     assert (await fight.send(line)).data["choices"][0] == choice
 
 
@@ -103,6 +104,11 @@ async def test_a_dc_may_follow_vs_and_a_count_its_damage(fight):
     await fight.play("mark Ace bruise x3")
     result = await fight.check("Ace toughness vs DC 18 rolled 10")
     assert (result["dc"], result["total"]) == (18, 14)
+
+
+async def test_a_maneuver_may_name_its_own_skill_and_no_other(fight):
+    await fight.play("action Ace feints Slab with deception")
+    assert "stealth" in await fight.refusal("action Ace feints Slab with stealth")
 
 
 async def test_a_holder_lets_go(fight):
