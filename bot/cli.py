@@ -104,8 +104,11 @@ def _build_grammars() -> None:
     """First, because that leaves megabytes of gaps in the heap, which the imports after it then fill."""
     from grammar.parser import warm_up
 
+    gc.freeze()  # what is loaded by now stays, and walking it again and again took a fifth of the start
+    gc.set_threshold(100_000)
     warm_up()
     gc.collect()
+    gc.freeze()
 
 
 def _health(config: Config) -> int:
