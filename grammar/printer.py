@@ -306,6 +306,7 @@ def _check(line: CheckLine) -> str:
         "secret" * line.secret,
         _names(line.names, ":"),
         _checked_stat(line.stat),
+        f"{line.bonus:+} in all" if line.bonus is not None else "",
         f"{line.modifier:+}" if line.modifier is not None else "",
         f"dc {line.dc}" * (line.dc is not None),
         line.condition and _joined(["or", quoted(line.condition), _duration(line.duration)]),
@@ -316,6 +317,7 @@ def _check(line: CheckLine) -> str:
         "extra effort" * line.effort,
         line.helpers and f"helped by {_names(line.helpers)}",
         line.opponents and _joined(["vs", _names(line.opponents, ":"), _checked_stat(line.opposing)]),
+        f"{line.opposing_bonus:+} in all" if line.opposing_bonus is not None else "",
         "passive" * line.passive,
         "luck" * line.spare,
     ]

@@ -291,6 +291,8 @@ class CheckLine:
     passive: bool = False  # their die counts as 10
     effort: bool = False
     spare: bool = False  # a reroll uses Luck, and no point
+    bonus: int | None = None  # in place of the sheet's
+    opposing_bonus: int | None = None
 
 
 @immutable

@@ -14,11 +14,11 @@ from bot.game.context import Context
 from bot.replies.characters import StateChange
 from bot.replies.reply import Reply, Tone
 from bot.replies.viewer import TABLE
-from bot.rules.active_conditions import active_conditions
+from bot.rules.active_conditions import active_conditions, has_fallen
 from bot.rules.characters import Character
 from bot.rules.conditions import after_action, check_can_take, without_condition
 from bot.rules.ladders import first_borne
-from bot.rules.maneuvers import used
+from bot.rules.maneuvers import used, weapon_tag
 from bot.rules.marks import by_the_rules, exerted, gaining
 from bot.rules.points import after_spending, points_of
 from bot.rules.ruleset import ActionRule, Ruleset
@@ -30,7 +30,7 @@ from grammar.refusal import Choice, Refusal
 from grammar.scanner import Scanner
 from grammar.slots.reading import as_note
 from grammar.syntax import ActionLine, AttackLine, CheckLine, Name, NamesLine
-from grammar.text import quoted, typeable
+from grammar.text import name_key, quoted, typeable
 
 _CHOICES = 10
 
@@ -78,7 +78,9 @@ async def _contest(context: Context, line: AttackLine) -> Reply:
         line = replace(line, attackers=(Name(doer.name, True),), targets=(Name(opponent.name, True),))
     if not line.foe and any(each.helps_against for _, _, each in used(ruleset, line.swings[0].maneuvers)):
         named = context.names.find_list((*line.attackers, *line.targets))
-        foes = [each.name for each in everyone.values() if each not in named and TABLE.knows(each)][:_CHOICES]
+        able = [each for each in everyone.values() if each not in named and not has_fallen(ruleset, each)]
+        able.sort(key=lambda each: bool(points_of(ruleset, each)))  # heroes are less likely foes
+        foes = [each.name for each in able if TABLE.knows(each)][:_CHOICES]
         choices = [Choice(name, printed(replace(line, foe=Name(name, typeable(name) != name)))) for name in foes]
         raise Refusal("That helps an ally against a foe. Which foe?", choices=choices)
     return cast(Reply, await attack.run(context, line))
@@ -115,6 +117,8 @@ async def action(context: Context, line: ActionLine | AttackLine) -> Reply:
     if name in ruleset.maneuvers and (line.targets or line.purpose):
         return await _with_a_target(context, characters, line)
     _check_fits(line, rule)
+    if rule is None and (cancelling := _forestalled(ruleset, characters[0], name)):
+        return cast(Reply, await action.run(context, replace(line, action=cancelling, shakes_off=False)))
     if rule is None:
         return _shake_off(context, characters, name)
     if line.with_a_point and not (rule.costs_a_point or rule.gives in _cancelled(ruleset)):
@@ -140,7 +144,10 @@ async def action(context: Context, line: ActionLine | AttackLine) -> Reply:
             [_cancelled(ruleset)[rule.gives]],
         )
     if bonus := _bonus_for(rule, line):
-        after = [gaining(ruleset, each, by_the_rules(ruleset, bonus, draft.now)) for each in after]
+        after = [
+            gaining(ruleset, each, replace(by_the_rules(ruleset, bonus, draft.now), only=_power_named(each, line)))
+            for each in after
+        ]
         told.insert(0, ruleset.rules[bonus].meaning)
     remark = " ".join(told)
     is_seen = all(map(TABLE.sees, characters))
@@ -167,9 +174,23 @@ def _cancelled(ruleset: Ruleset) -> dict[str, str]:
     return {name: each.meaning for each in ruleset.actions.values() if each.costs_a_point for name in each.ends}
 
 
+def _forestalled(ruleset: Ruleset, character: Character, condition: str) -> str:
+    """The action that keeps off a condition which it has still to gain, as fatigue after extra effort is."""
+    has = active_conditions(ruleset, character).gained
+    for name, each in ruleset.actions.items() if condition not in has else ():
+        if each.costs_a_point and any(condition in has[ended].becomes for ended in each.ends if ended in has):
+            return name
+    return ""
+
+
 def _bonus_for(rule: ActionRule, line: ActionLine) -> str:
     words = line.purpose.key.replace(",", " ").split()
     return next((condition for word, condition in (rule.purposes or {}).items() if word in words), "")
+
+
+def _power_named(character: Character, line: ActionLine) -> str:
+    named = (each.name for each in character.sheet.weapons if f" {name_key(each.name)} " in f" {line.purpose.key} ")
+    return next(map(weapon_tag, named), "")
 
 
 def _to_shake_off(context: Context, character: Character, line: ActionLine) -> str:

@@ -103,7 +103,7 @@ def roll_checks(
         is_now = entered.resists or line.secret or line.takes
         results = [
             (task, CheckResult(each, task.stat, task.dc, None, label=task.label))
-            if waits(each) and not (is_now or fails_unrolled(ruleset, each, task.stat))
+            if waits(each) and not (is_now or fails_unrolled(ruleset, each, task))
             else (task, make_called_check(context, each, task, context.roller(entered)))
             for each in characters
         ]
@@ -114,8 +114,8 @@ def roll_checks(
             context, reply, account, Undo(patch_back(context.draft)) if context.draft.touched else None
         )
     exposes = (
-        [*characters, *others * bool(line.faces[1:] or line.helpers or line.takes)]
-        if entered.resists or line.modifier
+        [*characters, *others * bool(line.faces[1:] or line.helpers or line.takes or line.opposing_bonus is not None)]
+        if entered.resists or line.modifier or (line.bonus, line.opposing_bonus) != (None, None)
         else ()
     )
     return record_checks(context, results, exposes=exposes)

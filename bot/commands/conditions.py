@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from bot.commands.damage import record_states
 from bot.formats.weapon_lines import loss_from, rounds_of
@@ -64,7 +64,9 @@ def usual_conditions(ruleset: Ruleset) -> list[str]:
     "attack, damage, saves or checks. With no duration, it lasts until it is removed, or as long as a named buff does.",
     suggest=_suggest_new,
 )
-async def add(context: Context, line: ConditionLine) -> Reply:
+async def add(context: Context, line: ConditionLine | NamesLine) -> Reply:
+    if isinstance(line, NamesLine):  # as in "Ogre no longer prone"
+        return cast(Reply, await remove.run(context, line))
     ruleset, now, characters = context.ruleset, context.draft.now, context.names.find_list(line.names)
     is_gift = _is_gift(ruleset, line)
     context.permissions.require_control(
@@ -84,6 +86,8 @@ async def add(context: Context, line: ConditionLine) -> Reply:
     given = [_give(context, line, each, conditions) for each in characters]
     working = f"{dice} rounds: rolled {rounds}" if "d" in dice else rolled
     remarks = [condition_remark(ruleset, each) for each in conditions]
+    if lasting.until == "next turn ends" and not lasting.turn_of and any(name in ruleset.levels for name in names):
+        remarks.append("That lasts until its next turn ends.")  # which is not shown beside a level
     remarks += dict.fromkeys(rule.meaning for name in losses if (rule := loss_rule(ruleset, name)))
     if cancelled := dict.fromkeys(name for each in given if TABLE.knows(each.after) for name in each.cancelled):
         remarks.append(f"It cancels {listed(cancelled)}, which leaves neither.")

@@ -8,12 +8,12 @@ from bot.game.catalog import Command
 from bot.game.context import Context
 from bot.game.healing import by_power, cure, with_losses, without_losses
 from bot.game.recording import record
-from bot.replies.characters import StateChange, state_reply
+from bot.replies.characters import StateChange, listed_conditions, state_reply
 from bot.replies.gauges import HIT, WOUND
 from bot.replies.reply import Reply, Tone
 from bot.replies.text import clipped, time_span
 from bot.replies.turns import event_lines
-from bot.replies.viewer import GM_VIEW, Viewer
+from bot.replies.viewer import GM_VIEW, TABLE, Viewer
 from bot.rules import limits
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character, Condition, Terms
@@ -26,6 +26,8 @@ from grammar.printer import printed
 from grammar.prose import listed
 from grammar.refusal import Choice, Refusal
 from grammar.syntax import MarksLine, RestLine
+
+_STILL_SHOWN = 5
 
 
 def record_states(context: Context, change: StateChange, *, exposes: bool = False) -> Reply:
@@ -167,6 +169,9 @@ async def rest(context: Context, line: RestLine) -> Reply:
         clock.cast[each.id] for each in resting if clock.cast[each.id] != each or (each.hidden and each.is_affected)
     ]
     remark = "" if changed else "Nobody recovers anything in that time."
+    seen = (clock.cast[each.id] for each in resting if TABLE.sees(each) and clock.cast[each.id] == each)
+    kept = [f"{each.name} is still {listed(has)}" for each in seen if (has := listed_conditions(context.ruleset, each))]
+    remark += f" {'. '.join(kept[:_STILL_SHOWN])}." * bool(kept)
     remark += " Initiative is still running: /initiative end stops it." * bool(draft.encounter)
     is_party = not line.names
     change = StateChange(

@@ -40,7 +40,15 @@ def contested(
     in_order = [*helpers, *list(starters) * (line.total is None and not line.takes), *opponents]
     context.permissions.require_control(in_order[: len(line.faces)], "enter its die")
     theirs = [
-        (each, CalledCheck("check", _opposing_stat(context, line, task.stat, opponents), takes=10 * line.passive))
+        (
+            each,
+            CalledCheck(
+                "check",
+                _opposing_stat(context, line, task.stat, opponents),
+                takes=10 * line.passive,
+                bonus=line.opposing_bonus,
+            ),
+        )
         for each in opponents
     ]
     roller = context.roller(entered)
@@ -57,7 +65,7 @@ def contested(
 
 def _opposing_stat(context: Context, line: CheckLine, stat: str, opponents: Sequence[Character]) -> str:
     if line.opposing:
-        return stat_of(context, line.opposing, opponents)
+        return stat_of(context, line.opposing, opponents) if line.opposing_bonus is None else line.opposing.text
     if usual := context.ruleset.checks.opposed_by.get(stat, stat * (stat in spellings("ABILITY"))):
         return usual
     choices = [Choice(stat_title(stat), printed(replace(line, opposing=line.stat)))]

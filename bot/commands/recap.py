@@ -29,12 +29,14 @@ async def recap(context: Context, line: None) -> Reply:
     campaign, user = context.draft.before, context.caller.id
     mine = {key: each for key, each in campaign.characters.items() if each.owner == user}
     found = await context.store.entries(campaign.id, up_to=campaign.last_entry, count=_SEARCHED)
-    active_conditions = [entry for entry in found if not entry.undone]
-    since, news = _news(active_conditions, mine, user)
+    standing = [entry for entry in found if not entry.undone]
+    since, news = _news(standing, mine, user)
+    is_quiet = not news  # then it is what has happened lately that is wanted
+    news = news or standing
     shown = one_page(news, _SHOWN)
     owed = [each for each in campaign.open_rolls.owed if each.target in mine]
     chances = [each for each in campaign.open_rolls.chances if each.character in mine]
-    summary = Recap(since, shown[::-1], len(shown) < len(news), list(mine.values()), owed)
+    summary = Recap(since, shown[::-1], len(shown) < len(news), list(mine.values()), owed, is_quiet)
     reply = recap_reply(context.ruleset, campaign, summary, context.viewer)
     reply.buttons += roll_buttons(context, owed, chances, context.viewer)
     if campaign.encounter and not mine.keys().isdisjoint(campaign.encounter.acting):
@@ -64,6 +66,7 @@ class Recap(NamedTuple):
     has_more: bool
     mine: Sequence[Character]
     owed: Sequence[PendingRoll]  # by those characters
+    is_quiet: bool  # nothing has happened since, and the entries are older
 
 
 def recap_reply(ruleset: Ruleset, campaign: Snapshot, recap: Recap, viewer: Viewer) -> Reply:
@@ -78,12 +81,17 @@ def recap_reply(ruleset: Ruleset, campaign: Snapshot, recap: Recap, viewer: View
     others = [cast[key] for key in dict.fromkeys(each.target for each in campaign.open_rolls.owed) if key not in debts]
     if viewer.known(others):
         lines.append([f"Waiting for {viewer.names(others)} to roll."])
-    lines.append([bold(f"Since your last {recap.since}" if recap.since else "Lately")])
+    lines += [[f"Nothing has happened since your last {recap.since}."]] * bool(recap.is_quiet and recap.since)
+    lines.append([bold(f"Since your last {recap.since}" if recap.since and not recap.is_quiet else "Lately")])
     if recap.has_more:
         lines.append([italic("Earlier entries are in /log.")])
     lines += entry_lines(recap.entries, cast, viewer) or [["Nothing has happened."]]
     data = {
-        "entries": [{"number": each.number, "summary": viewer.summary(each, cast)} for each in recap.entries],
+        "entries": [
+            {"number": each.number, "summary": viewer.summary(each, cast)}
+            for each in recap.entries
+            if not recap.is_quiet
+        ],
         "owed": [cast[each.target].name for each in recap.owed],
     }
     return Reply("Recap", lines, Tone.HARM if debts else Tone.PLAIN, data, private=True)

@@ -103,7 +103,11 @@ def _is_called_for(owed: PendingRoll, line: CheckLine) -> bool:
 
 
 def _is_plain(line: CheckLine) -> bool:
-    return line.modifier is None and not (line.opponents or line.helpers or line.effort or line.takes)
+    return (
+        line.modifier is None
+        and line.bonus is None
+        and not (line.opponents or line.helpers or line.effort or line.takes)
+    )
 
 
 def _recovery_named(context: Context, character: Character, line: CheckLine) -> Recovery | None:

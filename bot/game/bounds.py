@@ -312,7 +312,7 @@ def _check_task(task: PendingTask) -> None:
             _within(task.casting.repeats, limits.ROUNDS, f"The repeats of {checked_name(task.casting.spell)}", 0)
     elif isinstance(task, CalledCheck):
         check_called(task)
-        numbers = (task.dc or 0, task.modifier, *(value for _, value in task.terms))
+        numbers = (task.dc or 0, task.modifier, task.bonus or 0, *(value for _, value in task.terms))
     else:
         checked_name(task.condition)
     for number in numbers:

@@ -113,7 +113,7 @@ class Catalog:
             return self.commands[name]
         word, _, rest = text.removeprefix("/").partition(" ")
         if name not in self.groups:
-            close = near_misses(word, self.top_level)[:1]
+            close = [] if context.names.with_word(fold(word)) else near_misses(word, self.top_level)[:1]
             message = f"There is no command {cited(word)}." if word else "Type a command."
             choices = [Choice(each, f"/{each} {rest}".strip()) for each in close]
             raise Refusal(

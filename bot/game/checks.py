@@ -24,6 +24,7 @@ from bot.rules.ruleset import NamedCheck
 from bot.rules.stats import SAVES, stat_title, stat_value, stated_or_ability
 from grammar.lexicon import COMMON_STATS, KNOWN_STATS, spellings
 from grammar.near_misses import near_misses
+from grammar.printer import printed
 from grammar.prose import cited, listed
 from grammar.refusal import Choice, Refusal, mend
 from grammar.syntax import CheckLine, Name
@@ -34,13 +35,17 @@ _MOST_CIRCUMSTANCE = 5
 
 def task_of(context: Context, line: CheckLine, characters: Sequence[Character]) -> CalledCheck:
     ruleset, named = context.ruleset, context.ruleset.checks.named.get(line.stat.text)
-    if max(abs(line.dc or 0), abs(line.modifier or 0)) > limits.STAT:
+    if max(abs(each or 0) for each in (line.dc, line.modifier, line.bonus, line.opposing_bonus)) > limits.STAT:
         raise Refusal(f"A DC or a modifier can be at most {limits.STAT:,} in size.")
     if any(f"{line.stat.text} ({name_key(line.label)})" in each.sheet.stats for each in characters):
         line = replace(line, stat=replace(line.stat, text=f"{line.stat.text} ({name_key(line.label)})"), label="")
-    stat = line.stat.text if named else stat_of(context, line.stat, characters, is_whole=not line.label)
+    stat = (
+        line.stat.text
+        if named or line.bonus is not None
+        else stat_of(context, line.stat, characters, is_whole=not line.label)
+    )
     _check_not_damage(line, stat)
-    if not named and context.viewer.sees(characters[0]):
+    if not named and line.bonus is None and context.viewer.sees(characters[0]):
         _check_not_whole_bonus(context, line, stat, characters[0])
     is_risky = named or is_save(ruleset, stat) or stat == "initiative"
     if line.takes and (is_risky or (line.takes > 10 and not ruleset.typed_damage)):
@@ -57,6 +62,7 @@ def task_of(context: Context, line: CheckLine, characters: Sequence[Character]) 
     task = CalledCheck(
         "check", stat, dc, line.modifier or 0, condition, rounds, label, _tags(context, line), takes=line.takes or 0
     )
+    task = replace(task, bonus=line.bonus)
     check_called(replace(task, dc=0) if line.opponents else task)
     return task
 
@@ -74,13 +80,15 @@ def _check_not_damage(line: CheckLine, stat: str) -> None:
 
 def _check_not_whole_bonus(context: Context, line: CheckLine, stat: str, character: Character) -> None:
     """A large number beside a skill that the sheet lacks is more likely its total than a circumstance."""
-    ability = stated_or_ability(context.ruleset, character.sheet, stat)[1]
-    if (line.modifier or 0) > _MOST_CIRCUMSTANCE and ability and stat_value(character.sheet, stat) is None:
-        saving = Choice("Put it on the sheet", f"/character edit {typeable(character.name)} {stat} {line.modifier:+}")
-        message = (
-            f"{character.name}'s sheet has no {stat_title(stat)}, so {line.modifier:+} would be added to an ability."
-        )
-        raise Refusal(f"{message} If it is the whole bonus, save it first.", choices=[saving])
+    ruleset, sheet = context.ruleset, character.sheet
+    is_in_doubt = stated_or_ability(ruleset, sheet, stat)[1] or is_untrained(ruleset, character, stat)
+    if (line.modifier or 0) > _MOST_CIRCUMSTANCE and is_in_doubt and stat_value(sheet, stat) is None:
+        choices = [
+            Choice("Roll with it", printed(replace(line, bonus=line.modifier, modifier=None))),
+            Choice("Put it on the sheet", f"/character edit {typeable(character.name)} {stat} {line.modifier:+}"),
+        ]
+        message = f"{character.name}'s sheet has no {stat_title(stat)}. Is {line.modifier:+} the whole bonus?"
+        raise Refusal(message, choices=choices)
 
 
 def _check_can_recover(context: Context, character: Character, heals: Sequence[str]) -> None:
@@ -150,7 +158,7 @@ def make_called_check(
     context: Context, character: Character, task: CalledCheck, roller: Roller, called: Moment | None = None
 ) -> CheckResult:
     """If the roll has waited for its player, a condition is timed from when it was `called`."""
-    is_rolled = not fails_unrolled(context.ruleset, character, task.stat)
+    is_rolled = not fails_unrolled(context.ruleset, character, task)
     roll = roll_called(context.ruleset, character, task, roller) if is_rolled else None
     return concluded(context, character, task, roll, roller, called)
 
@@ -180,7 +188,10 @@ def concluded(
     if named := context.ruleset.checks.named.get(task.stat):
         told = _after_named(context, draft.characters[character.id], named, fails=fails)
         consequence = " and ".join(filter(None, [consequence, told]))
-    dc, untrained = roll.check.dc if roll else task.dc, is_untrained(context.ruleset, character, task.stat)
+    dc, untrained = (
+        roll.check.dc if roll else task.dc,
+        task.bonus is None and is_untrained(context.ruleset, character, task.stat),
+    )
     return CheckResult(character, task.stat, dc, roll, consequence, task.secret, task.label, untrained)
 
 

@@ -14,7 +14,7 @@ from bot.rules.criticals import critical_times
 from bot.rules.effects import HALF
 from bot.rules.hits import Damaged, Divided, EffectStep, Impervious, Reduced, Step
 from bot.rules.maneuvers import dice_for, used
-from bot.rules.marks import Harm
+from bot.rules.marks import Harm, is_minion
 from bot.rules.ruleset import Ruleset
 from bot.rules.stats import stat_title
 from grammar.prose import listed
@@ -172,6 +172,8 @@ class StrikeWorking:
             and self.open_attack
         ):
             words += ", a threat" * (not strike.attempt.critical)
+        elif aim.roll.threatens and self.open_attack and strike.attacker and is_minion(self.ruleset, strike.attacker):
+            words += ", but a minion scores criticals only on minions" * (rules.threats == "natural" and aim.hits)
         return words + (
             f", and Multiattack adds {strike.hit.multiattack_bonus}"
             if strike.hit.multiattack_bonus and self._both

@@ -93,7 +93,7 @@ def rank_terms(ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | N
     lender = None if attempt.attack.effects else attacker  # Strength counts in the rank that a weapon lends
     given = maneuver_modifiers(ruleset, attempt.maneuvers, "modifiers", lender)
     extra = [(name, replace(each, to="rank")) for name, each in given if each.to == "damage"]
-    return modifier_terms(ruleset, attacker, ["rank"], attack_tags(ruleset, attempt, None), extra)
+    return modifier_terms(ruleset, attacker, ["rank"], attack_tags(ruleset, attempt, attacker), extra)
 
 
 def weapon_bonus(ruleset: Ruleset, attack: Attack, attacker: Character | None) -> int:

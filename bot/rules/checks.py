@@ -12,7 +12,7 @@ from bot.rules.pending import CalledCheck, Die
 from bot.rules.protections import immunity
 from bot.rules.ruleset import UNTYPED, Naturals, Ruleset
 from bot.rules.sheets import short_name
-from bot.rules.stats import hit_penalty, stat_terms, stat_value
+from bot.rules.stats import hit_penalty, stat_terms, stat_title, stat_value
 from grammar.dice_nodes import Expression
 from grammar.lexicon import keys
 
@@ -122,8 +122,8 @@ def is_untrained(ruleset: Ruleset, character: Character, stat: str) -> bool:
     return lacks and not immunity(ruleset, character, {"untrained"})
 
 
-def fails_unrolled(ruleset: Ruleset, character: Character, stat: str) -> bool:
-    return ruleset.checks.untrained == "fails" and is_untrained(ruleset, character, stat)
+def fails_unrolled(ruleset: Ruleset, character: Character, task: CalledCheck) -> bool:
+    return ruleset.checks.untrained == "fails" and task.bonus is None and is_untrained(ruleset, character, task.stat)
 
 
 def roll_called(
@@ -140,6 +140,8 @@ def roll_called(
         extras.append(("size", ruleset.checks.by_size.get(stat, 0) * character.sheet.stats.get("size", 0)))
     terms = (*(each for each in extras if each[1]), *task.terms)
     check = stat_check(ruleset, character, stat, task.dc, terms, tags=tags)._replace(role=role)
+    if task.bonus is not None:
+        check = check._replace(terms=((stat_title(stat), task.bonus), *check.terms[1:]), missing=False)
     return check.rolled(Die(task.takes)) if task.takes else roller.roll(check)
 
 

@@ -46,9 +46,7 @@ def contest(
 def _roll(
     ruleset: Ruleset, character: Character, task: CalledCheck, roller: Roller, role: Literal["save", "deciding"]
 ) -> Rolled | None:
-    return (
-        None if fails_unrolled(ruleset, character, task.stat) else roll_called(ruleset, character, task, roller, role)
-    )
+    return None if fails_unrolled(ruleset, character, task) else roll_called(ruleset, character, task, roller, role)
 
 
 def _help(rule: Help, rolls: Sequence[Rolled | None]) -> int:

@@ -77,6 +77,7 @@ class CalledCheck:
     terms: Terms = ()  # what helpers and effort add
     takes: int = 0  # in place of the die
     secret: bool = False  # the DC is a hidden opponent's total
+    bonus: int | None = None  # in place of the sheet's
 
 
 @immutable

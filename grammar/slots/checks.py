@@ -1,5 +1,7 @@
 """The slots of a check."""
 
+from collections.abc import Sequence
+
 from grammar.lexicon import spellings
 from grammar.names import EVERYONE
 from grammar.prose import cited
@@ -13,7 +15,7 @@ _KNOWN = ("STAT", "ABILITY", "FIGURE", "SKILL", "SHEET_STAT", "NAMED_CHECK")
 
 
 def check(reading: Reading) -> CheckLine:
-    opponents, opposing = _other_side(reading)
+    opponents, opposing, opposing_bonus = _other_side(reading)
     parts, helpers, passive = reading.parts, reading.one("helpers"), reading.one("passive")
     for index in parts.places("versus"):
         if parts.kind(index + 1) == "dc" and parts[index + 1].role == "DC":  # as in "will vs DC 18"
@@ -48,41 +50,52 @@ def check(reading: Reading) -> CheckLine:
         bool(passive),
         bool(reading.one("effort")),
         any(part.value == "luck" for part in reading.all("spend")),
+        _whole(reading.all("whole")),
+        opposing_bonus,
     )
 
 
-def _other_side(reading: Reading) -> tuple[Names, Name]:
+def _other_side(reading: Reading) -> tuple[Names, Name, int | None]:
     """Takes `vs Guard spot`, or `vs spot by Guard`, out of the line."""
     parts = reading.parts
     start = next(reversed(parts.places("versus")), len(parts))
-    end = parts.after(start, "names", "stat", "possessive", "passive", "pause", "rolls")
+    end = parts.after(start, "names", "stat", "possessive", "passive", "pause", "rolls", "whole")
     names, stats = ([each for each in parts[start:end] if each.kind == kind] for kind in ("names", "stat"))
     if len(names) != 1 or stats[1:]:
-        return (), Name()
+        return (), Name(), None
     if parts.kind(end) == "bare" and parts[end].value[0] in "+-":
-        message = "A modifier counts for the side that starts the check, so put it before “vs”."
-        raise Misfit(message, at=parts[end].at)
+        at, theirs = parts[end].at, parts[start].at.through(parts[end - 1].at)
+        ours = mend(theirs.through(at), f"{at.text} {theirs.text}", "A modifier for the first side")
+        choices = [mend(at, f"{at.text} in all", f"{names[0].at.text}'s whole bonus"), ours]
+        raise Misfit(f"Whose is {at.text}?", at=at, choices=choices)
+    bonus = _whole([each for each in parts[start:end] if each.kind == "whole"])
     if parts.kind(end) == "label" and not stats:
         raise Misfit(_OPPOSED, at=parts[end].at)
     kept = (each for index, each in enumerate(parts) if each.kind == "passive" or not start <= index < end)
     reading.parts = Parts(each for each in kept if each.role != "OPPOSED")
     opposing = [Name(each.value if each.role in _KNOWN else each.name.key, at=each.at) for each in stats]
-    return names[0].names, opposing[0] if opposing else Name()
+    return names[0].names, opposing[0] if opposing else Name(), bonus
+
+
+def _whole(parts: Sequence[Part]) -> int | None:
+    if parts[1:] or (parts and "d" in parts[0].value):
+        raise Misfit("A whole bonus is one number.", at=parts[-1].at)
+    return parts[0].number("BONUS") if parts else None
 
 
 def _numbers(reading: Reading, stat: Name) -> dict[str, int]:
     """A number with a sign is a modifier, and one without is the DC."""
-    numbers = {}
+    numbers = dict[str, int]()
     for part in reading.all("dc", "bare"):
         text = part.tokens[-1].value
         slot = "modifier" if part.kind == "bare" and text[0] in "+-" else "dc"
         if not text.lstrip("+- ").isdigit():
             raise Misfit("A check takes whole numbers. For dice, use /roll.", at=part.at)
-        if slot in numbers:
+        if slot == "dc" and slot in numbers:
             raise repeated(part.at)
         if slot == "dc" and part.kind == "bare" and stat and stat.at.start > part.at.start:
             raise Misfit(f"Say what {text} is: put the stat before it.", at=part.at)
-        numbers[slot] = part.integer(text)
+        numbers[slot] = numbers.get(slot, 0) + part.integer(text)
     return numbers
 
 

@@ -5,25 +5,27 @@ from itertools import pairwise
 from typing import Literal
 
 from grammar.prose import cited
-from grammar.refusal import Choice, mend
+from grammar.refusal import mend
 from grammar.slots.losses import loss_of
 from grammar.slots.reading import Misfit, Part, Reading
-from grammar.syntax import ConditionLine, Duration, Ending, Name, TypedModifier
+from grammar.syntax import ConditionLine, Duration, Ending, Name, NamesLine, TypedModifier
 from grammar.text import quoted
 
 _JOINING = ("of", "the", "with", "to", "on", "a")
 _MODIFIED = ("MODIFIED", "STAT", "ABILITY", "SKILL", "SHEET_STAT", "RESISTED")
 
 
-def condition(reading: Reading) -> ConditionLine:
+def condition(reading: Reading) -> ConditionLine | NamesLine:
     for index, (word, number) in enumerate(pairwise(reading.parts), 1):
         if (word.kind, number.kind) == ("word", "bare") and reading.table.is_here(f"{word.key} {number.key}"):
             reading.parts.settle(index, "word")  # as in "marked by Goblin 2"
     names, known = reading.names, reading.all("known")
-    if lifted := reading.one("no_longer"):
-        who, name = names[0].at.through(names[-1].at).text, lifted.get("CONDITION")
-        choices = [Choice("Lift it", f"/condition remove {who}: {name}")]
-        raise Misfit(f"To lift {name}, use /condition remove.", at=lifted.at, choices=choices)
+    if lifted := reading.all("no_longer"):
+        if reading.parts.has("word", "modifier", "resistance", "bare", "loss", "duration", "until", "lasting", "level"):
+            raise Misfit("Lift a condition on a line of its own.", at=lifted[0].at)
+        if known and (lifted[1:] or lifted[0].key not in ("remove", "clear") or known[0].at.start < lifted[0].at.start):
+            raise Misfit("Give conditions on one line, and lift them on another.", at=lifted[0].at)
+        return NamesLine(names, tuple(Name(part.get("CONDITION"), at=part.at) for part in (*lifted, *known)))
     if bare := next(iter(reading.all("bare")), None):
         raise _number_of_a_loss(bare, reading.all("loss")) or _bare_number(bare)
     modifiers, subject = _modifiers(reading), ""

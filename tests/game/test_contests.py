@@ -78,7 +78,7 @@ async def test_a_skill_that_the_sheet_lacks(table, line, total, is_noted):
     ("line", "reason"),
     [
         ("Wren: hide 15 vs Sentry 1 spot", "give no other"),
-        ("Wren: hide vs Sentry 1 spot +2", "before “vs”"),
+        ("Wren: hide vs Sentry 1 spot +2", "Whose is +2"),
         ("Wren: hide vs Wren spot", "only one part"),
         ("Wren: climb vs Sentry 1", "what the other side rolls"),
         ("Wren: hide vs Sentry 1 spot rolled 3/4/5", "2 d20s"),

@@ -134,10 +134,8 @@ async def test_what_is_offered_is_the_users_own_line_and_works(table, typed, off
 
 
 async def test_a_button_can_answer_with_another_command(table):
-    await table.play("condition add Ysolde: prone")
-    question = await table.send("condition add Ysolde: no longer prone", GM)
-    await table.click(question, "Lift it", GM)
-    assert (await table.sheet("Ysolde"))["conditions"] == []
+    await table.click(await table.send("action Ysolde drops prone", GM), "Prone", GM)
+    assert (await table.sheet("Ysolde"))["conditions"] == ["prone"]
 
 
 async def test_trying_a_choice_rolls_none_of_the_games_dice(table):
@@ -177,7 +175,10 @@ async def test_a_bonus_after_an_affliction_is_not_taken_for_damage(table):
 
 async def test_a_large_bonus_to_a_missing_skill_is_not_added_to_its_ability(table):
     await table.play("character edit Ysolde dex +3")
-    assert await choices(table, "check Ysolde: tumble +10") == ["/character edit Ysolde tumble +10"]
+    assert await choices(table, "check Ysolde: tumble +10") == [
+        "/check Ysolde: tumble +10 in all",
+        "/character edit Ysolde tumble +10",
+    ]
     assert (await table.play("check Ysolde: tumble +2 rolled 10")).data["results"][0]["total"] == 15
 
 

@@ -70,7 +70,7 @@ async def test_a_new_name_may_say_how_many(table, words, names):
         ("roll 4d6dl1 six times", "To repeat"),
         ("roll 8d6 fireball, halved", "arithmetic"),
         ("odds 3d6 at least 15", "write vs"),
-        ("condition add Zel: no longer prone", "use /condition remove"),
+        ("condition add Zel: no longer prone", "no condition called"),
     ],
 )
 async def test_a_doubt_is_put_to_the_gm(table, party, line, question):

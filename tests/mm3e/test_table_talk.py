@@ -111,6 +111,31 @@ async def test_a_maneuver_may_name_its_own_skill_and_no_other(fight):
     assert "stealth" in await fight.refusal("action Ace feints Slab with stealth")
 
 
+async def test_a_whole_bonus_takes_the_place_of_the_sheets(fight):
+    await fight.play("character edit Ace str 4\ncharacter edit Slab awe 3")
+    reply = await tapped(fight, "check Ace technology +11 dc 20 +2 rolled 10")
+    assert reply.data["results"][0]["total"] == 23
+    reply = await tapped(fight, "check Ace stealth rolled 10/10 vs Slab perception +9")
+    assert [each["total"] for each in reply.data["results"]] == [13, 19]
+
+
+@pytest.mark.parametrize("words", ["remove prone", "no longer prone", "prone removed"])
+async def test_a_condition_is_lifted_by_the_line_that_would_give_it(fight, words):
+    await fight.play(f"condition Ace prone, hindered\ncondition Ace {words}")
+    assert await fight.conditions("Ace") == {"hindered"}
+
+
+async def test_effort_for_one_power_is_paid_for_before_it_tires(fight):
+    await fight.play(
+        "weapon add Ace: gust 6\nweapon add Ace: jab 6\ncharacter edit Ace hero 1\nexert Ace +1 rank on gust"
+    )
+    assert [(await fight.attack(f"{each} by Ace vs Slab"))["dc"] for each in ("gust", "jab")] == [22, 21]
+    await tapped(fight, "Ace spends a hero point to shake off the fatigue")
+    await fight.play("next")
+    assert await fight.conditions("Ace") == set()
+    assert "gust" in (await fight.play("recap")).text
+
+
 async def test_a_holder_lets_go(fight):
     await fight.play("action grab by Slab vs Ace nat 20 rolled 1\naction Slab lets go")
     assert await fight.conditions("Ace") == await fight.conditions("Slab") == set()
