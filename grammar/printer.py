@@ -112,6 +112,7 @@ def _swing(swing: SwingLine, title: str = "") -> str:
         *(f"{each:+} to hit" for each in swing.adjustments),
         f"crit {swing.threat or ''}{'-' * bool(swing.threat)}20{critical}" * bool(swing.threat or critical),
         swing.reach,
+        swing.increment and f"range {swing.increment} ft",
         *tags,
         *(_joined([name, number, swing.dice * (name == SNEAK_ATTACK)]) for name, number in swing.maneuvers),
         *sorted(swing.switches),

@@ -120,6 +120,7 @@ class SwingLine:
     uses: UsesLine | None = None  # only of a weapon that is being saved
     resisted_by: str = ""  # the save against its damage, in place of Toughness
     feet: int | None = None  # to its target
+    increment: int | None = None  # of its range, in feet
     dice: str = ""  # of its sneak attack
     is_contest: bool = False  # a maneuver such as a trip is the whole of it
 

@@ -55,6 +55,7 @@ def attack_of(ruleset: Ruleset, swing: SwingLine, saved: Attack | None, mean: Me
         swing.multiplier or base.multiplier,
         base.critical if swing.critical is None else swing.critical,
         _uses(swing.uses) if swing.uses else base.uses,
+        swing.increment or base.increment,
     )
     if message := _inconsistency(swing, attack):
         raise Refusal(message, example="")
@@ -236,6 +237,7 @@ def write_saved(saved: Attack | Routine) -> str:
         hit=saved.hit,
         threat=saved.threat if (saved.threat or 20) < 20 else None,
         multiplier=saved.multiplier,
+        increment=saved.increment,
         critical=saved.critical,
         maneuvers=tuple((name, number if number > 1 or _takes_number(name) else 0) for name, number in saved.maneuvers),
         switches=frozenset(name for name, is_on in switches.items() if is_on),

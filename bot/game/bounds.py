@@ -121,6 +121,7 @@ def check_attack(attack: Attack) -> None:
     if attack.multiplier is not None:
         _within(attack.multiplier, limits.MULTIPLIER, "A critical's multiplier", 2)
     _within(attack.critical or 0, limits.STAT, "What a critical adds", 0)
+    _within(attack.increment or 0, limits.STAT, "A range increment", 0)
     _check_tags(attack.tags)
     if attack.uses:
         _check_uses(attack.uses)

@@ -7,7 +7,7 @@ from bot.formats.weapon_lines import attack_of
 from bot.game.bounds import check_attack
 from bot.game.context import Context
 from bot.game.idle_words import check_words_act
-from bot.game.ranges import at_range
+from bot.game.ranges import at_range, range_penalty
 from bot.rules import limits
 from bot.rules.actions import full_attack, has_extra_swing, routine_steps, swings_of
 from bot.rules.attacks import Attack, Routine, reach_of
@@ -149,6 +149,8 @@ def _one_weapon(
     if attack != saved:
         check_attack(replace(attack, effects=effects_of(ruleset, swings_of(attack)[0])) if typed.is_contest else attack)
     terms = [("to hit", value) for value in adjustments]
+    if typed.feet and (penalty := range_penalty(ruleset, line, attack, typed.feet)):
+        terms.append(("range", penalty))
     if "nonlethal" in typed.tags and saved and damage_type(ruleset, saved) == "lethal" and ruleset.attacks.nonlethal:
         terms.append(("nonlethal", ruleset.attacks.nonlethal))
     is_critical = "crit" in typed.switches or any(each.critical for _, _, each in used(ruleset, attack.maneuvers))

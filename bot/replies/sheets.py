@@ -302,6 +302,7 @@ def saved_line(ruleset: Ruleset, saved: Attack | Routine, holder: Sheet, *, with
     details += [f"hit {'/'.join(f'{bonus:+}' for bonus in saved.hit)}"] if saved.hit else []
     details += [_critical_words(saved), saved.reach or "", "multiattack" * saved.multiattack, _nature(saved)]
     details += [name if number == 1 else f"{name} {number}" for name, number in saved.maneuvers]
+    details += [f"range {saved.increment} ft" * bool(saved.increment)]
     details += [effect_words(ruleset, effect) for effect in saved.effects if not isinstance(effect, Damage)]
     return [*line, ", ".join(filter(None, [*details, uses_words(saved) * with_uses]))]
 

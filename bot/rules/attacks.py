@@ -58,6 +58,7 @@ class Attack:
     multiplier: int | None = None  # of a critical, as in ×3
     critical: int | None = None  # what a critical adds, where that is stated, as in True20's 19-20/+4
     uses: Uses | None = None
+    increment: int | None = None  # of its range, in feet
 
     @property
     def damage(self) -> Damage | None:

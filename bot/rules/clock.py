@@ -166,6 +166,8 @@ class Clock:
             self._lift(key, "it attacks")
             self._lift(key, "it rolls")
             self._lift_with_fight(key)
+            rules = ((each, rule_of(ruleset, each)) for each in self._borne(key))
+            self._end(key, [each for each, rule in rules if rule and "ends with rest" in rule.flags])
             for condition in self._borne(key):
                 if condition.until == "it fades":
                     self.cast[key] = faded(self.cast[key], condition, rounds)

@@ -216,6 +216,7 @@ class AttackRules(Strict):
     size_to_hit: Annotated[
         tuple[Amount, ...], Field(max_length=4), "what each size above Medium takes off that, and each below adds"
     ] = ()
+    range_penalty: Annotated[Penalty, "to hit, for each of a weapon's range increments after the first"] = 0
     nonlethal: Annotated[Penalty, "to hit, when a saved weapon that is lethal is used as nonlethal"] = 0
     effect_base: Annotated[Amount, "the DC of an Affliction, a Weaken or an area is this + its rank"] = 10
     multiattack: Annotated[

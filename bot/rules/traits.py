@@ -29,6 +29,7 @@ from bot.rules.schema import (
 Flag = Literal[
     "cannot act",
     "dead",
+    "ends with rest",
     "no dodge",  # the active part of its Defense is lost
     "no dexterity",  # in its Defense, Dexterity counts as -5
     "half defenses",  # Dodge and Parry are halved, and Defensive Roll is lost

@@ -20,7 +20,7 @@ _MOST_SWINGS = 21  # the rules have a lower limit, and say so
 _SHAPE = "A weapon needs a name and then its damage or effect, as in greatclub 2d8+7 stun hit +8."
 _ONLY_IN_PLAY = ("crit", "autohit", "full", "routine")
 _ENHANCEMENTS = ("+1", "+2", "+3", "+4", "+5")
-_NOT_THE_WEAPONS = ("holders", "title", "increment", "array_slot")
+_NOT_THE_WEAPONS = ("holders", "title", "array_slot")
 _LEADS_TO_WEAPON = ("count", "filler", "pause", "in_totals", "quality")
 
 

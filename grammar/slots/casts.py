@@ -30,7 +30,11 @@ def cast(reading: Reading) -> CastLine:
     if spell is None:
         raise _no_spell(reading, others)
     hit, faces, kind = reading.one("hit", "entered_hit"), reading.one("faces"), reading.one("type")
-    bonus = hit.integer(re.findall("[-+] ?[0-9]+", hit.get("SIGNED", "BONUS", "DIE_AND_BONUS"))[-1]) if hit else None
+    bonus = (
+        hit.integer(re.findall("[-+] ?[0-9]+", hit.get("SIGNED", "BONUS", "ITS_BONUS", "DIE_AND_BONUS"))[-1])
+        if hit
+        else None
+    )
     dice, duration = reading.one("dice"), reading.one("duration")
     return CastLine(
         spell.value,
@@ -52,7 +56,7 @@ def cast(reading: Reading) -> CastLine:
         note=reading.note,
         dice=_dice(dice) if dice else None,
         lasts=duration.duration() if duration else None,
-        restated=frozenset(each_once(reading.all("save", "outcome", "energy"))),
+        restated=frozenset(each_once(reading.all("save", "outcome", "energy", "touch"))) - {"close"},
     )
 
 

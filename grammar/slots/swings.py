@@ -273,6 +273,11 @@ class SwingSlots:
             )
         self._put("feet", part.number("NUMBER", "RANK"), part)
 
+    def _increment(self, part: Part, index: int) -> None:
+        """A close weapon's reach changes no figure, and a rank gives its own ranges."""
+        if "reach" not in part.at.text.lower() and not self._reading.system.ranked:
+            self._put("increment", part.number("NUMBER", "RANK"), part)
+
     def _threat(self, part: Part, index: int) -> None:
         text = part.get("THREAT", "RANGE", "MULTIPLIER")
         if lowest := re.search("([0-9]+)-20", text):
@@ -354,7 +359,7 @@ def _is_plural(text: str) -> bool:
 _KINDS = (
     "saved", "noun", "quality", "tag", "enhancement", "touch", "energy", "type", "count", "times", "filler", "and",
     "penetrating", "save_by", "hit", "adjustment", "unsigned_hit", "reach", "threat", "improved", "switch", "maneuver",
-    "trade", "distance", "miss_chance", "uses", "sneak_attack",
+    "trade", "distance", "increment", "miss_chance", "uses", "sneak_attack",
 )  # fmt: skip
 _SLOTS = {kind: getattr(SwingSlots, f"_{kind}") for kind in _KINDS} | {
     "entered_hit": SwingSlots._hit,

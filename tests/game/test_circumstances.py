@@ -97,3 +97,40 @@ async def test_a_stance_ends_with_the_fight(fight):
     assert (await fight.sheet("Tess"))["conditions"]
     await fight.play("initiative end")
     assert not (await fight.sheet("Tess"))["conditions"]
+
+
+@pytest.mark.parametrize(
+    ("words", "needs"),
+    [("at 60 ft", 12), ("at 61 ft", 14), ("600 feet away", 30), ("point blank", 11), ("firing into melee", 16)],
+)
+async def test_range_counts_in_the_weapons_own_increments(fight, words, needs):
+    await fight.play("weapon add Tess: shortbow 1d6 hit +5 range 60")
+    reply = await fight.play(f"attack shortbow by Tess vs Ivo {words}", dice=[1])
+    assert reply.data["results"][0]["needs"] == needs
+
+
+async def test_a_distance_needs_an_increment_and_is_within_ten_of_them(fight):
+    assert "out of range" in await fight.refusal("attack rapier by Tess vs Ivo at 51 ft")
+    assert '/attack 1d6 "sling", hit +2, -2 to hit vs Ivo' in await offers(
+        fight, "attack 1d6 sling hit +2 vs Ivo at 90 ft"
+    )
+
+
+async def test_a_range_increment_is_shown_and_survives_a_spreadsheet(fight):
+    sheets = (await fight.play("export csv")).file.content
+    await fight.play("character remove Tess")
+    await fight.play("import skip", file=sheets)
+    assert "range 5 ft" in (await fight.play("status Tess")).text
+
+
+async def test_precise_shot_on_the_sheet_spares_the_penalty_for_melee(fight):
+    await fight.play("character edit Tess: precise shot")
+    reply = await fight.play("attack 1d6 shortbow hit +5 into melee by Tess vs Ivo", dice=[1])
+    assert reply.data["results"][0]["needs"] == 12
+
+
+async def test_nobody_is_still_prone_or_grappling_after_a_rest(fight):
+    await fight.play(
+        "condition add Tess: prone\ncondition add Tess: grappling\ncondition add Tess: blinded\nrest 1 hour"
+    )
+    assert (await fight.sheet("Tess"))["conditions"] == ["blinded"]
