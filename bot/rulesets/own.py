@@ -38,8 +38,9 @@ def checked_rules(document: Data) -> str:
         )
     ruleset = built(data)
     _check_changes_count(document, ruleset)
+    whole = plain_data(ruleset, defaults=True)
     for name, option in ruleset.options.items():
-        _check_option(f"options.{name}", option, data, ruleset)
+        _check_option(f"options.{name}", option, data, whole)
     return own_rules
 
 
@@ -127,12 +128,12 @@ def _removals(key: str, changes: Data) -> list[str]:
     return removed
 
 
-def _check_option(key: str, option: Option, data: Data, ruleset: Ruleset) -> None:
+def _check_option(key: str, option: Option, data: Data, whole: Data) -> None:
+    """`whole` has every key of the rules, and `data` only those that are stated."""
     way_out = f'To do without an option that is inherited, put remove = ["{key}"] at the top.'
     if bool(option.choices) == bool(option.sets):
         raise fault(key, "needs either choices or sets")
     touched = [each for keys in option.sets for each in keys]
-    whole = plain_data(ruleset, defaults=True)
     if stray := [each for each in touched if type(value_at(whole, each)) is not int]:
         raise fault(f"{key}.sets", f"has {cited(stray[0])}, which is not a number in these rules. {way_out}")
     for value, changes in option.choices.items():

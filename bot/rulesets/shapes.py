@@ -16,7 +16,6 @@ from grammar.near_misses import did_you_mean
 from grammar.prose import cited, listed
 from grammar.refusal import Refusal
 
-_VALIDATOR = TypeAdapter(Ruleset)
 _PROBLEMS = {
     "int_type": "must be a whole number, with no quotes",
     "string_type": "must be text, in quotes",
@@ -62,16 +61,23 @@ def keys_of(table: type) -> dict[str, Key]:
     return found
 
 
+@cache
+def _adapter(table: type) -> TypeAdapter[Any]:
+    return TypeAdapter(table)
+
+
 def shaped(data: Data) -> Ruleset:
     try:
-        return _VALIDATOR.validate_json(json.dumps(data), strict=True)
+        ruleset: Ruleset = _adapter(Ruleset).validate_json(json.dumps(data), strict=True)
     except ValidationError as error:
         # A misspelt key is also a missing one, and the slip is the more useful to hear of.
         raise _explained(min(error.errors(), key=lambda each: each["type"] == "missing")) from None
+    return ruleset
 
 
 def plain_data(table: object, *, defaults: bool) -> Data:
-    data: Data = TypeAdapter(type(table)).dump_python(table, mode="json", exclude_defaults=not defaults)
+    kind: type = type(table)
+    data: Data = _adapter(kind).dump_python(table, mode="json", exclude_defaults=not defaults)
     return data
 
 

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -125,12 +126,10 @@ def test_export_then_import_gives_the_same_campaign(shared, lines):
 
 
 @pytest.mark.parametrize("command", CATALOG.commands)
-@settings(max_examples=8)
-@given(st.lists(strategies.garbled_lines, min_size=6, max_size=6))
-def test_any_text_gets_a_result_or_a_clean_refusal(shared, command, texts):
-    table, run = shared
+def test_any_text_gets_a_result_or_a_clean_refusal(shared, command):
+    (table, run), random = shared, Random(command)
 
-    async def check():
+    async def check(texts):
         place = await fresh_campaign(table)
         for text in texts:
             request = Request(place, Caller(GM), command, text)
@@ -139,7 +138,8 @@ def test_any_text_gets_a_result_or_a_clean_refusal(shared, command, texts):
             assert_fit_for_discord(reply)
             assert all(await table.game.suggest(request))
 
-    run(check())
+    for _ in range(3):
+        run(check([strategies.garbled_line(random) for _ in range(14)]))
 
 
 @settings(max_examples=200)

@@ -8,7 +8,7 @@ from grammar.dice_nodes import Roll
 from grammar.refusal import Refusal
 from grammar.rolls import parse, parse_expression, parse_saved_roll
 from grammar.text import checked_line
-from tests.support.strategies import garbled_lines, rolls
+from tests.support.strategies import garbled_line, rolls
 
 
 def read(text):
@@ -122,7 +122,11 @@ def test_an_echo_parses_back_to_the_same_roll(typed):
 
 
 @settings(max_examples=600)
-@given(st.text(max_size=30) | st.text("0123456789dkhlro!<>=+-*/()x#[] %fmicsv", max_size=14) | garbled_lines)
+@given(
+    st.text(max_size=30)
+    | st.text("0123456789dkhlro!<>=+-*/()x#[] %fmicsv", max_size=14)
+    | st.randoms(use_true_random=True).map(garbled_line)
+)
 def test_any_text_is_read_or_cleanly_refused(typed):
     try:
         read(typed)

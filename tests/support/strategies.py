@@ -46,7 +46,15 @@ _WORDS = """
     hurt dead dying disabled paralysed minion hero penetrating compare seed track save mm3e boxes 3/2/1/1 confirm @ `
     999999999999999999999 <@5> <#5> 🐉 ² "" full
 """
-_words = st.sampled_from(_WORDS.split())
-garbled_lines = st.lists(_words | st.text(max_size=3), max_size=7).map(" ".join) | st.lists(_words, max_size=7).map(
-    " ".join
-)
+
+
+def garbled_line(random):
+    """Not a strategy, since Hypothesis takes longer to draw a line than the game takes to refuse it."""
+
+    def noise():
+        points = (random.randrange(random.choice([0x80, 0x800, 0xD800, 0x110000])) for _ in range(random.randint(0, 3)))
+        return "".join(map(chr, points)).encode(errors="ignore").decode()
+
+    noisy = random.choice([0, 0.4])
+    count = random.randint(0, 7)
+    return " ".join(noise() if random.random() < noisy else random.choice(_WORDS.split()) for _ in range(count))
