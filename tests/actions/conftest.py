@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.starting import played_once
+
 CAST = """
     campaign rule threats off
     campaign rule convert average
@@ -17,10 +19,17 @@ CAST = """
 """
 
 
+arena_file = played_once(CAST)
+
+
 @pytest.fixture
-async def arena(table):
+def starting_file(request, starting_file, arena_file):
+    return arena_file if "arena" in request.fixturenames else starting_file
+
+
+@pytest.fixture
+def arena(table):
     """Damage bonuses: glaive +9, longbow +5, sunburst +17, claw +8, bite +6, spear +5."""
-    await table.play(CAST)
     return table
 
 

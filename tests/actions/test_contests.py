@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.starting import played_once
 from tests.support.table import GM, OWNER
 
 CAST = """
@@ -15,9 +16,7 @@ CAST = """
 """
 
 
-@pytest.fixture(autouse=True)
-async def cast(table):
-    await table.play(CAST)
+starting_file = played_once(CAST)
 
 
 async def result(table, line):

@@ -1,15 +1,14 @@
 import pytest
 
+from tests.support.starting import played_once
 
-@pytest.fixture(autouse=True)
-async def cast(table):
-    await table.play(
-        """
-        character add Wall toughness 500 defense 15 dodge 2
-        character add Knight toughness 6
-        weapon add Knight: short sword 1d6+2 hit +5
-        """
-    )
+starting_file = played_once(
+    """
+    character add Wall toughness 500 defense 15 dodge 2
+    character add Knight toughness 6
+    weapon add Knight: short sword 1d6+2 hit +5
+    """
+)
 
 
 async def test_the_headline_attack_shows_its_working_and_is_remembered(table):

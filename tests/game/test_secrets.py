@@ -5,6 +5,7 @@ import re
 import pytest
 
 from bot.rulesets import SYSTEMS
+from tests.support.starting import played_once
 from tests.support.table import GM, HERE, OWNER, STRANGER
 
 
@@ -14,17 +15,15 @@ def leaks(reply):
     return re.findall(r"(?<![\d#])[789]\d\d(?!\d)|nightblade", " ".join(seen))
 
 
-@pytest.fixture(autouse=True)
-async def game(table):
-    await table.play(
-        f"""
-        campaign gm me
-        character add Knight toughness 6 defense 12 owner <@{OWNER}>
-        character add Shade toughness 777 defense 888 dodge 3 init 733 hero 744 hidden
-        weapon add Shade: nightblade +811 lethal hit +822
-        """,
-        GM,
-    )
+starting_file = played_once(
+    f"""
+    campaign gm me
+    character add Knight toughness 6 defense 12 owner <@{OWNER}>
+    character add Shade toughness 777 defense 888 dodge 3 init 733 hero 744 hidden
+    weapon add Shade: nightblade +811 lethal hit +822
+    """,
+    GM,
+)
 
 
 @pytest.mark.parametrize("system", SYSTEMS)

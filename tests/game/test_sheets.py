@@ -2,16 +2,15 @@
 
 import pytest
 
+from tests.support.starting import played_once
 
-@pytest.fixture(autouse=True)
-async def cast(table):
-    await table.play(
-        """
-        character add Vela fort +5 ref +8 will +3 ac 18 natural 2 dodge 3 stealth +7 move silently +9
-        character add Wall toughness 500 defense 15
-        weapon add Vela: spear 1d8 hit +4
-        """
-    )
+starting_file = played_once(
+    """
+    character add Vela fort +5 ref +8 will +3 ac 18 natural 2 dodge 3 stealth +7 move silently +9
+    character add Wall toughness 500 defense 15
+    weapon add Vela: spear 1d8 hit +4
+    """
+)
 
 
 async def total(table, words):

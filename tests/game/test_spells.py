@@ -9,6 +9,7 @@ from bot.rulesets.vocabulary import lexicon_of
 from grammar.parser import parse
 from grammar.printer import printed
 from grammar.scanner import Table
+from tests.support.starting import played_once
 from tests.support.table import GM, OWNER, STRANGER
 
 CAST = """
@@ -20,9 +21,7 @@ RULES = 'format = "toughness-rules"\nversion = 2\nname = "ours"\nextends = "save
 SPELLS = ruleset_for("save").spells
 
 
-@pytest.fixture(autouse=True)
-async def cast(table):
-    await table.play(CAST)
+starting_file = played_once(CAST)
 
 
 async def results(table, line, key, **options):

@@ -2,12 +2,10 @@
 
 import pytest
 
+from tests.support.starting import played_once
 from tests.support.table import GM, OWNER, STRANGER
 
-
-@pytest.fixture(autouse=True)
-async def cast(table):
-    await table.play("\n".join(f"character add {name} toughness 4" for name in ("Ann", "Bo", "Cy", "Thug x3")))
+starting_file = played_once("\n".join(f"character add {name} toughness 4" for name in ("Ann", "Bo", "Cy", "Thug x3")))
 
 
 @pytest.fixture

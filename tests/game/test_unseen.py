@@ -4,21 +4,19 @@ import json
 
 import pytest
 
+from tests.support.starting import played_once
 from tests.support.table import GM, OWNER, STRANGER
 
-
-@pytest.fixture(autouse=True)
-async def game(table):
-    await table.play(
-        f"""
-        campaign gm me
-        character add Knight toughness 6 hero 1 owner <@{OWNER}>
-        character add Shade toughness 777 hero 1 hidden
-        character add Husk toughness 778 hidden
-        character add Lurker toughness 779 hidden offstage
-        """,
-        GM,
-    )
+starting_file = played_once(
+    f"""
+    campaign gm me
+    character add Knight toughness 6 hero 1 owner <@{OWNER}>
+    character add Shade toughness 777 hero 1 hidden
+    character add Husk toughness 778 hidden
+    character add Lurker toughness 779 hidden offstage
+    """,
+    GM,
+)
 
 
 def shown(reply):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.starting import played_once
 from tests.support.table import GM, OWNER
 
 BLOCK = """Marten PL 8
@@ -14,16 +15,14 @@ Offense: Initiative +5, Shot +9 (Ranged, Damage 5)
 Defense: Dodge 9, Parry 8, Fortitude 6, Toughness 4, Will 5"""
 
 
-@pytest.fixture(autouse=True)
-async def cast(table):
-    await table.play(
-        """campaign system mm3e
-        character add Moth Toughness 7/4, Dodge 8, Parry 10, Will 5, STR 1, STA 4, Athletics 3 (+9), Luck 1
-        character add Slab str 9 sta 11 agl 2 fgt 6 awe 1 Expertise: Mining 2 (+5)
-        character add Imp x3 toughness 2
-        weapon add Moth: ray ranged damage 6 hit +9
-        weapon add all Imp: pin ranged damage 3 hit +4"""
-    )
+starting_file = played_once(
+    """campaign system mm3e
+    character add Moth Toughness 7/4, Dodge 8, Parry 10, Will 5, STR 1, STA 4, Athletics 3 (+9), Luck 1
+    character add Slab str 9 sta 11 agl 2 fgt 6 awe 1 Expertise: Mining 2 (+5)
+    character add Imp x3 toughness 2
+    weapon add Moth: ray ranged damage 6 hit +9
+    weapon add all Imp: pin ranged damage 3 hit +4"""
+)
 
 
 async def first(table, line, **options):

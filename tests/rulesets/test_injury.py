@@ -3,12 +3,10 @@ from collections import Counter
 
 import pytest
 
+from tests.support.starting import played_once
 from tests.support.table import GM, OWNER
 
-
-@pytest.fixture(autouse=True)
-async def monk(table):
-    await table.play("campaign system injury\ncharacter add Monk fort 3 ref 2 toughness 9 ac 16 natural 2")
+starting_file = played_once("campaign system injury\ncharacter add Monk fort 3 ref 2 toughness 9 ac 16 natural 2")
 
 
 async def result(table, line, *dice):

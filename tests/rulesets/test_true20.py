@@ -1,11 +1,9 @@
 import pytest
 
+from tests.support.starting import played_once
 from tests.support.table import OWNER
 
-
-@pytest.fixture(autouse=True)
-async def adept(table):
-    await table.play("campaign system true20\ncharacter add Adept toughness 2 fort 4 con +1 will 3 defense 12")
+starting_file = played_once("campaign system true20\ncharacter add Adept toughness 2 fort 4 con +1 will 3 defense 12")
 
 
 async def outcome(table, line, **options):
