@@ -40,12 +40,15 @@ def patch_back(draft: Draft) -> dict[str, Any]:
         {key for key, _ in draft.macros.items() ^ before.macros.items()} if draft.macros is not before.macros else ()
     )
 
-    def document(campaign: Draft | Snapshot, other: Draft | Snapshot) -> dict[str, Any]:
-        touched = (campaign.characters[key] for key in draft.touched if key in campaign.characters)
-        cast = {str(each.id): _comparable(each, other.characters.get(each.id)) for each in touched}
-        return _document(campaign, parts, macros) | {"characters": cast}
-
-    patch: dict[str, Any] = difference(document(draft, before), document(before, draft))
+    now, then = _document(draft, parts, macros), _document(before, parts, macros)
+    now["characters"], then["characters"] = {}, {}
+    for key in draft.touched:
+        new, old = draft.characters.get(key), before.characters.get(key)
+        if new:
+            now["characters"][str(key)] = _comparable(new, old)
+        if old:
+            then["characters"][str(key)] = _comparable(old, new)
+    patch: dict[str, Any] = difference(now, then)
     return patch
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bot.replies.gauges import HIT, WOUND
 from bot.replies.strikes import StrikeWorking
@@ -17,7 +17,7 @@ _LABELS = {UNHARMED: "no harm", PENDING: "save to roll", HIT: f"a {WOUND}"}
 WORKED_IN_FULL = 4  # results; with more, each gets one line
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class ActionResult:
     ruleset: Ruleset
     strikes: list[AttackResult]
@@ -32,28 +32,24 @@ class ActionResult:
     preface: Callable[[Viewer], list[Line]] | None = None  # stands in for the declaration, when a roll is made again
     secret: bool = False  # its attacker was hidden, and may have left
     is_late_save: bool = False  # the attack was told earlier, and this is its target's roll
+    attackers: list[Character] = field(init=False)
+    targets: list[Character] = field(init=False)  # as they were before
+
+    def __post_init__(self) -> None:
+        self.attackers = _first_of_each([each.attacker for each in self.strikes if each.attacker])
+        self.targets = _first_of_each([each.target for each in self.strikes])
 
     @property
     def is_declared(self) -> bool:
         """Whether the attack itself was made by this command."""
         return not (self.preface or self.is_late_save)
 
-    @property
-    def attackers(self) -> list[Character]:
-        return _first_of_each([each.attacker for each in self.strikes if each.attacker])
-
-    @property
-    def targets(self) -> list[Character]:
-        """As they were before."""
-        return _first_of_each([each.target for each in self.strikes])
-
     def is_open(self, attacker: Character | None, viewer: Viewer) -> bool:
         return viewer.sees(attacker) and (viewer.is_gm or not self.secret)
 
-    def working(self, strike: AttackResult, viewer: Viewer) -> StrikeWorking:
-        return StrikeWorking(
-            self.ruleset, strike, self.caller, self.is_open(strike.attacker, viewer), viewer.sees(strike.target)
-        )
+    def working(self, strike: AttackResult, viewer: Viewer, *, names_rollers: bool = False) -> StrikeWorking:
+        open_attack, open_target = self.is_open(strike.attacker, viewer), viewer.sees(strike.target)
+        return StrikeWorking(self.ruleset, strike, self.caller, open_attack, open_target, names_rollers)
 
     def labels(self, viewer: Viewer) -> list[str]:
         """What tells each strike from the others."""

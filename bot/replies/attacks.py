@@ -16,7 +16,10 @@ from bot.rules.hits import AFFECTED, PENDING
 
 def attack_reply(result: ActionResult, viewer: Viewer) -> Reply:
     strikes, verdicts = result.strikes, Verdicts(result, viewer)
-    deciding, rolls = ([], _rolls(result, viewer)) if strikes[1:] else result.working(strikes[0], viewer).split()
+    if strikes[1:]:
+        deciding, rolls = list[Line](), _rolls(result, viewer)
+    else:
+        deciding, rolls = result.working(strikes[0], viewer, names_rollers=True).split()
     lines, figures = deciding + verdicts.lines(), _figures(result, viewer) if result.is_declared else []
     lines[:0] = result.preface(viewer) if result.preface else []
     working, explained = figures + rolls, meanings(result)
@@ -26,12 +29,13 @@ def attack_reply(result: ActionResult, viewer: Viewer) -> Reply:
         working += [[bold(f"{name.capitalize()}."), f" {meaning}"] for name, meaning in explained.items()]
     lines += attackers_now(result, viewer) + notices(result, viewer) + [small(italic(result.note))] * bool(result.note)
     data = attack_data(result.ruleset, strikes, declared=result.is_declared) if viewer.is_gm else {}
-    reply = Reply(verdicts.title(), lines, _tone(result, verdicts), data, working + remarks(result, viewer))
+    title, summary = verdicts.titles()
+    reply = Reply(title, lines, _tone(result, verdicts), data, working + remarks(result, viewer))
     if strikes[WORKED_IN_FULL:] and markdown.pages(reply.lines, reply.working, markdown.title(reply.title))[2:]:
         reply.file = File("working.txt", reply.text.encode())
         reply.working = [*figures, ["Every roll is in the file."]]
     note = f" ({clipped(result.note, 80)})" if result.note else ""
-    reply.summary = "Reroll: " * (result.verb == "Reroll") + Verdicts(result, viewer, figures=False).title() + note
+    reply.summary = "Reroll: " * (result.verb == "Reroll") + summary + note
     return reply
 
 

@@ -149,31 +149,34 @@ class Change(NamedTuple):
         return ", ".join(filter(None, [self.removed, *map(self.parts.get, self.gained), *self.wounds, self.cost]))
 
 
-def change_of(
-    ruleset: Ruleset, before: Character, after: Character, viewer: Viewer, *, figures: bool = True, brief: bool = False
-) -> Change:
-    if not (figures and viewer.knows(after)):
-        return Change({}, [], [], "", "")
+UNTOLD = Change({}, [], [], "", "")
+
+
+def change_of(ruleset: Ruleset, before: Character, after: Character, viewer: Viewer, *, brief: bool = False) -> Change:
+    if not viewer.knows(after):
+        return UNTOLD
     was, parts = _shown(ruleset, before), state_parts(ruleset, after, viewer, brief=brief)
     gained, gone = [name for name in parts if name and name not in was], [name for name in was if name not in parts]
     if not viewer.sees(after):
         return Change(parts, gained, [], f"{listed(gone, most=8)} removed" * bool(gone), "")
-    old, new = (active_conditions(ruleset, each).marks for each in (before, after))
-    fewer = {name: count for name, count in (old - new).items() if not ruleset.levels[name].needs}
+    old, new = active_conditions(ruleset, before).marks, active_conditions(ruleset, after).marks
+    fewer = {name: old[name] - new[name] for name in old if old[name] > new[name] and not ruleset.levels[name].needs}
+    added = {name: new[name] - old[name] for name in new if new[name] > old[name]}
     less = [marks_words(ruleset, name, count) for name, count in fewer.items()]
     less += [name for name in gone if name not in fewer and name not in ruleset.loss_kinds]
-    gained += [name for name in new - old if name in parts and name in was]
+    gained += [name for name in added if name in parts and name in was]
     wounds = [
         marks_words(ruleset, name, count, one="a") + f" ({new[name]} in all)" * bool(old[name])
-        for name, count in (new - old).items()
+        for name, count in added.items()
         if name not in parts and not ruleset.levels[name].needs
     ]
     for name in ruleset.loss_kinds.keys() & was.keys():
         more = points_lost(after, name) - points_lost(before, name)
         less += [points_words(ruleset, name, -more)] if more < 0 else []
         wounds += [points_words(ruleset, name, more)] if more > 0 else []
-    cost = penalty_words(ruleset, after)
-    cost = f"now {cost}" * bool(cost and cost != penalty_words(ruleset, before))
+    has_moved = any(ruleset.levels[name].penalty for name in new.keys() | old.keys() if new[name] != old[name])
+    cost = penalty_words(ruleset, after) if has_moved else ""
+    cost = f"now {cost}" if cost and cost != penalty_words(ruleset, before) else ""
     return Change(parts, gained, wounds, f"{listed(less, most=8)} removed" * bool(less), cost)
 
 

@@ -1,7 +1,7 @@
 """One swing at one target, die by die. A margin needs both sides' numbers, so it shows only when both are open."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from bot.replies.losses import lost_words
 from bot.replies.rolls import dice_working
@@ -17,13 +17,14 @@ from bot.rules.maneuvers import dice_for, used
 from bot.rules.marks import Harm, is_minion
 from bot.rules.ruleset import Ruleset
 from bot.rules.stats import stat_title
+from bot.values import immutable
 from grammar.prose import listed
 
 _DICE_SHOWN = 20
 _LEFT = {None: "", 100: "", HALF: ", for half", 0: ", and takes no harm"}
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class StrikeWorking:
     ruleset: Ruleset
     strike: AttackResult
@@ -41,7 +42,7 @@ class StrikeWorking:
 
     def split(self) -> tuple[list[Line], list[Line]]:
         """The rolls that decided the result, and the rest. They are the target's, or else the attacker's own."""
-        lines = replace(self, names_rollers=True)._lines()
+        lines = self._lines()
         deciding = max((weight for _, weight in lines), default=0) or None
         return [line for line, each in lines if each == deciding], [line for line, each in lines if each != deciding]
 
@@ -52,9 +53,8 @@ class StrikeWorking:
             pools = (pool for each in thrown.outcomes for pool in each.pools)
             others.append(["Rolled: ", *dice_working(thrown.dice, pools, _DICE_SHOWN), " = ", bold(thrown.total)])
         steps = [line for step in self._steps for line in self._step(step)]
-        weighed = ((line, weight) for weight, lines in enumerate((others, aiming, steps)) for line in lines)
-        order = sorted(weighed, key=lambda each: each[1] != 1)
-        return [(line, weight * any(isinstance(piece, Styled) for piece in line)) for line, weight in order]
+        weighed = ((aiming, 1), (others, 0), (steps, 2))
+        return [(line, weight * (Styled in map(type, line))) for lines, weight in weighed for line in lines]
 
     @property
     def _steps(self) -> Sequence[Step]:

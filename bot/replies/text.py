@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from bot.users import TERMINAL_USER
@@ -95,6 +96,7 @@ def capitalized(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+@lru_cache(maxsize=256)
 def agreeing(verb: str, count: int) -> str:
     """A plural verb, which may have more words after it, for a subject of so many."""
     if count > 1:

@@ -1,11 +1,10 @@
 """An attack's first line, which says who did what to whom, and a line for each result that it has no room for."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bot.replies.action_result import WORKED_IN_FULL, ActionResult, outcome_label
-from bot.replies.characters import change_of, state_line, unsaid
+from bot.replies.characters import UNTOLD, Change, change_of, state_line, unsaid
 from bot.replies.gauges import HIT, WOUND
 from bot.replies.text import Line, agreeing, bold, capitalized, counted, name_list
 from bot.replies.viewer import TABLE, Viewer
@@ -55,17 +54,32 @@ def _times(count: int) -> str:
 class _Verdict(NamedTuple):
     name: str
     strikes: Sequence[AttackResult]
+    counts: dict[str, int]  # of each result
     told: str  # what they did
     link: str  # "now" or "also"
     rest: str  # how the target now stands, apart from that
     fate: str
 
 
-class Verdicts:
-    """With no `figures`, it is fit for the log, which everyone reads and which outlasts a character's being hidden."""
+def _told(counts: Mapping[str, int], change: Change, fate: str, *, is_seen: bool) -> str:
+    told = []
+    for words, count in counts.items():
+        if words == _A_WOUND:
+            told += [] if change.wounds else [counted(count, WOUND) if count > 1 else words]
+        elif words == _HEALED:
+            told.append(change.removed or "nothing removed" if is_seen else words)
+        elif words == _TO_ROLL:
+            told.append(f"{count} saves to roll" if count > 1 else f"a {words}")
+        elif words not in _NOTHING:  # it takes its boxes or its rounds with it, as in "hurt ■■□"
+            told.append(change.parts.get(words, words))
+    told += [each for each in change.wounds if WOUND in each]  # a bruise beside a worse result goes without saying
+    told = told or [next(words for words in _NOTHING if words in counts)]
+    return ", ".join(told + [change.cost] * bool(change.cost and fate != "fallen"))
 
-    def __init__(self, result: ActionResult, viewer: Viewer, *, figures: bool = True) -> None:
-        self.result, self.viewer, self.figures, self.ruleset = result, viewer, figures, result.ruleset
+
+class Verdicts:
+    def __init__(self, result: ActionResult, viewer: Viewer) -> None:
+        self.result, self.viewer, self.ruleset = result, viewer, result.ruleset
         by_target: dict[int, list[AttackResult]] = {}
         for strike in result.strikes:
             by_target.setdefault(strike.target.id, []).append(strike)
@@ -77,27 +91,17 @@ class Verdicts:
 
     def _verdict(self, strikes: Sequence[AttackResult], *, is_alone: bool) -> _Verdict:
         ruleset, viewer, before = self.ruleset, self.viewer, strikes[0].target
-        after, counts = self.result.cast[before.id], Counter(words for each in strikes for words in _results(each))
-        fate = self._fate(strikes, before, after)
-        change = change_of(ruleset, before, after, viewer, figures=self.figures, brief=not is_alone)
-        told = []
-        for words, count in counts.items():
-            if words == _A_WOUND:
-                told += [] if change.wounds else [counted(count, WOUND) if count > 1 else words]
-            elif words == _HEALED:
-                told.append(change.removed or "nothing removed" if viewer.sees(after) and self.figures else words)
-            elif words == _TO_ROLL:
-                told.append(f"{count} saves to roll" if count > 1 else f"a {words}")
-            elif words not in _NOTHING:  # it takes its boxes or its rounds with it, as in "hurt ■■□"
-                told.append(change.parts.get(words, words))
-        wounds = [each for each in change.wounds if WOUND in each]  # a bruise beside a worse result goes without saying
-        told = [*told, *wounds] or [next(words for words in _NOTHING if words in counts)]
-        told += [change.cost] * bool(change.cost and fate != "fallen")
+        after, counts = self.result.cast[before.id], dict[str, int]()
+        for strike in strikes:
+            for words in _results(strike):
+                counts[words] = counts.get(words, 0) + 1
+        fate, change = self._fate(strikes, before, after), change_of(ruleset, before, after, viewer, brief=not is_alone)
         said = {name for words in counts for name in (words, *words.removeprefix("still ").split(" and "))}
         said |= {""} if change.cost or not viewer.sees(after) else set()
         is_news = after.conditions != before.conditions and not active_conditions(ruleset, after).dead
-        rest = unsaid(change.parts if is_news else {}, said)
-        return _Verdict(viewer.name(before), strikes, ", ".join(told), *rest, fate)
+        link, rest = unsaid(change.parts, said) if is_news else ("now", "")
+        told = _told(counts, change, fate, is_seen=viewer.sees(after))
+        return _Verdict(viewer.name(before), strikes, counts, told, link, rest, fate)
 
     def _fate(self, strikes: Sequence[AttackResult], before: Character, after: Character) -> str:
         if has_fallen(self.ruleset, after) and not has_fallen(self.ruleset, before):
@@ -108,16 +112,21 @@ class Verdicts:
 
     # The first line
 
-    def title(self) -> str:
-        first, strikes = self.aimed[0], self.strikes
-        targets = self.viewer.names(each.strikes[0].target for each in self.aimed)
+    def titles(self) -> tuple[str, str]:
+        """The second has no figures. It is for the log, which all can read, even once a character is hidden."""
+        targets = self.viewer.names([each.strikes[0].target for each in self.aimed])
         targets = f"{len(self.aimed)} targets" if self.aimed[1:] and len(targets) > _NAMES_SIZE else targets
-        is_alike = all(each.told == first.told for each in self.aimed)
-        told = first.told if is_alike else self._fates()
+        full = {each.told for each in self.aimed}, self._is_open(self.viewer)
+        bare = {_told(each.counts, UNTOLD, each.fate, is_seen=False) for each in self.aimed}, self._is_open(TABLE)
+        title = self._title(targets, *full)
+        return title, title if bare == full else self._title(targets, *bare)
+
+    def _title(self, targets: str, results: set[str], is_open: bool) -> str:
+        strikes, told = self.strikes, min(results) if len(results) == 1 else self._fates()
         if self.result.is_late_save:
             return capitalized(f"{targets} {self._resisting()}" + f": {told}" * (told != RESISTED))
         if casting := strikes[0].hit.casting:
-            return capitalized(self._casting(casting.spell, targets, told))
+            return capitalized(self._casting(casting.spell if is_open else "a spell", targets, told))
         landed = sum(each.resistance is not None for each in strikes)
         if verb := self._maneuver():
             if all(each.fate in (MISS, RESISTED) for each in self.aimed):
@@ -129,19 +138,17 @@ class Verdicts:
         if not landed:
             return self._does("miss", targets) + f" {_times(len(strikes))}" * bool(strikes[1:] and not self.aimed[1:])
         if any(isinstance(each, Effect) and each.scales for each in strikes[0].hit.effects) and not strikes[0].aim:
-            return f"{capitalized(self._their_attack(named=True))} catches {targets}: {told}"
+            return f"{capitalized(self._their_attack(named=is_open))} catches {targets}: {told}"
         if self.aimed[1:]:
             return f"{self._does('hit' if landed == len(strikes) else 'attack', targets)}: {told}"
         if strikes[1:]:
             often = _times(landed) if landed == len(strikes) else f"{landed} of {len(strikes)} times"
             return f"{self._does('hit', targets)} {often}: {told}"
-        is_critical = strikes[0].hit.critical and self._is_open
+        is_critical = strikes[0].hit.critical and is_open
         return f"{self._does('hit', targets)}{' with a critical' * is_critical}: {told}"
 
-    @property
-    def _is_open(self) -> bool:
+    def _is_open(self, viewer: Viewer) -> bool:
         """Whether the title may say what the attack was made with."""
-        viewer = self.viewer if self.figures else TABLE
         return all(self.result.is_open(each.attacker, viewer) for each in self.strikes)
 
     def _does(self, verb: str, targets: str) -> str:
@@ -150,7 +157,7 @@ class Verdicts:
 
     def _their_attack(self, *, named: bool = False) -> str:
         attackers, weapon = self.result.attackers, self.strikes[0].attempt.attack.name
-        what = weapon if named and weapon and self._is_open else "attack"
+        what = weapon if named and weapon else "attack"
         return f"{self.viewer.names(attackers)}'s {what}" if attackers else f"the {what}"
 
     def _resisting(self) -> str:
@@ -159,8 +166,8 @@ class Verdicts:
             return f"resists {resisted or 'none'} of {len(self.strikes)} attacks"
         return f"{'resists' if resisted else 'fails to resist'} {self._their_attack()}"
 
-    def _casting(self, spell: str, targets: str, told: str) -> str:
-        name, casters = spell if self._is_open else "a spell", self.result.attackers
+    def _casting(self, name: str, targets: str, told: str) -> str:
+        casters = self.result.attackers
         deed = f"{self.viewer.names(casters)} casts {name}" if casters else f"{name} is cast"
         if told == MISS:
             told = "spell resistance stops it" if self.strikes[0].against_sr else "a miss"
