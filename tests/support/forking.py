@@ -1,4 +1,4 @@
-"""A process that has imported the bot and built its grammar, and forks a program for each line of its input.
+"""A process that has imported the bot and built its grammar and systems, and forks a program for each line of input.
 
 That is nine tenths of a start. The fork holds no database, no socket and no setting, so all the rest of its start is
 real. Its parent leaves its pid, and then its exit code, in files of the program's folder.
@@ -14,6 +14,8 @@ from pathlib import Path
 import bot.cli
 import bot.service.doctor
 import bot.service.serving  # noqa: F401
+from bot.rulesets import built_in
+from bot.rulesets.vocabulary import lexicon_of
 from grammar.parser import warm_up
 from tests.support import launch
 
@@ -40,6 +42,8 @@ def _next_request():
 
 def main():
     warm_up()
+    for system in built_in():
+        lexicon_of(system)
     gc.freeze()
     request = _next_request()
     os.chdir(request["folder"])
