@@ -16,6 +16,7 @@ from bot.replies.paging import page_of
 from bot.replies.reply import Button, ButtonKind, Menu, Option, Reply
 from bot.replies.text import small
 from bot.replies.turn_buttons import UNOPENED, Purpose
+from bot.rules.naming import stem_of
 from grammar.prose import listed
 
 _LINES: dict[int, Callable[[Context, Taps], Awaitable[str]]] = {
@@ -95,9 +96,15 @@ def _room_after(numbers: Sequence[int]) -> int:
 
 
 def _menus(prompt: str, options: Sequence[Option], *, several: bool = False) -> Iterator[Menu]:
-    """As few as hold them, and equally full."""
+    """As few as hold them, and equally full. Several go by the alphabet, so that each can say what it holds."""
     count = ceil(len(options) / _MENU)
+    options = sorted(options, key=_alphabetically) if count > 1 else options
     for place in range(count):
         part = tuple(options[len(options) * place // count : len(options) * (place + 1) // count])
         span = f"{prompt}: {part[0].label} to {part[-1].label}" if count > 1 else prompt
         yield Menu(span, ButtonKind.PICK, (), part, several)
+
+
+def _alphabetically(option: Option) -> tuple[str, int, str]:
+    """Rat 2 comes before Rat 10."""
+    return stem_of(option.label).casefold(), len(option.label), option.label

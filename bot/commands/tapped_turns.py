@@ -125,13 +125,17 @@ async def _deeds(context: Context, mine: Sequence[Character], able: Sequence[Cha
     ruleset, seen = context.ruleset, [each for each in able if context.viewer.sees(each)]
     healers = [each for each in seen if ruleset.cures.power and "healing" in each.sheet.stats]
     spenders = [each for each in mine if context.viewer.sees(each) and points_of(ruleset, each)]
+    actions = {
+        name: _action(context, name, spenders if each.costs_a_point else able) for name, each in ruleset.actions.items()
+    }
+    usual = [name for name, each in ruleset.actions.items() if each.gives and not each.costs_a_point]
     found = [
         Deed("healing", "healing", healers, is_urgent=True),
-        *(_action(context, name, able) for name, each in ruleset.actions.items() if not each.costs_a_point),
+        *(actions[name] for name in usual),
         *(Deed("initiative", name, able) for name in ("delay", "ready")),
         *await _contests(context, seen),
         Deed("cast", "cast a spell", seen if ruleset.spells else []),
-        *(_action(context, name, spenders) for name, each in ruleset.actions.items() if each.costs_a_point),
+        *(each for name, each in actions.items() if name not in usual),
         *(_shaking_off(context, name, spenders) for name in (ruleset.rerolls.removes if ruleset.rerolls else ())),
     ]
     return [(each.option, each) for each in sorted(found, key=lambda each: not each.is_urgent) if each.doers]
