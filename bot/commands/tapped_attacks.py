@@ -136,7 +136,7 @@ def _pick_details(
     if most := maneuver.most:
         allowed = range(1, max(1, min(most, attacker.sheet.stats.get(maneuver.most_by, most))) + 1)
         number = taps.pick(f"{name.capitalize()}: by how much?", numbers(allowed), unless_obvious=True)
-    if maneuver.pairs:
+    if "pairs weapons" in maneuver.does:
         weapons = [(extra_option(each), each) for each in _off_hands(attacker, saved.name)]
         off_hand = taps.pick("What is in the off hand?", weapons, unless_obvious=True)
     return number, off_hand
@@ -160,7 +160,7 @@ def _can_add(
     maneuver = context.ruleset.maneuvers[name]
     if name in dict(swings[0].maneuvers) or (maneuver.alone and (swings[1:] or swings[0].switches)):
         return False
-    off_hand = next(iter(_off_hands(attackers[0], swings[0].weapon)), "") * maneuver.pairs
+    off_hand = next(iter(_off_hands(attackers[0], swings[0].weapon)), "") * ("pairs weapons" in maneuver.does)
     tried = _with(context.ruleset, swings, name, int(bool(maneuver.most)), off_hand)
     return any(_open_targets(context, tried, attackers, _some_of(foes)))
 

@@ -119,8 +119,8 @@ def _rows(ruleset: Ruleset, word: str, senses: Sequence[Sense]) -> Iterator[Entr
 
 def _example_of(maneuver: Maneuver) -> str:
     """None for one that a new character, with one weapon and one foe, could not make."""
-    needs_a_sheet = maneuver.dice or any(each.per for each in maneuver.modifiers)
-    needs_company = maneuver.pairs or maneuver.team or maneuver.helps_against is not None
+    needs_a_sheet = "adds dice" in maneuver.does or any(each.per for each in maneuver.modifiers)
+    needs_company = "pairs weapons" in maneuver.does or maneuver.team or maneuver.helps_against is not None
     if needs_a_sheet or needs_company or maneuver.needs or "attack" in maneuver.forbids:
         return ""
     if maneuver.feet_per_rank:

@@ -19,7 +19,7 @@ from bot.rules.active_conditions import active_conditions
 from bot.rules.attacks import DamageType, reach_of
 from bot.rules.characters import Character
 from bot.rules.damage import needs_type, with_type
-from bot.rules.maneuvers import used
+from bot.rules.maneuvers import doing, used
 from bot.rules.matchups import forbidden, unmet_need
 from bot.rules.naming import stem_of
 from bot.rules.pending import AttackAttempt
@@ -160,7 +160,7 @@ def _sparing_its_user(ruleset: Ruleset, actions: Sequence[Action], targets: list
     if user is None or actions[1:] or (user.id not in [each.id for each in targets]):
         return targets
     is_close_area = any(each.kind == "area" for each in swing.attack.effects) and reach_of(swing.attack) != "ranged"
-    is_selective = targets[1:] and any(each.spares_user for _, _, each in used(ruleset, swing.maneuvers))
+    is_selective = targets[1:] and doing(ruleset, swing.maneuvers, "spares its user")
     if not (is_close_area or is_selective):
         return targets
     if spared := [each for each in targets if each.id != user.id or not user.id]:

@@ -54,7 +54,7 @@ def check_words_act(ruleset: Ruleset, line: AttackLine, typed: SwingLine, swing:
             raise Refusal(f"“{name}” has no roll to hit. Give its dice in order, as in rolled 12/7.", example="")
         if (typed.hit or typed.adjustments) and not (maneuver.aimed or _rolls_attack(ruleset, swing)):
             raise Refusal(f"“{name}” has no roll to hit, so a bonus to hit would change nothing.", example="")
-        if maneuver.dice and not attack.damage:
+        if "adds dice" in maneuver.does and not attack.damage:
             raise Refusal(f"“{name}” adds to damage, and this attack has none.", example="")
     idle = ["routine"] * swing.routine + ["confirm"] * confirms + ["The attack die"] * bool(line.face)
     if swing.hit is None and typed.maneuvers:

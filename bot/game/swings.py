@@ -13,7 +13,7 @@ from bot.rules.actions import full_attack, has_extra_swing, routine_steps, swing
 from bot.rules.attacks import Attack, Routine, reach_of
 from bot.rules.characters import Character
 from bot.rules.damage import damage_type
-from bot.rules.maneuvers import PLAIN_DICE, effects_of, rank_of, used
+from bot.rules.maneuvers import PLAIN_DICE, doing, effects_of, rank_of, used
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
 from bot.rules.stats import bare_bonus
@@ -81,7 +81,7 @@ def attempts_of(
             raise Refusal(f"An attacker makes from 1 to {limits.SWINGS} swings in one action.")
         last = len(swings)
         swings += made * each.count
-    if swings[0].maneuvers and any(each.pairs for _, _, each in used(ruleset, swings[0].maneuvers)):
+    if doing(ruleset, swings[0].maneuvers, "pairs weapons"):
         swings = _paired(swings, 1 if len(swings) == 2 else last if len(typed) == 2 else 0)
     return full_attack(ruleset, attacker, swings) if is_full else tuple(swings)
 
@@ -153,7 +153,7 @@ def _one_weapon(
         terms.append(("range", penalty))
     if "nonlethal" in typed.tags and saved and damage_type(ruleset, saved) == "lethal" and ruleset.attacks.nonlethal:
         terms.append(("nonlethal", ruleset.attacks.nonlethal))
-    is_critical = "crit" in typed.switches or any(each.critical for _, _, each in used(ruleset, attack.maneuvers))
+    is_critical = "crit" in typed.switches or bool(doing(ruleset, attack.maneuvers, "is a critical"))
     foe = context.names.find(line.foe).id if line.foe else None
     swings = [
         AttackAttempt(

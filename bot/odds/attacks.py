@@ -158,7 +158,7 @@ def _sequels(ruleset: Ruleset, actions: Sequence[Action], target: Character) -> 
 
     return (
         outcomes(recoiling) if any(each.recoil_percent for each in maneuvers) else {},
-        outcomes(striking_twice) if any(each.strikes_again for each in maneuvers) else {},
+        outcomes(striking_twice) if any("strikes again" in each.does for each in maneuvers) else {},
     )
 
 

@@ -18,7 +18,7 @@ from bot.rules.protections import ENERGY_TAGS, prefixed
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Reach
 from bot.rules.stats import stat_terms
-from bot.rules.traits import AttackTag, Maneuver, holds
+from bot.rules.traits import AttackTag, Maneuver, ManeuverFlag, holds
 from grammar.rolls import parse_expression
 from grammar.text import name_key
 
@@ -43,6 +43,11 @@ def used(ruleset: Ruleset, maneuvers: Terms) -> tuple[tuple[str, int, Maneuver],
     return tuple((name, number, ruleset.maneuvers[name]) for name, number in maneuvers if name in ruleset.maneuvers)
 
 
+def doing(ruleset: Ruleset, maneuvers: Terms, what: ManeuverFlag) -> str:
+    """The first of these maneuvers that does that, if one does."""
+    return next((name for name, _, each in used(ruleset, maneuvers) if what in each.does), "") if maneuvers else ""
+
+
 def maneuver_modifiers(
     ruleset: Ruleset,
     maneuvers: Terms,
@@ -53,7 +58,7 @@ def maneuver_modifiers(
     for name, number, maneuver in used(ruleset, maneuvers):
         for each in getattr(maneuver, whose):
             stat = sum_of(stat_terms(ruleset, attacker, each.per)) if each.per and attacker else 0
-            times = number * (stat if maneuver.negative_too else max(stat, 0)) if each.per else number
+            times = number * (stat if ruleset.abilities == "ranks" else max(stat, 0)) if each.per else number
             given.append((name, each if times == 1 else replace(each, amount=each.amount * times, per="")))
     return given
 
@@ -90,7 +95,7 @@ def _kinds(ruleset: Ruleset, attack: Attack) -> list[str]:
 def as_made(ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | None) -> AttackAttempt:
     """With the dice that its maneuvers add, and those of an attacker who has changed size."""
     for name, _, maneuver in used(ruleset, attempt.maneuvers):
-        dice = maneuver.dice and (attempt.dice or dice_for(name, attacker))
+        dice = "adds dice" in maneuver.does and (attempt.dice or dice_for(name, attacker))
         if dice and (damage := attempt.attack.damage):
             more = with_added(damage, parse_expression(dice), mean)
             attempt = replace(attempt, attack=attempt.attack.with_damage(more))

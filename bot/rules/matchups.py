@@ -131,7 +131,7 @@ def _reasons(
     for name, number, each in maneuvers:
         yield from (f"“{name}” {reason}." for tag, reason in each.forbids.items() if tag in tags)
         yield from (f"“{name}” {reason}." for tag, reason in each.needs.items() if tag not in tags)
-        if each.critical and immunity(ruleset, target, {"critical"}):
+        if "is a critical" in each.does and immunity(ruleset, target, {"critical"}):
             yield f"“{name}” does nothing to one who is immune to criticals."
         if attacker and each.most_by and number > attacker.sheet.stats.get(each.most_by, number):
             yield f"“{name}” cannot take more than {attacker.name}'s {each.most_by}."
@@ -146,9 +146,10 @@ def unmet_need(ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | N
     """What a maneuver needs of the attacker's sheet and does not find, as a sentence. No GM can overrule that."""
     for name, _, each in used(ruleset, attempt.maneuvers):
         stats = [row.per for row in each.modifiers if row.per and row.per not in keys("ABILITY")]
-        if each.dice and not (attempt.dice or dice_for(name, attacker)):
+        if "adds dice" in each.does and not (attempt.dice or dice_for(name, attacker)):
             return f"Give the dice, as in {name} 3d6, or put that on the attacker's sheet."
-        if attacker is None and (each.alone or stats or each.negative_too or each.strikes_again or each.recoil_percent):
+        is_personal = each.alone or each.recoil_percent or "strikes again" in each.does
+        if attacker is None and (is_personal or any(row.per for row in each.modifiers)):
             return f"Say who makes the {name}, with by."
         if attacker and (stat := next((stat for stat in stats if stat not in attacker.sheet.stats), "")):
             return f"“{name}” needs {attacker.name}'s {stat}. Put it on the sheet with /character edit."

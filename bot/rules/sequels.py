@@ -8,7 +8,7 @@ from bot.rules.attempts import AttackResult, resolve_attempt
 from bot.rules.characters import Character, Condition, TurnPlace
 from bot.rules.checks import Roller
 from bot.rules.effects import Effect
-from bot.rules.maneuvers import used
+from bot.rules.maneuvers import doing, used
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
 
@@ -30,7 +30,7 @@ def recoil(
 
 def second_strike(ruleset: Ruleset, made: AttackResult) -> Condition | None:
     """The condition that holds it until it is due."""
-    name = next((name for name, _, each in used(ruleset, made.hit.maneuvers) if each.strikes_again), "")
+    name = doing(ruleset, made.hit.maneuvers, "strikes again")
     if not (name and made.resistance and made.attacker):
         return None
     hit = made.hit

@@ -46,6 +46,13 @@ Flag = Literal[
     "spares scores",  # its penalties never bring a score to 0
     "never heals",  # by a cure, or by rest
 ]
+ManeuverFlag = Literal[
+    "adds dice",  # which the line gives, or else the attacker's sheet
+    "pairs weapons",  # of which the second is the off hand
+    "is a critical",
+    "strikes again",  # a hit is resisted again as the attacker's next turn ends
+    "spares its user",  # who is left out of its targets
+]
 Lasting = Literal["an instant", "a round", "turn starts", "next turn ends", "it attacks", "it rolls", "fight ends"]
 
 
@@ -70,7 +77,7 @@ class Modifier(Strict):
     when: When = ()
     unless: Unless = ()
     grows: Annotated[Growth | None, "how the amount grows with level"] = None
-    per: Annotated[str, "in a maneuver, a stat of the attacker that multiplies the amount, if it is positive"] = ""
+    per: Annotated[str, "in a maneuver, the attacker's stat that multiplies it; only a rank can be negative"] = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -195,6 +202,7 @@ class ConditionRule(Trait):
 class Maneuver(Trait):
     """A trait of one attack, or of a weapon that is saved with it. Its own modifiers are the attacker's."""
 
+    does: Annotated[tuple[ManeuverFlag, ...], "what else it does"] = ()
     most: Annotated[Count | None, "the highest number that it takes, which multiplies its amounts"] = None
     target_modifiers: Annotated[Modifiers, "the target's, against this attack"] = ()
     stance: Annotated[str, "what the attacker is called until its next turn"] = ""
@@ -212,29 +220,23 @@ class Maneuver(Trait):
     excuses: Annotated[Names, "conditions of the attacker whose forbids do not stop it"] = ()
     becomes: Annotated[Renames, "by a tag, the maneuver that is made in its place"] = field(default_factory=dict)
     most_by: Annotated[str, "a stat of the attacker that its number cannot pass, if the sheet has it"] = ""
-    dice: Annotated[bool, "whether it adds dice, which the line gives, or else the attacker's sheet"] = False
     unasked: Annotated[
         tuple[Names, ...], Field(max_length=4), "an attacker with its dice makes it whenever one of these lists holds"
     ] = ()
     stopped_by: Annotated[Names, "tags of the attack, and immunities of the target, that make it do nothing"] = ()
-    pairs: Annotated[bool, "whether it takes two weapons, of which the second is the off hand"] = False
-    critical: Annotated[bool, "whether it is a critical"] = False
     worse_by: Annotated[Amount, "the bands by which the damage's result is worse"] = 0
     pushes: Annotated[Amount, "the feet that a win moves the target, and again for each 5 points of margin"] = 0
     target_conditions: Annotated[Names, "conditions that the target counts as having, against this attack"] = ()
     usual_most: Annotated[
         Amount, "above this number, the reply notes that the attacker lacks the trait of its name"
     ] = 0
-    negative_too: Annotated[bool, "whether a stat that its modifiers are per counts when it is negative"] = False
     at_least: Annotated[str, "a stat of the attacker that the damage, with this maneuver's own, is raised to"] = ""
     feet_per_rank: Annotated[Amount, "for a band of range, where it ends"] = 0
     team: Annotated[
         tuple[Amount, ...], Field(max_length=4), "for a team attack, what 1, 2 or more degrees of the other hits add"
     ] = ()
     recoil_percent: Annotated[Scale, "the percentage of the damage that the attacker resists after a hit"] = 0
-    strikes_again: Annotated[bool, "whether a hit is resisted again as the attacker's next turn ends"] = False
     kills_from: Annotated[Amount, "the band of the damage's result, counted from 1, from which it kills"] = 0
-    spares_user: Annotated[bool, "whether its user is left out of its targets"] = False
     if_resisted: Annotated[Sentence, "what players are then told, unless the attacker has a trait of its name"] = ""
 
 

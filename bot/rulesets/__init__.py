@@ -78,7 +78,7 @@ def plays_flag(ruleset: Ruleset, flag: str) -> bool:
     """Whether a word that stands on a sheet with no number, such as "undead" or "sneak attack 2d6", counts."""
     maneuver = ruleset.maneuvers.get(flag.rpartition(" ")[0])
     is_named = flag in ruleset.sheet_stats or ruleset.trait_key(flag) or ruleset.protection_in(flag)
-    return bool(is_named or (maneuver and maneuver.dice) or (ruleset.spells and SLOTS.fullmatch(flag)))
+    return bool(is_named or (maneuver and "adds dice" in maneuver.does) or (ruleset.spells and SLOTS.fullmatch(flag)))
 
 
 def systems_with(word: str) -> list[str]:
