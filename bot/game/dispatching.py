@@ -49,7 +49,7 @@ async def _run(catalog: Catalog, context: Context) -> Reply | SlowAnswer:
     except Refusal as refusal:
         command = catalog.commands.get(context.request.command)
         others = command.instead(context) if command and command.instead else ()
-        offered = offered_lines(context.ruleset, context.request, has_choices=bool(refusal.choices))
+        offered = offered_lines(context.ruleset, context.request, refusal)
         refusal.choices = (*others, *offered, *refusal.choices)
         raise
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.game.request import Request
 from bot.rules.ruleset import Ruleset
-from grammar.refusal import Choice
+from grammar.refusal import Choice, Refusal
 
 _LONGEST = 1_000  # characters, since some patterns take the square of that
 _DAMAGE_IMMUNITY = 5  # ranks. With fewer, cold and heat are only the weather
@@ -35,15 +35,16 @@ def _rows() -> list[_Row]:
     ]
 
 
-def offered_lines(ruleset: Ruleset, request: Request, *, has_choices: bool) -> list[Choice]:
+def offered_lines(ruleset: Ruleset, request: Request, refusal: Refusal) -> list[Choice]:
     line = mended = f"{request.command or '?'} {request.text.removeprefix('/')}".strip()
+    is_understood = refusal.choices or (request.command and refusal.at is None and request.command != "character")
     choices = list[Choice]()
     for row in _rows() if len(line) <= _LONGEST else ():
         if not row.on.match(line) or (ruleset.typed_damage and not row.any_system):
             continue
         if isinstance(row.put, str):
             mended = row.find.sub(partial(_replacement, ruleset, row.put), mended)
-        elif not (row.last_resort and (has_choices or choices)) and (found := row.find.fullmatch(line)):
+        elif not (row.last_resort and (is_understood or choices)) and (found := row.find.fullmatch(line)):
             choices += [Choice(label, "/" + " ".join(found.expand(put).split())) for label, put in row.put.items()]
     tidy = re.sub(r"(?:[,;] *)+(?=[,;)]|$)", "", " ".join(mended.split()))
     return [Choice("Like this", f"/{tidy}")] * (mended != line) + choices

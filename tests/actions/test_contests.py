@@ -153,7 +153,7 @@ async def test_a_bull_rush_says_how_far_and_a_disarm_that_the_weapon_drops(table
         ("", "attack trip and dagger by Hild vs Orm", "line of its own"),
         ("", "attack Hild shoves Orm +2 to hit", "change nothing"),
         ("", "action Orm: stand up", "prone"),
-        ("", "action Orm: escape", "held by nobody"),
+        ("", "action Orm: escape", "in no hold"),
         ("", "action Hild: aid Tove", "against a foe"),
     ],
 )
