@@ -213,7 +213,7 @@ def _check_fits(line: ActionLine, rule: ActionRule | None) -> None:
         "is not done to another character": line.targets and not (rule and rule.for_another),
         "has no die": line.faces and not (rule and rule.check),
         f"does nothing about being {line.condition}": line.condition
-        not in ("", line.action, *(rule.heals if rule else ()))
+        not in ("", line.action, *((*rule.heals, *rule.ends) if rule else ()))
         and not line.with_a_point,
     }
     if reason := next((reason for reason, is_extra in extras.items() if is_extra), None):
@@ -222,6 +222,7 @@ def _check_fits(line: ActionLine, rule: ActionRule | None) -> None:
 
 def _done_to(context: Context, character: Character, line: ActionLine) -> Character:
     ruleset, heals = context.ruleset, [line.condition] if line.condition else None
+    heals = heals if ruleset.actions[line.action].heals else None
     check_can_take(ruleset, character, line.action)
     if heals and not first_borne(ruleset, character, heals):
         lifts = " An Affliction is lifted by /save." * (line.condition in active_conditions(ruleset, character).gained)

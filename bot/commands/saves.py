@@ -35,7 +35,7 @@ from bot.rules.ties import tied
 from grammar.prose import listed
 from grammar.refusal import Choice, Refusal
 from grammar.syntax import CheckLine
-from grammar.text import quoted
+from grammar.text import quoted, typeable
 
 
 def choose_character(context: Context, line: CheckLine, candidates: Iterable[int], refusal: Refusal) -> Character:
@@ -90,7 +90,9 @@ async def save(context: Context, line: CheckLine) -> Reply:
     context.permissions.require_control([character], "roll its save")
     owed = next((each for each in waiting if each.target == character.id), None)
     if owed is None:
-        raise Refusal(f"{character.name} has no save waiting.", example="/status")
+        holds = {each.hold.stat: each.name for each in character.conditions if each.hold and each.hold.is_due_each_turn}
+        choices = [Choice(f"Against {name}", f"{typeable(character.name)}: {stat}") for stat, name in holds.items()]
+        raise Refusal(f"{character.name} has no save waiting.", example="/status", choices=choices)
     return roll_owed(context, [owed], entered)
 
 

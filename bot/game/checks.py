@@ -1,5 +1,6 @@
 """A check's line as the task that the rules roll, and what follows from the roll."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -71,7 +72,7 @@ def _check_not_damage(line: CheckLine, stat: str) -> None:
     if stat == "toughness" and line.dc is not None and {"damage", "dmg", "rank"} & {*line.label.lower().split()}:
         choices = [Choice("Resist it", f"/attack {line.dc} damage vs {name.text}") for name in line.names[:1]]
         raise Refusal(f"Damage {line.dc} is not a DC of {line.dc}. /attack plays it.", choices=choices)
-    if line.dc is not None and line.label.lower().split()[-1:] in (["affliction"], ["rank"]):
+    if re.search(rf"\b(?:affliction|rank) {line.dc}\b", line.stat.at.line.lower()):
         choices = [
             Choice("Resist it", f"/attack affliction {line.dc} {stat} vs {name.text}") for name in line.names[:1]
         ]

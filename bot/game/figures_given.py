@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.game.context import Context
 from bot.rules.attacks import Attack
+from bot.rules.attempts import OWN_BONUS, OWN_MODIFIER
 from bot.rules.characters import Character
 from bot.rules.effects import Effect
 from bot.rules.hits import AIMED_AT
@@ -24,19 +25,21 @@ def with_figure(context: Context, line: AttackLine, swing: AttackAttempt, target
     effects = effects_of(context.ruleset, swing)
     effect = next((each for each in effects if isinstance(each, Effect) and each.given), None)
     figures = dict(line.given)
-    if idle := next((name for name in figures if not (effect and effect.given == name)), None):
+    is_opposed = any(isinstance(each, Effect) and each.opposed_by for each in effects)
+    wanted = (effect and effect.given, *(OWN_BONUS, OWN_MODIFIER) * is_opposed)
+    if idle := next((name for name in figures if name not in wanted), None):
         raise Refusal(f"“{idle}” changes nothing here.", choices=[_choice("Leave it out", replace(line, given=()))])
-    if any(figure > limits.STAT for figure in figures.values()):
+    if any(abs(figure) > limits.STAT for figure in figures.values()):
         raise Refusal(f"That figure can be at most {limits.STAT:,}.", example="")
     if effect is None:
         if line.theirs and swing.attack.effects:
             choices = [_choice(target.name, replace(line, theirs=""))]
             raise Refusal(f"An attack is at {target.name}, and not at {cited(line.theirs)}.", choices=choices)
-        return swing
+        return replace(swing, given=line.given)
     if effect.opposed_by:
         swing, rank = _at_an_effect(context, line.theirs, swing, target)
-        figures = figures or ({} if rank is None else {effect.given: rank})
-        if not (figures or effect.stat):
+        figures = ({} if rank is None else {effect.given: rank}) | figures
+        if not (effect.given in figures or effect.stat):
             raise _which_power(context, line, target)
     tags = (*swing.attack.tags, *figures)  # which a maneuver's `becomes` can ask for
     return replace(swing, given=tuple(figures.items()), attack=replace(swing.attack, tags=tags))

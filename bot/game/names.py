@@ -149,7 +149,9 @@ class Roster:
             return self.everyone()
         bare = re.sub("^(?:of )?the ", "", rest) if first in EVERYONE else key.removeprefix("the ")
         if bare in _PARTY and bare not in self.index and not self.members(bare)[1:]:
-            return [each for each in self.everyone() if each.owner is not None]
+            rule, known = self._draft.ruleset.rerolls, filter(TABLE.sees, self.everyone())
+            heroes = [each for each in known if rule and rule.stat in each.sheet.stats]
+            return [each for each in self.everyone() if each.owner is not None] or heroes
         if first in EVERYONE:
             members = self.members(rest) or self.members(bare)
             # In "all Goblin 2 stun" the 2 is a count, because Goblin 2 alone is no group.
@@ -245,10 +247,7 @@ class Roster:
             return [self.find(name, from_bestiary=from_bestiary)]
         if not group and name.key.endswith(_PARTY):
             message = "Nobody has an owner yet, so there is no party. Name them, or give each mine or owner @player."
-            rule, known = self._draft.ruleset.rerolls, filter(TABLE.sees, self.everyone())
-            heroes = [typeable(each.name) for each in known if rule and rule.stat in each.sheet.stats]
-            choices = [mend(name.at, ", ".join(heroes))] * bool(heroes)
-            raise Refusal(message, at=name.at, example="/character edit Knight mine", choices=choices)
+            raise Refusal(message, at=name.at, example="/character edit Knight mine")
         if not group:
             raise Refusal(f"{cited(name.text)} does not match the characters here.", at=name.at, example="/status")
         if in_fight and not (group := self.present(group)):

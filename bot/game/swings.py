@@ -110,6 +110,14 @@ def _as_contest(
     if ((typed.damage or typed.added) and not takes_a_rank) or typed.calls or typed.type:
         name = next(name for name, _, each in used(ruleset, typed.maneuvers) if each.alone)
         raise Refusal(f"“{name}” deals no damage. Make that an attack of its own.", example="")
+    if str(typed.damage)[0] in "+-" and not (typed.hit or typed.weapon) and ruleset.abilities == "ranks":
+        number = int(attack.damage.mean) if attack.damage else 0
+        meanings = {
+            "To hit": replace(typed, damage=None, hit=(number,)),
+            "Its rank": replace(typed, damage=parse_expression(str(abs(number)))),
+        }
+        choices = [Choice(label, printed(replace(line, swings=(each,)))) for label, each in meanings.items()]
+        raise Refusal(f"Is {typed.damage} the bonus to hit, or the rank?", choices=choices)
     for name, _, each in used(ruleset, typed.maneuvers):
         if not attack.effects and any(ruleset.effects[key].rank_from == "rank" for key in each.effects):
             powers = [each.name for each in attacker.sheet.weapons][:_CHOICES] if attacker else []

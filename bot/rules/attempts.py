@@ -26,6 +26,7 @@ from bot.rules.stats import defense_terms, stat_terms
 from bot.rules.ties import spent
 
 MISS = "miss"
+OWN_BONUS, OWN_MODIFIER = "own bonus", "own modifier"  # which a line may give for an opposed check
 _ROUTINE = 10
 _HELPING_STEPS = 3  # past the first degree; no table of help has more
 
@@ -113,7 +114,8 @@ def hit_of(
     for each in effects:
         if attacker and isinstance(each, Effect) and each.opposed_by:
             faced = facing(ruleset, target, tags) if target else tags
-            opposing.append(_opposing(ruleset, attempt, attacker, each, faced))
+            stat, terms = _opposing(ruleset, attempt, attacker, each, faced)
+            opposing.append((stat, _as_given(terms, dict(attempt.given))))
     hit = Hit(
         "blow",
         effects,
@@ -128,6 +130,12 @@ def hit_of(
         casting=attempt.casting,
     )
     return _as_critical(ruleset, attack, hit) if attempt.critical else _at_least(ruleset, hit)
+
+
+def _as_given(terms: Terms, given: dict[str, int]) -> Terms:
+    if OWN_BONUS in given:
+        terms = ((OWN_BONUS, given[OWN_BONUS]), *terms[1:])
+    return (*terms, ("modifier", given[OWN_MODIFIER])) if OWN_MODIFIER in given else terms
 
 
 def _own_rank(ruleset: Ruleset, attempt: AttackAttempt, attacker: Character, effect: Effect) -> Terms:

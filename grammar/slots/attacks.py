@@ -61,8 +61,13 @@ def attack(reading: Reading) -> AttackLine:
         reading.note,
         paired=len(doers) > 1,
         theirs=theirs,
-        given=tuple((given.value, given.number("NUMBER") or 0) for given in [reading.one("given")] if given),
+        given=_given(reading),
     )
+
+
+def _given(reading: Reading) -> tuple[tuple[str, int], ...]:
+    each_once(parts := reading.all("given"))
+    return tuple([(part.value, part.number("NUMBER", "SIGNED") or 0) for part in parts])
 
 
 def _theirs(reading: Reading, place: int) -> str:
@@ -100,6 +105,7 @@ def contest(reading: Reading) -> AttackLine:
         switches=frozenset(each_once(reading.all("line_switch"))),
         note=reading.note,
         foe=names[1] if names[1:] else None,
+        given=_given(reading),
     )
 
 

@@ -67,8 +67,7 @@ async def test_a_name_in_quotes_is_kept_in_a_choice(fight):
         ("trip Slab by Ace", "/action trip Slab by Ace"),
         ("action Ace feints Slab using acrobatics", "/action Ace agile feint Slab"),
         ("mark bruise on Ace", "/mark Ace bruise"),
-        ("attack 5 hit +3 vs Slab -2 for range", "/attack 5 hit +3 vs Slab -2 to hit # range"),
-        ("check heroes stealth", "/check Imp stealth"),
+        ("attack grab by Ace vs Slab +8", "/attack hit +8, grab by Ace vs Slab"),
         ("rest Ace", "/rest Ace 1 minute"),
     ],
 )
@@ -134,6 +133,23 @@ async def test_effort_for_one_power_is_paid_for_before_it_tires(fight):
     await fight.play("next")
     assert await fight.conditions("Ace") == set()
     assert "gust" in (await fight.play("recap")).text
+
+
+@pytest.mark.parametrize(("words", "outcome"), [("+9", "affected"), ("deception +7", "resisted"), ("+2", "affected")])
+async def test_a_maneuver_takes_a_bonus_that_is_not_on_the_sheet(fight, words, outcome):
+    await fight.play("character edit Ace pre 7\ncharacter edit Slab insight 8")
+    choice = (await fight.send(f"action Ace feints Slab {words}")).data["choices"][0]
+    assert (await fight.play(f"{choice} rolled 10/10")).data["results"][0]["outcome"] == outcome
+
+
+async def test_with_no_owners_the_heroes_are_those_with_points(fight):
+    await fight.play("character edit Ace add 1 hero point")
+    assert (await fight.check("all heroes stealth"))["target"] == "Ace"
+
+
+async def test_a_bare_save_offers_the_check_against_an_affliction(fight):
+    await fight.play("attack affliction 4 will vs Ace rolled 5")
+    assert (await fight.send("save Ace")).data["choices"] == ["/save Ace: will"]
 
 
 async def test_a_holder_lets_go(fight):
