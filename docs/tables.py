@@ -10,8 +10,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from bot.commands import CATALOG
-from bot.replies.spells import spell_words
-from bot.replies.traits import figures
+from bot.replies.traits import figures, spell_words
 from bot.rules.ruleset import Ruleset
 from bot.rules.traits import Trait
 from bot.rulesets import ruleset_for

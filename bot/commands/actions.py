@@ -13,6 +13,7 @@ from bot.game.catalog import Command
 from bot.game.context import Context
 from bot.replies.characters import StateChange
 from bot.replies.reply import Reply, Tone
+from bot.replies.text import capitalized
 from bot.replies.viewer import TABLE
 from bot.rules.active_conditions import active_conditions, has_fallen
 from bot.rules.characters import Character
@@ -242,7 +243,7 @@ def _spending(context: Context, characters: Sequence[Character]) -> tuple[list[C
     after = [after_spending(ruleset, each) for each in characters]
     for each in after:
         context.draft.put(each)
-    return after, f"A {_point(ruleset)} is spent: {listed(str(points_of(ruleset, each)) for each in after)} left."
+    return after, f"{capitalized(_point(ruleset))}s left: {listed(str(points_of(ruleset, each)) for each in after)}."
 
 
 def _whose(context: Context, line: ActionLine | AttackLine) -> list[Character]:

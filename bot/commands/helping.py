@@ -15,9 +15,9 @@ from bot.game.systems import choices_of
 from bot.replies.action_result import outcome_label
 from bot.replies.creatures import bestiary_overview
 from bot.replies.reply import UNSAVED, Reply
-from bot.replies.spells import spells_page
 from bot.replies.systems import band_lines, systems_reply
 from bot.replies.text import Line, bold, code, joined, small
+from bot.replies.traits import spells_page
 from bot.rules.ruleset import Ruleset
 from bot.rulesets import SYSTEMS, ruleset_for, ruleset_of
 from bot.storage.database import StorageError

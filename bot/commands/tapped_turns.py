@@ -20,7 +20,7 @@ from bot.game.acting import able_now
 from bot.game.context import Context
 from bot.game.taps import Options, Taps, named_option, numbers
 from bot.replies.reply import Option
-from bot.replies.spells import spell_words
+from bot.replies.traits import spell_words
 from bot.replies.uses import slots_words
 from bot.rules.active_conditions import active_conditions
 from bot.rules.casting import caster_level, is_helpful, spell_dc

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from bot.game.examples import style_of
 from bot.replies.gauges import HIT, WOUND
 from bot.replies.reply import Reply
-from bot.replies.spells import spell_words
 from bot.replies.text import Line, bold, code, small
-from bot.replies.traits import figures
+from bot.replies.traits import figures, spell_words
 from bot.rules.casting import is_helpful
 from bot.rules.options import chosen_values
 from bot.rules.ruleset import Offer, Ruleset

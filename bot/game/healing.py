@@ -7,7 +7,7 @@ from bot.formats.weapon_lines import loss_from
 from bot.game.acting import require_able
 from bot.game.context import Context
 from bot.replies.characters import StateChange
-from bot.replies.losses import lost_words
+from bot.replies.gauges import lost_words
 from bot.replies.reply import Tone
 from bot.replies.text import counted
 from bot.replies.viewer import TABLE

@@ -5,8 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from bot.replies.gauges import marks_words, penalty_words, readout
-from bot.replies.losses import points_words
+from bot.replies.gauges import marks_words, penalty_words, points_words, readout
 from bot.replies.reply import Reply, Tone
 from bot.replies.text import Line, bold, duration, name_list, small
 from bot.replies.viewer import Viewer

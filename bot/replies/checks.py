@@ -221,17 +221,10 @@ def recovery_working(ruleset: Ruleset, check: RecoveryCheck, viewer: Viewer) -> 
 
 
 def reroll_lines(spent: str, left: int, character: Character, reroll: Rerolled, viewer: Viewer) -> list[Line]:
-    lines: list[Line] = [[f"{viewer.name(character)} spends a {spent} to reroll."]]
+    spending = f"{viewer.name(character)} spends a {spent} to reroll"
     if not viewer.sees(character):
-        return lines
+        return [[f"{spending}."]]
     new, value = reroll.new, (reroll.new.face or 0) + reroll.new.boost
-    raised = f", raised to {value}" if new.boost else ""
-    kept = value if any(die is new for die in reroll.dice) else reroll.old
-    return [
-        *lines,
-        [
-            f"Reroll: d20 ({new.face}{', entered' * new.entered}){raised}, against {reroll.old} before. Keeps ",
-            bold(kept),
-            f". {left} left.",
-        ],
-    ]
+    die = f"d20 ({new.face}{', entered' * new.entered})" + f", raised to {value}" * bool(new.boost)
+    kept = f"in place of {reroll.old}" if any(each is new for each in reroll.dice) else f"so it keeps {reroll.old}"
+    return [[f"{spending}: {die}, {kept}. {left} left."]]

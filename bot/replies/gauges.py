@@ -1,4 +1,4 @@
-"""A character's damage as rows, words and JSON, all worked out from the ruleset's levels."""
+"""A character's damage and lost abilities as rows, words and JSON, all worked out from the ruleset."""
 
 from collections import Counter
 from typing import Any, NamedTuple
@@ -7,9 +7,12 @@ from bot.replies.text import counted
 from bot.rules import limits
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
+from bot.rules.effects import Loss
+from bot.rules.losses import Lost
 from bot.rules.modifiers import sum_of
 from bot.rules.ruleset import UNTYPED, Ruleset
 from bot.rules.stats import hit_penalty, thresholds, toughness_terms
+from grammar.prose import listed
 
 # Rule files and JSON call a mark with no limit a hit. At the table that means that an attack landed, so replies do not.
 HIT, WOUND = "hit", "wound"
@@ -134,3 +137,34 @@ def _clocks(ruleset: Ruleset, marks: Counter[str]) -> list[Gauge]:
         for name, level in ruleset.levels.items()
         if level.needs and level.counted and marks[level.needs]
     ]
+
+
+def _named(name: str, amount: str, *, is_of_ability: bool) -> str:
+    return f"{amount} {name}" + "s" * (amount != "1" and not is_of_ability)
+
+
+def points_words(ruleset: Ruleset, name: str, points: int) -> str:
+    """Where abilities are modifiers, two points of a score are one."""
+    is_of_ability = bool(ruleset.loss_kinds[name][1])
+    halved = f"{points // 2 or ''}{'½' * (points % 2)}"
+    amount = halved if is_of_ability and ruleset.abilities != "scores" and points else str(points)
+    return _named(name, amount, is_of_ability=is_of_ability)
+
+
+def loss_words(ruleset: Ruleset, loss: Loss) -> str:
+    """As a line would have to write it here."""
+    is_usual = not loss.ability or loss.of_modifier == (ruleset.abilities != "scores")
+    name = loss.name if is_usual else f"{loss.ability} {'modifier' if loss.of_modifier else 'score'} {loss.type}"
+    return _named(name, loss.amount, is_of_ability=bool(loss.ability))
+
+
+def lost_words(ruleset: Ruleset, lost: tuple[Lost, ...], *, is_seen: bool, shows_dice: bool = True) -> str:
+    """`is_seen` is of the target, and the dice are the attacker's."""
+    words = (
+        points_words(ruleset, each.loss.name, each.points)
+        + f" ({each.loss.amount})" * (shows_dice and "d" in each.loss.amount)
+        if is_seen
+        else each.loss.name
+        for each in lost
+    )
+    return listed([*words, *(name for each in lost for name in each.brings)])

@@ -5,14 +5,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from bot.odds.results import AttackOdds, RollOdds
-from bot.replies.action_result import outcome_label
-from bot.replies.attack_data import declared_data
-from bot.replies.attack_figures import attack_figures, conversion_remark, reach_remark
+from bot.replies.action_result import declared_data, outcome_label
 from bot.replies.characters import brief_state
 from bot.replies.reply import Chart, Picture, Reply, Series
 from bot.replies.sheets import figures
 from bot.replies.text import Line, block, bold, code, italic, percent
 from bot.replies.viewer import GM_VIEW
+from bot.replies.weapons import attack_figures, conversion_remark, reach_remark
 from bot.replies.working import terms_text
 from bot.rules.actions import Action
 from bot.rules.attempts import hit_figures

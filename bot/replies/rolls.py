@@ -29,13 +29,10 @@ def rolls_reply(
     reply = replies[0]
     if replies[1:]:
         data: dict[str, Any] = {"roll": "; ".join(each.data["roll"] for each in replies)}
-        for key in ("totals", "margins"):
-            data |= {
-                key: [value for each in replies for value in each.data.get(key, [None] * len(each.data["totals"]))]
-            }
-        data = (
-            data if any("margins" in each.data for each in replies) else {key: data[key] for key in ("roll", "totals")}
-        )
+        data["totals"] = [total for each in replies for total in each.data["totals"]]
+        if any("margins" in each.data for each in replies):
+            margins = (each.data.get("margins", [None] * len(each.data["totals"])) for each in replies)
+            data["margins"] = [margin for each in margins for margin in each]
         reply = Reply(" · ".join(each.title for each in replies), data=data)
         for each in replies:
             reply.lines += each.lines

@@ -1,14 +1,14 @@
-"""A character's sheet: its figures, its weapons, and what an edit changed."""
+"""A character's sheet: its figures, group by group, and what an edit changed."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, get_args
 
-from bot.replies.losses import loss_words
 from bot.replies.reply import Reply, Tone
-from bot.replies.text import Line, bold, code, joined, mention, rolled_duration, small
+from bot.replies.text import Line, bold, joined, mention, small
 from bot.replies.uses import slots_words, uses_words
 from bot.replies.viewer import Viewer
-from bot.rules.attacks import Attack, Damage, Routine
+from bot.replies.weapons import saved_line
+from bot.rules.attacks import Attack, Routine
 from bot.rules.characters import Character
 from bot.rules.conversion import (
     converts_toughness,
@@ -18,10 +18,6 @@ from bot.rules.conversion import (
     toughness_in,
     toughness_parts,
 )
-from bot.rules.damage import damage_bonus, damage_type
-from bot.rules.damage_rolls import is_rolled
-from bot.rules.effects import HALF, POISON, Effect, Result
-from bot.rules.maneuvers import used
 from bot.rules.modifiers import sum_of
 from bot.rules.points import with_points
 from bot.rules.ruleset import Ruleset
@@ -51,24 +47,6 @@ _KNOWN = (*KNOWN_STATS, "sr")
 _BONUSES = (*SAVES, "initiative")
 _PLAIN = ("hp", "speed", "pl", "power level", "level", "caster level", "sr", "cr", "cmd", "drain dc")
 _WEAPON_FIGURES = ("attack", "hit", "to hit", "damage", "atk", "dmg")
-# The line gives the type in its own place, and the rest go without saying.
-_UNSHOWN_TAGS = (
-    "stun",
-    "lethal",
-    "close",
-    "ranged",
-    "bludgeoning",
-    "piercing",
-    "slashing",
-    "light",
-    "one-handed",
-    "natural",
-    "unarmed",
-    "thrown",
-    "nonlethal",
-    "magic missile",
-    "rend",
-)
 
 
 def resistance(ruleset: Ruleset, sheet: Sheet) -> str:
@@ -226,103 +204,6 @@ def _figure_hints(sheet: Sheet, given: dict[str, Stat]) -> Iterator[str]:
             yield "Improved Critical belongs to one attack, so it counts only in that weapon's /weapon add."
         if key in _WEAPON_FIGURES:
             yield f"“{key}” is only a number to roll with. An attack takes its own from /weapon add."
-
-
-def effect_words(ruleset: Ruleset, effect: Effect) -> str:
-    """Any effect but damage."""
-    stat, first = stat_title(effect.stat), effect.results[0]
-    if effect.kind == "area":
-        return "area" if first.damage_percent else "perception area"
-    if effect.kind == "weaken":
-        return f"Weaken {stat_title(first.drains)} {effect.rank}, resisted by {stat}"
-    if effect.repeated and effect.rank is not None:
-        return (
-            f"{'Cumulative ' * effect.cumulative}Affliction {effect.rank}, {stat} or {'/'.join(effect.steps)}"
-            + f", overcome by {stat_title(effect.overcome_by)}" * bool(effect.overcome_by)
-        )
-    number = f"rank {effect.rank}" if effect.dc is None else f"DC {effect.dc}"
-    number = f"DC {ruleset.attacks.effect_base} + the damage" if effect.dc is effect.rank is None else number
-    roll = f"{stat} {f'against {stat_title(effect.opposed_by)}' if effect.opposed_by else number}" if stat else ""
-    failure = "/".join(_result_words(ruleset, each) for each in effect.failure)
-    success = _result_words(ruleset, effect.success) if effect.success else ""
-    if effect.success and effect.success.gives:
-        success, failure = "", f"{failure} ({success} on a success)"
-    if effect.success and effect.success.losses:
-        success, failure = "", f"{failure} (half on a success)"
-    parts = [
-        f"{POISON}:" * (POISON in effect.tags),
-        roll,
-        success,
-        "or" * bool(roll and (failure or effect.later)),
-        failure,
-    ]
-    if effect.later:
-        parts += ["nothing"] * (not failure)
-        is_same = (effect.later,) == effect.failure
-        parts += [
-            "now and a minute later" if is_same else f"now, and {_result_words(ruleset, effect.later)} a minute later"
-        ]
-    return " ".join(filter(None, parts))
-
-
-def _result_words(ruleset: Ruleset, result: Result) -> str:
-    scale = {None: "", 0: "negates", HALF: "for half"}.get(result.damage_percent, f"for {result.damage_percent}%")
-    parts = [
-        scale,
-        result.gives + (f" for {rolled_duration(result.rounds)}" if result.rounds else ""),
-        result.marks,
-        f"{stat_title(result.drains)} -{result.points}" * bool(result.drains),
-        "heals" * bool(result.heals),
-        f"cures {result.cures} points" * bool(result.cures),
-        *(loss_words(ruleset, each) for each in result.losses),
-    ]
-    return listed(filter(None, parts)) or "nothing"
-
-
-def saved_line(ruleset: Ruleset, saved: Attack | Routine, holder: Sheet, *, with_uses: bool = True) -> Line:
-    if isinstance(saved, Routine):
-        steps = (f"{f'{step.count} × ' * (step.count > 1)}{step.weapon}{' (full)' * step.full}" for step in saved.steps)
-        return [f"{saved.name} = {listed(steps)}"]
-    line: Line = [f"{saved.name} " if saved.damage else f"{saved.name} → "]
-    details = []
-    if damage := saved.damage:
-        kind = damage_type(ruleset, saved) or ("(type asked each time)" if ruleset.typed_damage else "")
-        bonus = damage_bonus(ruleset, damage, holder)
-        is_a_maneuver = any(each.alone for _, _, each in used(ruleset, saved.maneuvers))
-        figure = f"{bonus:+} {kind}" if kind else f"{'rank' if is_a_maneuver else 'Damage'} {bonus}"
-        if is_rolled(ruleset, damage) or ruleset.roll.divide_by > 1:  # it has no one bonus
-            line, figure = [*line, code(damage.dice), " "], kind
-        else:
-            line += [code(damage.dice), " → "] if damage.dice.lstrip("+") != str(bonus) else ["→ "]
-        details += [
-            figure,
-            f"penetrating {damage.penetrating}" * bool(damage.penetrating),
-            f"resisted by {stat_title(damage.resisted_by)}" * bool(damage.resisted_by),
-        ]
-    details += [f"hit {'/'.join(f'{bonus:+}' for bonus in saved.hit)}"] if saved.hit else []
-    details += [_critical_words(saved), saved.reach or "", "multiattack" * saved.multiattack, _nature(saved)]
-    details += [name if number == 1 else f"{name} {number}" for name, number in saved.maneuvers]
-    details += [f"range {saved.increment} ft" * bool(saved.increment)]
-    details += [effect_words(ruleset, effect) for effect in saved.effects if not isinstance(effect, Damage)]
-    return [*line, ", ".join(filter(None, [*details, uses_words(saved) * with_uses]))]
-
-
-def _critical_words(attack: Attack) -> str:
-    parts = [
-        f"{attack.threat}-20" * ((attack.threat or 20) < 20),
-        f"×{attack.multiplier}" * bool(attack.multiplier),
-        "" if attack.critical is None else f"{attack.critical:+}",
-    ]
-    return f"crit {'/'.join(filter(None, parts))}" if any(parts) else ""
-
-
-def _nature(attack: Attack) -> str:
-    """What it is, as in "magic silver two-handed", and then any other words that were saved with it."""
-    shown = [tag for tag in attack.tags if tag not in _UNSHOWN_TAGS]
-    phrases = [tag for tag in shown if " " in tag and tag != "cold iron"]  # such as "free trip", which stand apart
-    tags = " ".join(tag for tag in shown if tag not in phrases).split()
-    words = " ".join([*tags, *(word for word in attack.words.split() if word.lower() not in tags)])
-    return ", ".join(filter(None, [words, *phrases]))
 
 
 def left_out_words(sheet: Sheet) -> str:

@@ -6,9 +6,10 @@ from typing import Any
 from bot.replies.characters import brief_state, listed_conditions, meaning_lines, state_parts
 from bot.replies.gauges import Gauge, readout
 from bot.replies.reply import Card, Picture, Reply, Tone
-from bot.replies.sheets import defense_words, figures_now, group_line, role_line, saved_line, sheet_lines, stat_label
+from bot.replies.sheets import defense_words, figures_now, group_line, role_line, sheet_lines, stat_label
 from bot.replies.text import Line, bold, clipped, code, small
 from bot.replies.viewer import Viewer
+from bot.replies.weapons import saved_line
 from bot.rules.active_conditions import has_fallen
 from bot.rules.characters import Character
 from bot.rules.conversion import defense_in, resisting_stat, toughness_in

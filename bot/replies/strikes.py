@@ -1,9 +1,8 @@
 """One swing at one target, die by die. A margin needs both sides' numbers, so it shows only when both are open."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from bot.replies.losses import lost_words
+from bot.replies.gauges import lost_words
 from bot.replies.rolls import dice_working
 from bot.replies.text import Line, Styled, bold, capitalized, code
 from bot.replies.working import margin_words, rolled_line, terms_text, threshold_words
@@ -38,23 +37,21 @@ class StrikeWorking:
         return self.open_attack and self.open_target
 
     def lines(self) -> list[Line]:
-        return [line for line, _ in self._lines()]
+        return (
+            self._aiming() + self._against_this_target() + [line for step in self._steps for line in self._step(step)]
+        )
 
     def split(self) -> tuple[list[Line], list[Line]]:
-        """The rolls that decided the result, and the rest. They are the target's, or else the attacker's own."""
-        lines = self._lines()
-        deciding = max((weight for _, weight in lines), default=0) or None
-        return [line for line, each in lines if each == deciding], [line for line, each in lines if each != deciding]
-
-    def _lines(self) -> list[tuple[Line, int]]:
-        """Each with how much it decides. A line that shows no total decides nothing."""
-        aiming, others = self._to_hit() + self._spell_resistance(), self._against_this_target()
-        if (thrown := self.strike.thrown) and self.open_attack:
-            pools = (pool for each in thrown.outcomes for pool in each.pools)
-            others.append(["Rolled: ", *dice_working(thrown.dice, pools, _DICE_SHOWN), " = ", bold(thrown.total)])
-        steps = [line for step in self._steps for line in self._step(step)]
-        weighed = ((aiming, 1), (others, 0), (steps, 2))
-        return [(line, weight * (Styled in map(type, line))) for lines, weight in weighed for line in lines]
+        """What decided the result, and the rest: the target's rolls or whatever spared it one, or else the aim."""
+        steps = [(step, self._step(step)) for step in self._steps]
+        deciding = [line for _, lines in steps for line in lines if _has_a_total(line)]
+        for step, lines in steps[-1:] if self.open_target else ():
+            if isinstance(step, Reduced | Impervious) or (isinstance(step, EffectStep) and step.immunity):
+                deciding += lines
+        aiming = self._aiming()
+        deciding = deciding or list(filter(_has_a_total, aiming))
+        everything = aiming + self._against_this_target() + [line for _, lines in steps for line in lines]
+        return deciding, [line for line in everything if line not in deciding]
 
     @property
     def _steps(self) -> Sequence[Step]:
@@ -65,6 +62,8 @@ class StrikeWorking:
         steps = [step for step in self._steps if isinstance(step, Damaged | EffectStep)]
         steps = [step for step in steps if isinstance(step, Damaged) or not step.effect.scales] or steps
         rolls = [self._total(step, step.roll) for step in steps if step.roll and self._may_show(step.roll)]
+        if (sr := self.strike.against_sr) and not sr.succeeds:
+            rolls.append(f"{sr.total} vs SR {sr.check.dc}" if self._both else "spell resistance")
         if (aim := self.strike.aim) and self.open_attack and not rolls:
             rolls.append(f"{aim.roll.total} to hit" + f" vs Defense {aim.roll.check.dc}" * self.open_target)
         return ", ".join(rolls + [each.check.stat for each in self.strike.chances if not each.succeeds])
@@ -77,34 +76,27 @@ class StrikeWorking:
     def _may_show(self, roll: Rolled) -> bool:
         return self._both if roll.check.stat == "damage" else self.open_target
 
-    def _to_hit(self) -> list[Line]:
-        aim, swing = self.strike.aim, self.strike.attempt
-        lines: list[Line] = []
-        if not all(each.aimed for _, _, each in used(self.ruleset, self.strike.hit.maneuvers)):
-            swing = replace(swing, hit=None)
+    def _aiming(self) -> list[Line]:
+        strike, aim, lines = self.strike, self.strike.aim, list[Line]()
+        maneuvers = used(self.ruleset, strike.hit.maneuvers)
+        is_aimed = strike.attempt.hit is not None and all(each.aimed for _, _, each in maneuvers)
         if aim:
-            lines += (
-                [["Defending: ", *rolled_line(aim.opposed, self.caller)]] if aim.opposed and self.open_target else []
-            )
+            if aim.opposed and self.open_target:
+                lines.append(["Defending: ", *rolled_line(aim.opposed, self.caller)])
             words = self._hit_words(aim)
             if self.open_attack or words not in ("hits", "misses"):  # or the result has said it all
                 lines.append(["To hit: ", *self._against_defense(aim, aim.roll), words])
-        elif swing.hit is not None and self.open_attack and self._needs_no_roll:
+        elif is_aimed and self.open_attack and self._needs_no_roll:
             lines.append(["To hit: it hits without a roll"])
-        elif swing.hit is not None and self.open_target and not self._needs_no_roll:
-            lines.append([f"To hit: {self.strike.target.name} has no Defense, so it hits"])
-        for concealment in self.strike.chances:
-            result = "still hits" if concealment.succeeds else "misses"
-            lines.append(
-                [
-                    f"{concealment.check.stat.capitalize()}: d100 ({concealment.total}), "
-                    f"over {concealment.check.cuts[0] - 1} needed: {result}"
-                ]
-            )
+        elif is_aimed and self.open_target and not self._needs_no_roll:
+            lines.append([f"To hit: {strike.target.name} has no Defense, so it hits"])
+        for chance in strike.chances:
+            verdict = f"), over {chance.check.cuts[0] - 1} needed: {'still hits' if chance.succeeds else 'misses'}"
+            lines.append([f"{chance.check.stat.capitalize()}: d100 (", bold(chance.total), verdict])
         if aim and aim.confirm:
             result = self._critical_words() if aim.confirm.grade else "no critical"
             lines.append(["Threat: ", *self._against_defense(aim, aim.confirm), result])
-        return lines
+        return lines + self._spell_resistance()
 
     def _spell_resistance(self) -> list[Line]:
         roll = self.strike.against_sr
@@ -123,9 +115,8 @@ class StrikeWorking:
         strike, name = self.strike, self.strike.target.name
         immunities = strike.immunities if self.open_target else ()
         lines: list[Line] = [[f"{name} is immune to {what} ({why})."] for what, why in immunities]
-        lines += [[f"The team's other hits add {strike.helped_by} to the rank."]] * bool(
-            strike.helped_by and self._both
-        )
+        if strike.helped_by and self._both:
+            lines.append([f"The team's other hits add {strike.helped_by} to the rank."])
         for added, _ in strike.hit.maneuvers if self.open_attack and strike.resistance else ():
             if added not in dict(strike.attempt.maneuvers) and (dice := dice_for(added, strike.attacker)):
                 lines.append([f"{added.capitalize()} adds ", code(dice), "."])
@@ -136,6 +127,9 @@ class StrikeWorking:
             changes = tuple((key, dict(here).get(key, 0) - dict(usual).get(key, 0)) for key in dict(usual + here))
             if changed := tuple(each for each in changes if each[1]):
                 lines.append([f"Damage to {name}:{terms_text(changed)}"])
+        if (thrown := strike.thrown) and self.open_attack:
+            pools = (pool for each in thrown.outcomes for pool in each.pools)
+            lines.append(["Rolled: ", *dice_working(thrown.dice, pools, _DICE_SHOWN), " = ", bold(thrown.total)])
         return lines
 
     def _critical_words(self) -> str:
@@ -158,27 +152,17 @@ class StrikeWorking:
         return [*line, f" vs {touch}Defense {roll.check.dc}{detail}: "]
 
     def _hit_words(self, aim: AttackRoll) -> str:
-        strike, rules, face = self.strike, self.ruleset.attacks, aim.roll.die.face
-        words = ("hits" if aim.hits else "misses") + (
-            f" (natural {face})" if self.open_attack and face in (1, 20) else ""
-        )
+        strike, face, threats = self.strike, aim.roll.die.face, self.ruleset.attacks.threats
+        words = ("hits" if aim.hits else "misses") + f" (natural {face})" * (self.open_attack and face in (1, 20))
+        is_threat = aim.hits and aim.roll.threatens and strike.attempt.attack.threat and not strike.attempt.critical
         if strike.hit.critical and not strike.attempt.critical and not aim.confirm:
             words += f", {self._critical_words()}"
-        elif (
-            aim.hits
-            and aim.roll.threatens
-            and strike.attempt.attack.threat
-            and rules.threats == "declared"
-            and self.open_attack
-        ):
-            words += ", a threat" * (not strike.attempt.critical)
+        elif is_threat and self.open_attack and threats == "declared":
+            words += ", a threat"
         elif aim.roll.threatens and self.open_attack and strike.attacker and is_minion(self.ruleset, strike.attacker):
-            words += ", but a minion scores criticals only on minions" * (rules.threats == "natural" and aim.hits)
-        return words + (
-            f", and Multiattack adds {strike.hit.multiattack_bonus}"
-            if strike.hit.multiattack_bonus and self._both
-            else ""
-        )
+            words += ", but a minion scores criticals only on minions" * (threats == "natural" and aim.hits)
+        more = strike.hit.multiattack_bonus
+        return words + f", and Multiattack adds {more}" * bool(more and self._both)
 
     def _step(self, step: Step) -> list[Line]:
         if isinstance(step, Damaged):
@@ -194,12 +178,8 @@ class StrikeWorking:
                 f"{name} {'takes off' if amount > 0 else 'adds'} {abs(amount)}" if amount else name
                 for name, amount in step.reductions
             )
-            return [
-                [
-                    f"{taken[0].upper()}{taken[1:]}"
-                    + (f", which leaves {step.bonus:+}." if step.bonus else ": the blow is stopped, with no roll.")
-                ]
-            ]
+            left = f", which leaves {step.bonus:+}." if step.bonus else ": the blow is stopped, with no roll."
+            return [[capitalized(taken) + left]]
         if step.penetrating:
             return [[f"Rank {step.penetrating} penetrates impervious {step.rank}."]]
         return [[f"Impervious {step.rank} stops rank {step.against}, so there is no save."]]
@@ -248,11 +228,8 @@ class StrikeWorking:
 
     def _save(self, roll: Rolled | None, result: str) -> list[Line]:
         if roll is None:
-            return (
-                [[f"A minion gets no check against a critical{result}."]]
-                if self.open_target
-                else [[f"Save: fails{result}"]]
-            )
+            why = "A minion gets no check against a critical" if self.open_target else "Save: fails"
+            return [[why + result]]
         heading, verdict = self._heading(roll), "saves" if roll.succeeds else "fails"
         if not self.open_target:
             return [[f"{heading}rolled in secret: {verdict}{result}"]]
@@ -289,35 +266,31 @@ class StrikeWorking:
         parts += ["critical"] if strike.hit.critical and strike.resistance else []
         parts += [f"dice {strike.thrown.total}"] if strike.thrown and self.open_attack else []
         for step in self._steps:
-            if isinstance(step, Divided):
-                continue
-            if isinstance(step, Reduced | Impervious):
-                parts += [
-                    " and ".join(each.name for each in step.reductions) if isinstance(step, Reduced) else "impervious"
-                ] * self._both
-            elif step.roll and self._may_show(step.roll):
-                parts.append(
-                    f"{_roll_name(step.roll)} {self._sum(step.roll)}"
-                    + ", half" * (isinstance(step, EffectStep) and step.percent == HALF)
-                )
+            if isinstance(step, Reduced) and self._both:
+                parts.append(" and ".join(each.name for each in step.reductions))
+            elif isinstance(step, Impervious) and self._both:
+                parts.append("impervious")
+            elif isinstance(step, Damaged | EffectStep) and step.roll and self._may_show(step.roll):
+                is_halved = isinstance(step, EffectStep) and step.percent == HALF
+                parts.append(f"{_roll_name(step.roll)} {self._sum(step.roll)}" + ", half" * is_halved)
         return " · ".join(parts)
 
     def _sum(self, roll: Rolled) -> str:
-        text = (
-            f"{roll.total}" if roll.die.face is None else f"{roll.die.face}{roll.total - roll.die.face:+}={roll.total}"
-        )
-        return f"{text} vs {roll.check.dc}" if self._both and roll.check.dc is not None else text
+        face, dc = roll.die.face, roll.check.dc
+        text = f"{roll.total}" if face is None else f"{face}{roll.total - face:+}={roll.total}"
+        return text + f" vs {dc}" * (self._both and dc is not None)
 
     def named_modifiers(self) -> list[tuple[str, int]]:
         """Those that `brief` has folded into its sums."""
         aim, resistance = self.strike.aim, self.strike.resistance
         terms = list(aim.roll.check.terms[1:]) if aim and self.open_attack else []
         terms += [(f"Defense, {name}", value) for name, value in aim.defense[1:]] if aim and self.open_target else []
-        return terms + [
-            term
-            for roll in (resistance.rolls if resistance and self.open_target else ())
-            for term in roll.check.terms[1:]
-        ]
+        rolls = resistance.rolls if resistance and self.open_target else ()
+        return terms + [term for roll in rolls for term in roll.check.terms[1:]]
+
+
+def _has_a_total(line: Line) -> bool:
+    return any(isinstance(piece, Styled) and piece.style == "bold" for piece in line)
 
 
 def _roll_name(roll: Rolled) -> str:

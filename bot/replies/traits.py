@@ -1,12 +1,16 @@
-"""A row of a ruleset in words, made from its figures so that it cannot go stale."""
+"""A ruleset's traits and spells in words, made from their figures so that help cannot go stale."""
 
 from collections.abc import Iterable, Iterator
 
-from bot.replies.text import counted, duration
-from bot.rules.effects import Effect, Result
+from bot.replies.reply import Reply
+from bot.replies.text import Line, bold, capitalized, code, duration
+from bot.replies.weapons import result_phrase
+from bot.rules.effects import HALF, Effect
 from bot.rules.ruleset import Level, Ruleset
+from bot.rules.spells import Spell
 from bot.rules.stats import stat_title
-from bot.rules.traits import AttackTag, ConditionRule, Maneuver, Modifier, Protection, Span, Trait
+from bot.rules.traits import AttackTag, ConditionRule, Growth, Maneuver, Modifier, Protection, Span, Trait
+from grammar.lexicon.weapons import ENERGIES
 from grammar.prose import listed
 
 _TO = {"attack": "to hit", "attackers": "to be hit", "damage": "damage", "saves": "on saves", "checks": "on checks"}
@@ -27,7 +31,7 @@ def figures(ruleset: Ruleset, name: str, trait: Trait) -> list[str]:
     if isinstance(trait, ConditionRule):
         found += [f"it lasts {_span(trait.duration)}"] if trait.duration else []
         found += [f"it cancels {trait.opposite}"] * bool(trait.opposite)
-    return [f"{each[0].upper()}{each[1:]}." for each in found if each]
+    return [f"{capitalized(each)}." for each in found if each]
 
 
 def _of_a_maneuver(ruleset: Ruleset, name: str, maneuver: Maneuver) -> Iterator[str]:
@@ -36,7 +40,7 @@ def _of_a_maneuver(ruleset: Ruleset, name: str, maneuver: Maneuver) -> Iterator[
     yield _modifiers(maneuver.modifiers)
     yield _modifiers(maneuver.target_modifiers, "the target has ")
     yield _modifiers(maneuver.stance_modifiers, "until its next turn, the attacker has ")
-    yield from (_effect(ruleset.effects[each]) for each in maneuver.effects)
+    yield from (_effect(ruleset, ruleset.effects[each]) for each in maneuver.effects)
     if maneuver.forbids:
         yield f"it {listed(dict.fromkeys(maneuver.forbids.values()), most=len(maneuver.forbids))}"
 
@@ -67,25 +71,72 @@ def _span(span: Span) -> str:
     return " + ".join(str(each) for each in parts if each)
 
 
-def _effect(effect: Effect) -> str:
+def _effect(ruleset: Ruleset, effect: Effect) -> str:
     against = (
         f"the attacker's {stat_title(effect.opposed_by)}" if effect.opposed_by else effect.dc and f"DC {effect.dc}"
     )
     stats = listed(map(stat_title, (effect.stat, *effect.or_stats)), "or")
     roll = f"the target rolls {stats}{f' against {against}' * bool(against)}" if effect.stat else "there is no roll"
-    outcomes = [f"Success: {_result(effect.success)}"] if effect.success else []
-    outcomes += [f"Failure: {', or by more, '.join(map(_result, effect.failure))}"] * bool(effect.failure)
-    outcomes += [f"Failing it again, a minute later: {_result(effect.later)}"] if effect.later else []
+    outcomes = [f"Success: {result_phrase(ruleset, effect.success)}"] if effect.success else []
+    failures = [result_phrase(ruleset, each) for each in effect.failure]
+    outcomes += [f"Failure: {', or by more, '.join(failures)}"] * bool(failures)
+    outcomes += [f"Failing it again, a minute later: {result_phrase(ruleset, effect.later)}"] if effect.later else []
     return ". ".join([f"on a hit, {roll}", *outcomes])
 
 
-def _result(result: Result) -> str:
-    parts = [
-        "" if result.damage_percent is None else f"{result.damage_percent}% of the damage",
-        result.gives + f" for {result.rounds} rounds" * bool(result.rounds),
-        result.marks,
-        *(f"{each.amount} {each.name}" for each in result.losses),
-        result.drains and f"less {stat_title(result.drains)}",
-        f"{counted(result.points, 'mark')} healed" * bool(result.heals),
+def spells_page(ruleset: Ruleset) -> Reply:
+    by_level: dict[int, list[str]] = {}
+    for name, spell in sorted(ruleset.spells.items(), key=lambda each: (each[1].level, each[0])):
+        by_level.setdefault(spell.level, []).append(name)
+    lines: list[Line] = [[bold(f"Level {level}."), f" {', '.join(names)}"] for level, names in by_level.items()]
+    if lines:
+        lines.append([code("/help cast"), " says how to cast one, and /help with its name what it does."])
+    lines.append([f"Play {'any other' if lines else 'a power'} by hand, with /attack or /condition add."])
+    return Reply(f"Spells in {ruleset.title}", lines)
+
+
+def spell_words(ruleset: Ruleset, spell: Spell) -> str:
+    shape = [each for each in ("ranged", "close") if "touch" in spell.tags and each in spell.tags]
+    sentences = [
+        f"Level {spell.level}",
+        f"A {' '.join([*shape, 'touch'])}" * ("touch" in spell.tags and not spell.energy),
+        _dice_words(spell) if spell.dice else "",
+        _counted("Missiles", 1, spell.missiles),
+        _counted("Rays", 1, spell.rays),
+        _counted("Repeats as the target's turns start", 0, spell.repeats),
+        f"It gives {spell.gives}" * bool(spell.gives) + f", and to foes {spell.foes_get}" * bool(spell.foes_get),
+        _save_words(spell) if spell.save else "",
+        f"It does nothing above level {spell.most_level}" * bool(spell.most_level),
+        "Spell resistance does not stop it" * spell.ignores_sr,
     ]
-    return listed(filter(None, parts)) or "nothing"
+    return " ".join(f"{each}." for each in sentences if each)
+
+
+def _dice_words(spell: Spell) -> str:
+    times = f" × ({_grown(1, spell.times)})" if spell.times else ""
+    dice = spell.dice + times + (f" + ({_grown(0, spell.plus)})" if spell.plus else "")
+    if spell.lowers:
+        return f"It lowers {'an ability, if the line names one,' if spell.lowers == 'any' else spell.lowers} by {dice}"
+    if spell.energy:
+        return f"{dice} {spell.energy} energy, which cures those whom that mends, and by a touch harms the rest"
+    return f"{dice} {listed(each for each in spell.tags if each in ENERGIES.values()) or 'damage'}"
+
+
+def _counted(what: str, base: int, growth: Growth | None) -> str:
+    return f"{what}: {_grown(base, growth)}" if growth else ""
+
+
+def _grown(base: int, growth: Growth) -> str:
+    step = f"{growth.by} for each {'level' if growth.every == 1 else f'{growth.every} levels'}"
+    if (growth.every, growth.by, growth.after) != (1, 1, base):
+        step = f"{base}, and " * bool(base) + step + f" after level {growth.after}" * bool(growth.after)
+    return step + f", up to {growth.most}" * (growth.most is not None)
+
+
+def _save_words(spell: Spell) -> str:
+    success, save = spell.success, stat_title(spell.save)
+    if success and success.damage_percent:
+        return f"{save} for {'half' if success.damage_percent == HALF else f'{success.damage_percent}%'}"
+    if success and success.gives:
+        return f"On a {save} save, it gives {success.gives}"
+    return f"{save} negates{' that' * (not success)}" + ", and again as each of its turns ends" * spell.repeated

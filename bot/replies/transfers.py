@@ -6,9 +6,10 @@ from typing import NamedTuple
 from bot.formats.games import Game
 from bot.formats.imported import Imported
 from bot.replies.reply import Button, ButtonKind, File, Reply, Tone, number_for
-from bot.replies.sheets import changes, figures, foreign_stats, known_stats, saved_line, sheet_lines
+from bot.replies.sheets import changes, figures, foreign_stats, known_stats, sheet_lines
 from bot.replies.text import Line, bold, code, counted, italic
 from bot.replies.viewer import Viewer
+from bot.replies.weapons import saved_line
 from bot.rules import limits
 from bot.rules.characters import Character
 from bot.rules.ruleset import Ruleset

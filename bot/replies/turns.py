@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.replies.characters import brief_state, condition_deed, condition_names, meaning_lines, state_line
 from bot.replies.checks import recovery_words, recovery_working
-from bot.replies.losses import lost_words
+from bot.replies.gauges import lost_words
 from bot.replies.reply import Reply
 from bot.replies.strikes import StrikeWorking
 from bot.replies.text import Line, agreeing, bold, code, name_list, plain, plus, small

@@ -62,18 +62,17 @@ class _Verdict(NamedTuple):
 
 
 def _told(counts: Mapping[str, int], change: Change, fate: str, *, is_seen: bool) -> str:
-    told = []
+    told, wounds = [], [each for each in change.wounds if WOUND in each]  # a bruise goes without saying
     for words, count in counts.items():
         if words == _A_WOUND:
-            told += [] if change.wounds else [counted(count, WOUND) if count > 1 else words]
+            told += [] if wounds else [counted(count, WOUND) if count > 1 else words]
         elif words == _HEALED:
             told.append(change.removed or "nothing removed" if is_seen else words)
         elif words == _TO_ROLL:
             told.append(f"{count} saves to roll" if count > 1 else f"a {words}")
         elif words not in _NOTHING:  # it takes its boxes or its rounds with it, as in "hurt ■■□"
             told.append(change.parts.get(words, words))
-    told += [each for each in change.wounds if WOUND in each]  # a bruise beside a worse result goes without saying
-    told = told or [next(words for words in _NOTHING if words in counts)]
+    told = told + wounds or [next(words for words in _NOTHING if words in counts)]
     return ", ".join(told + [change.cost] * bool(change.cost and fate != "fallen"))
 
 
@@ -87,7 +86,8 @@ class Verdicts:
         # What an attacker's own slam does to it gets a line, and has no place in the title.
         attackers = {each.id for each in result.attackers}
         aimed = [each for each in self.all if each.strikes[0].attacker or each.strikes[0].target.id not in attackers]
-        self.aimed, self.strikes = aimed, [strike for each in aimed for strike in each.strikes]
+        self.aimed = aimed or self.all
+        self.strikes = [strike for each in self.aimed for strike in each.strikes]
 
     def _verdict(self, strikes: Sequence[AttackResult], *, is_alone: bool) -> _Verdict:
         ruleset, viewer, before = self.ruleset, self.viewer, strikes[0].target
@@ -169,8 +169,7 @@ class Verdicts:
     def _casting(self, name: str, targets: str, told: str) -> str:
         casters = self.result.attackers
         deed = f"{self.viewer.names(casters)} casts {name}" if casters else f"{name} is cast"
-        if told == MISS:
-            told = "spell resistance stops it" if self.strikes[0].against_sr else "a miss"
+        told = "a miss" if told == MISS else told
         is_its_name = told == name or told.startswith(f"{name} (")
         return f"{deed} on {targets}{told.removeprefix(name) if is_its_name else f': {told}'}"
 

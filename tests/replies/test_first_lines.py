@@ -200,3 +200,26 @@ async def test_one_who_is_offstage_is_not_named_for_what_it_does_to_another(tabl
 async def test_help_explains_the_words_that_replies_use(table):
     assert "Each stun wound is -1" in (await table.play("help wounds")).text
     assert "A condition" in (await table.play("campaign system true20\nhelp reeling")).text
+
+
+@pytest.mark.parametrize(
+    ("line", "dice", "reason"),
+    [
+        ("attack 1d4 sword vs Yeti", [], "DR takes off"),
+        ("attack fort 14 or 1d4 con damage poison vs Yeti", [], "It is immune (construct)"),
+        ("attack mace concealment by Hild vs Yeti", [15, 3], "d100 (3), over 20 needed: misses"),
+        ("cast fireball by Hild vs Yeti, Imp 1", [1] * 9, "6 vs SR 30"),
+    ],
+)
+async def test_whatever_spared_the_target_a_roll_is_in_ordinary_type(table, line, dice, reason):
+    await table.play(f"{D20_CAST}character edit Yeti construct dr 20/silver sr 30")
+    assert reason in "".join(map(plain, (await table.play(line, dice=dice)).lines))
+
+
+async def test_a_maneuver_has_a_verb_of_its_own(table):
+    await table.play(D20_CAST)
+    assert (await table.play("attack bull rush by Hild vs Yeti", dice=[15, 2])).title.startswith(
+        "Hild bull-rushes Yeti"
+    )
+    await table.play("attack grapple by Yeti vs Hild hit +9", dice=[15, 19, 2])
+    assert (await table.play("action Hild: escape", dice=[19, 2])).title == "Hild escapes from Yeti"

@@ -7,8 +7,8 @@ import pytest
 from bot.dice.mean import mean
 from bot.game.bounds import check_attack
 from bot.odds.attacks import attack_odds
-from bot.replies.sheets import saved_line
 from bot.replies.text import plain
+from bot.replies.weapons import saved_line
 from bot.rules.actions import Action
 from bot.rules.attacks import Attack
 from bot.rules.attempts import resolve_attempt
