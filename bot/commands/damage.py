@@ -6,7 +6,7 @@ from functools import partial
 
 from bot.game.catalog import Command
 from bot.game.context import Context
-from bot.game.healing import by_power, cure, with_losses, without_losses
+from bot.game.healing import by_power, cure, healing_deed, with_losses, without_losses
 from bot.game.recording import record
 from bot.replies.characters import StateChange, listed_conditions, state_reply
 from bot.replies.gauges import HIT, WOUND
@@ -140,7 +140,7 @@ def _heal_wholly(context: Context, characters: Sequence[Character]) -> Reply:
     """It ends damage and what is harmful, and keeps buffs."""
     ruleset = context.ruleset
     after = [lifted(ruleset, one, lambda each: not (each.implied or is_helpful(ruleset, each))) for one in characters]
-    return record_states(context, StateChange("are healed", after, Tone.GOOD))
+    return record_states(context, StateChange(healing_deed(characters, after, "are healed"), after, Tone.GOOD))
 
 
 @Command(

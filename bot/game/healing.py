@@ -44,7 +44,14 @@ def cure(context: Context, characters: Sequence[Character], dice: Expression, en
     how = f"{dice}: {'rolled' if ruleset.cures.rolled else 'averages'} " * any(dice_in(dice))
     working = f"{how}{counted(points, 'point')}, which is {counted(cure_steps(ruleset, points), 'step')} of healing"
     remarks = [reasons[each.id] for each in characters if each.id in reasons and TABLE.sees(each)]
-    return StateChange("are cured", after, Tone.GOOD, working, " ".join(remarks[:3]))
+    return StateChange(healing_deed(characters, after, "are cured"), after, Tone.GOOD, working, " ".join(remarks[:3]))
+
+
+def healing_deed(before: Sequence[Character], after: Sequence[Character], deed: str) -> str:
+    """That nothing came of it would tell the table how a hidden character stands."""
+    if list(before) != list(after) or not all(map(TABLE.sees, before)):
+        return deed
+    return "gain nothing from the healing" if any(each.is_affected for each in before) else "have nothing to heal"
 
 
 def by_power(context: Context, characters: Sequence[Character], power: HealingLine) -> StateChange:

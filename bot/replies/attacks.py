@@ -1,6 +1,7 @@
 """The reply to an attack: its result, its working, what the outcomes mean, and what else came of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from bot.replies import markdown
 from bot.replies.action_result import WORKED_IN_FULL, ActionResult, attack_data, outcome_label
@@ -20,7 +21,7 @@ from bot.rules.checks import DEGREE
 from bot.rules.effects import Effect
 from bot.rules.hits import AFFECTED, PENDING, EffectStep
 from bot.rules.maneuvers import used
-from bot.rules.pending import Hit
+from bot.rules.pending import AttackAttempt, Hit
 from bot.rules.ruleset import UNHARMED, Ruleset
 from grammar.prose import listed
 
@@ -57,11 +58,21 @@ def _figures(result: ActionResult, viewer: Viewer) -> list[Line]:
     lines: list[Line] = []
     for each in [each for each in kinds if not _is_only_a_buff(each)][:6]:
         name = "" if each.hit.casting else each.attempt.attack.description
-        first, *others = attack_figures(result.ruleset, each.attempt, each.attacker) or [[]]
+        first, *others = attack_figures(result.ruleset, _as_it_counted(each, shown, viewer), each.attacker) or [[]]
         lines += filter(None, [[f"With {name}. ", *first] if name else first, *others])
     if not shown and (damage := result.strikes[0].hit.damage) and damage.type:
         lines.append([f"Damage: {damage.type}"])
     return lines
+
+
+def _as_it_counted(strike: AttackResult, among: Sequence[AttackResult], viewer: Viewer) -> AttackAttempt:
+    """Less what every target is seen to be immune to, such as a sneak attack."""
+    swing = strike.attempt
+    if not strike.immunities:
+        return swing
+    idle = set.intersection(*({*dict(each.immunities)} if viewer.sees(each.target) else set() for each in among))
+    maneuvers = tuple(each for each in swing.maneuvers if each[0] not in idle)
+    return replace(swing, maneuvers=maneuvers, critical=swing.critical and "critical" not in idle)
 
 
 def _is_only_a_buff(strike: AttackResult) -> bool:

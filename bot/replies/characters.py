@@ -65,7 +65,7 @@ def _lasting(rule: ConditionRule | None, condition: Condition, whose: _Whose) ->
         return "" if rule and rule.lasts == "a round" and condition.rounds == 1 else duration(condition.rounds)
     if condition.turn_of is not None and condition.until in _TURNS:
         return f"until {dict(whose)[condition.turn_of]}'s {condition.until}"
-    if condition.system is None and condition.until in ("next turn ends", "turn ends"):
+    if condition.until in ("next turn ends", "turn ends"):
         return f"until its {condition.until}"
     return _UNTIL.get(condition.until or "", "")
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from bot.replies.reply import Reply, Tone
-from bot.replies.text import Line, agreeing, bold, italic, mention, name_list, plain, small
+from bot.replies.text import Line, agreeing, bold, italic, mention, name_list, plain, small, spelled
 from bot.replies.viewer import TABLE, Viewer
 from bot.replies.working import degree_words, margin_words, missing_remark, rolled_line
 from bot.rules.active_conditions import active_conditions
@@ -102,7 +102,7 @@ def _title(ruleset: Ruleset, main: Sequence[CheckResult], known: Sequence[CheckR
         return f"{viewer.doing(characters, 'roll' if first.dc is None else verbs[0])} {kind}{then}"
     if not (main[2:] or first.waits):
         return f"{viewer.doing(characters[:1], verbs[0])} {kind}, and {viewer.doing(characters[1:], verbs[1])}"
-    tally = (f"{count} {agreeing(verb, count)}" for verb, count in Counter(verbs).items())
+    tally = (f"{spelled(count)} {agreeing(verb, count)}" for verb, count in Counter(verbs).items())
     return f"{viewer.doing(characters, 'roll')} {kind}: {', '.join(tally)}"
 
 

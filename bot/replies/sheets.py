@@ -8,6 +8,7 @@ from bot.replies.text import Line, bold, joined, mention, small
 from bot.replies.uses import slots_words, uses_words
 from bot.replies.viewer import Viewer
 from bot.replies.weapons import saved_line
+from bot.rules.active_conditions import active_conditions
 from bot.rules.attacks import Attack, Routine
 from bot.rules.characters import Character
 from bot.rules.conversion import (
@@ -24,7 +25,7 @@ from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import SIZES, SLOTS, Reach, Sheet, short_name
 from bot.rules.stats import SAVES, defense_terms, stat_terms, stat_title, toughness_terms
 from bot.rulesets import built_in, plays, plays_flag
-from grammar.lexicon import KNOWN_STATS, keys
+from grammar.lexicon import KNOWN_STATS, keys, spellings
 from grammar.prose import cited, listed
 from grammar.syntax import SheetFlag, Stat
 
@@ -40,7 +41,7 @@ _GROUPS = {  # the stats of each, in order; a sheet's own words are placed by `_
     "Traits": ("size", "level"),
     "Uses": _POINTS,
 }
-_LABELS = {"fort": "Fort", "ref": "Ref", "hero": "Hero points"} | {
+_LABELS = {"fort": "Fort", "ref": "Ref", "hero": "Hero points", "drain dc": "Drain DC"} | {
     each: each.upper() for each in ("sr", "pl", "cr", "hp", "cmb", "cmd")
 }
 _KNOWN = (*KNOWN_STATS, "sr")
@@ -71,6 +72,13 @@ def defense_words(figures: Mapping[str, int | None]) -> str:
     return f"{close}" if close == ranged or ranged is None else f"{close} close, {ranged} ranged"
 
 
+def caught_out(ruleset: Ruleset, character: Character) -> str:
+    """What has cost it its dodge, if that is nothing that it is shown to bear, as being flat-footed is not."""
+    state = active_conditions(ruleset, character)
+    cause = state.flags.get("no dodge")
+    return f" ({cause})" if cause and cause not in state.gained else ""
+
+
 def stat_label(stat: str) -> str:
     return _LABELS.get(stat) or stat_title(stat)
 
@@ -90,7 +98,8 @@ def _main_figures(ruleset: Ruleset, character: Character) -> list[str]:
         return [toughness]
     defense = f"Defense {defense_in(ruleset, sheet) if usual['close'] == usual['ranged'] else defense_words(usual)}"
     defense += f" (AC {stats['ac']} less natural)" if armored and "ac" in stats and "defense" not in stats else ""
-    return [toughness, defense + f", now {defense_words(now)}" * (defense_words(now) != defense_words(usual))]
+    is_changed = defense_words(now) != defense_words(usual)
+    return [toughness, defense + f", now {defense_words(now)}{caught_out(ruleset, character)}" * is_changed]
 
 
 def _stat_words(ruleset: Ruleset, character: Character, stat: str) -> str:
@@ -149,7 +158,8 @@ def _value(ruleset: Ruleset, sheet: Sheet, stat: str) -> str:
         return SIZES[value]
     if bypass := sheet.bypass_of(stat):
         return f"{value}/{bypass}"
-    return f"{value:+}" if stat in _BONUSES or (stat not in KNOWN_STATS and stat not in _PLAIN) else str(value)
+    is_a_count = stat in (*KNOWN_STATS, *_PLAIN) or stat.split()[-1] in spellings("CLASS")
+    return f"{value:+}" if stat in _BONUSES or not is_a_count else str(value)
 
 
 def changes(ruleset: Ruleset, old: Sheet, new: Sheet) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 from bot.replies.characters import brief_state, listed_conditions, meaning_lines, state_parts
 from bot.replies.gauges import Gauge, readout
 from bot.replies.reply import Card, Picture, Reply, Tone
-from bot.replies.sheets import defense_words, figures_now, group_line, role_line, sheet_lines, stat_label
+from bot.replies.sheets import caught_out, defense_words, figures_now, group_line, role_line, sheet_lines, stat_label
 from bot.replies.text import Line, bold, clipped, code, small
 from bot.replies.viewer import Viewer
 from bot.replies.weapons import saved_line
@@ -78,8 +78,9 @@ def character_reply(ruleset: Ruleset, character: Character, viewer: Viewer) -> R
 def _standing(ruleset: Ruleset, character: Character) -> str:
     """Its Toughness and its Defense, with what its conditions do to them."""
     now = figures_now(ruleset, character)
+    defense = f", Defense {defense_words(now)}{caught_out(ruleset, character)}"
     resisting = f"{stat_label(resisting_stat(ruleset, character.sheet))} {now['toughness']}"
-    return resisting + f", Defense {defense_words(now)}" * (now["close"] is not None)
+    return resisting + defense * (now["close"] is not None)
 
 
 def _card(ruleset: Ruleset, character: Character, viewer: Viewer) -> Picture:

@@ -10,6 +10,7 @@ from bot.users import TERMINAL_USER
 from grammar.prose import listed
 
 _UNITS = {600: "hour", 10: "minute", 1: "round"}  # by their length in rounds; nothing lasts as long as a day
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 
 Style = Literal["bold", "italic", "strike", "code", "block", "mention", "channel", "time", "link", "small"]
 
@@ -104,6 +105,11 @@ def agreeing(verb: str, count: int) -> str:
     word = re.split("[ :,.]", verb)[0]
     ending = re.sub("(?<=[^aeiou])y$", "ie", word) + "e" * word.endswith(("s", "sh", "ch", "x", "z", "o")) + "s"
     return {"are": "is", "have": "has"}.get(word, ending) + verb.removeprefix(word)
+
+
+def spelled(count: int) -> str:
+    """Beside names such as Goblin 1 and Goblin 2, "1 falls" would seem to be one of them."""
+    return _NUMBERS[count - 1] if 0 < count <= len(_NUMBERS) else str(count)
 
 
 def counted(count: int, noun: str) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.replies.action_result import WORKED_IN_FULL, ActionResult, outcome_label
 from bot.replies.characters import UNTOLD, Change, change_of, state_line, unsaid
 from bot.replies.gauges import HIT, WOUND
-from bot.replies.text import Line, agreeing, bold, capitalized, counted, name_list
+from bot.replies.text import Line, agreeing, bold, capitalized, counted, name_list, spelled
 from bot.replies.viewer import TABLE, Viewer
 from bot.rules.active_conditions import active_conditions, has_fallen
 from bot.rules.attempts import MISS, AttackResult
@@ -20,6 +20,7 @@ _NAMES_IN_A_LINE = 20
 _NAMES_SIZE = 40  # in a title, about a line on a phone
 _HEALED, _A_WOUND, _TO_ROLL = "healed", outcome_label(HIT), outcome_label(PENDING)
 _NOTHING = (outcome_label(UNHARMED), RESISTED, HELPS, MISS)  # the first of these that applies is the one told
+_USUAL = " (until its next turn ends)"  # of a result, whose meaning says as much right below
 _FATES = {  # for a crowd, from the gravest
     "fallen": "fall",
     "harmed": "are harmed",
@@ -71,7 +72,7 @@ def _told(counts: Mapping[str, int], change: Change, fate: str, *, is_seen: bool
         elif words == _TO_ROLL:
             told.append(f"{count} saves to roll" if count > 1 else f"a {words}")
         elif words not in _NOTHING:  # it takes its boxes or its rounds with it, as in "hurt ■■□"
-            told.append(change.parts.get(words, words))
+            told.append(change.parts.get(words, words).removesuffix(_USUAL))
     told = told + wounds or [next(words for words in _NOTHING if words in counts)]
     return ", ".join(told + [change.cost] * bool(change.cost and fate != "fallen"))
 
@@ -183,7 +184,7 @@ class Verdicts:
         told = []
         for fate, verb in _FATES.items():
             names = [each.name for each in self.aimed if each.fate == fate]
-            who = names[0] if len(names) == 1 and (fate == "fallen" or not self.aimed[2:]) else len(names)
+            who = names[0] if len(names) == 1 and (fate == "fallen" or not self.aimed[2:]) else spelled(len(names))
             who = who if len(names) < len(self.aimed) else "all" if names[2:] else "both"
             told += [f"{who} {agreeing(verb, len(names))}"] * bool(names)
         return ", ".join(told)

@@ -1,7 +1,8 @@
 """The one way to a number's modifiers: collected from a character's traits, filtered by tags, and stacked by type."""
 
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from operator import itemgetter
+from typing import Any
 
 from bot.rules.active_conditions import SCORE, ActiveConditions, Given, active_conditions
 from bot.rules.characters import Character, Terms
@@ -37,7 +38,7 @@ def modifier_terms(
         return _stacked(ruleset, given, tags) if given else ()
     for key in to:
         given += state.modifiers.get(key, ())
-    terms = _stacked(ruleset, given, tags, character.sheet) if given else ()
+    terms = _stacked(ruleset, given, tags, character.sheet, state.flags) if given else ()
     for key in to:
         if key + SCORE in state.modifiers:
             terms += _in_score(ruleset, character.sheet, key, state.modifiers[key + SCORE], tags)
@@ -45,13 +46,22 @@ def modifier_terms(
     return terms + tuple(_fed(ruleset, character, state, to, tags)) if is_fed else terms
 
 
-def _stacked(ruleset: Ruleset, given: Iterable[Given], tags: Set[str], sheet: Sheet | None = None) -> Terms:
+def _stacked(
+    ruleset: Ruleset,
+    given: Iterable[Given],
+    tags: Set[str],
+    sheet: Sheet | None = None,
+    causes: Mapping[Any, str] | None = None,
+) -> Terms:
+    """`causes` are the conditions behind the tags to which a bonus can be lost."""
     counting = [(source, each) for source, each in given if each.amount and holds(each, tags)]
     terms = dict[str, int]()
     for place, (source, modifier) in enumerate(counting):
         amount = _counted(ruleset, modifier, place, [each for _, each in counting], tags, sheet)
         if amount != modifier.amount:
-            source += f" ({modifier.amount:+} {modifier.type}, {'partly ' * bool(amount)}suppressed)"
+            lost_to = (tag for tag in ruleset.bonus_types[modifier.type].lost_to if tag in tags)
+            why = next((f": {(causes or {}).get(tag, tag)}" for tag in lost_to if modifier.to in _DEFENSES), "")
+            source += f" ({modifier.amount:+} {modifier.type}, {'partly ' * bool(amount)}suppressed{why})"
         terms[source] = terms.get(source, 0) + amount
     return tuple(terms.items())
 

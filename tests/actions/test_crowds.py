@@ -40,4 +40,4 @@ async def test_twenty_targets_make_one_message(either_arena, name):
     )
     reply = await either_arena.play(f"attack sunburst reflex 14 half fort 12 or dazzled 3 rounds vs all {name}")
     assert len(reply.data["results"]) == 20
-    assert heading_of_only_message(reply).endswith(f": {name} 17 falls, 6 are affected, 13 are unharmed")
+    assert heading_of_only_message(reply).endswith(f": {name} 17 falls, six are affected, 13 are unharmed")

@@ -40,7 +40,7 @@ async def test_four_heroes_against_a_villain_and_eight_minions(server):
     await server.restart()
     await say(gm, "next")
     nova = await say(flare, "attack", "nova vs Drone 1-5", dice=[2, 19] * 4 + [16, 16])
-    assert "catches Drone 1–5: 4 fall, 1 is unharmed" in text(nova)
+    assert "catches Drone 1–5: four fall, one is unharmed" in text(nova)
     assert "Bastion resists Tyrant's attack" in text(await click(bastion, dread, "Roll", dice=[3, 14]))
     assert "Vesper resists Tyrant's attack" in text(await click(vesper, stunned, "Hero point: Vesper", dice=[1]))
     assert "Hero points 0" in text(await say(vesper, "status", "Vesper"))

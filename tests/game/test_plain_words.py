@@ -84,11 +84,11 @@ async def test_a_doubt_is_put_to_the_gm(table, party, line, question):
         ("roll 1d1 # twice", "twice: 1"),
         ("roll 1d1 fireball, save for half", "for half: 1"),
         ("roll 1d1 drop kick", "drop kick: 1"),
-        ("attack Goblin 1 and Goblin 3 javelin vs Troll", "Goblin 1 and Goblin 3 attack"),
+        ("attack Goblin 1 and Goblin 3 javelin vs Troll", "Goblin 1 and Goblin 3 hit"),
         ("weapon add Brenna: axe 1d12+6 x3", "+12 lethal, crit ×3"),
         ("weapon add Brenna: bow +3 damage 20/+4 hit +6", "hit +6, crit +4"),
         ("condition add Zel: shaken for two rounds", "shaken (2 rounds)"),
-        ("rest ten minutes", "Rested 10 minutes"),
+        ("rest ten minutes", "rests for 10 minutes"),
         ("mark Troll takes 2 lethal hits", "2 lethal"),
         ("mark Troll 2 stun\nheal Troll fully", "unharmed"),
         ("character edit Zel fort +12\ncharacter edit Zel fort -2", "write -=2"),
@@ -106,7 +106,9 @@ async def test_a_gain_is_not_said_to_have_set_the_stat(table, party):
 
 @pytest.mark.parametrize("words", ["6 punches +1 stun", "6 attacks 1d3 stun", "6 swings zaps +1 stun"])
 async def test_a_count_of_blows_is_never_added_to_their_damage(table, party, words):
-    assert (await table.play(f"attack {words} vs Troll", dice=[20] * 6)).text.startswith("Troll: 6 no harm")
+    assert (
+        await table.play(f"attack {words} vs Troll", dice=[20] * 6)
+    ).title == "The attack hits Troll 6 times: no harm"
 
 
 @pytest.mark.parametrize(
@@ -204,7 +206,7 @@ async def test_a_condition_that_waits_for_a_turn_ends_with_the_fight(table, supe
 
 
 async def test_a_night_is_eight_hours(table, supers):
-    assert (await table.play("rest overnight")).title == "Rested 8 hours"
+    assert (await table.play("rest overnight")).title == "Everyone rests for 8 hours"
 
 
 async def test_other_commands_read_as_sentences(table, supers):

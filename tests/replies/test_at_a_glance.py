@@ -46,14 +46,14 @@ async def test_targets_to_whom_the_same_happened_share_a_line(table):
     await table.play("character add Imp x6 toughness 0")
     mixed = await table.play("attack +0 stun vs all Imp", dice=[20, 14, 14, 14, 20, 1])
     assert result(mixed) == [
-        "🛑 The attack hits Imp 1–6: Imp 6 falls, 3 are harmed, 2 are unharmed",
+        "🛑 The attack hits Imp 1–6: Imp 6 falls, three are harmed, two are unharmed",
         "Imp 1 and Imp 5: no harm",
         "Imp 2–4: a stun wound, now -1 vs stun",
         "Imp 6: unconscious",
     ]
     several = await table.play("undo\nattack +0 stun vs all Imp", dice=[1, 1, 14, 20, 20, 20])
     assert result(several)[:2] == [
-        "🛑 The attack hits Imp 1–6: 2 fall, 1 is harmed, 3 are unharmed",
+        "🛑 The attack hits Imp 1–6: two fall, one is harmed, three are unharmed",
         "Imp 1 and Imp 2: unconscious",
     ]
     assert result(await table.play("undo\nattack +0 stun vs all Imp", dice=[1] * 6)) == [
@@ -94,7 +94,7 @@ async def test_rolls_and_checks_carry_their_verdicts(table):
     await table.play("character add Imp x3 toughness 0 will 0")
     check = await table.play("check will 10 by all Imp", dice=[3, 15, 4])
     assert result(check)[:2] == [
-        "🔶 Imp 1–3 roll a Will save: 2 fail, 1 passes",
+        "🔶 Imp 1–3 roll a Will save: two fail, one passes",
         "Imp 1: d20 (3) + 0 = 3 vs DC 10: fails by 7",
     ]
 

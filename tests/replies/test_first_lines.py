@@ -40,7 +40,7 @@ HEROES = """
         (
             "attack +8 fire reflex 12 half by Hild vs all Imp",
             [1, 1, 1, 1, 20, 20],
-            "Hild's attack catches Imp 1–3: 2 fall, 1 is unharmed",
+            "Hild's attack catches Imp 1–3: two fall, one is unharmed",
         ),
         ("attack trip by Hild vs Yeti", [15, 15, 2], "Hild trips Yeti: prone"),
         ("attack trip by Hild vs Yeti", [15, 2, 15], "Hild fails to trip Yeti"),
@@ -223,3 +223,24 @@ async def test_a_maneuver_has_a_verb_of_its_own(table):
     )
     await table.play("attack grapple by Yeti vs Hild hit +9", dice=[15, 19, 2])
     assert (await table.play("action Hild: escape", dice=[19, 2])).title == "Hild escapes from Yeti"
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        ("character edit Yeti undead\nattack mace sneak attack 2d6 by Hild vs Yeti", "With mace. Damage: +5 lethal"),
+        ("heal Hild 1d8", "Hild has nothing to heal"),
+        ("condition add Hild: bless\nheal Hild", "Hild gains nothing from the healing"),
+        ("character edit Hild druid 4", "Druid 4"),
+        ("campaign system mm3e\ncondition add Hild: dazed until end of next turn", "dazed (until its next turn ends)"),
+    ],
+)
+async def test_a_reply_claims_no_more_and_no_less_than_happened(table, lines, said):
+    await table.play(D20_CAST)
+    assert said in (await table.play(lines, dice=[15] * ("attack" in lines))).text
+
+
+async def test_a_defense_that_is_lower_says_why(table):
+    await table.play(f"{D20_CAST}condition add Yeti: haste\ninitiative start Hild 20, Yeti 3")
+    assert "Defense 12 (flat-footed)" in (await table.play("status")).text
+    assert "(+1 dodge, suppressed: flat-footed)" in (await table.play("attack mace by Hild vs Yeti")).text
