@@ -43,9 +43,9 @@ def cancelled_by(ruleset: Ruleset, character: Character, new: Condition) -> list
 def as_given(
     ruleset: Ruleset, character: Character, new: Condition, roller: Roller, now: TurnPlace | None, *, is_timed: bool
 ) -> Condition:
-    """A named buff with its level, and with its own duration unless it `is_timed` already."""
+    """A condition with any level, and with its own duration unless it `is_timed` already."""
     rule = rule_of(ruleset, new)
-    if rule is None or not rule.buff:
+    if rule is None or not (rule.buff or rule.duration):
         return new
     level = new.level or (character.sheet.stats.get("level") if rule.own_level else None)
     new = replace(new, name=rule.given_as or new.name, level=min(max(level, 1), limits.LEVEL) if level else None)

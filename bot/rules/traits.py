@@ -184,7 +184,9 @@ class ConditionRule(Trait):
     listed: Annotated[bool, "whether it is shown among a character's conditions"] = True
     helpful: Annotated[bool, "whether a bare /heal keeps it"] = False
     buff: Annotated[bool, "whether it is a named buff or debuff, which modifiers typed after it replace"] = False
-    duration: Annotated[Span | None, "how long a buff lasts, if the line does not say"] = None
+    duration: Annotated[
+        Span | None, "how long it lasts when it is given by hand or by a spell, if the line does not say"
+    ] = None
     own_level: Annotated[bool, "whether its level is its bearer's, if the line does not say"] = False
     opposite: Annotated[str, "a buff that it cancels, which leaves neither"] = ""
     takes: Annotated[Literal["weapon", "energy"] | None, "what the line must name, to which alone it applies"] = None

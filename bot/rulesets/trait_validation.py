@@ -157,7 +157,7 @@ def _check_condition(ruleset: Ruleset, key: str, rule: ConditionRule) -> None:
         check_among(f"{key}.eases.leaves", [rule.eases.leaves], ruleset.conditions, "a condition")
     if rule.duration and rule.duration.dice:
         _check_dice(f"{key}.duration.dice", rule.duration.dice)
-    if not rule.buff and (idle := [part for part in ("duration", "own_level", "takes") if getattr(rule, part)]):
+    if not rule.buff and (idle := [part for part in ("own_level", "takes") if getattr(rule, part)]):
         raise fault(f"{key}.{idle[0]}", "counts only with buff = true")
 
 

@@ -68,6 +68,8 @@ async def test_a_name_in_quotes_is_kept_in_a_choice(fight):
         ("action Ace feints Slab using acrobatics", "/action Ace agile feint Slab"),
         ("mark bruise on Ace", "/mark Ace bruise"),
         ("attack grab by Ace vs Slab +8", "/attack hit +8, grab by Ace vs Slab"),
+        ("check Ace intimidation +7 to demoralize Slab", "/action Ace: demoralize Slab own bonus +7"),
+        ("check Ace acrobatics to feint Slab", "/action Ace: agile feint Slab"),
         ("rest Ace", "/rest Ace 1 minute"),
     ],
 )
@@ -150,6 +152,18 @@ async def test_with_no_owners_the_heroes_are_those_with_points(fight):
 async def test_a_bare_save_offers_the_check_against_an_affliction(fight):
     await fight.play("attack affliction 4 will vs Ace rolled 5")
     assert (await fight.send("save Ace")).data["choices"] == ["/save Ace: will"]
+
+
+@pytest.mark.parametrize("lines", ["condition Slab surprised\n{}", "{}\ncondition Slab surprised"])
+async def test_surprise_lasts_for_the_first_round(fight, lines):
+    await fight.play(lines.format("initiative start Ace 20, Slab 10") + "\nnext")
+    await fight.play("next")
+    assert "surprised" not in await fight.conditions("Slab")
+
+
+async def test_extra_effort_is_paid_for_as_the_fight_ends(fight):
+    await fight.play("initiative start Ace 20, Slab 10\nexert Ace\ninitiative end")
+    assert await fight.conditions("Ace") == {"fatigued"}
 
 
 async def test_a_holder_lets_go(fight):
