@@ -148,7 +148,7 @@ def with_effort(
 ) -> tuple[list[Character], CalledCheck]:
     ruleset, action = context.ruleset, context.ruleset.actions.get("effort")
     if action is None or not action.check_bonus:
-        raise Refusal(f"{ruleset.name} has no extra effort on a check. Give any modifier with its sign.", example="")
+        raise Refusal(f"{ruleset.title} has no extra effort on a check. Give any modifier with its sign.", example="")
     strained = [after_action(ruleset, each, "effort", context.draft.now) for each in characters]
     for each in strained:
         context.draft.put(each)

@@ -84,13 +84,11 @@ def listed_conditions(ruleset: Ruleset, character: Character) -> list[str]:
 
 
 def condition_names(ruleset: Ruleset, character: Character, viewer: Viewer, but: Collection[str] = ()) -> list[str]:
-    names = (name for name in _shown(ruleset, character) if name not in but)
-    whose = _whose_turns(character, viewer)
-    return [_condition_name(ruleset, character, name, whose, is_seen=viewer.sees(character)) for name in names]
+    return [part for name, part in state_parts(ruleset, character, viewer).items() if name and name not in but]
 
 
 def state_parts(ruleset: Ruleset, character: Character, viewer: Viewer, *, brief: bool = False) -> dict[str, str]:
-    """All that there is to say of how it stands, by the name of each condition. Tallies of hits have no name."""
+    """All that there is to say of how it stands, by the name of each condition. Tallies of wounds have no name."""
     conditions = character.conditions and character.conditions + active_conditions(ruleset, character).at_zero
     return dict(_state_parts(ruleset, conditions, _whose_turns(character, viewer), viewer.sees(character), brief))
 

@@ -244,3 +244,9 @@ async def test_a_defense_that_is_lower_says_why(table):
     await table.play(f"{D20_CAST}condition add Yeti: haste\ninitiative start Hild 20, Yeti 3")
     assert "Defense 12 (flat-footed)" in (await table.play("status")).text
     assert "(+1 dodge, suppressed: flat-footed)" in (await table.play("attack mace by Hild vs Yeti")).text
+
+
+async def test_a_line_may_use_the_words_of_a_reply(table):
+    await table.play("character add Yeti toughness 5\nmark Yeti 3 lethal wounds\nmark Yeti takes a stun wound")
+    await table.play("heal Yeti a lethal wound")
+    assert (await table.sheet("Yeti"))["hits"] == {"stun": 1, "lethal": 2}
