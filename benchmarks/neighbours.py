@@ -33,7 +33,7 @@ ARMY = [
 SLEEPERS = [
     f"character add Goblin x{limits.CHARACTERS}",
     "initiative start",
-    *(f"condition add all: hex{letter} 9000 rounds" for letter in ascii_lowercase[: limits.CONDITIONS - 1]),
+    *(f"condition add all: whammy{letter} 9000 rounds" for letter in ascii_lowercase[: limits.CONDITIONS - 1]),
     "condition add all: asleep",
 ]
 TRAITS = "undead, swarm, incorporeal, outsider, evil, chaotic, dragon, evasion, uncanny dodge, fire subtype, dr 5/magic"

@@ -53,14 +53,15 @@ def multiply(path, count):
         database.execute("CREATE TEMP TABLE copies (channel, id)")
         rows = [(channel, random.getrandbits(62)) for channel in range(2, count + 1)]
         database.executemany("INSERT INTO copies VALUES (?, ?)", rows)
-        for table, columns in {
-            "campaigns": "copies.id, channel, channel, revision, last_entry, played_at, NULL, charter, NULL, "
-            "d20_tally, NULL",
-            "channels": "channel, copies.id",
-            "characters": "copies.id, characters.id, name_key, body",
-            "entries": "copies.id, number, made_at, user_id, undone, body, undo",
-            "members": "copies.id, user_id",
+        for table, own in {
+            "campaigns": {"id": "copies.id", "guild_id": "channel", "channel_id": "channel"},
+            "channels": {"id": "channel"},
+            "characters": {},
+            "entries": {},
+            "members": {},
         }.items():
+            names = [name for (name,) in database.execute("SELECT name FROM pragma_table_info(?)", (table,))]
+            columns = ", ".join(({"campaign_id": "copies.id"} | own).get(name, f"{table}.{name}") for name in names)
             database.execute(f"INSERT INTO {table} SELECT {columns} FROM copies, {table}")
 
 
