@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from bot.replies.characters import brief_state
+from bot.replies.characters import brief_state, state_line
 from bot.replies.reply import Reply, Tone
-from bot.replies.text import Line, bold, channel_link, code, counted, italic, mention, moment, plain, struck
+from bot.replies.text import Line, channel_link, code, counted, italic, mention, moment, plain, struck
 from bot.replies.turn_buttons import next_button
 from bot.replies.turns import turn_title
 from bot.replies.viewer import Viewer
@@ -115,7 +115,7 @@ def redo_reply(ruleset: Ruleset, result: UndoResult, caller: int, viewer: Viewer
 def _with_state(reply: Reply, ruleset: Ruleset, result: UndoResult, viewer: Viewer) -> Reply:
     reply.lines += result.notes
     reply.lines += [
-        [bold(each.name), f" {brief_state(ruleset, each, viewer)}"]
+        state_line(each.name, "now", brief_state(ruleset, each, viewer))
         for each in viewer.known(result.touched)[:_STATES_SHOWN]
     ]
     if result.encounter:

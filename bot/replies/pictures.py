@@ -67,8 +67,9 @@ def _card(card: Card) -> Image.Image:
         pen.text((MARGIN, top), _fitted(text, size, WIDTH - 2 * MARGIN), colour, _font(size))
         top += size + 16
     top += 8
+    left = 270 if any(each.boxes for each in card.gauges) else 330  # tallies alone leave room for longer labels
     for gauge in card.gauges:
-        _gauge(pen, gauge, top + _ROW // 2)
+        _gauge(pen, gauge, left, top + _ROW // 2)
         top += _ROW
     if footer:
         text = _fitted(footer[0].upper() + footer[1:], 34, WIDTH - 2 * MARGIN)
@@ -76,9 +77,9 @@ def _card(card: Card) -> Image.Image:
     return image
 
 
-def _gauge(pen: ImageDraw.ImageDraw, gauge: Gauge, middle: int) -> None:
+def _gauge(pen: ImageDraw.ImageDraw, gauge: Gauge, left: int, middle: int) -> None:
     colour = INK if gauge.filled else FAINT
-    left, label = 270 if gauge.boxes else 330, gauge.label if _drawable(gauge.label) else "(see the text)"
+    label = gauge.label if _drawable(gauge.label) else "(see the text)"
     pen.text((MARGIN, middle), _fitted(label, 34, left - MARGIN - 6), colour, _font(34), "lm")
     pen.text((WIDTH - MARGIN, middle), gauge.figure, INK, _font(34), "rm")
     if gauge.boxes is None:

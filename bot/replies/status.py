@@ -108,10 +108,9 @@ def fight_table(ruleset: Ruleset, campaign: Snapshot, cast: Sequence[Character],
         line: Line = ["▶ "] if each.id in acting else []
         line += [code(seat.score if is_seen else "?"), " "] if seat else []
         notes = {"hidden": each.hidden, "offstage": each.offstage, "save to roll": each.id in waiting}
-        parts = [_standing(ruleset, each)] if is_seen else []
-        parts += [brief_state(ruleset, each, viewer)] if not is_seen or state_parts(ruleset, each, viewer) else []
-        parts += [word for word, holds in notes.items() if holds]
+        parts = [brief_state(ruleset, each, viewer), *(word for word, holds in notes.items() if holds)]
         lines.append([*line, bold(each.name), *(f" · {part}" for part in parts)])
+        lines += [small(_standing(ruleset, each))] if is_seen else []  # on a phone, a longer row would wrap anyway
     is_alone = len(cast) == 1 and len(viewer.known(campaign.characters.values())) == 1
     if is_alone and viewer.sees(only := cast[0]):  # a table of one has room for more
         lines += [["• ", *saved_line(ruleset, each, only.sheet)] for each in only.sheet.arsenal]

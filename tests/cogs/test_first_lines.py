@@ -15,7 +15,8 @@ async def test_the_deed_and_its_deciding_roll_are_the_messages_own_text(server):
     check = (await say(gm, "check", "Yeti: will 9", dice=[9])).response
     assert check.content == "✅ **Yeti passes a Will save**\nWill: d20 (9) + 0 = **9** vs **DC 9**: succeeds exactly"
     await say(gm, "condition add", "Yeti: blinded")
-    assert "**Yeti** · Toughness 5, Defense 10 · 1 lethal wound · blinded" in (await say(gm, "status")).response.content
+    rows = (await say(gm, "status")).response.content.split("\n")
+    assert rows[-2:] == ["**Yeti** · 1 lethal wound · blinded", "-# Toughness 5, Defense 10"]
     card = (await say(gm, "status", "Yeti")).response.content.split("\n")
     assert card[1] == "**Defenses:** Toughness 5 · Defense 12, now 10"
     healed = (await say(gm, "heal", "Yeti")).response
