@@ -85,7 +85,8 @@ def _check_uses(uses: Uses) -> None:
 
 
 def _given(conditions: Sequence[Condition]) -> int:
-    return sum(each.system is None or each.hold is not None or each.until == "it fades" for each in conditions)
+    shown = (each for each in conditions if not each.implied)
+    return sum(each.system is None or each.hold is not None or each.until == "it fades" for each in shown)
 
 
 def _check_sheet(name: str, sheet: Sheet, old: Sheet) -> None:

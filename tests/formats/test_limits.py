@@ -84,3 +84,10 @@ async def test_one_mark_can_reach_the_limit_on_hits(table):
     assert "10,000 stun wounds" in (await table.play("mark A 10000 stun")).text
     assert "10,000" in await table.refusal("mark A stun")
     await table.play("heal A 10000 stun")
+
+
+async def test_being_unready_for_a_fight_is_not_one_of_the_20_conditions(table):
+    await table.play("character add Bo toughness 5\ncharacter add Al toughness 5")
+    await table.play("\n".join(f"condition add Bo: whammy{letter}" for letter in "abcdefghijklmnopqrst"))
+    await table.play("initiative start Al 20, Bo 1")
+    assert "at most 20 conditions" in await table.refusal("condition add Bo: prone")
