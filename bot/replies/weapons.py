@@ -117,8 +117,16 @@ def saved_line(ruleset: Ruleset, saved: Attack | Routine, holder: Sheet, *, with
     details += [_critical_words(saved), saved.reach or "", "multiattack" * saved.multiattack, _nature(saved)]
     details += [f"range {saved.increment} ft" * bool(saved.increment)]
     details += [name if number == 1 else f"{name} {number}" for name, number in saved.maneuvers]
+    if (more := _from_abilities(ruleset, saved, holder)) and saved.damage:
+        details.append(f"rank {damage_bonus(ruleset, saved.damage, holder) + more} in all")
     details += [effect_words(ruleset, effect) for effect in saved.effects if not isinstance(effect, Damage)]
     return [*line, ", ".join(filter(None, [*details, uses_words(saved) * with_uses]))]
+
+
+def _from_abilities(ruleset: Ruleset, saved: Attack, holder: Sheet) -> int:
+    """What Strength adds to the rank of a Strength-based power."""
+    rows = (row for _, _, each in used(ruleset, saved.maneuvers) for row in each.modifiers if row.to == "damage")
+    return sum(row.amount * (holder.ability(row.per) or 0) for row in rows if row.per and not ruleset.typed_damage)
 
 
 def _critical_words(attack: Attack) -> str:

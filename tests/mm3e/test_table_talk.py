@@ -166,6 +166,15 @@ async def test_extra_effort_is_paid_for_as_the_fight_ends(fight):
     assert await fight.conditions("Ace") == {"fatigued"}
 
 
+async def test_a_second_effort_in_a_turn_is_noted(fight):
+    assert ["once a turn" in (await fight.play("exert Ace")).text for _ in range(2)] == [False, True]
+
+
+async def test_a_strength_based_power_shows_its_whole_rank(fight):
+    reply = await fight.play("character edit Ace str 6\nweapon add Ace: maul: strength-based damage 3")
+    assert "rank 9 in all" in reply.text
+
+
 async def test_a_holder_lets_go(fight):
     await fight.play("action grab by Slab vs Ace nat 20 rolled 1\naction Slab lets go")
     assert await fight.conditions("Ace") == await fight.conditions("Slab") == set()
