@@ -18,7 +18,7 @@ from bot.game.open_rolls import forget_character
 from bot.game.recording import record
 from bot.replies.reply import Reply
 from bot.replies.sheets import SheetChange, sheets_reply, stat_hints
-from bot.replies.text import Line, italic
+from bot.replies.text import Line, code, italic
 from bot.rules import limits
 from bot.rules.characters import Character
 from bot.rules.naming import checked_name
@@ -30,7 +30,7 @@ from grammar.parser import Expectation
 from grammar.printer import printed
 from grammar.refusal import Choice, Refusal, mend
 from grammar.syntax import Name, NamesLine, SheetLine, Stat, WeaponLine
-from grammar.text import name_key
+from grammar.text import name_key, typeable
 
 GROUP = Group(
     "character",
@@ -108,6 +108,9 @@ async def add(context: Context, line: SheetLine) -> Reply:
     blank = _with_role(context, Character(0, name, sheet, owner, bool(template and template.hidden)), line)
     wanted = numbered_names(draft, name, line.copies) if line.copies else [name]
     added = [draft.add(replace(blank, name=checked_name(each, typed.at))) for each in wanted]
+    if draft.encounter and not blank.offstage:
+        who = f"all {name}" if line.copies and wanted[0].endswith(" 1") else ", ".join(map(typeable, wanted[:3]))
+        remarks.append(["For a place in this fight's order: ", code(f"/initiative add {who}")])
     change = SheetChange("Added", added, remarks + stat_hints(context.ruleset, sheet, line.entries))
     reply = record_sheets(context, change, template)
     reply.buttons[:0] = sheet_buttons(added)

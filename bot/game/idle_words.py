@@ -1,19 +1,23 @@
 """Words of an attack that would do less than the player expects. Each gets a refusal or a remark."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from bot.game.context import Context
 from bot.replies.viewer import TABLE
 from bot.rules.actions import Action, foreign_word
 from bot.rules.active_conditions import active_conditions
+from bot.rules.attacks import Attack
 from bot.rules.characters import Character
 from bot.rules.effects import Effect
 from bot.rules.maneuvers import effects_of, rank_of, used
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
 from bot.rulesets import systems_with
+from grammar.printer import printed
 from grammar.prose import listed
-from grammar.refusal import Refusal
+from grammar.refusal import Choice, Refusal
+from grammar.rolls import parse_expression
 from grammar.syntax import AttackLine, SwingLine
 from grammar.text import name_key
 
@@ -64,6 +68,28 @@ def check_words_act(ruleset: Ruleset, line: AttackLine, typed: SwingLine, swing:
         raise Refusal(message, example="")
 
 
+def check_grip(ruleset: Ruleset, line: AttackLine, typed: SwingLine, saved: Attack, attacker: Character) -> None:
+    """A saved weapon's damage is a total, so a second hand adds to it only through a maneuver or a buff."""
+    if (
+        not _changes_grip(ruleset, typed, saved)
+        or typed.maneuvers
+        or "str" in active_conditions(ruleset, attacker).scores
+    ):
+        return
+    strength = attacker.sheet.ability("str") if TABLE.sees(attacker) else None
+    plain = replace(typed, tags=tuple(each for each in typed.tags if each != "two-handed"))
+    amounts = (1, 2, 3) if strength is None else filter(None, [max(strength, 0) // 2])
+    swings = {f"+{n} damage": replace(typed, added=(parse_expression(f"+{n}"),)) for n in amounts} | {"As saved": plain}
+    lines = {label: tuple(new if each == typed else each for each in line.swings) for label, new in swings.items()}
+    choices = [Choice(label, printed(replace(line, swings=each))) for label, each in lines.items()]
+    raise Refusal(f"Two hands add half of the Strength bonus again. Is that in {saved.name}'s damage?", choices=choices)
+
+
+def _changes_grip(ruleset: Ruleset, typed: SwingLine, saved: Attack) -> bool:
+    is_new = "two-handed" in typed.tags and "two-handed" not in saved.tags
+    return is_new and not typed.added and ruleset.abilities == "scores"
+
+
 def _needing_a_roll(ruleset: Ruleset, typed: SwingLine, swing: AttackAttempt) -> Iterator[str]:
     """The maneuvers that do nothing to an attack with no roll to hit."""
     saves = {each.stat for each in effects_of(ruleset, swing) if isinstance(each, Effect)}
@@ -89,6 +115,11 @@ def remarks_on(context: Context, typed: Sequence[SwingLine], actions: Sequence[A
     for swing in typed:
         if attacker and swing.name and not swing.weapon:
             remarks += _unused_weapon(context, attacker, swing)
+        saved = attacker.sheet.saved(swing.weapon) if attacker and swing.tags else None
+        if isinstance(saved, Attack) and _changes_grip(ruleset, swing, saved):
+            remarks.append(
+                f"{saved.name} has its saved Strength bonus. For half as much again, add it, as in +2 damage."
+            )
         if swing.type and not ruleset.typed_damage:
             remarks.append(f"{ruleset.title} has no damage types, so “{swing.type}” changes nothing.")
     if swings[0].maneuvers:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.formats.weapon_lines import attack_of
 from bot.game.bounds import check_attack
 from bot.game.context import Context
-from bot.game.idle_words import check_words_act
+from bot.game.idle_words import check_grip, check_words_act
 from bot.game.ranges import at_range, range_penalty
 from bot.rules import limits
 from bot.rules.actions import full_attack, has_extra_swing, routine_steps, swings_of
@@ -154,6 +154,8 @@ def _one_weapon(
         raise Refusal(message, choices=[Choice("One swing", printed(replace(line, swings=once)))])
     if typed.dice and not PLAIN_DICE.fullmatch(typed.dice):
         raise Refusal("A sneak attack adds plain dice, such as 3d6. Give anything else as damage.", example="")
+    if saved and attacker and typed.tags:
+        check_grip(ruleset, line, typed, saved, attacker)
     if attack != saved:
         check_attack(replace(attack, effects=effects_of(ruleset, swings_of(attack)[0])) if typed.is_contest else attack)
     terms = [("to hit", value) for value in adjustments]

@@ -301,8 +301,7 @@ class Clock:
         """What waits for a turn that will not come goes too, unless it is damage."""
         self._lift(key, "fight ends")
         waiting = [each for each in self._borne(key) if each.until in ("next turn ends", "turn ends", "turn starts")]
-        owed = [each for each in waiting if (rule := rule_of(self.ruleset, each)) and rule.becomes]  # as effort is
-        self._end(key, [each for each in waiting if each in owed or not each.system or each.turn_of or each.modifiers])
+        self._end(key, [each for each in waiting if each.turn_of or each.name not in self.ruleset.levels])
 
     def _age(self, key: int, rounds_passed: Callable[[Condition | Spent], int]) -> None:
         if self.cast[key].spent:

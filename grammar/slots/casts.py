@@ -13,7 +13,8 @@ from grammar.syntax import CastLine, Name
 
 _BY_HAND = (
     "Play it by hand: its damage or its save with /attack, as in 3d6 fire reflex 15 half or will 15 or dazed, "
-    "and what lasts with /condition add, as in Bo: warded +2 defense 5 rounds."
+    "what lasts with /condition add, as in Bo: warded +2 defense 5 rounds, and what it mends with /heal or "
+    "/condition remove."
 )
 _SWITCHES = ("crit", "autohit")
 _CHOICES = 6

@@ -114,6 +114,9 @@ class SwingSlots:
             raise Refusal(f"Is {cited(part.at.text)} one swing, or {count}?", at=part.at, choices=choices)
 
     def _noun(self, part: Part, index: int) -> None:
+        is_saved = any(each.role == "WEAPON" for each in part.scanner.words(part.tokens[0].start))
+        if is_saved and part.role == "NOUN" and self._parts.has("maneuver") and not self._parts.has(*AMOUNTS, *CALLING):
+            raise Misfit()  # with no damage of its own, it is the saved one, as in "disarm with greatsword"
         self._tags.update(NOUNS[part.value] if part.role == "NOUN" else tags_in(part.at.text))
 
     def _quality(self, part: Part, index: int) -> None:

@@ -134,3 +134,22 @@ async def test_nobody_is_still_prone_or_grappling_after_a_rest(fight):
         "condition add Tess: prone\ncondition add Tess: grappling\ncondition add Tess: blinded\nrest 1 hour"
     )
     assert (await fight.sheet("Tess"))["conditions"] == ["blinded"]
+
+
+async def test_a_second_hand_on_a_saved_weapon_asks_about_strength(fight):
+    await fight.play("character edit Tess str +5")
+    more, as_saved = await offers(fight, "attack rapier two-handed by Tess vs Ivo")
+    assert (more, as_saved) == ("/attack rapier, +2 damage, two-handed by Tess vs Ivo", "/attack rapier by Tess vs Ivo")
+    assert "has its saved Strength" in (await fight.play("attack rapier two-handed pa 1 by Tess vs Ivo")).text
+
+
+async def test_a_maneuver_is_made_with_the_saved_weapon_that_its_noun_names(fight):
+    await fight.play("weapon add Ivo: +1 flail 1d8+1 hit +6")
+    assert "+1 flail" in (await fight.play("attack disarm by Ivo vs Tess with flail")).data["line"]
+
+
+async def test_total_defense_ends_with_the_fight_and_a_newcomer_is_told_how_to_join(fight):
+    await fight.play("initiative start Tess 20, Ivo 10\naction Tess: defend")
+    assert "/initiative add all Orc" in (await fight.play("character add Orc x2")).text
+    await fight.play("initiative end")
+    assert not (await fight.sheet("Tess"))["conditions"]
