@@ -122,6 +122,8 @@ def _example_of(maneuver: Maneuver) -> str:
     needs_company = "pairs weapons" in maneuver.does or maneuver.team or maneuver.helps_against is not None
     if needs_a_sheet or needs_company or maneuver.needs or "attack" in maneuver.forbids:
         return ""
+    if "close" in maneuver.forbids:
+        return "/attack 1d8 longbow hit +5 {word} vs {foe}"
     if maneuver.feet_per_rank:
         return "/attack Damage 8 hit +10 {word} vs {foe}"
     return "/action {hero}: {word} {foe}" if maneuver.action else _ATTACK

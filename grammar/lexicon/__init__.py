@@ -153,7 +153,7 @@ class Phrases:
             if sense not in (known := self.senses.get(key, ())):
                 self.senses[key] = (*known, sense)
             self.openings.update(key[:place] for place, each in enumerate(key) if each == " ")
-        self.first_words = {key.partition(" ")[0] for key in self.senses} if as_pieces else set()
+        self.first_words = {*self.senses, *self.openings} if as_pieces else set()  # a word may hold a hyphen's space
 
 
 def _played() -> Iterator[tuple[str, Sense]]:

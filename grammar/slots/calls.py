@@ -217,7 +217,8 @@ class Calls:
             return Misfit(message, at=part.at, choices=[as_note(part.at)])
         how = "an Affliction" if "affliction" in self._system.features else f"a save, as in fort 14 or {part.value}"
         message = f"“{part.value}” is a condition. To inflict it, give {how}. If someone has it, use /condition add."
-        meanings = (f"or {part.at.text}", f"{part.value} target", f"while {part.value}")
+        circumstances = (f"{part.value} target", f"while {part.value}")
+        meanings = (f"or {part.at.text}", *filter(self._system.maneuvers.__contains__, circumstances))
         return Misfit(message, at=part.at, choices=[mend(part.at, each) for each in meanings])
 
     def _call(self, slots: _Slots) -> Call | None:

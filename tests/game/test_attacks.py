@@ -188,7 +188,7 @@ async def test_mm3e_crits_on_a_natural_20_that_reaches_defense(table, hit, dc):
 
 async def test_another_systems_words_get_a_sentence(table):
     assert "counts only in Mutants & Masterminds 3e" in (await table.play("character edit Wall impervious 8")).text
-    assert "counts only in track" in (await table.play("campaign rule boxes 2/2/1/1")).text
+    assert "counts only in Damage track" in (await table.play("campaign rule boxes 2/2/1/1")).text
     reply = await table.play("campaign system mm3e\nattack +4 lethal vs Wall")
     assert "no damage types" in reply.text
     assert "Impervious 8 stops rank 4" in reply.text

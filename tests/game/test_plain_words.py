@@ -59,7 +59,7 @@ async def test_a_new_name_may_say_how_many(table, words, names):
         ("attack Goblin 1 and 2 javelin vs Troll", "by Goblin 1, Goblin 2 vs"),
         ("attack Goblin 1, 2 and 3 javelin vs Troll", "javelin x3 by"),
         ("attack 3 orcs axe vs Troll", "“orcs”"),
-        ("attack 30 ft cone lethal vs Troll", "a size or a level"),
+        ("attack 30 ft cone lethal vs Troll", "Who is in an area"),
         ("attack level 5 fireball lethal vs Troll", "a size or a level"),
         ("attack rapier and shield bash vs Troll", "no saved weapon called “shield bash”"),
         ("roll 8d6 half", "arithmetic"),

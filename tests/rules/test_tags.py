@@ -123,7 +123,7 @@ def test_touch_defense(ruleset, stats, touch):
 
 def test_a_weapons_line_says_what_it_is():
     axe = weapon(name="axe", threat=19, multiplier=3, words="Magic rusty", tags=("lethal", "magic", "slashing"))
-    assert plain(saved_line(SAVE, axe, Sheet())) == "axe 10 → +10 lethal, crit 19-20/×3, magic rusty"
+    assert plain(saved_line(SAVE, axe, Sheet())) == "axe → +10 lethal, crit 19-20/×3, magic rusty"
     assert plain(saved_line(SAVE, weapon(name="pick", critical=4), Sheet())).endswith("crit +4")
 
 

@@ -125,7 +125,7 @@ async def test_status_gives_the_figures_that_an_attack_meets(table):
     text = (await table.play("status")).text
     assert "Fort 3, Defense 16" in text
     await table.play("condition add Monk: shaken")
-    assert "With its conditions: Fortitude 1" in (await table.play("status Monk")).text
+    assert "Fortitude 3, now 1" in (await table.play("status Monk")).text
 
 
 async def test_a_simulation_leaves_out_results_that_no_roll_gives_outright(table):

@@ -123,9 +123,9 @@ async def test_its_options_still_reach_their_numbers(table, exported):
     assert (await table.play("attack +1 hit +0 flanking by Ulf vs Dummy")).data["results"][0]["needs"] == 15
 
 
-@pytest.mark.parametrize("name", ["shaken", "helpless", "fatigued"])
+@pytest.mark.parametrize("name", ["shaken", "helpless", "fatigued", "prone", "flat-footed"])
 async def test_it_may_remove_what_newer_rules_rest_on(table, name):
-    dependents = {"shaken": ["frightened", "panicked"], "fatigued": []}.get(
+    dependents = {"shaken": ["frightened", "panicked"], "fatigued": [], "prone": [], "flat-footed": []}.get(
         name, ["paralysed", "asleep", "dying", "dead"]
     )
     keys = ", ".join(f'"conditions.{each}"' for each in (name, *dependents))

@@ -76,7 +76,7 @@ async def until(condition):
 
 
 async def marks(discord):
-    return (await discord.slash("log")).text.count("Marked Ogre")
+    return (await discord.slash("log")).text.count("Ogre is marked")
 
 
 def public(exchange):

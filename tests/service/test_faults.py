@@ -45,7 +45,7 @@ async def test_when_discord_fails_the_command_is_applied_once_and_logged(discord
         discord.failures.append((status, code))
         exchange = await discord.start("mark", "Ogre stun")
         await (exchange.answered() if arrives else bot.logged("reply not delivered"))
-    assert (await discord.slash("log")).text.count("Marked Ogre") == 3
+    assert (await discord.slash("log")).text.count("Ogre is marked") == 3
     assert await stun_hits(discord) == 3
 
 

@@ -28,7 +28,7 @@ async def test_it_answers_is_restarted_and_still_knows_the_ogre(discord, bot):
     assert await bot.stop() == 0
     await bot.start()
     assert "7 stun wounds" in (await discord.slash("status", "Ogre")).text
-    assert "8 stun wounds" in (await discord.submit(form, "Ogre stun")).text
+    assert "a stun wound (8 in all)" in (await discord.submit(form, "Ogre stun")).text
     assert (discord.syncs, discord.rejected) == (1, [])
     assert all("message" in json.loads(line) for line in bot.log.splitlines())
 

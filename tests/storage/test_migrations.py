@@ -106,7 +106,7 @@ async def test_a_format_1_database_opens_whole_and_its_old_buttons_work(sqlite_u
         assert (await table.click((await click("Roll again", 5)).announcement, "Look", GM)).title == "stealth: 12"
         assert (await click("Roll save", 20)).title.startswith("Knight resists")
         assert (await click("Next turn")).data == {"round": 1, "turn": "Knight"}
-        assert (await click("Ogre")).title == "Ogre"
+        assert (await click("Ogre")).title == "Ogre: unharmed"
         await table.refusal("heal all", OWNER)
         await table.play("undo 3")
         await table.play("undo 11")

@@ -161,7 +161,7 @@ def _removable(data: Data) -> set[str]:
 
 
 def _named_by(entry: Data) -> Iterator[str]:
-    for key in ("includes", "superseded_by", "becomes", "loosens"):
+    for key in ("includes", "superseded_by", "becomes", "loosens", "target_conditions"):
         yield from entry[key].values() if isinstance(entry.get(key), dict) else entry.get(key, ())
     yield from (entry[key] for key in ("opposite", "given_as", "mutual") if key in entry)
     yield from (f"effect {name}" for name in entry.get("effects", ()))
