@@ -8,7 +8,7 @@ from grammar import limits
 from grammar.prose import cited, listed
 from grammar.refusal import Choice, mend
 from grammar.slots.losses import loss_of
-from grammar.slots.reading import Misfit, Part, Reading, as_note, repeated
+from grammar.slots.reading import Misfit, Part, Reading, as_note, repeated, with_lead
 from grammar.spans import Span
 from grammar.syntax import Call, TypedLoss
 
@@ -214,7 +214,7 @@ class Calls:
     def _stray_condition(self, part: Part) -> Misfit:
         if part.value in self._system.buffs:
             message = f"“{part.value}” counts by itself, once /condition add has given it. Leave it out of the attack."
-            return Misfit(message, at=part.at, choices=[as_note(part.at)])
+            return Misfit(message, at=part.at, choices=[Choice("Leave it out", with_lead(part.at).removed()), as_note(part.at)])
         how = "an Affliction" if "affliction" in self._system.features else f"a save, as in fort 14 or {part.value}"
         message = f"“{part.value}” is a condition. To inflict it, give {how}. If someone has it, use /condition add."
         circumstances = (f"{part.value} target", f"while {part.value}")

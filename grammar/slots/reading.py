@@ -244,9 +244,14 @@ def misspelt(at: Span, meant: str) -> Refusal:
     return Refusal(f"I could not read {cited(at.text)}. Did you mean {meant}?", at=at, choices=[mend(at, meant)])
 
 
+def with_lead(at: Span) -> Span:
+    """With the small words that lead up to it, as in `with a`."""
+    lead = re.search(f"{_LEAD}$", at.line[: at.start], re.IGNORECASE)
+    return Span(at.line, lead.start(), at.end) if lead else at
+
+
 def as_note(at: Span, instead: str = "") -> Choice:
-    lead = None if instead else re.search(f"{_LEAD}$", at.line[: at.start], re.IGNORECASE)
-    at = Span(at.line, lead.start(), at.end) if lead else at
+    at = at if instead else with_lead(at)
     rest = " ".join(at.replaced(instead).split()).replace(" ,", ",").replace(",,", ",").strip(", ")
     return Choice(instead.capitalize() or "Only a note", f"{rest}{' ' if ' # ' in rest else ' # '}{at.text}")
 
