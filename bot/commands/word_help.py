@@ -86,7 +86,9 @@ def _rows(ruleset: Ruleset, word: str, senses: Sequence[Sense]) -> Iterator[Entr
         if kind == "maneuver":
             maneuver = ruleset.maneuvers[name]
             number = f" {min(2, maneuver.most)}" if maneuver.most else ""
-            yield Entry(_described(ruleset, "In an attack", name, maneuver), _example_of(maneuver), name + number)
+            yield Entry(
+                _described(ruleset, "In an attack", name, maneuver), _example_of(ruleset, maneuver), name + number
+            )
         elif kind == "action":
             action = ruleset.actions[name]
             needs_more = action.costs_a_point or action.ends or action.needs  # than a new character has
@@ -116,11 +118,12 @@ def _rows(ruleset: Ruleset, word: str, senses: Sequence[Sense]) -> Iterator[Entr
         yield Entry(_described(ruleset, "On a sheet", key, ruleset.traits[key]), example, spelled)
 
 
-def _example_of(maneuver: Maneuver) -> str:
+def _example_of(ruleset: Ruleset, maneuver: Maneuver) -> str:
     """None for one that a new character, with one weapon and one foe, could not make."""
     needs_a_sheet = "adds dice" in maneuver.does or any(each.per for each in maneuver.modifiers)
     needs_company = "pairs weapons" in maneuver.does or maneuver.team or maneuver.helps_against is not None
-    if needs_a_sheet or needs_company or maneuver.needs or "attack" in maneuver.forbids:
+    needs_a_power = any(ruleset.effects[key].rank_from == "rank" for key in maneuver.effects)
+    if needs_a_sheet or needs_company or needs_a_power or maneuver.needs or "attack" in maneuver.forbids:
         return ""
     if "close" in maneuver.forbids:
         return "/attack 1d8 longbow hit +5 {word} vs {foe}"

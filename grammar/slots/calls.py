@@ -214,7 +214,9 @@ class Calls:
     def _stray_condition(self, part: Part) -> Misfit:
         if part.value in self._system.buffs:
             message = f"“{part.value}” counts by itself, once /condition add has given it. Leave it out of the attack."
-            return Misfit(message, at=part.at, choices=[Choice("Leave it out", with_lead(part.at).removed()), as_note(part.at)])
+            return Misfit(
+                message, at=part.at, choices=[Choice("Leave it out", with_lead(part.at).removed()), as_note(part.at)]
+            )
         how = "an Affliction" if "affliction" in self._system.features else f"a save, as in fort 14 or {part.value}"
         message = f"“{part.value}” is a condition. To inflict it, give {how}. If someone has it, use /condition add."
         circumstances = (f"{part.value} target", f"while {part.value}")

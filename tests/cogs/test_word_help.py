@@ -80,4 +80,4 @@ async def test_the_examples_play(table, system):
             refused.append(f"{example}: {reply.text}")
         if await table.store.latest_changes((await table.store.load(HERE)).id, 1, since=before + 1):
             await table.play("undo")
-    assert refused == []
+    assert not refused, "\n".join(refused)

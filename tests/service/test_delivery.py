@@ -114,7 +114,7 @@ async def test_a_public_result_that_cannot_be_a_reply_is_posted_with_its_buttons
     await discord.start("mark", "Ogre stun")
     await until(lambda: discord.posted)
     [post] = discord.posted
-    assert all(words in post["content"] for words in ("1 stun wound", f"<@{USER}>", "do not send it again"))
+    assert all(words in post["content"] for words in ("a stun wound", f"<@{USER}>", "do not send it again"))
     assert not (await discord.click(post, "Undo")).private
 
 

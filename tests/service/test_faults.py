@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import resource
 from pathlib import Path
 
@@ -13,7 +14,8 @@ from tests.support.standin import GUILD, StandIn
 
 async def stun_hits(discord, **where):
     reply = await discord.slash("mark", "Ogre lethal", **where)
-    return int(reply.text.partition(" stun wound")[0].split()[-1]) if "stun wound" in reply.text else 0
+    found = re.search("-([0-9]+) vs stun", reply.text)  # which counts that lethal wound too
+    return int(found[1]) - 1 if found else 0
 
 
 @pytest.mark.parametrize("resume", [True, False])
