@@ -38,7 +38,7 @@ from grammar.refusal import Choice, Refusal
 from grammar.spans import whole
 from grammar.syntax import AttackLine, CastLine, Entrant, FightLine, Name, RollLine, Terms
 
-_MOST_BATTLES, _MOST_FIGHTS = 1_000_000, 5_000
+_MOST_BATTLES, _MOST_FIGHTS = 1_000_000, 20_000
 _WORKING = "Working out those odds"
 _BEFORE_A_TARGET = {*" ".join(spellings("TARGET_KIND")).split(), "a", "an", "the", "of", ":", "="}
 

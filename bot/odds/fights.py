@@ -1,5 +1,7 @@
 """Seeded fights between two sides, played turn by turn through the rules core."""
 
+import math
+import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -30,13 +32,18 @@ def simulate(
     count: int | None,
     seed: int,
     progress: Callable[[float], None] = lambda fraction: None,
+    time_allowed: float = math.inf,
 ) -> Fights:
+    """It stops early, with the fights that are done, once the seconds of `time_allowed` have passed."""
+    stop_at = time.monotonic() + time_allowed
     fight, source = _Fight(ruleset, sides), seeded(seed)
     winners: Counter[int | None] = Counter()
     rounds: Counter[int] = Counter()
     falls: Counter[int] = Counter()
     fought = 0
     while (done := fought / count if count else max(fought / DEFAULT_FIGHTS, fight.work / _DEFAULT_WORK)) < 1:
+        if fought and time.monotonic() > stop_at:
+            break
         progress(done)
         winner, length, fallen = fight.play(source)
         winners[winner] += 1
@@ -51,6 +58,7 @@ def simulate(
         estimate(rounds.items()),
         {character.name: proportion(falls[key], fought) for key, character in fight.cast.items()},
         {character.name: as_one(fight.tactics[key]) for key, character in fight.cast.items()},
+        ran_out_of_time=done < 1,
     )
 
 

@@ -46,6 +46,7 @@ class Fights:
     rounds: Estimate
     falls: dict[str, Estimate]  # by name
     tactics: dict[str, Tactic | None]
+    ran_out_of_time: bool
 
 
 class Bin(NamedTuple):

@@ -54,7 +54,8 @@ def _share(found: Estimate) -> str:
 
 
 def fights_reply(ruleset: Ruleset, sides: Sides, fights: Fights) -> Reply:
-    lines: list[Line] = []
+    lines: list[Line] = [["I stopped there, to answer in time."]] if fights.ran_out_of_time else []
+    again = f"battles {fights.count} " * fights.ran_out_of_time + f"seed {fights.seed}"
     for side, wins in zip(sides, fights.wins, strict=True):
         lines.append([bold(GM_VIEW.names(side)), f": wins {_share(wins)}"])
         for character in side:
@@ -71,7 +72,7 @@ def fights_reply(ruleset: Ruleset, sides: Sides, fights: Fights) -> Reply:
                 "fallen. Nobody flees, heals or spends a reroll."
             )
         ],
-        [italic(f"± is a 95% interval. Add “seed {fights.seed}” to repeat this run.")],
+        [italic(f"± is a 95% interval. Add “{again}” to repeat this run.")],
     ]
     data = {
         "battles": fights.count,

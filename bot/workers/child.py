@@ -16,6 +16,7 @@ from grammar.refusal import Refusal
 
 _MEMORY_BYTES = 1 << 30
 _GRACE_SECONDS = 3
+_SHARE_ALLOWED = 0.75  # of the deadline, for a job that can stop early and still answer
 _fraction_done = c_double()
 
 
@@ -37,7 +38,8 @@ def prepare(niceness: int, fraction_done: c_double) -> None:
 
 
 def run(job: Job, deadline: float) -> Any:
-    extras = {"progress": _report} if "progress" in inspect.signature(job.function).parameters else {}
+    offered = {"progress": _report, "time_allowed": deadline * _SHARE_ALLOWED}
+    extras = {name: offered[name] for name in offered.keys() & inspect.signature(job.function).parameters}
     _die_after(math.ceil(deadline) + _GRACE_SECONDS)
     try:
         return job.function(*job.arguments, **extras)

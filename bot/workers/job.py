@@ -7,7 +7,10 @@ Progress = Callable[[float], None]
 
 
 class Job(NamedTuple):
-    """A call of a module-level function. One that has a `progress` parameter is given a `Progress`."""
+    """A call of a module-level function.
+
+    One that has a `progress` parameter is given a `Progress`, and one that has `time_allowed` is given seconds.
+    """
 
     function: Callable[..., Any]
     arguments: tuple[Any, ...]

@@ -86,8 +86,15 @@ async def test_a_seed_repeats_a_run_and_the_campaign_is_untouched(table):
     assert await table.state() == before
 
 
-async def test_more_fights_than_finish_in_time_are_refused_at_once(table):
-    assert "from 1 to 5,000" in await table.refusal("simulate Troll vs Ogre battles 5001")
+async def test_fights_that_run_out_of_time_are_answered_with_those_that_are_done(table, monkeypatch):
+    async def with_no_time(job, *arguments, **options):
+        return job.function(*job.arguments, time_allowed=-1)
+
+    whole = await table.play("simulate Troll vs Ogre battles 1 seed 4")
+    monkeypatch.setattr(table.workers.slow, "run", with_no_time)
+    cut = await table.play("simulate Troll vs Ogre battles 20000 seed 4")
+    assert cut.data == whole.data
+    assert "I stopped there" in cut.text and "“battles 1 seed 4”" in cut.text and "I stopped" not in whole.text
 
 
 def test_with_no_count_a_crowd_fights_fewer_times_than_a_pair(monkeypatch):

@@ -17,7 +17,7 @@ from tests.support.dice import LoadedDice
 
 GM, OWNER, STRANGER = 700_000_001, 700_000_002, 700_000_003
 HERE = Place(10, guild=1)
-SLOW_SIMULATION = "Troll x50 vs Ogre x50 battles 5000"  # many minutes of work
+SLOW_SIMULATION = "Troll x50 vs Ogre x50 battles 20000"  # many minutes of work
 
 
 class Table:
