@@ -14,6 +14,7 @@ from bot.rules.maneuvers import effects_of, rank_of, used
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
 from bot.rulesets import systems_with
+from grammar.lexicon import COMMON_STATS, KNOWN_STATS
 from grammar.printer import printed
 from grammar.prose import listed
 from grammar.refusal import Choice, Refusal
@@ -129,6 +130,10 @@ def remarks_on(context: Context, typed: Sequence[SwingLine], actions: Sequence[A
             remarks.append("With no roll to hit, Multiattack adds nothing. To roll, give a bonus, as in hit +8.")
         if (damage := attempt.attack.damage) and damage.penetrating and "penetrating" not in ruleset.attacks.features:
             remarks.append(f"“penetrating” plays no part in {ruleset.title}.")
+        for effect in attempt.attack.effects if not ruleset.typed_damage else ():
+            stat = effect.failure[0].drains if isinstance(effect, Effect) and effect.kind == "weaken" else ""
+            if stat and stat not in (*KNOWN_STATS, *COMMON_STATS):
+                remarks.append(f"Those points count on a check of “{stat}”. All else is left to the GM.")
     return list(dict.fromkeys(remarks))
 
 

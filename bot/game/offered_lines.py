@@ -11,6 +11,7 @@ from bot.rules.ruleset import Ruleset
 from grammar.refusal import Choice, Refusal
 
 _LONGEST = 1_000  # characters, since some patterns take the square of that
+_LONGEST_WHOLE = 300  # for a row that matches the whole line, which may take the cube
 _DAMAGE_IMMUNITY = 5  # ranks. With fewer, cold and heat are only the weather
 
 
@@ -44,7 +45,11 @@ def offered_lines(ruleset: Ruleset, request: Request, refusal: Refusal) -> list[
             continue
         if isinstance(row.put, str):
             mended = row.find.sub(partial(_replacement, ruleset, row.put), mended)
-        elif not (row.last_resort and (is_understood or choices)) and (found := row.find.fullmatch(line)):
+        elif (
+            len(line) <= _LONGEST_WHOLE
+            and not (row.last_resort and (is_understood or choices))
+            and (found := row.find.fullmatch(line))
+        ):
             choices += [Choice(label, "/" + " ".join(found.expand(put).split())) for label, put in row.put.items()]
     tidy = re.sub(r"(?:[,;] *)+(?=[,;)]|$)", "", " ".join(mended.split()))
     return [Choice("Like this", f"/{tidy}")] * (mended != line) + choices

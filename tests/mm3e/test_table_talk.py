@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.table import GM, OWNER
+
 
 async def tapped(fight, line):
     """The line, or else the first choice that its refusal gives."""
@@ -173,6 +175,30 @@ async def test_a_second_effort_in_a_turn_is_noted(fight):
 async def test_a_strength_based_power_shows_its_whole_rank(fight):
     reply = await fight.play("character edit Ace str 6\nweapon add Ace: maul: strength-based damage 3")
     assert "rank 9 in all" in reply.text
+
+
+async def test_a_weaken_of_a_power_is_left_to_the_gm(fight):
+    assert "left to the GM" in (await fight.play("attack weaken abilities 5 will vs Ace")).text
+
+
+async def test_a_hidden_foes_powers_are_not_told_to_one_who_counters(fight):
+    await fight.play(
+        "campaign gm me\nweapon add Slab: Doom Ray: damage 37\ncharacter edit Slab hidden", GM, manager=True
+    )
+    await fight.play(f"character edit Ace owner <@{OWNER}>", GM)
+    told = [await fight.refusal(f"action Ace counter Slab{words} rank 5", OWNER) for words in ("", "'s ray")]
+    assert not any("Doom" in each or "37" in each for each in told)
+
+
+async def test_a_waiting_smash_survives_export_and_import(fight):
+    await fight.play(
+        f"campaign gm me\ncharacter edit Ace owner <@{OWNER}>\ncampaign rule saves player", GM, manager=True
+    )
+    await fight.play("attack Slab smash autohit vs Ace object toughness 4", GM)
+    file = (await fight.play("export", GM)).file
+    await fight.play("campaign new Copy", GM, manager=True)
+    await fight.play("import", GM, manager=True, file=file.content)
+    assert (await fight.play("save Ace rolled 9", GM)).data["results"][0]["checks"][0]["total"] == 13
 
 
 async def test_a_holder_lets_go(fight):
