@@ -26,7 +26,7 @@ from grammar.near_misses import near_misses
 from grammar.parser import Expectation
 from grammar.printer import printed
 from grammar.prose import cited, listed
-from grammar.refusal import Choice, Refusal, mend
+from grammar.refusal import Choice, Refusal
 from grammar.syntax import ConditionLine, Duration, Ending, MarksLine, Name, NamesLine, TypedModifier
 
 GROUP = Group("condition", "Set and lift conditions", implied="add", elsewhere=((r"(?:list|show)(.*)", r"/status\1"),))
@@ -185,8 +185,9 @@ async def remove(context: Context, line: NamesLine) -> Reply:
         if before == after:
             has = listed_conditions(ruleset, characters[0])
             meant = near_misses(name, has) or [each for each in has if each.startswith(name)] or has
-            choices = [mend(line.words[0].at, each) for each in meant]
-            choices += [mend(line.words[0].at, ", ".join(has), "All of them")] * bool(meant[1:])
+            options = {each: each for each in meant} | ({"All of them": ", ".join(has)} if meant[1:] else {})
+            whose = printed(NamesLine(line.names))
+            choices = [Choice(label, f"/condition remove {whose}: {words}") for label, words in options.items()]
             message = f"{context.viewer.names(characters)} has no condition called {cited(name)}."
             raise Refusal(message + f" Its conditions: {listed(has)}." * bool(has), example="/status", choices=choices)
     changed = [new for old, new in zip(characters, after, strict=True) if new is not old]

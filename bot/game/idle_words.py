@@ -81,9 +81,22 @@ def check_grip(ruleset: Ruleset, line: AttackLine, typed: SwingLine, saved: Atta
     plain = replace(typed, tags=tuple(each for each in typed.tags if each != "two-handed"))
     amounts = (1, 2, 3) if strength is None else filter(None, [max(strength, 0) // 2])
     swings = {f"+{n} damage": replace(typed, added=(parse_expression(f"+{n}"),)) for n in amounts} | {"As saved": plain}
-    lines = {label: tuple(new if each == typed else each for each in line.swings) for label, new in swings.items()}
-    choices = [Choice(label, printed(replace(line, swings=each))) for label, each in lines.items()]
+    choices = [_instead(label, line, typed, new) for label, new in swings.items()]
     raise Refusal(f"Two hands add half of the Strength bonus again. Is that in {saved.name}'s damage?", choices=choices)
+
+
+def check_penalty_once(line: AttackLine, typed: SwingLine, penalty: int) -> None:
+    """In `nonlethal -4`, the number most likely says again what the word costs."""
+    if penalty in typed.adjustments:
+        once = replace(typed, adjustments=tuple(each for each in typed.adjustments if each != penalty))
+        plain = tuple(each for each in typed.tags if each != "nonlethal")
+        more = replace(typed, tags=plain, adjustments=(*typed.adjustments, penalty))
+        choices = [_instead("Count it once", line, typed, once), _instead("It is more", line, typed, more)]
+        raise Refusal(f"“nonlethal” has {penalty} to hit in it already. Is that more?", choices=choices)
+
+
+def _instead(label: str, line: AttackLine, old: SwingLine, new: SwingLine) -> Choice:
+    return Choice(label, printed(replace(line, swings=tuple(new if each == old else each for each in line.swings))))
 
 
 def _changes_grip(ruleset: Ruleset, typed: SwingLine, saved: Attack) -> bool:

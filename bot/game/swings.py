@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.formats.weapon_lines import attack_of
 from bot.game.bounds import check_attack
 from bot.game.context import Context
-from bot.game.idle_words import check_grip, check_words_act
+from bot.game.idle_words import check_grip, check_penalty_once, check_words_act
 from bot.game.ranges import at_range, range_penalty
 from bot.rules import limits
 from bot.rules.actions import full_attack, has_extra_swing, routine_steps, swings_of
@@ -162,6 +162,7 @@ def _one_weapon(
     if typed.feet and (penalty := range_penalty(ruleset, line, attack, typed.feet)):
         terms.append(("range", penalty))
     if "nonlethal" in typed.tags and saved and damage_type(ruleset, saved) == "lethal" and ruleset.attacks.nonlethal:
+        check_penalty_once(line, typed, ruleset.attacks.nonlethal)
         terms.append(("nonlethal", ruleset.attacks.nonlethal))
     is_critical = "crit" in typed.switches or bool(doing(ruleset, attack.maneuvers, "is a critical"))
     foe = context.names.find(line.foe).id if line.foe else None

@@ -45,6 +45,11 @@ async def test_a_circumstance_that_is_set_already_counts_once(fight):
         ("attack rapier by Tess vs Ivo with true strike", "/attack rapier by Tess vs Ivo # with true strike"),
         ("attack claws by Troll vs Ivo", "/attack claw x2 by Troll vs Ivo"),
         ("cast Ivo bless Tess", "/cast Ivo bless on Tess"),
+        ("attack rapier by Tess vs Ivo, nonlethal, -4 to hit", "/attack rapier nonlethal by Tess vs Ivo"),
+        ("character Tess hide +9", "/character edit Tess hide +9"),
+        ("heal Tess potion of cure light wounds", "/heal Tess 1d8+1"),
+        ("cast sleep by Ivo on Tess will dc 14", "/attack will 14 or asleep by Ivo vs Tess"),
+        ("character add Pip small rogue 4 toughness 2", '/character add "Pip" small rogue 4 toughness 2'),
         ("damage Tess 3 str", "/condition add Tess: 3 str damage"),
         ("Tess is prone", "/condition add Tess is prone"),
     ],
@@ -153,3 +158,8 @@ async def test_total_defense_ends_with_the_fight_and_a_newcomer_is_told_how_to_j
     assert "/initiative add all Orc" in (await fight.play("character add Orc x2")).text
     await fight.play("initiative end")
     assert not (await fight.sheet("Tess"))["conditions"]
+
+
+async def test_offers_to_lift_another_condition_say_remove(fight):
+    await fight.play("condition add Tess: shaken")
+    assert await offers(fight, "condition Tess remove prone") == ["/condition remove Tess: shaken"]
