@@ -6,7 +6,7 @@ from time import perf_counter
 from typing import TypeVar
 
 T = TypeVar("T")
-_SLICE_SECONDS = 0.002  # a command needs a dozen turns of the loop, and may wait for a slice in each
+_SLICE_SECONDS = 0.0005  # a command needs dozens of turns of the loop, and may wait for a slice in each
 
 
 async def paced(items: Iterable[T]) -> list[T]:
