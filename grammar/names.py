@@ -1,12 +1,13 @@
 """Where a name ends. Only the campaign knows that, as in `/mark Goblin 2 stun`, so these tokens are found on demand."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache
 
 from grammar.lexicon import spellings
 from grammar.new_names import new_name, new_target, own_stat
-from grammar.scanner import MARKS_A_NAME, Scanner, Table, Token
+from grammar.scanner import Needs, Scanner, Table, Token
 from grammar.syntax import Name
 from grammar.text import name_key
 
@@ -14,25 +15,35 @@ EVERYONE = ("all", "everyone", "everybody")
 _LONGEST_NAME = 140  # characters, with room for "all" and for wide spaces
 _LONGEST_GUESS = 8  # pieces of a name that is not whole
 _LONGEST_GROUP = 16
+_DAMAGE = frozenset(["dice", "signed", "attack_roll"])
 _NUMBERED = re.compile(r"(.+?) #?[0-9]+")
 
 
+@cache
+def _wanted(accepts: frozenset[str], roles: frozenset[str]) -> list[str]:
+    return [role for role in FINDERS if role in accepts and role in roles]
+
+
 class NameScanner(Scanner):
-    def __init__(self, rule: str, line: str, roles: frozenset[str], table: Table) -> None:
-        super().__init__(line, roles, table)
+    def __init__(self, rule: str, line: str, roles: frozenset[str], table: Table, needs: Needs = frozenset()) -> None:
+        super().__init__(line, roles, table, needs)
         self.rule = rule
         self._found: dict[tuple[str, int], list[Token]] = {}
         self._known_ends: dict[tuple[int, bool], tuple[list[int], int]] = {}
         self._stems: dict[int, str] = {}  # of a numbered name, by where it ends
 
-    def tokens(self, place: int, wanted: Sequence[str], *, takes_any_word: bool) -> list[Token]:
-        """The tokens that start here, for a place in the grammar that could take the `wanted` kinds of name."""
-        names = [token for role in wanted for token in self._names(role, place)]
+    def tokens(self, place: int, accepts: frozenset[str]) -> list[Token]:
+        """The tokens that start here, for a place in the grammar that could take a name."""
+        names: list[Token] = []
+        for role in _wanted(accepts, self.roles):
+            names += self._names(role, place)
         if not names:
             return self.words(place)
+        words = self.words(place) if "WORD" in accepts or self.kinds[place] != "word" else self.phrases[place]
+        if not words:
+            return names
         # Nothing is read out of the middle of a whole name, or of one that a colon closes.
         reach = max([each.end if each.role in _HIDING and self._hides(each) else 0 for each in names])
-        words = self.words(place) if takes_any_word or self.kinds[place] != "word" else self.phrases[place]
         is_the_actor = names[0].role == "ACTOR" and self.table.is_here(self.keys[place])
         return names + [each for each in words if each.end > reach and not (is_the_actor and each.role == "WORD")]
 
@@ -53,7 +64,7 @@ class NameScanner(Scanner):
             if self.kinds[end - 1] == "note" or len(text) > _LONGEST_NAME:
                 break
             keys.append(name_key(text))
-            if not (every or self.table.may_go_on(keys[-1])):
+            if end == self.size or not (every or self.table.may_go_on(keys[-1])):
                 break
         return keys
 
@@ -81,7 +92,7 @@ class NameScanner(Scanner):
         if size > 1 and self.kinds[start + size - 1] == "number" and table.is_here(keys[size - 2]):
             ends.append(start + size - 1)  # the number may be a count or a score
         for end, key in enumerate(keys[size:_LONGEST_GUESS], start + size + 1):
-            if self.keys[end - 1] in (",", ":") or (end > start + 1 and MARKS_A_NAME.get(self.keys[end - 1]) == "VS"):
+            if self.keys[end - 1] in (",", ":") or (end > start + 1 and self.keys[end - 1] in spellings("VS")):
                 break
             if self.kinds[end - 1] != "mark" and table.is_creature(key, library=library):
                 ends = [end]  # Shadow of the Void is one creature, and not a shadow with a void
@@ -158,19 +169,25 @@ class NameScanner(Scanner):
         if "TITLE" in self.roles:  # only a routine is made of other weapons
             holders = [self.name(0, end) for end in self._ends(0)[0]] if self.rule == "weapon_add" else []
             return self.table.weapons(holders, ()) if "=" in self.keys else ()
-        named: dict[str, list[Name]] = {"BY": [], "VS": []}
-        for place, role in enumerate(map(MARKS_A_NAME.get, self.keys[: self.size]), 1):
-            if role:
-                ends = self._ends(place)[0] or self._ends(place, library=role == "BY")[0]
-                named[role] += [self.name(place, end) for end in ends]
-        opening = self._ends(0)[0] if self.kinds[0] in ("word", "quoted") and not named["BY"] else []
+        if attackers := self._marked("BY"):
+            return self.table.weapons(attackers, ())
+        opening = self._ends(0)[0] if self.kinds[0] in ("word", "quoted") else []
         actors = [self.name(0, end) for end in opening if self.keys[end] not in spellings("TAKES")]
-        actors = [each for each in actors if self.table.mention(each) or self.is_capital(0)]
-        if named["BY"] or any(self.table.mention(each) == "sure" for each in actors):
-            return self.table.weapons(named["BY"] or actors, ())
-        if {"dice", "signed", "attack_roll"}.isdisjoint(self.kinds):
-            named["VS"] = []  # with damage of its own, a line is not about the target's weapons
-        return (*(self.table.weapons(actors, ()) if actors else ()), *self.table.weapons((), named["VS"]))
+        actors = actors and [each for each in actors if self.table.mention(each) or self.is_capital(0)]
+        if actors and any(self.table.mention(each) == "sure" for each in actors):
+            return self.table.weapons(actors, ())
+        # With damage of its own, a line is not about the target's weapons.
+        targets = [] if _DAMAGE.isdisjoint(self.kinds) else self._marked("VS")
+        return (self.table.weapons(actors, ()) if actors else ()) + self.table.weapons((), targets)
+
+    def _marked(self, role: str) -> list[Name]:
+        """The names that may stand after `by`, or after `vs`."""
+        marks, names = spellings(role), []
+        for place, key in enumerate(self.keys[: self.size], 1):
+            if key in marks:
+                ends = self._ends(place)[0] or self._ends(place, library=role == "BY")[0]
+                names += [self.name(place, end) for end in ends]
+        return names
 
     def _title_end(self, start: int) -> int:
         """Where the words that a colon or an equals sign closes end, or 0."""

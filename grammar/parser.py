@@ -15,19 +15,21 @@ from typing import Any, NamedTuple
 
 from lark import Lark
 from lark.lexer import Lexer
+from lark.parsers.grammar_analysis import calculate_sets
 
 from grammar import rolls
 from grammar.errors import explain
 from grammar.names import FINDERS, NameScanner
 from grammar.printer import printed
 from grammar.refusal import Ambiguity, Choice, Refusal
-from grammar.scanner import Table, Token
+from grammar.scanner import Needs, Table, Token, needs_of
 from grammar.slots import attacks, casts, commands, sheets
 from grammar.slots.reading import Misfit, Part, Reading
-from grammar.states import END, State, first_state
+from grammar.states import END, State, first_states
 
 _FILES = {"attack": attacks.BUILDERS, "cast": casts.BUILDERS, "sheet": sheets.BUILDERS, "commands": commands.BUILDERS}
 _FILE_OF = {rule: file for file, builders in _FILES.items() for rule in builders}
+_NAMES = frozenset(FINDERS)
 _MOST_WORK = 2_000  # tokens followed and parts built; the readings of a line can double with each word
 _MOST_MEANINGS = 6
 
@@ -35,6 +37,7 @@ _MOST_MEANINGS = 6
 class _Rule(NamedTuple):
     start: State
     roles: frozenset[str]
+    needs: Needs
     build: Callable[[Reading], Any]
 
 
@@ -57,29 +60,29 @@ class _NoLexer(Lexer):
 
 
 @cache
-def _grammar(file: str) -> Lark:
-    """It is strict, so that no conflict is settled silently."""
+def _rules_in(file: str) -> dict[str, _Rule]:
+    """The grammar is strict, so that no conflict is settled silently."""
     source = files("grammar").joinpath(f"{file}.lark").read_text("utf-8")
-    roles = set(re.findall(r"\b[A-Z][A-Z0-9_]+\b", re.sub("//.*", "", source)))
-    return Lark(
-        f"{source}\n%declare {' '.join(roles)}", start=[*_FILES[file]], parser="lalr", lexer=_NoLexer, strict=True
-    )
+    roles = " ".join(set(re.findall(r"\b[A-Z][A-Z0-9_]+\b", re.sub("//.*", "", source))))
+    lark = Lark(f"{source}\n%declare {roles}", start=[*_FILES[file]], parser="lalr", lexer=_NoLexer, strict=True)
+    _, followers, _ = calculate_sets(lark.rules)
+    needs = needs_of({symbol.name: {str(each.name) for each in after} for symbol, after in followers.items()})
+    made_of = defaultdict[str, set[str]](set)
+    for rule in lark.rules:
+        made_of[str(rule.origin.name)].update(str(each.name) for each in rule.expansion)
+    starts = first_states(lark)
+    return {name: _Rule(starts[name], _roles_in(name, made_of), needs, build) for name, build in _FILES[file].items()}
 
 
-@cache
-def _rule(name: str) -> _Rule:
-    file, symbols = _FILE_OF[name], [name]
+def _roles_in(rule: str, made_of: dict[str, set[str]]) -> frozenset[str]:
+    symbols = [rule]
     for symbol in symbols:
-        symbols += _made_of(file)[symbol].difference(symbols)
-    return _Rule(first_state(_grammar(file), name), frozenset(filter(str.isupper, symbols)), _FILES[file][name])
+        symbols += made_of[symbol].difference(symbols)
+    return frozenset(filter(str.isupper, symbols))
 
 
-@cache
-def _made_of(file: str) -> dict[str, set[str]]:
-    symbols = defaultdict[str, set[str]](set)
-    for rule in _grammar(file).rules:
-        symbols[str(rule.origin.name)].update(str(each.name) for each in rule.expansion)
-    return symbols
+def _rule(name: str) -> _Rule:
+    return _rules_in(_FILE_OF[name])[name]
 
 
 def warm_up() -> None:
@@ -94,34 +97,35 @@ def parse(name: str, line: str, table: Table) -> Any:
     if name in rolls.RULES:
         return rolls.parse(name, line)
     rule = _rule(name)
-    scanner = NameScanner(name, line, rule.roles, table)
+    scanner = NameScanner(name, line, rule.roles, table, rule.needs)
+    ends = [each for each in _chart(rule, scanner)[-1].items() if END in each[0].accepts]
+    if not ends:
+        raise _where_it_stopped(rule, NameScanner(name, line, rule.roles, table))
+    meanings = _Search(rule, scanner).meanings(ends)
+    if len(meanings) > 1:
+        raise _which(meanings)
+    return meanings[0]
+
+
+def _where_it_stopped(rule: _Rule, scanner: NameScanner) -> Refusal:
+    """This scanner offers even a number whose keyword is missing, so that the player can be told of that."""
     chart = _chart(rule, scanner)
-    if not any(END in state.accepts for state in chart[-1]):
-        stopped = max(index for index, places in enumerate(chart) if places)
-        accepted = frozenset().union(*(state.accepts for state in chart[stopped]))
-        raise explain(name, scanner, stopped, accepted, _surest_way(chart[stopped]))
-    first, *others = _Search(rule, scanner).meanings(chart[-1])
-    if others:
-        raise _which([first, *others])
-    return first
-
-
-@cache
-def _names_wanted(accepts: frozenset[str], roles: frozenset[str]) -> tuple[str, ...]:
-    return tuple(role for role in FINDERS if role in accepts and role in roles)
+    stopped = max(index for index, places in enumerate(chart) if places)
+    accepted = frozenset().union(*(state.accepts for state in chart[stopped]))
+    return explain(scanner.rule, scanner, stopped, accepted, _surest_way(chart[stopped]))
 
 
 def _chart(rule: _Rule, scanner: NameScanner) -> _Chart:
     """For each piece, the states that the line so far can lead to. Its cost grows only in step with the line."""
     chart: _Chart = [{rule.start: _Place(0, [])}, *[{} for _ in range(scanner.size)]]
+    names = _NAMES & scanner.roles
     for index in range(scanner.size):
         for state, place in chart[index].items():
             accepts = state.accepts
-            wanted = _names_wanted(accepts, scanner.roles)
-            tokens = scanner.tokens(index, wanted, takes_any_word="WORD" in accepts) if wanted else scanner.words(index)
+            tokens = scanner.words(index) if names.isdisjoint(accepts) else scanner.tokens(index, accepts)
             for token in tokens:
                 if token.role in accepts:
-                    following, ended = state.after(token.role)
+                    following, ended = state.known.get(token.role) or state.after(token.role)
                     doubt, way = place.doubt + token.doubt, (place, token, ended)
                     if reached := chart[token.end].get(following):
                         reached.doubt = min(reached.doubt, doubt)
@@ -136,11 +140,11 @@ class _Search:
 
     def __init__(self, rule: _Rule, scanner: NameScanner) -> None:
         self._rule, self._scanner = rule, scanner
-        self._found, self._doubt = list[Any](), 0
+        self._found: list[Any] = []
         self._misfit: Misfit | None = None
-        self._work = 0
+        self._work = self._doubt = 0
 
-    def meanings(self, ends: dict[State, _Place]) -> list[Any]:
+    def meanings(self, ends: list[tuple[State, _Place]]) -> list[Any]:
         for parts in self._paths(ends):
             self._build(parts)
         if self._work >= _MOST_WORK and not self._found[1:] and (self._found or not self._misfit):
@@ -149,13 +153,11 @@ class _Search:
             raise self._misfit or Refusal("I could not make out how the parts of that line go together.")
         return self._found
 
-    def _paths(self, ends: dict[State, _Place]) -> Iterator[list[Part]]:
+    def _paths(self, ends: list[tuple[State, _Place]]) -> Iterator[list[Part]]:
         """They are followed backwards, from the end of the line."""
-        heap: list[Any] = sorted(
-            (place.doubt, order, place, (None, state.after(END)[1], None))
-            for order, (state, place) in enumerate(reversed(ends.items()))
-            if END in state.accepts
-        )
+        heap: list[Any] = []
+        for order, (state, place) in enumerate(reversed(ends)):
+            heapq.heappush(heap, (place.doubt, order, place, (None, state.after(END)[1], None)))
         while heap and self._work < _MOST_WORK and not (self._found and heap[0][0] > self._doubt):
             self._doubt, _, place, rest = heapq.heappop(heap)
             while len(place.ways) == 1:
@@ -169,7 +171,8 @@ class _Search:
                 yield self._parts(rest)
 
     def _parts(self, rest: Any) -> list[Part]:
-        parts, tokens = [], list[Token]()
+        parts: list[Part] = []
+        tokens: list[Token] = []
         while rest:
             token, ended, rest = rest
             if ended:
@@ -179,7 +182,7 @@ class _Search:
         return parts
 
     def _build(self, parts: list[Part]) -> None:
-        forks = [tuple[int, ...]()]
+        forks: list[tuple[int, ...]] = [()]
         while forks and len(self._found) < _MOST_MEANINGS:
             self._work += len(parts) + 1
             if self._work >= _MOST_WORK:
@@ -187,7 +190,8 @@ class _Search:
             reading = Reading(self._scanner, parts, forks.pop())
             try:
                 meaning = self._rule.build(reading)
-                self._found += [] if meaning in self._found else [meaning]
+                if meaning not in self._found:
+                    self._found.append(meaning)
             except Misfit as misfit:
                 self._misfit = self._misfit or (misfit if misfit.message else None)
             forks += reading.untried

@@ -3,6 +3,7 @@
 import re
 
 from grammar.lexicon import spellings
+from grammar.spans import Span
 from grammar.text import fold, name_key
 
 _LETTER = r"[^\s!-/:-@\[-^`{-~→≤≥]"  # or a digit
@@ -35,7 +36,6 @@ _PIECE = re.compile(
     + "|".join(
         f"(?P<{kind}>{pattern})"
         for kind, pattern in {
-            "plain": r"(?!df\b)[a-z]++(?= |$)",  # most pieces are, so this is tried first
             "daily": r"[0-9]+x? ?/ ?day\b",
             "times": r"(?:x ?|\*)[0-9]+(?![0-9]*[a-z])|[0-9]+x(?= )",
             # "dc15" is two pieces, and "AK-47" and "9mm" are one.
@@ -64,20 +64,46 @@ _SUMS = re.compile(
 )
 
 
-Piece = tuple[str, str, int, int]  # its kind, its key and its ends. A key is in lower case, with spaces for hyphens
+# Most pieces are one of these, with a plain word or nothing after them. It is much quicker to try that first.
+_COMMONEST = re.compile(
+    r" *(?:(?P<word>(?!df\b)[a-z]++(?= |$))"
+    r"|(?:(?P<number>[0-9]++)|(?P<signed>[-+][0-9]++)|(?P<dice>[-+]?[0-9]++d(?!20)[0-9]++(?:[-+][0-9]++)?))"
+    r"(?=$| (?!keep|drop|[kdpr][hlor]?[0-9]|x )[a-z]))"
+)
+_PAST_THE_END = 12  # so that looking a few pieces ahead, or one back, needs no check
 
 
-def pieces_of(line: str) -> list[Piece]:
-    pieces = []
-    for found in _PIECE.finditer(fold(line)):
-        kind = found.lastgroup or ""
-        key, (start, end) = found[kind], found.span(kind)
-        if kind in ("plain", "keyword"):
-            kind = "word"
-        elif kind in ("word", "coined"):
-            kind, key = "word", name_key(key).replace("-", " ")
-        elif kind == "sum":
-            shape = _SUMS.fullmatch(key)
-            kind = (shape and shape.lastgroup) or "dice"
-        pieces.append((kind, key, start, end))
-    return pieces
+class Pieces:
+    """Each piece's kind, key and ends, by its place. A key is in lower case, and has spaces for hyphens."""
+
+    def __init__(self, line: str) -> None:
+        kinds, keys, starts, ends = [], [], [], []
+        folded, end = fold(line), 0
+        while end < len(line) and (found := _COMMONEST.match(folded, end) or _PIECE.match(folded, end)):
+            kind = found.lastgroup or ""
+            key, end = found[kind], found.end()
+            starts.append(end - len(key))
+            ends.append(end)
+            if found.re is _PIECE:
+                kind, key = _settled(kind, key)
+            kinds.append(kind)
+            keys.append(key)
+        self.line, self.size = line, len(keys)
+        self.kinds, self.keys = kinds + ["end"] * _PAST_THE_END, keys + [""] * _PAST_THE_END
+        self._starts, self._stops = starts + [len(line)] * _PAST_THE_END, ends + [len(line)] * _PAST_THE_END
+
+    def span(self, start: int, end: int) -> Span:
+        return Span(self.line, self._starts[start], self._stops[end - 1])
+
+    def text(self, start: int, end: int) -> str:
+        return self.line[self._starts[start] : self._stops[end - 1]]
+
+    def is_capital(self, place: int) -> bool:
+        return place < self.size and self.line[self._starts[place]].isupper()
+
+
+def _settled(kind: str, text: str) -> tuple[str, str]:
+    if kind in ("word", "keyword", "coined"):
+        return "word", name_key(text).replace("-", " ")
+    shape = _SUMS.fullmatch(text) if kind == "sum" else None
+    return (shape and shape.lastgroup) or kind, text

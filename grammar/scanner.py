@@ -1,6 +1,6 @@
 """Offers each stretch of a line in every role that it could have. The grammar then says which go together."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
@@ -8,10 +8,9 @@ from typing import Any, Literal, NamedTuple
 from grammar.lexicon import Lexicon, Phrases, Sense, spellings
 from grammar.lexicon.weapons import ENDINGS
 from grammar.near_misses import slip_for
-from grammar.pieces import pieces_of
+from grammar.pieces import Pieces
 from grammar.prose import cited
 from grammar.refusal import Refusal
-from grammar.spans import Span
 from grammar.syntax import Name
 from grammar.text import name_key, singulars, unquoted
 
@@ -30,11 +29,11 @@ _SHAPES = {
     "percent": ("PERCENT", "CHANCE"),
     "entry": ("LOG_ENTRY",),
 }
+_BEFORE_A_WORD = ("POINTS", "AMOUNT", "COUNT", "RANK", "LENGTH", "BONUS", "CHANCE")
+_CAMPAIGNS_WORDS = ("WORD", "WEAPON", "SHEET_STAT")
 _SAVED_HIDES = ("NOUN", "QUALITY", "UNPLAYED", "IN_TOTALS", "CONDITION")
 _CLOSERS = frozenset(["VS", "BY", "TYPE", "ROLLED", "TOTAL"])
 _VERSUS = frozenset(spellings("VS"))
-MARKS_A_NAME = {word: role for role in ("BY", "VS") for word in spellings(role)}
-_PAST_THE_END = [("end", "", 0, 0)] * 12  # so that looking a few pieces ahead, or one back, needs no check
 _VALUES = ("number", "signed", "change", "reduction")
 
 
@@ -45,6 +44,9 @@ class Token:
     start: int  # in pieces
     end: int
     doubt: int = 0
+
+
+Needs = frozenset[tuple[str, frozenset[str]]]  # roles, each with those of which one must come next
 
 
 class SavedWeapon(NamedTuple):
@@ -105,7 +107,7 @@ class Table:
 
 
 def _key_of(text: str) -> str:
-    return " ".join(key for _, key, _, _ in pieces_of(text))
+    return " ".join(Pieces(text).keys).rstrip()
 
 
 @lru_cache(maxsize=256)
@@ -125,9 +127,18 @@ def _stat_phrases(stats: tuple[str, ...]) -> Phrases:
     return Phrases(((_key_of(stat), Sense("SHEET_STAT", stat)) for stat in stats), as_pieces=True)
 
 
-@cache
-def _shapes(roles: frozenset[str], kind: str) -> list[str]:
-    return [role for role in _SHAPES.get(kind, [kind.upper()]) if role in roles]
+@lru_cache(maxsize=512)
+def _shapes(roles: frozenset[str], kind: str, needs: Needs, following: tuple[Sense, ...]) -> list[tuple[str, bool]]:
+    """Each role with its doubt, but for those that need a keyword after them which is not there."""
+    there = {each.role for each in following}
+    lacking = {role for role, keywords in needs if keywords.isdisjoint(there)}
+    return [(role, role == "LOOSE") for role in _SHAPES.get(kind, [kind.upper()]) if role in roles - lacking]
+
+
+def needs_of(followers: Mapping[str, set[str]]) -> Needs:
+    """Given the roles that can follow each role in a grammar."""
+    needs = ((role, frozenset(followers.get(role, ()))) for role in _BEFORE_A_WORD)
+    return frozenset((role, keywords) for role, keywords in needs if keywords.isdisjoint(_CAMPAIGNS_WORDS))
 
 
 @cache
@@ -136,32 +147,20 @@ def _after_versus(roles: frozenset[str]) -> frozenset[str]:
     return roles - {"TOWARDS", "TARGET"}
 
 
-class Scanner:
+class Scanner(Pieces):
     """`roles` are those that the line's grammar has a use for. Names are found by `NameScanner`, on top of this."""
 
-    kinds: tuple[str, ...]  # of each piece
-    keys: tuple[str, ...]
-
-    def __init__(self, line: str, roles: frozenset[str], table: Table) -> None:
-        pieces = pieces_of(line)
-        self.line, self.table, self.size = line, table, len(pieces)
-        self.kinds, self.keys, self._starts, self._ends_at = zip(*pieces, *_PAST_THE_END, strict=True)
-        self.has_versus = not _VERSUS.isdisjoint(self.keys)
+    def __init__(self, line: str, roles: frozenset[str], table: Table, needs: Needs = frozenset()) -> None:
+        super().__init__(line)
+        self.table, self._needs, self.has_versus = table, needs, not _VERSUS.isdisjoint(self.keys)
         self.roles = _after_versus(roles) if self.has_versus else roles
+        self._senses: list[tuple[Sense, ...]] = [()] * len(self.kinds)
         self.phrases: list[list[Token]] = [[]] * len(self.kinds)  # the lexicon's, by where they start
         for place in range(self.size):
             if self.kinds[place] in ("word", "mark"):
-                self.phrases[place] = self._phrase(place)
+                self._find_phrase(place)
         self._words: dict[int, list[Token]] = {}
         self._saved: Phrases | None = None
-
-    def span(self, start: int, end: int) -> Span:
-        if start >= self.size:
-            return Span(self.line, len(self.line), len(self.line))
-        return Span(self.line, self._starts[start], self._ends_at[end - 1])
-
-    def text(self, start: int, end: int) -> str:
-        return self.line[self._starts[start] : self._ends_at[end - 1]]
 
     def name(self, start: int, end: int) -> Name:
         text, is_quoted = self.text(start, end), end == start + 1 and self.kinds[start] == "quoted"
@@ -169,9 +168,6 @@ class Scanner:
 
     def named(self, role: str, start: int, end: int, doubt: int = 0) -> Token:
         return Token(role, self.name(start, end), start, end, doubt)
-
-    def is_capital(self, place: int) -> bool:
-        return place < self.size and self.line[self._starts[place]].isupper()
 
     def has_value(self, place: int) -> bool:
         """Whether a stat's number stands here."""
@@ -192,11 +188,10 @@ class Scanner:
         return ()
 
     def _scan(self, place: int) -> list[Token]:
-        kind, found = self.kinds[place], self.phrases[place]
+        kind, key, found = self.kinds[place], self.keys[place], self.phrases[place]
         if "SHEET_STAT" in self.roles and kind == "word":
             found = self._with_sheet_stat(place, found)
-        is_unlike = self._saved and kind != "quoted" and self._saved.first_words.isdisjoint(singulars(self.keys[place]))
-        if "WEAPON" in self.roles and not is_unlike and self._may_be_saved(place, found):
+        if "WEAPON" in self.roles and self._may_be_saved(place, found):
             found = self._with_saved(place, found)
         if found:
             return found
@@ -205,24 +200,27 @@ class Scanner:
         if kind == "quoted":  # which is free text, unless it can be someone's name
             name = self.name(place, place + 1)
             return [Token("QUOTED", name, place, place + 1, self.table.is_here(name.key))]
-        key = self.keys[place]
-        return [Token(role, key, place, place + 1, role == "LOOSE") for role in _shapes(self.roles, kind)]
+        shapes = _shapes(self.roles, kind, self._needs, self._senses[place + 1])
+        return [Token(role, key, place, place + 1, doubt) for role, doubt in shapes]
 
-    def _phrase(self, place: int) -> list[Token]:
+    def _find_phrase(self, place: int) -> None:
         """The longest phrase wins, and reading never falls back to a shorter one."""
         lexicon, key, end = self.table.lexicon, self.keys[place], place + 1
         senses, last = lexicon.senses(key, self.roles), end
-        while key in lexicon.openings:
+        while key in lexicon.openings and self.kinds[end] not in ("signed", "dice", "end"):
             key, end = f"{key} {self.keys[end]}", end + 1
             if longer := lexicon.senses(key, self.roles):
                 senses, last = longer, end
-        return [Token(role, value, place, last, doubt) for role, value, doubt in senses]
+        if senses:
+            self._senses[place] = senses
+            self.phrases[place] = [Token(role, value, place, last, doubt) for role, value, doubt in senses]
 
     def _own(self, place: int, phrases: Phrases) -> tuple[Sequence[Sense], int]:
         """The longest of a campaign's own phrases that starts here, which may be plural, and its end."""
         if self.kinds[place] == "quoted":
             return phrases.senses.get(_key_of(self.name(place, place + 1).text), ()), place + 1
-        key, end, found = self.keys[place], place + 1, (tuple[Sense, ...](), place)
+        found: tuple[Sequence[Sense], int] = (), place
+        key, end = self.keys[place], place + 1
         while True:
             for form in singulars(key):
                 if form in phrases.senses:
@@ -242,10 +240,13 @@ class Scanner:
 
     def _may_be_saved(self, place: int, found: Sequence[Token]) -> bool:
         """Looking through a campaign's weapons is slow, and the plainest lines need none of it."""
+        kind, key, saved = self.kinds[place], self.keys[place], self._saved
+        if saved and kind != "quoted" and saved.first_words.isdisjoint(singulars(key) if kind == "word" else [key]):
+            return False
         if self.keys[place - 1] in _VERSUS:
             return False
-        if self.kinds[place] not in ("word", "quoted"):
-            return self.kinds[place] in ("signed", "number") and self._is_plain(place + 1)
+        if kind not in ("word", "quoted"):
+            return kind in ("signed", "number") and self._is_plain(place + 1)
         if found and found[0].role in _CLOSERS:
             return found[0].role == "TYPE" and self._is_plain(found[0].end)
         return True
@@ -273,7 +274,7 @@ class Scanner:
         key = self.keys[place]
         if "QUALITY" in self.roles and self.table.is_bypass(key):
             return Token("QUALITY", key, place, place + 1)
-        own = [*self._saved.senses] if self._saved and self._may_be_saved(place, ()) else []
+        own = [*self._saved.senses] if self._saved and self.keys[place - 1] not in _VERSUS else []
         own += self.table.stats() if "SHEET_STAT" in self.roles else ()
         meant = slip_for(key, own, strictly="NOUN" not in self.roles) or self.table.lexicon.slip_for(key, self.roles)
         return Token("SLIP", meant, place, place + 1) if meant else Token("WORD", name_key(key), place, place + 1)

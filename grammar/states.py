@@ -5,8 +5,8 @@ A state never changes, so many readings of a line can share one, and trying a re
 
 from __future__ import annotations
 
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple, cast
 
 from lark import Lark
 from lark.parsers.lalr_analysis import Shift
@@ -14,37 +14,60 @@ from lark.parsers.lalr_analysis import Shift
 END = "$END"
 
 
-class State:
-    def __init__(self, parser: Any, stack: tuple[int, ...]) -> None:
-        self._parser, self.stack = parser, stack
-        self.after = cache(self._after)
-        offered = (role for role in parser.states[stack[-1]] if role.isupper())
-        self.accepts = frozenset(role for role in offered if self._step(role))
+class _Reduce(NamedTuple):
+    symbol: str
+    length: int
+    part: str  # that it ends, if it is one
 
-    def _after(self, role: str) -> tuple[State, str]:
+
+class _Parser:
+    """What is kept of lark's tables for one rule."""
+
+    def __init__(self, rows: list[dict[str, int | _Reduce]], end: int) -> None:
+        self.rows, self.end = rows, end
+
+
+class State:
+    def __init__(self, parser: _Parser, stack: tuple[int, ...]) -> None:
+        self._parser, self.stack = parser, stack
+        self.accepts = frozenset(role for role in parser.rows[stack[-1]] if role.isupper() and self._step(role))
+        self.known: dict[str, tuple[State, str]] = {}  # what `after` has given
+
+    def after(self, role: str) -> tuple[State, str]:
         """The next state, and the name of the part that ended just before this token, if one did."""
-        stack, ended = self._step(role) or (self.stack, "")
-        return self if role == END else _state(self._parser, stack), ended
+        if role not in self.known:
+            stack, ended = self._step(role) or (self.stack, "")
+            self.known[role] = self if role == END else _state(self._parser, stack), ended
+        return self.known[role]
 
     def _step(self, role: str) -> tuple[tuple[int, ...], str] | None:
-        table, stack, ended = self._parser.states, self.stack, ""
-        while not (role == END and stack[-1] == self._parser.end_state):
-            if role not in table[stack[-1]]:
-                return None
-            action, argument = table[stack[-1]][role]
-            if action is Shift:
-                return (*stack, argument), ended
-            name = str(argument.origin.name)
-            ended = ended or ("" if name[0] == "_" or name == self._parser.start else str(argument.alias or name))
-            stack = stack[: len(stack) - len(argument.expansion)]
-            stack = (*stack, table[stack[-1]][name][1])
+        rows, stack, ended = self._parser.rows, self.stack, ""
+        while not (role == END and stack[-1] == self._parser.end):
+            action = rows[stack[-1]].get(role)
+            if not isinstance(action, _Reduce):
+                return None if action is None else ((*stack, action), ended)
+            stack, ended = stack[: len(stack) - action.length], ended or action.part
+            stack = (*stack, cast(int, rows[stack[-1]][action.symbol]))
         return stack, ended
 
 
 _state = lru_cache(maxsize=8_192)(State)  # only the brackets of a roll make new states without end
 
 
-@cache
-def first_state(lark: Lark, rule: str) -> State:
-    parser = lark.parse_interactive("", start=rule).parser_state.parse_conf
-    return _state(parser, (parser.start_state,))
+def first_states(lark: Lark) -> dict[str, State]:
+    """By rule. They hold nothing of lark's, whose own objects take three times the memory."""
+    starts = lark.options.start
+    table: Any = lark.parse_interactive("", start=starts[0]).parser_state.parse_conf.parse_table
+    reduces = {rule: _reduce(rule, starts) for rule in lark.rules}
+    rows = [
+        {str(symbol): to if action is Shift else reduces[to] for symbol, (action, to) in table.states[place].items()}
+        for place in range(len(table.states))
+    ]
+    return {rule: State(_Parser(rows, table.end_states[rule]), (table.start_states[rule],)) for rule in starts}
+
+
+def _reduce(rule: Any, starts: list[str]) -> _Reduce:
+    symbol = str(rule.origin.name)
+    return _Reduce(
+        symbol, len(rule.expansion), "" if symbol[0] == "_" or symbol in starts else str(rule.alias or symbol)
+    )

@@ -89,6 +89,7 @@ def quoted(name: str) -> str:
     return '"' + re.sub(f'["＂{QUOTES}]', r"\g<0>\g<0>", name) + '"'
 
 
+@lru_cache(maxsize=512)
 def typeable(name: str) -> str:
     """`name` as it can stand in a line: in quotes, unless it is plain words."""
     return name if _PLAIN_WORDS.fullmatch(name) else quoted(name)

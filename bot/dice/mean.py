@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
 from math import inf, lcm, log2
 
 from bot.dice.budget import Budget
@@ -18,10 +17,24 @@ def mean(node: Expression) -> Fraction:
     return _mean(node, Budget())
 
 
-@lru_cache(maxsize=512)
 def quick_mean(node: Expression) -> Fraction | None:
     """The mean if it is cheap enough for the event loop, and otherwise None."""
+    if (halves := _halves(node)) is not None:
+        return Fraction(halves, 2)
     return mean(node) if _steps(node) <= _QUICK_STEPS else None
+
+
+def _halves(node: Expression) -> int | None:
+    """Twice the mean of plain dice plus a number, as nearly all damage is. Whole numbers are far quicker to add."""
+    if isinstance(node, Number):
+        return 2 * node.value
+    if isinstance(node, Dice):
+        return None if node.modifiers else node.count * (node.faces[0] + node.faces[-1])
+    if isinstance(node, Wrapped):
+        return _halves(node.inner) if node.before != "-" else None
+    (operator, operand), *more = node.rest
+    first, second = _halves(node.first), _halves(operand)
+    return None if more or operator != "+" or first is None or second is None else first + second
 
 
 def _mean(node: Expression, budget: Budget) -> Fraction:
@@ -37,8 +50,6 @@ def _mean(node: Expression, budget: Budget) -> Fraction:
                 value = _mean(operand, budget)
                 total = total * value if operator == "*" else total + value if operator == "+" else total - value
             return total
-        case Dice() if not node.modifiers:
-            return Fraction(node.count * (node.faces[0] + node.faces[-1]), 2)
         case Dice() if (exact := _by_formula(simplified(node), budget)) is not None:
             return exact
     # Imported late, because only a worker process gets this far and the bot itself stays small.

@@ -118,11 +118,14 @@ def check_attack(attack: Attack) -> None:
     _within(len(attack.hit), limits.SWINGS, "An attack's bonuses to hit", 0)
     for bonus in (*attack.hit, *dict(attack.maneuvers).values()):
         _within(bonus, limits.STAT, "An attack bonus")
-    _within(attack.threat or 20, 20, "A critical range's lowest face", 2)
+    if attack.threat:
+        _within(attack.threat, 20, "A critical range's lowest face", 2)
     if attack.multiplier is not None:
         _within(attack.multiplier, limits.MULTIPLIER, "A critical's multiplier", 2)
-    _within(attack.critical or 0, limits.STAT, "What a critical adds", 0)
-    _within(attack.increment or 0, limits.STAT, "A range increment", 0)
+    if attack.critical:
+        _within(attack.critical, limits.STAT, "What a critical adds", 0)
+    if attack.increment:
+        _within(attack.increment, limits.STAT, "A range increment", 0)
     _check_tags(attack.tags)
     if attack.uses:
         _check_uses(attack.uses)
@@ -156,7 +159,8 @@ def _check_effects(effects: tuple[Part, ...], most: int = limits.EFFECTS) -> Non
     for effect in effects:
         if isinstance(effect, Damage):
             _within(effect.penetrating, limits.STAT, "An effect's penetrating", 0)
-            _check_tags((effect.resisted_by,) * bool(effect.resisted_by))
+            if effect.resisted_by:
+                checked_name(effect.resisted_by)
         else:
             _check_effect(effect)
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 
 from bot import bestiary
@@ -47,19 +47,11 @@ class Roster:
         self._creatures = creatures
         self._draft = draft
         self._viewer = viewer
-        self._index: Mapping[str, int] | None = None
+        names, cast = draft.names, draft.characters
+        # By their names' keys.
+        self.index = names if viewer.is_gm else {name: key for name, key in names.items() if viewer.knows(cast[key])}
         self._all_names = ""
         self.named_the_unseen = False  # the line holds a name that the table does not know
-
-    @property
-    def index(self) -> Mapping[str, int]:
-        """By their names' keys."""
-        if self._index is None:
-            names, cast, viewer = self._draft.names, self._draft.characters, self._viewer
-            self._index = (
-                names if viewer.is_gm else {name: key for name, key in names.items() if viewer.knows(cast[key])}
-            )
-        return self._index
 
     def holds(self, key: str) -> bool:
         """Whether it is any part of any name."""

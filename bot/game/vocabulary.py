@@ -18,7 +18,8 @@ from grammar.scanner import Table
 from grammar.syntax import Name
 from grammar.text import name_key
 
-_OPENS_A_GROUP = re.compile(r"(?:all|everyone|everybody|the|an?|remaining|whole)\b.*|.*(?:s|men|[-#0-9]|to|through)")
+_OPENS_A_GROUP = frozenset([*EVERYONE, "the", "a", "an", "remaining", "whole"])
+_GROUP_GOES_ON = ("s", "men", "to", "through", *"-#0123456789")  # as in "goblins 2 to 4"
 _MAY_BE_A_GROUP = re.compile(r"(?:all|everyone|everybody)\b.*|.*(?:s|men|party|(?:-|to|through) ?#?[0-9]+)")
 
 
@@ -47,7 +48,8 @@ class CampaignTable(Table):
         return [each.name for each in self._roster.partly(key)]
 
     def may_go_on(self, key: str) -> bool:
-        return bool(_OPENS_A_GROUP.fullmatch(key)) or self._roster.holds(key) or bestiary.opens_a_name(key)
+        may_be_a_group = key.endswith(_GROUP_GOES_ON) or key.partition(" ")[0] in _OPENS_A_GROUP
+        return may_be_a_group or self._roster.holds(key) or bestiary.opens_a_name(key)
 
     def mention(self, name: Name) -> Literal["sure", "maybe", None]:
         key = name.key
@@ -60,7 +62,7 @@ class CampaignTable(Table):
     def is_creature(self, key: str, *, library: bool) -> bool:
         if not self._from_bestiary:
             return False
-        forms = {key, ARTICLE.sub("", key)}
+        forms = {key, ARTICLE.sub("", key)} if " " in key else (key,)
         return any(map(bestiary.listing, forms)) or (library and any(map(self._context.creatures.library.get, forms)))
 
     def weapons(self, attackers: Sequence[Name], targets: Sequence[Name]) -> tuple[str, ...]:
@@ -77,7 +79,7 @@ class CampaignTable(Table):
             own = usual_attacker(context, struck, is_question=self._is_question)
             holders = [own] if own else possible_holders(context, struck, is_question=self._is_question)
         self._armed += (seen := [*filter(sees, holders)])
-        return tuple({saved.name: None for each in seen for saved in each.sheet.arsenal})
+        return tuple({saved.name: None for each in seen for saved in each.sheet.weapons + each.sheet.routines})
 
     def usual_count(self, weapon: str) -> int:
         steps = (step for each in self._armed for routine in each.sheet.routines for step in routine.steps)

@@ -125,12 +125,12 @@ def _after_acting(
 
 def foreign_word(ruleset: Ruleset, attack: Attack) -> str | None:
     """What a ruleset cannot play, in an attack that was saved under another."""
-    words = [effect.kind for effect in attack.effects if effect.kind != "damage"]
-    words += ["alternate resistance"] * bool(attack.damage and attack.damage.resisted_by)
-    extras = [name for name, _ in attack.maneuvers] + ["multiattack"] * attack.multiattack
-    return next(
-        (word for word in (*words, *extras) if word not in (*ruleset.attacks.features, *ruleset.maneuvers)), None
-    )
+    damage, words = attack.damage, [each.kind for each in attack.effects if each.kind != "damage"]
+    more = {"alternate resistance": damage and damage.resisted_by, "multiattack": attack.multiattack}
+    for word in (*words, *dict(attack.maneuvers), *filter(more.get, more)):
+        if word not in ruleset.maneuvers and word not in ruleset.attacks.features:
+            return word
+    return None
 
 
 def swings_of(attack: Attack, *, full: bool = False) -> list[AttackAttempt]:

@@ -25,6 +25,7 @@ SOLID = _by_word("weapons")
 NOUNS = SOLID | _by_word("powers")
 QUALITIES = _by_word("qualities")
 ENERGIES: dict[str, str] = {word: energy for energy, words in _DATA["energies"].items() for word in words}
+_ENERGY_TAGS = frozenset(ENERGIES.values())
 HANDS = frozenset(["light", "two-handed"])
 ENDINGS: list[str] = _DATA["endings"]
 
@@ -46,7 +47,7 @@ def settled(tags: Iterable[str]) -> tuple[str, ...]:
     kept = set(tags)
     if "ranged" in kept:
         kept.discard("close")
-    if len(kept.intersection(ENERGIES.values())) > 1:
+    if len(kept & _ENERGY_TAGS) > 1:
         kept.discard("energy")
     return tuple(sorted(kept))
 

@@ -19,7 +19,7 @@ from grammar.rolls.builder import RollBuilder
 from grammar.rolls.mends import doubt_of_secrecy
 from grammar.rolls.other_rollers import check_spellings
 from grammar.spans import Span, whole
-from grammar.states import END, State, first_state
+from grammar.states import END, State, first_states
 from grammar.syntax import RollLine
 from grammar.text import checked_line, fold
 
@@ -53,14 +53,18 @@ def _scanner(terminals: frozenset[str]) -> re.Pattern[str]:
     return re.compile(f" *(?:{'|'.join(f'(?P<{each.name}>{each.pattern.to_regexp()})' for each in ranked) or '(?!)'})")
 
 
+@cache
+def _first_states() -> dict[str, State]:
+    return first_states(_grammar())
+
+
 def warm_up() -> None:
-    for rule in RULES:
-        first_state(_grammar(), rule)
+    _first_states()
 
 
 def _tokens(rule: str, line: str) -> tuple[list[Token], State, int]:
     """As many as can be read, with the state and the place that they lead to."""
-    folded, state, place, tokens = fold(line), first_state(_grammar(), rule), 0, list[Token]()
+    folded, state, place, tokens = fold(line), _first_states()[rule], 0, list[Token]()
     while found := _scanner(state.accepts).match(folded, place):
         terminal = found.lastgroup or ""
         text = spellings(terminal)[" ".join(found[terminal].split())] if terminal in _KEYWORDS else found[terminal]

@@ -123,7 +123,7 @@ class Parts(list[Part]):
     """Parts in a row, whose neighbours may lie past either end."""
 
     def __init__(self, parts: Iterable[Part]) -> None:
-        super().__init__(parts)
+        self.extend(parts)
         self.kinds = set(map(_kind_of, self))
 
     def has(self, *kinds: str) -> bool:
@@ -232,6 +232,8 @@ def repeated(at: Span) -> Misfit:
 
 def each_once(parts: Sequence[Part]) -> tuple[str, ...]:
     """What they say, sorted. Nothing may be said twice."""
+    if not parts:
+        return ()
     said: set[str] = set()
     for part in parts:
         if part.value in said:

@@ -56,7 +56,7 @@ class SwingSlots:
         if hands := self._stated & HANDS:
             self._tags -= HANDS - hands  # what is stated outranks the noun
         line = SwingLine(
-            tags=settled(self._tags),
+            tags=settled(self._tags) if self._tags else (),
             calls=calls.found if calls else (),
             adjustments=tuple(self._adjustments),
             maneuvers=tuple(sorted(self._maneuvers.items())),
