@@ -9,7 +9,7 @@ import pytest
 
 from bot.commands import CATALOG
 from bot.formats import rule_file
-from bot.rules import ruleset_limits
+from bot.rules import schema
 from bot.rules.ruleset import Ruleset
 from bot.rulesets import built_in
 from bot.rulesets.shapes import keys_of
@@ -121,5 +121,5 @@ def test_every_key_of_a_rule_file_is_explained_on_its_page_or_in_an_export():
 def test_the_limits_of_a_rule_file_are_listed():
     page = PAGES["docs/rule-files.md"]
     figures = {int(each) for each in re.findall("[0-9]+", page.partition("## Limits")[2])}
-    limits = [value for name, value in vars(ruleset_limits).items() if name.isupper()]
+    limits = [value for name, value in vars(schema).items() if name.isupper()]
     assert [each for each in limits if each not in figures and each / 1024 not in figures] == []

@@ -9,14 +9,19 @@ A row stays a line of text until its creature is asked for, so that the bestiary
 import csv
 import re
 from bisect import bisect_right
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from bot.bestiary.rows import sheet_from
+from bot.dice.mean import mean
+from bot.formats.weapon_lines import read_cell
 from bot.rules.characters import Character
+from bot.rules.sheets import Sheet
 from grammar.text import name_key
+
+_STAT = re.compile(r"(.+) (-?[0-9]+)(?:/(.+))?")
 
 
 class Listing(NamedTuple):
@@ -80,7 +85,7 @@ def creature(key: str) -> Character | None:
 
 @lru_cache(maxsize=64)
 def creature_of(found: Listing) -> Character:
-    return Character(0, found.name, sheet_from(*next(csv.reader([found.cells]))))
+    return Character(0, found.name, _sheet_from(*next(csv.reader([found.cells]))))
 
 
 def extras() -> list[Listing]:
@@ -108,3 +113,15 @@ def _words(text: str) -> set[str]:
     """In the singular."""
     key = name_key(text).replace("'", "").replace("-", " ").replace(",", " ")
     return {word[:-3] + "f" if word.endswith("ves") else word.removesuffix("s") or word for word in key.split()}
+
+
+def _sheet_from(figures: str, weapons: str, left_out: str = "") -> Sheet:
+    """Figures are as in `fort 6; dr 5/magic; immune fire`, each under the name by which it is kept."""
+    stats, flags, after = {}, [], {}
+    for entry in figures.split("; "):
+        if found := _STAT.fullmatch(entry):
+            stats[found[1]], after[found[1]] = int(found[2]), found[3] or ""
+        else:
+            flags.append(entry)
+    sheet = replace(read_cell(weapons, mean), stats=stats, flags=tuple(sorted(flags)), bypass=after.get("dr", ""))
+    return replace(sheet, unhealed=after.get("regeneration", ""), left_out=tuple(filter(None, left_out.split("; "))))

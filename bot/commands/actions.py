@@ -17,11 +17,10 @@ from bot.replies.reply import Reply, Tone
 from bot.replies.viewer import TABLE
 from bot.rules.active_conditions import active_conditions, has_fallen
 from bot.rules.characters import Character
-from bot.rules.conditions import after_action, check_can_take, without_condition
-from bot.rules.ladders import first_borne
+from bot.rules.conditions import after_action, check_can_take, first_borne, without_condition
 from bot.rules.maneuvers import used, weapon_tag
 from bot.rules.marks import by_the_rules, exerted, gaining
-from bot.rules.points import points_of
+from bot.rules.rerolls import points_of
 from bot.rules.ruleset import ActionRule, Ruleset
 from bot.rules.ties import opponent_of
 from grammar.parser import parse

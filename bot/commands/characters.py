@@ -22,7 +22,7 @@ from bot.replies.text import Line, code, italic
 from bot.rules import limits
 from bot.rules.characters import Character
 from bot.rules.naming import checked_name
-from bot.rules.points import with_points
+from bot.rules.rerolls import with_points
 from bot.rules.sheets import Sheet
 from bot.rulesets import plays
 from grammar.lexicon import keys, stat_key

@@ -12,7 +12,7 @@ from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
 from bot.rules.conditions import without_condition
 from bot.rules.marks import by_the_rules, gaining
-from bot.rules.points import after_spending, points_of
+from bot.rules.rerolls import after_spending, points_of
 from bot.rules.ruleset import Ruleset
 from grammar.printer import printed
 from grammar.prose import listed

@@ -19,8 +19,17 @@ from bot.rules.characters import Character
 from bot.rules.checks import Roller
 from bot.rules.hits import RESISTED
 from bot.rules.pending import AttackAttempt, CalledCheck, Hit, PendingRoll, Recovery, RerollOffer
-from bot.rules.points import after_a_spare, after_spending, awarding, points_of, spares_of
-from bot.rules.rerolls import can_reroll, in_own_turn, rerolled, rewound
+from bot.rules.rerolls import (
+    after_a_spare,
+    after_spending,
+    awarding,
+    can_reroll,
+    in_own_turn,
+    points_of,
+    rerolled,
+    rewound,
+    spares_of,
+)
 from bot.rules.rollers import TableRoller
 from bot.rules.sequels import lingering
 from bot.rules.ties import tied

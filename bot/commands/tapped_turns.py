@@ -26,7 +26,7 @@ from bot.rules.active_conditions import active_conditions
 from bot.rules.casting import caster_level, is_helpful, spell_dc
 from bot.rules.characters import Character
 from bot.rules.conditions import check_can_take
-from bot.rules.points import points_of
+from bot.rules.rerolls import points_of
 from bot.rules.uses import slots_left
 from grammar.printer import printed
 from grammar.refusal import Refusal

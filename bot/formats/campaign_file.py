@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -10,12 +10,13 @@ from pydantic import Field
 
 from bot.dice.mean import mean
 from bot.formats import campaign_file_1
-from bot.formats.file_fight import read_fight, written_fight
 from bot.formats.file_models import (
     FileCampaign,
+    FileInitiative,
     FileMacro,
     FileModel,
     FileName,
+    FileSeat,
     FileUser,
     parsed_json,
     validated,
@@ -30,7 +31,7 @@ from bot.rules.options import read_option
 from bot.rules.pending import Hit, Moment, PendingRoll, PendingTask
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Sheet
-from bot.rules.state import CampaignSettings
+from bot.rules.state import CampaignSettings, Encounter, InitiativeEntry
 from bot.rulesets import ruleset_for, ruleset_of, systems_for, title_of
 from bot.rulesets.own import checked_rules
 from bot.upgrades import format2
@@ -101,7 +102,7 @@ def write(archive: Archive) -> bytes:
         macros=[FileMacro(user=str(user), name=name, roll=roll) for user, name, roll in archive.macros],
     )
     if archive.encounter:
-        campaign.initiative = written_fight(archive.encounter, names)
+        campaign.initiative = _written_fight(archive.encounter, names)
     document = campaign.model_dump(mode="json", exclude_defaults=True)
     for damage in _damages(document):  # these follow from the dice, which someone may edit
         del damage["mean"]
@@ -168,7 +169,7 @@ def read(text: str) -> Imported:
         for place, each in enumerate(campaign.waiting)
     )
     macros = tuple((int(macro.user), name_key(macro.name), _roll(macro)) for macro in campaign.macros)
-    encounter = read_fight(campaign.initiative, id_of) if campaign.initiative else None
+    encounter = _read_fight(campaign.initiative, id_of) if campaign.initiative else None
     return Imported("a campaign file", characters, archive=Archive(charter, encounter, characters, macros, owed))
 
 
@@ -247,3 +248,40 @@ def _roll(macro: FileMacro) -> str:
         return str(parse_saved_roll(checked_line(macro.roll)))
     except Refusal as refusal:
         raise Refusal(f"The macro {macro.name} cannot be read. {refusal.message}") from None
+
+
+def _written_fight(fight: Encounter, names: Mapping[int, str]) -> FileInitiative:
+    order = [
+        FileSeat(
+            character=names[seat.character],
+            score=seat.score,
+            bonus=seat.bonus,
+            joined=seat.joined,
+            waiting=seat.waiting,
+            trigger=seat.trigger,
+            stage=fight.stages.get(seat.character),
+            overtaken=seat.character in fight.overtaken,
+        )
+        for seat in fight.seats
+    ]
+    return FileInitiative(round=fight.round, turn=names[fight.turn], order=order, reached=fight.reached)
+
+
+def _read_fight(fight: FileInitiative, id_of: Callable[[str], int]) -> Encounter:
+    order = {id_of(each.character): each for each in fight.order}
+    seats = [
+        InitiativeEntry(key, each.score, each.bonus, each.joined, each.waiting, each.trigger)
+        for key, each in order.items()
+    ]
+    turn = id_of(fight.turn)
+    if len(order) < len(fight.order) or turn not in order or order[turn].waiting:
+        raise Refusal("The file's initiative must give each character one place, and the turn to one of them.")
+    now = next(seat.place for seat in seats if seat.character == turn)
+    return Encounter(
+        tuple(sorted(seats, key=lambda seat: seat.place)),
+        fight.round,
+        turn,
+        reached=fight.reached if fight.reached and fight.reached > now else None,
+        overtaken=tuple(key for key, each in order.items() if each.overtaken),
+        stages={key: each.stage for key, each in order.items() if each.stage},
+    )

@@ -15,7 +15,6 @@ from bot.formats.builders import (
     pcgen,
     pcgen_block,
     portfolio,
-    unreadable,
 )
 from bot.formats.decoding import decode
 from bot.formats.imported import READABLE, Imported, check_plain_size, check_size
@@ -91,7 +90,7 @@ def _read_builders_json(text: str) -> Imported | None:
         document, _ = json.JSONDecoder(strict=False).raw_decode(_SCRIPT.sub("", text, count=1))
     except (ValueError, RecursionError):
         return None
-    unreadable.refuse_json(document)
+    _refuse_json_without_totals(document)
     if isinstance(document, dict) and "digest_of" in document:
         return digest.read(document)
     sheet = myth_weavers.sheet_in(document)
@@ -99,7 +98,7 @@ def _read_builders_json(text: str) -> Imported | None:
 
 
 def _read_builders_text(text: str) -> Imported | None:
-    unreadable.refuse_text(text)
+    _refuse_text_without_totals(text)
     if obsidian.fits(text):
         return obsidian.read(text)
     if pcgen_block.fits(text):
@@ -112,3 +111,21 @@ def _read_builders_text(text: str) -> Imported | None:
 
 def _with_digest(imported: Imported) -> Imported:
     return replace(imported, digest=digest.write(imported))
+
+
+def _refuse_json_without_totals(document: object) -> None:
+    """Some programs store what was bought. Each is refused by name, with what to do instead."""
+    first = document[0] if isinstance(document, list) and document else document
+    keys = set(first) if isinstance(first, dict) else set()
+    if keys >= {"name", "type", "items"} and keys & {"system", "data"}:
+        raise Refusal(
+            "That is a Foundry actor, which stores no totals. Type its sheet's totals into /character add or a "
+            "spreadsheet, or paste the creature's published stat block."
+        )
+    if keys >= {"Hero", "Abilities", "Defenses"}:
+        raise Refusal("That is a Humans & Heroes file, which stores no totals. Paste a stat block that has them.")
+
+
+def _refuse_text_without_totals(text: str) -> None:
+    if text.lstrip().startswith("PCGVERSION:"):
+        raise Refusal("That is PCGen's own .pcg, which stores no totals. Export XML or its stat-block sheet instead.")

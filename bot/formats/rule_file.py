@@ -9,7 +9,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Table
 
-from bot.rules import ruleset_limits
+from bot.rules import schema
 from bot.rules.ruleset import Level, Ruleset
 from bot.rules.traits import ConditionRule, Maneuver, Modifier, Trait
 from bot.rulesets import SYSTEMS
@@ -29,13 +29,13 @@ _WIDTH = 110
 
 
 def is_rule_file(text: str, filename: str) -> bool:
-    return filename.lower().endswith(".toml") or bool(_SIGNS.search(text[: ruleset_limits.FILE_BYTES]))
+    return filename.lower().endswith(".toml") or bool(_SIGNS.search(text[: schema.FILE_BYTES]))
 
 
 def read(text: str) -> str:
     """The rules, as a campaign keeps them."""
-    if len(text) > ruleset_limits.FILE_BYTES:
-        raise Refusal(f"A rule file can be at most {ruleset_limits.FILE_BYTES // 1024} KiB.", example="")
+    if len(text) > schema.FILE_BYTES:
+        raise Refusal(f"A rule file can be at most {schema.FILE_BYTES // 1024} KiB.", example="")
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

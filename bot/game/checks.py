@@ -14,8 +14,7 @@ from bot.rules import limits
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
 from bot.rules.checks import Rolled, Roller, fails_unrolled, is_save, is_untrained, roll_called, skill_of
-from bot.rules.conditions import after_action
-from bot.rules.ladders import first_borne, step_down, step_up
+from bot.rules.conditions import after_action, first_borne, step_down, step_up
 from bot.rules.late_saves import caught_up
 from bot.rules.marks import after_rolling
 from bot.rules.pending import CalledCheck, Moment

@@ -16,11 +16,10 @@ from bot.rules import limits
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
 from bot.rules.checks import Check, degrees
-from bot.rules.cures import cure_points, cure_steps, cured, mended_by
 from bot.rules.losses import restored, suffered
 from bot.rules.maneuvers import rank_of
 from bot.rules.modifiers import modifier_terms
-from bot.rules.recovery import without_marks
+from bot.rules.recovery import cure_points, cure_steps, cured, mended_by, without_marks
 from bot.rules.rollers import Entered
 from grammar.dice_nodes import Expression, dice_in
 from grammar.prose import listed

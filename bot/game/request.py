@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from bot.replies.reply import ButtonKind, File, Reply
 from bot.storage.changes import Change
 from bot.storage.records import Place
-from bot.values import immutable
 from bot.workers.job import Job
+from grammar.values import immutable
 
 
 class Caller(NamedTuple):

@@ -20,7 +20,7 @@ from bot.rules.conversion import (
     toughness_parts,
 )
 from bot.rules.modifiers import sum_of
-from bot.rules.points import with_points
+from bot.rules.rerolls import with_points
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import SIZES, SLOTS, Reach, Sheet, short_name
 from bot.rules.stats import SAVES, defense_terms, stat_terms, stat_title, toughness_terms

@@ -14,7 +14,7 @@ from bot.rules.active_conditions import has_fallen
 from bot.rules.characters import Character
 from bot.rules.conversion import defense_in, resisting_stat, toughness_in
 from bot.rules.damage import damage_bonus, damage_type
-from bot.rules.points import with_points
+from bot.rules.rerolls import with_points
 from bot.rules.ruleset import Ruleset
 from bot.rules.stats import stated_or_ability
 from bot.rules.uses import slots_left, uses_left

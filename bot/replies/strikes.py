@@ -9,15 +9,15 @@ from bot.replies.working import margin_words, rolled_line, terms_text, threshold
 from bot.rules.active_conditions import active_conditions
 from bot.rules.attempts import AttackResult, AttackRoll, damage_terms
 from bot.rules.checks import Rolled
-from bot.rules.criticals import critical_times
+from bot.rules.damage import critical_times
 from bot.rules.effects import HALF
 from bot.rules.hits import Damaged, Divided, EffectStep, Impervious, Reduced, Step
 from bot.rules.maneuvers import dice_for, used
 from bot.rules.marks import Harm, is_minion
 from bot.rules.ruleset import Ruleset
 from bot.rules.stats import stat_title
-from bot.values import immutable
 from grammar.prose import listed
+from grammar.values import immutable
 
 _DICE_SHOWN = 20
 _LEFT = {None: "", 100: "", HALF: ", for half", 0: ", and takes no harm"}

@@ -7,7 +7,7 @@ from bot.replies.reply import Button, ButtonKind
 from bot.replies.viewer import Viewer
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
-from bot.rules.points import points_of
+from bot.rules.rerolls import points_of
 from bot.rules.ruleset import Ruleset
 from bot.rules.state import Encounter
 from bot.rules.turns import by_turn

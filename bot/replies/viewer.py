@@ -6,7 +6,7 @@ from dataclasses import field
 from bot.replies.text import agreeing, name_list
 from bot.rules.characters import Character
 from bot.storage.entries import Entry
-from bot.values import immutable
+from grammar.values import immutable
 
 OFFSTAGE = "Something happened offstage"
 

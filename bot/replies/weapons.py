@@ -9,8 +9,7 @@ from bot.replies.uses import uses_words
 from bot.rules.attacks import Attack, Damage, Routine, reach_of
 from bot.rules.attempts import damage_terms, hit_figures, hit_of, rank_terms, weapon_bonus
 from bot.rules.characters import Character
-from bot.rules.criticals import critical_times
-from bot.rules.damage import damage_bonus, damage_type, was_averaged
+from bot.rules.damage import critical_times, damage_bonus, damage_type, was_averaged
 from bot.rules.damage_rolls import is_rolled
 from bot.rules.effects import HALF, POISON, Effect, Result
 from bot.rules.maneuvers import as_made, effects_of, used

@@ -12,8 +12,8 @@ from bot.rules.effects import HALF
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import SIZES, Sheet, short_name
 from bot.rules.traits import AttackTag, ConditionRule, Flag, Modifier, Protection, Trait
-from bot.values import immutable
 from grammar.lexicon import spellings
+from grammar.values import immutable
 
 Given = tuple[str, Modifier]  # with the name that it is credited to
 Words = tuple[tuple[str, int | None], ...]  # of a sheet, each with its number

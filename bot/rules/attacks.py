@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Discriminator, Tag
 
 from bot.rules.effects import Effect
-from bot.values import immutable
+from grammar.values import immutable
 
 DamageType = Literal["stun", "lethal"]
 

@@ -8,8 +8,7 @@ from bot.rules.active_conditions import active_conditions
 from bot.rules.attacks import Attack, Damage, Part
 from bot.rules.characters import Character, Terms, TurnPlace
 from bot.rules.checks import DEGREE, Check, Rolled, Roller, stat_check
-from bot.rules.criticals import critical_bonus, critical_times
-from bot.rules.damage import damage_bonus
+from bot.rules.damage import critical_bonus, critical_times, damage_bonus
 from bot.rules.damage_rolls import DamageDice, RolledDamage, is_rolled
 from bot.rules.effects import Effect
 from bot.rules.hits import AIMED_AT, HELPS, RESISTED, HitResult, resist

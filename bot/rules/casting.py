@@ -11,12 +11,12 @@ from bot.rules.attacks import Attack, DamageType, Part, in_order
 from bot.rules.attempts import AttackResult, resolve_attempt
 from bot.rules.characters import Character, TurnPlace
 from bot.rules.checks import Roller
-from bot.rules.cures import cure_points, mended_by
 from bot.rules.damage import Mean, make_damage, with_type
 from bot.rules.effects import Effect, Result
 from bot.rules.marks import exerted
 from bot.rules.modifiers import modifier_terms, sum_of
 from bot.rules.pending import AttackAttempt
+from bot.rules.recovery import cure_points, mended_by
 from bot.rules.ruleset import Ruleset
 from bot.rules.spell_effects import spell_resistance
 from bot.rules.spells import SPELL_DICE, Casting, Spell

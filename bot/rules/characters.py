@@ -8,7 +8,7 @@ from bot.rules.attacks import Attack, Damage
 from bot.rules.effects import WORST_DEGREE, Effect
 from bot.rules.sheets import Sheet
 from bot.rules.traits import Modifier
-from bot.values import immutable
+from grammar.values import immutable
 
 TurnPlace = tuple[int, int, int]  # a place in the order of turns; the lowest acts first
 Terms = tuple[tuple[str, int], ...]  # named numbers, in the order in which they are shown

@@ -9,9 +9,9 @@ from bot.rules.attacks import Attack
 from bot.rules.attempts import AttackResult, resolve_attempt
 from bot.rules.characters import Character, Condition, SecondSave, Spent, TurnPlace, Until
 from bot.rules.checks import Check, Roller
+from bot.rules.conditions import step_up
 from bot.rules.damage import with_type
 from bot.rules.hits import HitResult, resist
-from bot.rules.ladders import step_up
 from bot.rules.marks import lifted
 from bot.rules.pending import AttackAttempt, Hit, Recovery
 from bot.rules.protections import immunity

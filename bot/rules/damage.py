@@ -1,4 +1,4 @@
-"""From dice and tags to a damage bonus and a type."""
+"""From dice and tags to a damage bonus and a type, and what a critical adds."""
 
 import math
 import re
@@ -25,6 +25,7 @@ _PRECISION = 10**30
 TYPES: tuple[DamageType, ...] = get_args(DamageType)
 Mean = Callable[[Expression], Fraction]
 _parsed = lru_cache(maxsize=512)(parse_expression)
+_USUAL_MULTIPLIER = 2
 
 
 def make_damage(dice: Expression, mean: Mean, kind: DamageType | None = None, penetrating: int = 0) -> Damage:
@@ -148,3 +149,20 @@ def with_type(ruleset: Ruleset, attack: Attack, fallback: DamageType | None = No
 def divided(ruleset: Ruleset, damage: int) -> int:
     """The damage bonus that so much damage makes."""
     return -(-damage // ruleset.roll.divide_by)
+
+
+def critical_times(ruleset: Ruleset, attack: Attack) -> int:
+    """How many times a critical counts the damage."""
+    multiplies = ruleset.attacks.critical == "multiplied" and attack.critical is None
+    return (attack.multiplier or _USUAL_MULTIPLIER) if multiplies else 1
+
+
+def critical_bonus(ruleset: Ruleset, attack: Attack, bonus: int) -> int:
+    """What a critical adds to this damage bonus. Parts that are tagged as energy are never multiplied."""
+    rules = ruleset.attacks
+    if attack.critical is not None:
+        return attack.critical
+    if rules.critical == "multiplied":
+        extra = sum(amount for _, amount in attack.damage.energies) if attack.damage else 0
+        return max(bonus - extra, 0) * (critical_times(ruleset, attack) - 1)
+    return rules.critical + rules.critical_step * ((attack.multiplier or _USUAL_MULTIPLIER) - _USUAL_MULTIPLIER)

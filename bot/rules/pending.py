@@ -10,7 +10,7 @@ from pydantic import Field
 from bot.rules.attacks import Attack, Damage, Part
 from bot.rules.characters import Condition, Terms, TurnPlace
 from bot.rules.spells import Casting
-from bot.values import immutable
+from grammar.values import immutable
 
 
 @immutable

@@ -1,8 +1,9 @@
-"""What time mends: rest, regeneration, and the checks that throw off a condition."""
+"""What mends a character: cures, rest, regeneration, and the checks that throw off a condition."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bot.rules import limits
 from bot.rules.active_conditions import (
@@ -17,12 +18,16 @@ from bot.rules.active_conditions import (
 )
 from bot.rules.characters import Character, Condition, TurnPlace
 from bot.rules.checks import Rolled, Roller, degrees, stat_check
+from bot.rules.damage import Mean
 from bot.rules.losses import rested_losses
-from bot.rules.marks import gaining, having, healed, lifted, marked
+from bot.rules.marks import gaining, having, healed, is_named, lifted, marked
 from bot.rules.pending import Recovery
 from bot.rules.protections import regenerates
 from bot.rules.ruleset import Ruleset, TurnCheck
 from bot.rules.stats import hit_penalty, stat_value
+from grammar.dice_nodes import Expression
+
+CureEnergy = Literal["positive", "negative"]
 
 
 class RecoveryCheck(NamedTuple):
@@ -150,3 +155,29 @@ def _level_check(
         for level in rule.leaves:
             after = having(ruleset, after, level, now)
     return RecoveryCheck(character, after, task, roll)
+
+
+def cure_points(ruleset: Ruleset, dice: Expression, roller: Roller, mean: Mean) -> int:
+    """Rolled, or else the plain mean, however the system converts damage."""
+    points = roller.total(str(dice)) if ruleset.cures.rolled else math.floor(mean(dice))
+    return max(0, min(points, limits.STAT))
+
+
+def cure_steps(ruleset: Ruleset, points: int) -> int:
+    return max(points // ruleset.cures.points, ruleset.cures.least_steps) if points > 0 else 0
+
+
+def mended_by(ruleset: Ruleset, character: Character) -> CureEnergy | None:
+    """The energy that cures it. The other one harms it, and with None neither does anything."""
+    flags = active_conditions(ruleset, character).flags
+    return None if "never heals" in flags else "negative" if "reverses cures" in flags else "positive"
+
+
+def cured(ruleset: Ruleset, character: Character, points: int) -> Character:
+    """After a cure of the energy that it is `mended_by`. Nothing cures the dead."""
+    steps = cure_steps(ruleset, points)
+    if not steps or active_conditions(ruleset, character).dead:
+        return character
+    for row in ruleset.cures.rows:
+        character = without_marks(ruleset, character, row, steps)
+    return lifted(ruleset, character, lambda each: any(is_named(ruleset, each, name) for name in ruleset.cures.ends))

@@ -1,17 +1,18 @@
-"""Hero points: which failures can be played again, and with what die."""
+"""Hero points and their like: who has them, which failures can be played again, and with what die."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.rules.active_conditions import CHECKS_MADE, level_of
+from bot.rules.active_conditions import CHECKS_MADE, SPENT, level_of
 from bot.rules.attempts import AttackResult
 from bot.rules.characters import Character, Condition
 from bot.rules.checks import Rolled
 from bot.rules.pending import CalledCheck, Die, Hit, Recovery, RerollOffer, Task
-from bot.rules.points import points_of, spares_of
 from bot.rules.ruleset import Rerolls, Ruleset
 from bot.rules.teams import team_bonuses
+from grammar.refusal import Refusal
+from grammar.text import typeable
 
 
 def can_reroll(ruleset: Ruleset, character: Character) -> bool:
@@ -109,3 +110,52 @@ def rerolled(rule: Rerolls, chance: RerollOffer, face: int, *, entered: bool) ->
     old_value = (old.face or 0) + old.boost
     better = new if face + new.boost >= old_value and (old.face != 20 or face == 20) else old
     return Rerolled(old_value, new, (*chance.dice[: chance.failed], better, *chance.dice[chance.failed + 1 :]))
+
+
+def points_of(ruleset: Ruleset, character: Character) -> int:
+    rule = ruleset.rerolls
+    return character.sheet.stats.get(rule.stat, rule.starts * (character.owner is not None)) if rule else 0
+
+
+def with_points(ruleset: Ruleset, character: Character) -> Character:
+    """With any points that it starts with written on its sheet."""
+    if not (ruleset.rerolls and (points := points_of(ruleset, character))):
+        return character
+    return replace(
+        character, sheet=replace(character.sheet, stats=character.sheet.stats | {ruleset.rerolls.stat: points})
+    )
+
+
+def awarding(ruleset: Ruleset, character: Character) -> str:
+    """The line that gives it a point."""
+    assert ruleset.rerolls
+    return f"/character edit {typeable(character.name)} {ruleset.rerolls.stat} +=1"
+
+
+def after_spending(ruleset: Ruleset, character: Character) -> Character:
+    assert ruleset.rerolls
+    sheet, left = character.sheet, points_of(ruleset, character)
+    if left < 1:
+        raise Refusal(f"{character.name} has no {ruleset.rerolls.name} left.", example=awarding(ruleset, character))
+    return replace(character, sheet=replace(sheet, stats=sheet.stats | {ruleset.rerolls.stat: left - 1}))
+
+
+def spares_of(ruleset: Ruleset, character: Character) -> int:
+    """The rerolls that it has left from a trait such as Luck."""
+    rule = ruleset.rerolls
+    if rule is None or not rule.spare:
+        return 0
+    return max(
+        character.sheet.rank(rule.spare) - sum(each.name == rule.spare_gives for each in character.conditions), 0
+    )
+
+
+def after_a_spare(ruleset: Ruleset, character: Character, *, in_a_fight: bool) -> Character:
+    assert ruleset.rerolls
+    rule = ruleset.rerolls
+    this_round = Condition(SPENT + rule.spare, system=ruleset.name, until="turn starts")
+    if not spares_of(ruleset, character):
+        raise Refusal(f"{character.name} has no {rule.spare or 'such reroll'} left.", example="")
+    if this_round in character.conditions:
+        raise Refusal(f"{character.name} can use {rule.spare} only once a round.", example="")
+    return character.bearing((*character.conditions, Condition(rule.spare_gives), *[this_round] * in_a_fight))

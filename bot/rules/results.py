@@ -7,12 +7,11 @@ from bot.rules import limits
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character, Condition, RepeatedSave, SecondSave, TurnPlace
 from bot.rules.checks import Roller
-from bot.rules.cures import cured, mended_by
 from bot.rules.effects import WORST_DEGREE, Effect, Result
 from bot.rules.losses import Lost, loss_tags, suffered
 from bot.rules.marks import gaining, having, marked, with_consequences
 from bot.rules.protections import immunity
-from bot.rules.recovery import without_marks
+from bot.rules.recovery import cured, mended_by, without_marks
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import short_name
 from bot.rules.traits import Modifier

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from bot.rules import limits, ruleset_limits
+from bot.rules import limits, schema
 from bot.rules.attacks import DamageType
 from bot.rules.effects import Effect
 from bot.rules.schema import (
@@ -131,7 +131,7 @@ class DamageRoll(Strict):
     base: Annotated[Number, "where the DC, or the thresholds, start"]
     bands: Annotated[
         tuple[Number, ...],
-        Field(min_length=1, max_length=ruleset_limits.BANDS),
+        Field(min_length=1, max_length=schema.BANDS),
         "where each band starts: how much the target fails by, or how far above base + stat the attacker rolls",
     ]
     results: Annotated[dict[str, Names], "the level that each band marks: a list for stun and lethal, or one for any"]
@@ -336,9 +336,7 @@ class Option(Strict):
     choices: Annotated[dict[str, dict[str, Any]], Field(max_length=6), "for each value, the keys that it changes"] = (
         field(default_factory=dict)
     )
-    sets: Annotated[
-        tuple[SomeNames, ...], Field(max_length=ruleset_limits.BANDS), "for each number, the keys it goes to"
-    ] = ()
+    sets: Annotated[tuple[SomeNames, ...], Field(max_length=schema.BANDS), "for each number, the keys it goes to"] = ()
     low: Annotated[Amount, "the least that a number can be"] = 0
     high: Annotated[Amount, "the most"] = 0
 
@@ -359,39 +357,37 @@ class Ruleset(Strict):
     unready: Annotated[str, "the condition that everyone in a fight has until their first turn starts"] = ""
     fallen: Annotated[SomeNames, "the levels that take a character out of a fight"]
     roll: Annotated[DamageRoll, "The roll that decides what damage does"]
-    levels: Annotated[
-        dict[str, Level], Field(max_length=ruleset_limits.LEVELS), "What damage marks, from mildest to worst"
-    ]
+    levels: Annotated[dict[str, Level], Field(max_length=schema.LEVELS), "What damage marks, from mildest to worst"]
     milestones: Annotated[
         dict[str, SomeNames],
         Field(max_length=3),
         "What /odds counts hits until, each with the levels that reach it. With none, it is the fallen",
     ] = field(default_factory=dict)
-    rest: Annotated[tuple[RestRule, ...], Field(max_length=ruleset_limits.LEVELS), "What /rest removes"] = ()
+    rest: Annotated[tuple[RestRule, ...], Field(max_length=schema.LEVELS), "What /rest removes"] = ()
     regeneration: Annotated[Regeneration, "What regeneration removes as a turn starts"] = Regeneration()
     cures: Annotated[Cures, "What /heal removes for dice or points"] = Cures()
     rerolls: Annotated[Rerolls | None, "Points that /reroll spends"] = None
     checks: Annotated[CheckRules, "Saves and checks, other than against damage"] = CheckRules()
     attacks: Annotated[AttackRules, "Criticals and effects"] = AttackRules()
     conditions: Annotated[
-        dict[str, ConditionRule], Field(max_length=ruleset_limits.CONDITIONS), "Conditions other than damage"
+        dict[str, ConditionRule], Field(max_length=schema.CONDITIONS), "Conditions other than damage"
     ] = field(default_factory=dict)
-    traits: Annotated[
-        dict[str, Trait], Field(max_length=ruleset_limits.TRAITS), "What words such as undead do on a sheet"
-    ] = field(default_factory=dict)
+    traits: Annotated[dict[str, Trait], Field(max_length=schema.TRAITS), "What words such as undead do on a sheet"] = (
+        field(default_factory=dict)
+    )
     maneuvers: Annotated[
         dict[str, Maneuver],
-        Field(max_length=ruleset_limits.TRAITS),
+        Field(max_length=schema.TRAITS),
         "What words such as flanking do in an attack, or on a saved weapon",
     ] = field(default_factory=dict)
     effects: Annotated[
-        dict[str, Effect], Field(max_length=ruleset_limits.TRAITS), "Saves and opposed checks that maneuvers call for"
+        dict[str, Effect], Field(max_length=schema.TRAITS), "Saves and opposed checks that maneuvers call for"
     ] = field(default_factory=dict)
     offers: Annotated[tuple[Offer, ...], Field(max_length=20), "Follow-ups that a reply offers after a hit"] = ()
     totals: Annotated[
         dict[str, Total], Field(max_length=20), "Stats that are worked out from others, on a sheet that lacks them"
     ] = field(default_factory=dict)
-    spells: Annotated[dict[str, Spell], Field(max_length=ruleset_limits.SPELLS), "What /cast plays"] = field(
+    spells: Annotated[dict[str, Spell], Field(max_length=schema.SPELLS), "What /cast plays"] = field(
         default_factory=dict
     )
     bonus_types: Annotated[dict[str, BonusType], Field(max_length=30), "The types of modifier"] = field(
@@ -402,11 +398,11 @@ class Ruleset(Strict):
         default_factory=dict
     )
     actions: Annotated[dict[str, ActionRule], Field(max_length=20), "What /action does"] = field(default_factory=dict)
-    options: Annotated[
-        dict[str, Option], Field(max_length=ruleset_limits.OPTIONS), "What /campaign rule can change"
-    ] = field(default_factory=dict)
+    options: Annotated[dict[str, Option], Field(max_length=schema.OPTIONS), "What /campaign rule can change"] = field(
+        default_factory=dict
+    )
     guide: Annotated[
-        dict[str, Annotated[str, Field(max_length=2 * ruleset_limits.SENTENCE)]],
+        dict[str, Annotated[str, Field(max_length=2 * schema.SENTENCE)]],
         Field(max_length=16),
         "What /help rules says, by topic. These are only words",
     ] = field(default_factory=dict)

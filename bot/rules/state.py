@@ -6,7 +6,7 @@ from typing import Literal
 
 from bot.rules.characters import TurnPlace
 from bot.rules.pending import Moment, PendingRoll, RerollOffer
-from bot.values import immutable
+from grammar.values import immutable
 
 Waiting = Literal["", "delay", "ready"]
 Stage = Literal["begun", "ended", "lost"]

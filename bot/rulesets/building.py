@@ -10,9 +10,8 @@ from bot.rules.options import Data, changed
 from bot.rules.ruleset import VERSION, Ruleset
 from bot.rules.stats import stat_title
 from bot.rulesets import version1
-from bot.rulesets.ordering import levels_in_order
 from bot.rulesets.shapes import shaped
-from bot.rulesets.validation import check_soundness
+from bot.rulesets.validation import check_soundness, levels_in_order
 
 ROOT = "common"  # what a file extends if it names nothing
 _NOT_INHERITED = ("name", "title", "summary", "suits")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from bot.rules import ruleset_limits
+from bot.rules import schema
 from bot.rules.options import DEFAULT, Data, changed, changes_for, dotted_keys, read_option, value_at
 from bot.rules.ruleset import FORMAT, VERSION, Option, Ruleset
 from bot.rulesets import SYSTEMS, built_in, own_name, ruleset_for, version1
@@ -17,7 +17,7 @@ from grammar.prose import cited, listed
 from grammar.refusal import Refusal
 from grammar.text import UNPRINTABLE, printable, tidy
 
-SYSTEM_NAME = re.compile(rf"[a-z][a-z0-9-]{{0,{ruleset_limits.WORD - 1}}}")
+SYSTEM_NAME = re.compile(rf"[a-z][a-z0-9-]{{0,{schema.WORD - 1}}}")
 _PARENTS = (*SYSTEMS, "d20", ROOT)
 _FIXED = ("format", "version", "name", "extends", "options")  # that no option may change
 _DEEPEST, _LONGEST_KEY = 10, 40
@@ -30,9 +30,9 @@ def checked_rules(document: Data) -> str:
     _check_heading(document)
     own_rules = json.dumps(document, ensure_ascii=False, separators=(",", ":"))
     data = own_data(own_rules)
-    if len(json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode()) > ruleset_limits.DATA_BYTES:
+    if len(json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode()) > schema.DATA_BYTES:
         raise Refusal(
-            f"Those rules come to over {ruleset_limits.DATA_BYTES // 1024} KiB with what they extend, not counting "
+            f"Those rules come to over {schema.DATA_BYTES // 1024} KiB with what they extend, not counting "
             "comments. Shorten their words, or leave some out.",
             example="",
         )
@@ -84,9 +84,7 @@ def _cleaned(value: Any, key: str, depth: int) -> Any:
 def _check_heading(document: Data) -> None:
     name, parent = document.get("name"), document.get("extends", ROOT)
     if not isinstance(name, str) or not SYSTEM_NAME.fullmatch(name):
-        problem = (
-            f"must be given at the top, as one word of up to {ruleset_limits.WORD} small letters, digits and hyphens"
-        )
+        problem = f"must be given at the top, as one word of up to {schema.WORD} small letters, digits and hyphens"
         raise fault("name", f'{problem}, as in name = "gritty"')
     if name in _PARENTS:
         raise fault("name", f'is that of a built-in system. Choose another, as in name = "my-{name}"')

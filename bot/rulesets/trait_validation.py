@@ -1,17 +1,17 @@
-"""What a rule file's traits and effects need besides the right shape."""
+"""What a rule file's traits, effects and spells need besides the right shape."""
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from bot.rules import ruleset_limits
+from bot.rules import schema
 from bot.rules.active_conditions import SCORE
-from bot.rules.effects import Effect
+from bot.rules.effects import Effect, Result
 from bot.rules.ruleset import Feed, Ruleset
 from bot.rules.sheets import SIZES
+from bot.rules.spells import SPELL_DICE, Spell
 from bot.rules.traits import AttackTag, ConditionRule, Maneuver, Modifier, Protection, Total, Trait
-from bot.rulesets.names import ROLLED_STATS, check_among, check_name, check_stat
-from bot.rulesets.shapes import fault
+from bot.rulesets.shapes import ROLLED_STATS, check_among, check_name, check_stat, fault
 from grammar.lexicon import COMMON_STATS, keys
 from grammar.lexicon.weapons import ENERGIES, NOUNS, QUALITIES
 from grammar.near_misses import near_misses
@@ -131,8 +131,8 @@ def _check_rows(
             check_among(key, [row.to], _MODIFIED, "something that can be modified")
         if isinstance(row, Modifier):
             check_among(key, filter(None, [row.type]), ruleset.bonus_types, "one of bonus_types")
-            if abs(row.amount) > ruleset_limits.NUMBER:
-                raise fault(key, f"has {row.amount}. An amount can be at most {ruleset_limits.NUMBER} in size")
+            if abs(row.amount) > schema.NUMBER:
+                raise fault(key, f"has {row.amount}. An amount can be at most {schema.NUMBER} in size")
 
 
 def _check_tags(key: str, tags: Iterable[str], known: set[str]) -> None:
@@ -210,8 +210,8 @@ def _effect_problems(effect: Effect) -> Iterator[str]:
     targets = [effect.dc is not None, effect.rank is not None, bool(effect.opposed_by)]
     if sum(targets) > bool(effect.stat or effect.given):
         yield "can have one of dc, rank and opposed_by, and only with a stat"
-    if not 0 <= (effect.dc or effect.rank or 0) <= ruleset_limits.NUMBER:
-        yield f"takes a dc or a rank from 0 to {ruleset_limits.NUMBER}"
+    if not 0 <= (effect.dc or effect.rank or 0) <= schema.NUMBER:
+        yield f"takes a dc or a rank from 0 to {schema.NUMBER}"
     if not effect.results:
         yield "needs a success or a failure"
     if effect.repeated and (effect.opposed_by or not (effect.stat and effect.failure and all(effect.steps))):
@@ -224,3 +224,58 @@ def _effect_problems(effect: Effect) -> Iterator[str]:
         yield "can be cumulative only if it is repeated"
     if effect.rank is None and any(each.drains and not each.points for each in effect.results):
         yield "needs points for its drain, or else a rank"
+
+
+def check_spells(ruleset: Ruleset) -> None:
+    typed = dict[str, str]()
+    for name, spell in ruleset.spells.items():
+        key = f"spells.{name}"
+        for word in (name, *spell.spellings):
+            check_name(key, word, spaces=True)
+            if typed.setdefault(word, name) != name:
+                raise fault(key, f"shares the name {word} with {typed[word]}")
+        for tag in spell.tags:
+            check_name(f"{key}.tags", tag, spaces=True)
+        if spell.save:
+            check_stat(f"{key}.save", spell.save)
+        saved = spell.success or Result()
+        given = filter(None, [spell.gives, spell.foes_get, saved.gives])
+        check_among(key, given, ruleset.rules, "a condition or a level")
+        check_among(f"{key}.lowers", filter(None, [spell.lowers]), ["any", *keys("ABILITY")], "an ability")
+        if problem := next(_problems(ruleset, spell, saved), None):
+            raise fault(key, problem)
+
+
+def _problems(ruleset: Ruleset, spell: Spell, saved: Result) -> Iterator[str]:
+    rule, harms = ruleset.rules.get(spell.gives), bool(spell.dice and not spell.lowers)
+    is_buff = bool(rule and rule.buff)
+    if not (spell.dice or spell.gives):
+        yield "needs dice, or a condition that it gives"
+    if spell.dice and not SPELL_DICE.fullmatch(spell.dice):
+        yield 'takes plain dice or a number, as in dice = "1d6" or dice = "1d4+1"'
+    if not spell.dice and (spell.times or spell.plus or spell.lowers):
+        yield "needs dice for times, plus or lowers"
+    if not harms and (spell.missiles or spell.repeats or spell.energy or saved.damage_percent is not None):
+        yield "needs dice of damage for missiles, repeats, energy or damage_percent"
+    if spell.missiles and spell.rays:
+        yield "can have missiles or rays, and not both"
+    if bool(spell.success or spell.repeated) > bool(spell.save) or bool(spell.save) > bool(spell.success or rule):
+        yield "needs a save together with what hangs on it: success, or a condition that it gives"
+    if saved != Result(saved.damage_percent, saved.gives, saved.rounds):
+        yield "takes only damage_percent, gives and rounds in success"
+    if not is_buff and (spell.repeated or spell.lowers):
+        yield "must give a condition with buff = true, for repeated or lowers"
+    if rule and rule.helpful and (harms or (spell.save and not spell.foes_get)):
+        yield "gives a helpful condition, so it can have neither damage nor a save"
+    if spell.rounds and (is_buff or not rule):
+        yield "takes rounds only for a condition that is not a buff. A buff has its own duration"
+    if not all(map(_are_dice, filter(None, [spell.rounds, saved.rounds]))):
+        yield 'takes rounds as a number or dice, as in "1d4"'
+
+
+def _are_dice(text: str) -> bool:
+    try:
+        parse_expression(text)
+    except Refusal:
+        return False
+    return True

@@ -4,7 +4,7 @@ from dataclasses import field
 from typing import Any
 
 from bot.storage.codec import from_text
-from bot.values import immutable
+from grammar.values import immutable
 
 
 @immutable

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.rules.characters import Character
 from bot.rules.state import CampaignSettings, Encounter, OpenRolls
-from bot.values import immutable
+from grammar.values import immutable
 
 MacroKey = tuple[int, str]  # a user, and the macro's name
 _NO_ROLLS = (0,) * 20

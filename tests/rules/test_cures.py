@@ -2,9 +2,8 @@ import pytest
 
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
-from bot.rules.cures import cured, mended_by
 from bot.rules.marks import marked
-from bot.rules.recovery import rested
+from bot.rules.recovery import cured, mended_by, rested
 from bot.rules.sheets import Sheet
 from bot.rulesets import ruleset_for
 

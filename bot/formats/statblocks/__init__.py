@@ -16,14 +16,22 @@ from bot.formats.statblocks.cleaning import cleaned
 from bot.formats.statblocks.columns import split_columns
 from bot.formats.statblocks.creature import Creature
 from bot.formats.statblocks.omissions import name_omissions_in
-from bot.formats.statblocks.other_games import refuse_other_games
 from bot.formats.statblocks.saves import main_lines
 from bot.rules import limits
 from bot.rules.characters import Character
 from bot.rules.naming import checked_name
 from grammar.refusal import Refusal
+from grammar.text import typeable
 
 _MARKUP = re.compile(r"<\?xml|</[A-Za-z][\w:.-]*>|<[A-Za-z][\w:.-]* [\w:.-]+=[\"']|\{\s*\"\w+\": ?")
+_GAMES = {
+    "fifth edition": re.compile(
+        r"(?i)\b(?:weapon|spell) attack: ?[+-]\d+ to hit|\battack roll: ?[+-]\d|\bchallenge:? [\d/]+ \([\d,]+ xp\)"
+        r"|\bpassive perception \d"
+    ),
+    "fourth edition": re.compile(r"\bHP \d+; Bloodied \d|\bAC \d+[;,] Fortitude \d+, Reflex \d"),
+    "Pathfinder second edition": re.compile(r"(?s)\b(?:Creature|CREATURE) -?\d+\b.{0,1500}?\bAC \d+.{0,200}?\bHP \d"),
+}
 
 
 def read(text: str, fallback_name: str = "") -> Imported:
@@ -53,7 +61,7 @@ def read_creatures(text: str, fallback_name: str = "") -> list[Creature]:
 def read_named(name: str, text: str) -> Creature:
     """One block, from a file that says whose it is."""
     text = re.sub(" {2,}", " ", cleaned(text))
-    refuse_other_games(text)
+    _refuse_other_games(text)
     lines = main_lines(text)
     if not name.strip() or not lines:
         return read_creatures(text, name)[0]
@@ -71,7 +79,7 @@ def _counted(found: Iterable[Creature]) -> list[Creature]:
 def _creatures(text: str, fallback_name: str) -> Iterator[Creature]:
     if _MARKUP.search(text):
         raise Refusal("That has XML or JSON among its text. Import such a file by itself, with nothing around it.")
-    refuse_other_games(text)
+    _refuse_other_games(text)
     by_age, text = dragons.split_tables(text)
     for colour, tables in by_age:
         yield from dragons.read(colour, tables)
@@ -88,3 +96,17 @@ def _read_block(block: Block) -> Creature:
     creature = reader(block)
     name_omissions_in(creature, block.text, is_d20=reader is d20.read)
     return creature
+
+
+def _refuse_other_games(text: str) -> None:
+    game = next((title for title, pattern in _GAMES.items() if pattern.search(text)), None)
+    if game is None:
+        return
+    name = re.split(r"\n|\t| (?:Creature|CREATURE|Level) -?\d", text.strip())[0].strip()
+    armor = re.search(r"\b(?:Armou?r Class|AC):?\s(\d\d?)\b", text)
+    raise Refusal(
+        f"That is a {game} stat block, whose figures are on another scale, so I do not convert it. "
+        "Enter it by hand with a Toughness of your choice, and then use /weapon add.",
+        example=f"/character add {typeable(name) if len(name) <= 40 else 'Brute'} toughness 5 "
+        f"defense {armor[1] if armor else 12}",
+    )

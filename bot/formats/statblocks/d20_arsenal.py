@@ -1,18 +1,17 @@
-"""A d20 creature's listed attacks as saved weapons, and its full attack as a routine."""
+"""A d20 creature's listed attacks as saved weapons, with riders such as `plus paralysis`, and its full attack."""
 
 import re
 from dataclasses import replace
 
 from bot.formats.statblocks.creature import Creature
-from bot.formats.statblocks.d20_attacks import Listed
-from bot.formats.statblocks.d20_damage import read_harm
-from bot.formats.statblocks.riders import names_of, stated_loss
-from bot.formats.statblocks.scanning import doubtful
+from bot.formats.statblocks.d20_attacks import Listed, read_harm
+from bot.formats.statblocks.scanning import doubtful, flat
 from bot.formats.statblocks.weapons import damage_of, singular, weapon
 from bot.rules import limits
 from bot.rules.attacks import Attack, Part, Routine, RoutineStep, reach_of
-from bot.rules.effects import Effect, avoidance
+from bot.rules.effects import Effect, Loss, Result, avoidance, harm, infliction
 from bot.rules.naming import checked_name
+from grammar.lexicon import spellings
 from grammar.lexicon.weapons import energy_tags
 from grammar.refusal import Refusal
 
@@ -21,6 +20,15 @@ _REFLEX = re.compile(r"(?i)ref(?:lex)? DC (\d\d?),? (?:(negates)|(?:for )?half)"
 _A_POWER = re.compile(r"(?:\d+d\d+ )?(?!crit|plus )[a-z][a-z -]+")  # and not a stray figure
 _OFFERS = {"trip": "free trip", "grab": "free grab", "improved grab": "free grab"}
 _EPIC = 6  # the least enhancement
+_ABILITY = r"(str|dex|con|int|wis|cha)(?:ength|terity|stitution|elligence|dom|risma)?\b"
+_POINTS = r"([1-9]d[1-9]\d?|[1-9])"
+_LOSS = re.compile(rf"{_POINTS} {_ABILITY}(?: (damage|drain))?")
+_PARALYSIS = re.compile(r"\bparalysis \(([1-9]d[1-9]\d?(?:\+\d)?|[1-9]) rounds?, (?:fort )?dc (\d\d?)\)")
+_ENERGY_DRAIN = re.compile(rf"\benergy drain \({_POINTS} (?:negative )?levels?, (?:fort )?dc \d\d?\)")
+_POISON = re.compile(
+    r"\bpoison \(ex\):? (?:injury|contact), fort(?:itude)? dc (\d\d?), initial (and secondary )?damage "
+    r"([^,.;]{1,30})(?:, secondary damage ([^,.;]{1,30}))?\."
+)
 
 
 def arm(creature: Creature, single: list[Listed], full: list[Listed]) -> None:
@@ -128,7 +136,7 @@ def _weapon(creature: Creature, listed: Listed) -> Attack | None:
     if harm is None or len(listed.hits) > limits.SWINGS:
         creature.leave_out(doubtful(name[:40], listed.damage))
         return None
-    riders = {each: effect for each in harm.extras if (effect := creature.riders.get(each) or stated_loss(each))}
+    riders = {each: effect for each in harm.extras if (effect := creature.riders.get(each) or _stated_loss(each))}
     if not harm.dice and not riders:
         reason = f" ({listed.damage[:40]}), which does no damage" if listed.damage else ", which has no damage given"
         creature.leave_out(name[:40] + reason)
@@ -159,7 +167,7 @@ def _note_extras(creature: Creature, name: str, extras: list[str], riders: dict[
         elif extra in creature.riders:
             creature.played.add(extra)
         elif extra in riders:
-            creature.played |= names_of(riders[extra])
+            creature.played |= _names_of(riders[extra])
             remark = f"The block gives no save against {extra} on {singular(name)}, so it has none."
             creature.remarks += [remark] * (remark not in creature.remarks)
         else:
@@ -173,3 +181,40 @@ def _qualities(listed: Listed) -> list[str]:
     is_touch = listed.is_touch or bool(re.search(r"^touch\b|\btouch$", listed.name))  # and not a ghost touch sword
     holds = {"magic": listed.enhancement > 0, "epic": listed.enhancement >= _EPIC, "touch": is_touch}
     return [*(tag for tag, is_so in holds.items() if is_so), *aligned, *listed.tags]
+
+
+def described_riders(text: str) -> dict[str, Effect]:
+    """By the name that an attack gives each. One that is described twice, in two ways, is in doubt."""
+    plain, found = flat(text).lower(), dict[str, Effect]()
+    if paralysis := _only(_PARALYSIS, plain):
+        found["paralysis"] = infliction("fort", int(paralysis[2]), "paralysed", paralysis[1])
+    if drain := _only(_ENERGY_DRAIN, plain):
+        found["energy drain"] = harm("", 0, Result(losses=(Loss("negative level", drain[1]),)))
+    if poison := _only(_POISON, plain):
+        first, later = _loss(poison[3]), _loss(poison[3] if poison[2] else poison[4] or "")
+        if first and later:
+            found["poison"] = harm("fort", int(poison[1]), first, later, poison=True)
+    return found
+
+
+def _only(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
+    return pattern.search(text) if len(set(pattern.findall(text))) == 1 else None
+
+
+def _loss(text: str) -> Result | None:
+    found = _LOSS.fullmatch(text)
+    return found and Result(losses=(Loss(found[3] or "damage", found[1], found[2]),))
+
+
+def _stated_loss(text: str) -> Effect | None:
+    """As in `1d4 Wisdom drain`."""
+    result = _loss(text)
+    return harm("", 0, result) if result else None
+
+
+def _names_of(effect: Effect) -> set[str]:
+    """What Special Attacks may call a loss, such as `wisdom drain`."""
+    losses = [loss for result in effect.results for loss in result.losses]
+    return {
+        f"{word} {each.type}" for word, key in spellings("ABILITY").items() for each in losses if key == each.ability
+    }

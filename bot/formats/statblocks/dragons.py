@@ -10,8 +10,7 @@ from bot.formats.statblocks.creature import Creature
 from bot.formats.statblocks.qualities import read_qualities
 from bot.formats.statblocks.saves import save_lines
 from bot.formats.statblocks.scanning import doubtful, flat
-from bot.formats.statblocks.special_attacks import breath
-from bot.formats.statblocks.unplayed import name_unplayed
+from bot.formats.statblocks.special_attacks import breath, name_unplayed
 from bot.formats.statblocks.weapons import damage_of, weapon
 from bot.rules.attacks import Routine, RoutineStep, Uses
 from bot.rules.naming import checked_name

@@ -1,25 +1,31 @@
-"""A d20 block's special attacks. One is saved as a weapon if its own entry gives its figures, and is named if not."""
+"""A d20 block's powers. One is saved as a weapon if its own entry gives its figures, and is named if not."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.formats.statblocks.creature import Creature
-from bot.formats.statblocks.d20_damage import read_harm
+from bot.formats.statblocks.d20_attacks import read_harm
+from bot.formats.statblocks.qualities import immunities_in, without_figures
 from bot.formats.statblocks.scanning import flat, split_outside, unbracketed
-from bot.formats.statblocks.unplayed import name_unplayed, power_name
 from bot.formats.statblocks.weapons import damage_of, singular, weapon
 from bot.rules.attacks import Attack, Uses
 from bot.rules.effects import avoidance
+from bot.rulesets import ruleset_for
 from grammar.lexicon.weapons import ENERGIES, energy_tags, settled
 from grammar.refusal import Refusal
 
 # As in `rend 2d6+9`, `rend (2 claws, 2d6+9)` and `constrict (1d4+4)`.
 _FOLLOW_UP = re.compile(r"(rend|constrict) \(?(?:(?:2 )?([a-z ]{1,30}), )?(\d+d\d[^()]{0,60})\)?\.?")
+_SENSES = re.compile(r"vision\b|\b(?:blind ?s(?:ense|ight)|(?:tremor|life|electricity )sense|scent|see in darkness)\b")
+_NO_POWER = re.compile(r"(?:also )?see (?:text|below)$|none$|traits$|resistances?(?: to)?$")
+_OF_A_SWARM = ("weapon damage", "half damage from slashing and piercing")
+_FIGURES = re.compile(r"^[+-]\d+ | [+-]?\d.*")
 
 
 def read_special_attacks(creature: Creature, field: str) -> None:
     for entry in map(flat, split_outside(field.lower(), "[,;]")):
-        if power_name(entry) in creature.played or _read_breath(creature, entry) or _read_follow_up(creature, entry):
+        if _power_name(entry) in creature.played or _read_breath(creature, entry) or _read_follow_up(creature, entry):
             continue
         name_unplayed(creature, entry)
         if re.match(r"(?!none$|sneak attack \(?\+?\d+d6)[a-z]", entry):
@@ -61,3 +67,34 @@ def _read_follow_up(creature: Creature, entry: str) -> bool:
         if found[1] == "rend" and singular(each.name) == singular(found[2] or "claw"):
             creature.arm(replace(each, tags=settled([*each.tags, "rending"])))
     return creature.arm(saved)
+
+
+def name_unplayed(creature: Creature, field: str) -> None:
+    """`field` is a list of special attacks or qualities, whose figures the sheet already has."""
+    immunities, rest = immunities_in(without_figures(field))
+    for kind in immunities:
+        if not _is_played(creature, "swarm" if kind in _OF_A_SWARM else f"immune {kind}"):
+            creature.name_power(f"immunity to {kind}")
+    if "magic" in immunities:  # only its prose says which spells still work
+        creature.name_power("exceptions to its immunity to magic")
+    for name in _names(rest):
+        flag = "swarm" if name in _OF_A_SWARM else name.removesuffix(" traits")
+        if not _is_played(creature, flag) and not name.endswith(" subtype"):
+            creature.name_power(name)
+
+
+def _names(field: str) -> Iterator[str]:
+    for entry in split_outside(field.lower(), "[,;]"):
+        name = _power_name(entry)
+        if re.match("[a-z0-9]", name) and not _SENSES.search(name) and not _NO_POWER.match(name):
+            yield name
+
+
+def _power_name(entry: str) -> str:
+    """`trample`, of `Trample 2d8+15 (DC 22)`."""
+    return _FIGURES.sub("", re.sub(r"^and\b", "", flat(unbracketed(entry)).lower().strip(" .")).strip())
+
+
+def _is_played(creature: Creature, flag: str) -> bool:
+    ruleset = ruleset_for("save")
+    return flag in creature.flags and bool(ruleset.trait_key(flag) or ruleset.protection_in(flag))
