@@ -10,7 +10,6 @@ from bot.game.checks import make_called_check, task_of, with_effort
 from bot.game.context import Context
 from bot.game.open_rolls import leave_owed, offer_chances, roll_buttons, roll_call
 from bot.game.recording import record, record_secret
-from bot.game.undoing import patch_back
 from bot.replies.checks import CheckResult, checks_reply, logged_check
 from bot.replies.reply import Reply
 from bot.replies.text import Line, clipped
@@ -22,7 +21,7 @@ from bot.rules.checks import fails_unrolled, is_save
 from bot.rules.pending import CalledCheck, Recovery
 from bot.rules.rerolls import chance_after
 from bot.rules.rollers import Entered
-from bot.storage.entries import LogText, Undo
+from bot.storage.entries import LogText
 from grammar.lexicon import KNOWN_STATS
 from grammar.parser import Expectation
 from grammar.refusal import Refusal
@@ -110,9 +109,7 @@ def roll_checks(
     if line.secret:
         reply = checks_reply(ruleset, [each for _, each in results], context.caller.id, context.viewer, ())
         account = LogText("A secret roll", subjects=tuple(each.id for each in characters))
-        return record_secret(
-            context, reply, account, Undo(patch_back(context.draft)) if context.draft.touched else None
-        )
+        return record_secret(context, reply, account)
     exposes = (
         [*characters, *others * bool(line.faces[1:] or line.helpers or line.takes or line.opposing_bonus is not None)]
         if entered.resists or line.modifier or (line.bonus, line.opposing_bonus) != (None, None)

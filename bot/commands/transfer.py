@@ -16,6 +16,7 @@ from bot.replies.history import log_text
 from bot.replies.reply import Reply
 from bot.replies.transfers import ImportResult, export_reply, import_reply
 from bot.replies.viewer import TABLE
+from bot.rules.characters import Condition
 from bot.storage.writing import LOG_LIMIT
 from bot.workers.job import Job
 from grammar.refusal import Refusal
@@ -54,14 +55,22 @@ async def import_file(context: Context, line: ImportLine) -> Reply:
     return replace(own, private=True, buttons=[*own.buttons, reply.buttons[-1]])
 
 
+def _holds_a_secret(seen: set[int], condition: Condition) -> bool:
+    """Whether it keeps a hidden attacker's figures: the DC of a save or a hold, or damage that is still to come."""
+    if condition.again and condition.turn_of not in seen:
+        return True
+    if condition.dc is not None and condition.other is not None and condition.other not in seen:
+        return True
+    return any(each and each.secret for each in (condition.hold, condition.due, condition.lingers))
+
+
 def _archive(context: Context) -> Archive:
     """All that the caller may see. GMs are left out: they belong to a server, and not to the game."""
     draft, viewer = context.draft, context.viewer
     cast = {key: each for key, each in draft.characters.items() if viewer.sees(each)}
-    if not viewer.is_gm:  # an Affliction keeps its DC, which may be a hidden attacker's
-        cast = {
-            key: each.without(lambda condition: condition.hold and condition.hold.secret) for key, each in cast.items()
-        }
+    if not viewer.is_gm:
+        holds_a_secret = partial(_holds_a_secret, set(cast))
+        cast = {key: each.without(holds_a_secret) for key, each in cast.items()}
     owed = tuple(
         each
         for each in draft.open_rolls.owed

@@ -40,8 +40,11 @@ def log_entry(context: Context, account: LogText, undo: Undo | None, draft: Draf
     return draft.entry.number, context.stamp
 
 
-def record_secret(context: Context, reply: Reply, account: LogText, undo: Undo | None = None) -> Reply:
+def record_secret(context: Context, reply: Reply, account: LogText) -> Reply:
     """Anyone can read the line behind a public reply. So the roller is answered in private, beside a stub."""
+    _release_holds(context)
+    drop_spoiled_chances(context.draft)
+    undo = Undo(patch_back(context.draft)) if context.draft.touched else None
     entry = log_entry(context, replace(account, details=reply.text, readers=context.draft.charter.gms), undo)
     again = [Button("Roll again", ButtonKind.AGAIN, entry)] if account.again else []
     reply.buttons += again

@@ -120,3 +120,23 @@ async def test_a_table_that_has_lost_its_gm_is_warned_that_nothing_is_hidden(tab
     assert "anyone can see" in (await table.play("character edit Shade hidden", OWNER)).text
     await table.play("character add Imp hidden")
     assert (await table.store.load(HERE)).charter.gms == ()
+
+
+@pytest.mark.parametrize(
+    ("system", "line"),
+    [
+        ("save", "attack fort 765 or 1 dex damage then 2 dex damage by Shade vs Knight"),
+        ("mm3e", "attack damage 765 secondary effect autohit by Shade vs Knight"),
+    ],
+)
+async def test_a_players_export_leaves_out_what_a_hidden_attack_has_still_to_do(table, system, line):
+    await table.play(f"campaign system {system}\n{line}", GM)
+    assert "765" in (await table.play("export", GM)).file.content.decode()
+    assert "765" not in leaks(await table.play("export", OWNER))
+
+
+async def test_a_reroll_cannot_take_back_what_a_later_secret_check_did(table):
+    await table.play("campaign system true20\ncharacter edit Knight conviction 2", GM)
+    await table.play("attack +5 lethal vs Knight rolled 12", GM)
+    await table.play("check Knight: will 30 or prone secret", GM, dice=[2])
+    assert "nothing to reroll" in await table.refusal("reroll Knight", GM)
