@@ -75,8 +75,15 @@ def penalty_words(ruleset: Ruleset, character: Character) -> str:
     penalty = _penalties(ruleset, character)
     costs = ", ".join(f"{value} vs {kind}" for kind, value in penalty.items() if value)
     if costs and len(set(penalty.values())) == 1:
-        return f"{min(penalty.values())} {'on thresholds' if ruleset.attacker_rolls else 'on saves'}"
+        return f"{min(penalty.values())} {_penalised(ruleset)}"
     return costs
+
+
+def _penalised(ruleset: Ruleset) -> str:
+    """What a penalty for every type of damage counts on."""
+    if ruleset.attacker_rolls:
+        return "on thresholds"
+    return "on saves" if ruleset.typed_damage else "vs damage"
 
 
 def _words(ruleset: Ruleset, hits: dict[str, int], costs: str) -> tuple[str, str]:
@@ -103,7 +110,7 @@ def _cost_of(ruleset: Ruleset, name: str, count: int) -> str:
         return ""
     on_all = len(costs) == len(ruleset.roll.results) and len(set(costs.values())) == 1
     kind, cost = min(costs.items(), key=lambda pair: pair[1])
-    return f"{cost} on saves" if on_all else f"{cost} vs {kind}"
+    return f"{cost} {_penalised(ruleset)}" if on_all else f"{cost} vs {kind}"
 
 
 def _gauge(ruleset: Ruleset, name: str, count: int, figure: str = "") -> Gauge:

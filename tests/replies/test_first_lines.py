@@ -85,8 +85,8 @@ async def test_a_cure_says_what_it_removed(table, line, title):
 async def test_each_system_keeps_its_own_terms(table):
     await table.play(HEROES)
     punch = "attack damage 6 hit +8 by Moth vs Slab"
-    assert (await table.play(punch, dice=[10, 10])).title == "Moth hits Slab: bruised, now -1 on saves"
-    assert (await table.play(punch, dice=[10, 5])).title == "Moth hits Slab: dazed, now -2 on saves"
+    assert (await table.play(punch, dice=[10, 10])).title == "Moth hits Slab: bruised, now -1 vs damage"
+    assert (await table.play(punch, dice=[10, 5])).title == "Moth hits Slab: dazed, now -2 vs damage"
     assert "dazed removed" in (await table.play("action Slab: recover")).title
     await table.play("campaign system true20")
     assert (await table.play("attack +6 lethal vs Slab", dice=[10])).title.startswith("The attack hits Slab: hurt, now")
