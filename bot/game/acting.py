@@ -13,13 +13,16 @@ from grammar.text import typeable
 _ENTRIES_SEARCHED = 200
 
 
-def require_able(context: Context, characters: Iterable[Character], to: str, with_anyway: str) -> None:
+def require_able(context: Context, characters: Iterable[Character], to: str, with_anyway: str = "") -> None:
     """`with_anyway` is the line with which the GM could overrule this."""
     owing = owing_a_save(context.ruleset, context.draft.open_rolls.owed)
     for character in characters:
         if reason := active_conditions(context.ruleset, character).idle:
-            message = f"{character.name} is {reason}, and cannot {to}. The GM can overrule that with “anyway”."
-            raise Refusal(message, example="", choices=[Choice("Anyway", with_anyway)] if with_anyway else [])
+            message = f"{character.name} is {reason}, and cannot {to}."
+            if not with_anyway:
+                raise Refusal(message, example="")
+            message += " The GM can overrule that with “anyway”."
+            raise Refusal(message, example="", choices=[Choice("Anyway", with_anyway)])
         if character.id in owing:
             message = f"{character.name} owes a save, and cannot {to} until it is rolled."
             raise Refusal(message, example=f"/save {typeable(character.name)}")

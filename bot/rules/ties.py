@@ -82,15 +82,26 @@ def _loosened(
 ) -> tuple[Character, Character]:
     """The first of these conditions that `one` has ends, on both sides."""
     name = next((name for name in names if any(each.name == name for each in one.conditions)), None)
-    rule = ruleset.rules[name] if name else None
-    ended = {name, rule and rule.mutual} if rule and rule.mutual else {name}
-    freed = other.without(lambda each: each.name in ended and each.other in (one.id, None) and rule and rule.mutual)
-    return one.without(lambda each: each.name == name), freed
+    if name and (mutual := ruleset.rules[name].mutual):  # with the hold goes all that rested on it, such as a pin
+        other = other.without(lambda each: each.name in (*names, mutual) and each.other in (one.id, None))
+    return one.without(lambda each: each.name == name), other
+
+
+def _is_let_go(ruleset: Ruleset, condition: Condition, cast: Mapping[int, Character]) -> bool:
+    """Whether it is one side of a hold, or rests on one as a pin does, and the other side has ended."""
+    if condition.other is None or (rule := rule_of(ruleset, condition)) is None:
+        return False
+    rules = [rule, *filter(None, map(ruleset.rules.get, rule.includes))]
+    needed, other = {each.mutual for each in rules if each.mutual}, cast.get(condition.other)
+    return bool(needed) and (other is None or needed.isdisjoint(active_conditions(ruleset, other).active))
 
 
 def lapsed(ruleset: Ruleset, holder: Character, cast: Mapping[int, Character]) -> list[Character]:
-    """Both sides of each hold that has ended, because the holder cannot act or the other is no longer held."""
+    """Both sides of each hold that has ended, because the holder cannot act or the other side of it is gone."""
     changed = list[Character]()
+    if let_go := [each for each in holder.conditions if _is_let_go(ruleset, each, cast)]:
+        holder = holder.without(let_go.__contains__)
+        changed.append(holder)
     for hold in [each for each in holder.conditions if (rule := rule_of(ruleset, each)) and rule.needs_action]:
         held = cast.get(hold.other or 0)
         freed = held and _released(ruleset, held, holder.id)

@@ -173,3 +173,20 @@ async def test_a_hidden_foes_totals_stay_hidden(table):
     await table.play(f"campaign gm me\ncharacter edit Orm grapple +77 hidden\ncharacter edit Hild owner {OWNER}", GM)
     reply = await table.play("attack Hild grapples Orm", OWNER, dice=[15, 15, 5])
     assert reply.title == "Hild fails to grapple Orm" and not {"77", "82"} & set(reply.text.split())
+
+
+@pytest.mark.parametrize("line", ["action Hild: escape rolled 18/2", "condition remove Hild: grappling"])
+async def test_a_pin_ends_when_the_pinner_escapes_or_lets_go(table, line):
+    await table.play("attack Hild grapples Orm nat 15 rolled 15/5\nattack Hild grapples Orm rolled 15/5")
+    pinned = await table.state()
+    assert "pinned" not in (await table.play(line)).text.replace("who was pinned", "")
+    assert await conditions(table, "Hild", "Orm") == [[], []]
+    await table.play("undo")
+    assert await table.state() == pinned
+
+
+async def test_anyway_is_suggested_only_where_it_can_be_typed(table):
+    await table.play("condition add Tove: paralysed")
+    assert "anyway" in await table.refusal("attack club by Tove vs Orm")
+    refusal = await table.refusal("check Hild: bluff 15 helped by Tove")
+    assert ("cannot help" in refusal, "anyway" in refusal) == (True, False)
