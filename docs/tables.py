@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from bot.commands import CATALOG
-from bot.replies.traits import figures, spell_words
+from bot.replies.traits import spell_words, trait_figures
 from bot.rules.ruleset import Ruleset
 from bot.rules.traits import Trait
 from bot.rulesets import ruleset_for
@@ -55,7 +55,7 @@ def rules(system: str, kind: str, but: str = "") -> Rows:
 def spells(system: str) -> Rows:
     ruleset = ruleset_for(system)
     for name, spell in sorted(ruleset.spells.items()):
-        does = re.sub(r"energy, which [^.]*", "energy", spell_words(ruleset, spell))  # the page says that once
+        does = re.sub(r"energy, which [^.]*", "energy", spell_words(spell))  # the page says that once
         if spell.gives == name:
             buff = _does(ruleset, name, ruleset.conditions[name])
             does = does.replace(f"It gives {name}.", buff).replace(f"It gives {name}, and", f"{buff} It gives")
@@ -63,7 +63,7 @@ def spells(system: str) -> Rows:
 
 
 def _does(ruleset: Ruleset, name: str, row: Trait) -> str:
-    worked = figures(ruleset, name, row)
+    worked = trait_figures(ruleset, row)
     if not row.meaning:
         return " ".join(worked)
     return " ".join([row.meaning, *(each for each in worked if each.startswith(("It lasts", "It cancels")))])

@@ -15,6 +15,7 @@ from bot.game.context import Context
 from bot.replies.characters import StateChange
 from bot.replies.reply import Reply, Tone
 from bot.replies.viewer import TABLE
+from bot.rules import limits
 from bot.rules.active_conditions import active_conditions, has_fallen
 from bot.rules.characters import Character
 from bot.rules.conditions import after_action, check_can_take, first_borne, without_condition
@@ -31,8 +32,6 @@ from grammar.scanner import Scanner
 from grammar.slots.reading import as_note
 from grammar.syntax import ActionLine, AttackLine, CheckLine, Name, NamesLine
 from grammar.text import name_key, quoted, typeable
-
-_CHOICES = 10
 
 
 def _act(context: Context, characters: Sequence[Character], line: NamesLine | ActionLine) -> None:
@@ -80,7 +79,7 @@ async def _contest(context: Context, line: AttackLine) -> Reply:
         named = context.names.find_list((*line.attackers, *line.targets))
         able = [each for each in everyone.values() if each not in named and not has_fallen(ruleset, each)]
         able.sort(key=lambda each: bool(points_of(ruleset, each)))  # heroes are less likely foes
-        foes = [each.name for each in able if TABLE.knows(each)][:_CHOICES]
+        foes = [each.name for each in able if TABLE.knows(each)][: limits.CHOICES]
         choices = [Choice(name, printed(replace(line, foe=Name(name, typeable(name) != name)))) for name in foes]
         raise Refusal("That helps an ally against a foe. Which foe?", choices=choices)
     return cast(Reply, await attack.run(context, line))
@@ -131,15 +130,17 @@ async def action(context: Context, line: ActionLine | AttackLine) -> Reply:
     subjects = context.names.find_list(line.targets, in_fight=True) if line.targets else characters
     after = [_done_to(context, draft.characters[each.id], line) for each in subjects]
     if rule.check:
-        for each in after:
-            draft.put(each)
+        draft.put_all(after)
         check = CheckLine(stat=Name(rule.check), faces=line.faces, label=spent and f"for a {point_name(ruleset)}")
         return roll_checks(context, check, after, lambda each: False)
     deed = f"spend a {point_name(ruleset)} on “{name}”" if spent else f"take the {name} action"
-    deed += " for {}" * bool(line.targets) + f" ({line.purpose.text})".replace("{}", "()") * bool(line.purpose)
+    if line.targets:
+        deed += " for {}"
+    if line.purpose:
+        deed += f" ({line.purpose.text})".replace("{}", "()")  # braces in a deed stand for its targets
     after, remark = _with_its_purpose(context, after, line)
-    is_seen = all(map(TABLE.sees, characters))
-    change = StateChange(deed, after, Tone.PLAIN, spent * is_seen, remark, doers=characters)
+    working = spent if all(map(TABLE.sees, characters)) else ""
+    change = StateChange(deed, after, Tone.PLAIN, working, remark, doers=characters)
     return record_states(context, change)
 
 
@@ -186,15 +187,13 @@ def _power_named(character: Character, line: ActionLine) -> str:
 def _check_fits(line: ActionLine, rule: ActionRule | None) -> None:
     if line.purpose and (rule is None or rule.purposes is None):
         raise Refusal(f"I could not read {cited(line.purpose.text)} there.", choices=[as_note(line.purpose.at)])
-    extras = {
-        "is not done to another character": line.targets and not (rule and rule.for_another),
-        "has no die": line.faces and not (rule and rule.check),
-        f"does nothing about being {line.condition}": line.condition
-        not in ("", line.action, *((*rule.heals, *rule.ends) if rule else ()))
-        and not line.with_a_point,
-    }
-    if reason := next((reason for reason, is_extra in extras.items() if is_extra), None):
-        raise Refusal(f"That action {reason}.", example="")
+    if line.targets and not (rule and rule.for_another):
+        raise Refusal("That action is not done to another character.", example="")
+    if line.faces and not (rule and rule.check):
+        raise Refusal("That action has no die.", example="")
+    lifted = (*rule.heals, *rule.ends) if rule else ()
+    if line.condition not in ("", line.action, *lifted) and not line.with_a_point:
+        raise Refusal(f"That action does nothing about being {line.condition}.", example="")
 
 
 def _done_to(context: Context, character: Character, line: ActionLine) -> Character:

@@ -108,11 +108,12 @@ async def attack(context: Context, line: AttackLine) -> Reply:
     waits = (lambda target: False) if bound.entered.resists else context.waits_for_player
     had_reminders = _reminded(ruleset, cast_before.values())
     resolution = resolve(ruleset, actions, targets, roller, draft.now, waits)
-    for character in resolution.cast.values():
-        draft.put(character)
-    notices = [
-        f"{counted(resolution.spared, 'swing')} at the dead {'were' if resolution.spared > 1 else 'was'} not made."
-    ] * bool(resolution.spared)
+    draft.put_all(resolution.cast.values())
+    notices, remarks = [], list(bound.remarks)
+    if spared := resolution.spared:
+        notices.append(f"{counted(spared, 'swing')} at the dead {'were' if spared > 1 else 'was'} not made.")
+    if roller.unused != NOTHING_ENTERED and resolution.results[0].outcome != MISS:
+        remarks.append("An entered die was not needed.")
     if option := next(iter(_reminded(ruleset, resolution.cast.values()) - had_reminders), None):
         notices.append(f"That is left to the table. To have me apply it, the GM sets /campaign rule {option} on.")
     result = ActionResult(
@@ -121,9 +122,7 @@ async def attack(context: Context, line: AttackLine) -> Reply:
         resolution.cast,
         context.caller.id,
         note=line.note,
-        remarks=bound.remarks
-        + ["An entered die was not needed."]
-        * (roller.unused != NOTHING_ENTERED and resolution.results[0].outcome != MISS),
+        remarks=remarks,
         notices=notices,
         summoned=[(each, context.creatures.home_of(each) if each.sheet.weapons else "") for each in joined.values()],
         left_out=bound.left_out,
@@ -243,8 +242,8 @@ def record_strikes(
 
 @Control(ButtonKind.REPEAT)
 async def attack_again(context: Context, number: int, stamp: int) -> LineToPlay:
-    entry = await context.store.entry(context.draft.id, number)
-    if entry is None or entry.account.repeat is None or entry.account.stamp != stamp:
+    entry = await context.stamped_entry(number, stamp)
+    if entry is None or entry.account.repeat is None:
         raise Refusal("That is too old: it has left the log.")
     if entry.user != context.caller.id:  # the line may be secret, and "my" character is another to someone else
         context.permissions.require_gm("repeat someone else's attack")

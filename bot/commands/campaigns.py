@@ -30,16 +30,12 @@ async def _of_the_server(context: Context) -> list[Heading]:
     return await context.store.headings(context.place, context.draft.guild)
 
 
-async def _within_reach(context: Context) -> list[Heading]:
-    return await within_reach(context, await _of_the_server(context))
-
-
 async def _of_this_channel(context: Context) -> list[Heading]:
     return [each for each in await _of_the_server(context) if is_here(context, each)]
 
 
 async def _suggest_names(context: Context, expected: Expectation) -> list[str]:
-    headings = [] if expected.so_far else await _within_reach(context)
+    headings = [] if expected.so_far else await within_reach(context, await _of_the_server(context))
     return [heading.charter.name for heading in headings if context.permissions.may_run(heading.charter)]
 
 
@@ -71,7 +67,7 @@ async def new(context: Context, typed: Name) -> Reply:
 
 async def _find(context: Context, line: CampaignLine) -> Heading:
     """This channel's campaign of that name, else one of the server's that the caller may run."""
-    headings, name = await _within_reach(context), line.name
+    headings, name = await within_reach(context, await _of_the_server(context)), line.name
     if line.id is not None or line.channel is not None:
         key = line.id if line.channel is None else await context.store.played_in(line.channel)
         found = [each for each in headings if each.id == key]

@@ -66,9 +66,9 @@ async def cast(context: Context, line: CastLine) -> Reply:
     roller, context.acts = context.roller(bound.entered), True
     waits = (lambda target: False) if bound.entered.resists else context.waits_for_player
     resolution = resolve_cast(ruleset, caster, bound.swings, roller, draft.now, waits)
-    for character in resolution.cast.values():
-        draft.put(character)
-    is_unused = roller.unused != NOTHING_ENTERED and resolution.results[0].outcome != MISS
+    draft.put_all(resolution.cast.values())
+    if roller.unused != NOTHING_ENTERED and resolution.results[0].outcome != MISS:
+        remarks.append("An entered die was not needed.")
     joined = [each for each in resolution.cast.values() if each.id not in draft.before.characters]
     result = ActionResult(
         ruleset,
@@ -77,7 +77,7 @@ async def cast(context: Context, line: CastLine) -> Reply:
         context.caller.id,
         "Cast",
         line.note,
-        remarks=[*bound.remarks, *remarks, *["An entered die was not needed."] * is_unused],
+        remarks=[*bound.remarks, *remarks],
         notices=[
             f"On {each.target.name} it cancels {old.name}, which leaves neither."
             for each in resolution.results

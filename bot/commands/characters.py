@@ -219,8 +219,7 @@ async def edit(context: Context, line: SheetLine) -> Reply:
     if line.rename:
         remarks.append([italic(f"Renamed from {edited[0].name}.")])
         edited = [_renamed(context, edited, line.rename)]
-    for character in edited:
-        context.draft.put(character)
+    context.draft.put_all(edited)
     return record_sheets(context, SheetChange("Edited", edited, remarks, characters), source)
 
 

@@ -110,11 +110,11 @@ def roll_checks(
         reply = checks_reply(ruleset, [each for _, each in results], context.caller.id, context.viewer, ())
         account = LogText("A secret roll", subjects=tuple(each.id for each in characters))
         return record_secret(context, reply, account)
-    exposes = (
-        [*characters, *others * bool(line.faces[1:] or line.helpers or line.takes or line.opposing_bonus is not None)]
-        if entered.resists or line.modifier or (line.bonus, line.opposing_bonus) != (None, None)
-        else ()
-    )
+    exposes = list[Character]()
+    if entered.resists or line.modifier or line.bonus is not None or line.opposing_bonus is not None:
+        exposes += characters
+        if line.faces[1:] or line.helpers or line.takes or line.opposing_bonus is not None:
+            exposes += others
     return record_checks(context, results, exposes=exposes)
 
 

@@ -32,8 +32,7 @@ _STILL_SHOWN = 5
 
 def record_states(context: Context, change: StateChange, *, exposes: bool = False) -> Reply:
     """Save the characters, and show how they now stand. `exposes` says that the line holds their numbers."""
-    for character in change.characters:
-        context.draft.put(character)
+    context.draft.put_all(change.characters)
     ruleset, before = context.ruleset, context.draft.before.characters
     render = partial(state_reply, ruleset, change, before)
     reply = render(GM_VIEW)
@@ -189,6 +188,5 @@ async def rest(context: Context, line: RestLine) -> Reply:
         reply.lines[:0] = event_lines(context.ruleset, saves, viewer)
         return reply
 
-    for character in changed:
-        draft.put(character)
+    draft.put_all(changed)
     return record(context, render, changed, shown=change.doers, secret=clock.has_secret_dc)

@@ -36,7 +36,7 @@ def _step_out(context: Context, line: NamesLine, waiting: Waiting, summary: str)
     if len(line.note) > limits.TRIGGER:
         raise Refusal(f"What it waits for can be at most {limits.TRIGGER} characters long.")
     named = [each for each in named if not active_conditions(context.ruleset, each).idle] or named
-    require_able(context, named, waiting, "")
+    require_able(context, named, waiting)
     clock = clock_for(context)
     after = TurnOrder(clock, fight).step_out({each.id for each in named}, waiting, line.note)
     return record_turn(context, clock, after, summary, named, exposes=named if line.note else ())
@@ -63,7 +63,7 @@ def _step_in(context: Context, fight: Encounter, named: list[Character]) -> Repl
     for character in named:
         if not ((seat := fight.seat_of(character.id)) and seat.waiting):
             raise Refusal(f"{character.name} has not delayed or readied.", example="/initiative show")
-    require_able(context, named, "act", "")
+    require_able(context, named, "act")
     clock = clock_for(context)
     after = TurnOrder(clock, fight).step_in([each.id for each in named])
     return record_turn(context, clock, after, "Acting now: {}", named)
@@ -81,7 +81,8 @@ def _own_waiting(context: Context, fight: Encounter) -> list[Character]:
         raise Refusal("Nobody of yours has delayed or readied.", example="/initiative delay")
     if groups[1:]:
         choices = [
-            Choice(context.viewer.names(group), ", ".join(quoted(each.name) for each in group)) for group in groups[:10]
+            Choice(context.viewer.names(group), ", ".join(quoted(each.name) for each in group))
+            for group in groups[: limits.CHOICES]
         ]
         raise Refusal(f"Who acts: {listed((each.label for each in choices), 'or')}?", choices=choices)
     return groups[0]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from bot.commands.about import credits_page, host_links, privacy_page
+from bot.commands.conditions import usual_conditions
 from bot.commands.starting import first_steps
 from bot.commands.word_help import rule_words, word_page
 from bot.config import Policy
@@ -168,8 +169,7 @@ def rules_page(ruleset: Ruleset) -> Reply:
 
 
 def conditions_page(ruleset: Ruleset) -> Reply:
-    given_by_actions = {action.gives for action in ruleset.actions.values()}
-    rules = sorted((name, rule) for name, rule in ruleset.rules.items() if rule.listed and name not in given_by_actions)
-    lines: list[Line] = [[bold(f"{name.capitalize()}."), f" {rule.meaning}"] for name, rule in rules]
+    names = sorted(usual_conditions(ruleset))
+    lines: list[Line] = [[bold(f"{name.capitalize()}."), f" {ruleset.rules[name].meaning}"] for name in names]
     own: Line = ["Any other is your own: ", code("/condition add Ann: force field toughness +4 10 rounds")]
     return Reply(f"Conditions in {ruleset.title}", [*lines, own])

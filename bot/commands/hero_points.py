@@ -30,25 +30,19 @@ def spending(context: Context, characters: Sequence[Character]) -> tuple[list[Ch
     if dead := next((each for each in characters if active_conditions(ruleset, each).dead), None):
         raise Refusal(f"{dead.name} is dead.", example="")
     after = [after_spending(ruleset, each) for each in characters]
-    for each in after:
-        context.draft.put(each)
-    return (
-        after,
-        f"{capitalized(point_name(ruleset))}s left: {listed(str(points_of(ruleset, each)) for each in after)}.",
-    )
+    context.draft.put_all(after)
+    left = listed(str(points_of(ruleset, each)) for each in after)
+    return after, f"{capitalized(point_name(ruleset))}s left: {left}."
 
 
 def shake_off(context: Context, characters: Sequence[Character], name: str) -> Reply:
     ruleset, rule = context.ruleset, context.ruleset.rerolls
     if rule and not rule.removes:
         raise Refusal(f"Here a {rule.name} does not remove that. /help rules lists its uses.", example="")
-    if rule is None or name not in rule.removes:
-        raise Refusal(
-            f"A {rule.name} can remove {listed(rule.removes, 'or')}."
-            if rule
-            else f"{ruleset.title} has no hero points.",
-            example="",
-        )
+    if rule is None:
+        raise Refusal(f"{ruleset.title} has no hero points.", example="")
+    if name not in rule.removes:
+        raise Refusal(f"A {rule.name} can remove {listed(rule.removes, 'or')}.", example="")
     if lacking := next((each for each in characters if name not in active_conditions(ruleset, each).gained), None):
         raise Refusal(f"{lacking.name} is not {name}.", example="/status")
     characters, spent = spending(context, characters)

@@ -17,8 +17,8 @@ _ROOM_FOR_MARKERS = 100
 
 @Control(ButtonKind.DETAILS)
 async def details(context: Context, number: int, stamp: int = 0) -> Reply:
-    entry = await context.store.entry(context.draft.id, number)
-    if entry is None or entry.account.details is None or entry.account.stamp != stamp:
+    entry = await context.stamped_entry(number, stamp)
+    if entry is None or entry.account.details is None:
         raise Refusal("That is too old: it has left the log.")
     if not context.viewer.opens(entry):
         raise Refusal(

@@ -84,7 +84,7 @@ async def system_clicked(context: Context, number: int) -> LineToPlay:
     system = next((name for name in systems_for(context.draft.charter.own_rules) if number_for(name) == number), None)
     if system is None:
         raise Refusal("That system is no longer here.", example="/campaign system")
-    return LineToPlay(f"/campaign system {system}", lambda reply: reply)
+    return LineToPlay(f"/campaign system {system}")
 
 
 def _suggest_rules(context: Context, expected: Expectation) -> Iterable[str]:
@@ -109,10 +109,8 @@ async def set_rule(context: Context, line: RuleLine) -> Reply:
         return rules_reply(ruleset)
     context.permissions.require_gm("set house rules")
     # The campaign's own system comes first. Another's rule is kept for the day that the campaign plays it.
-    name, options = (
-        line.name.key,
-        {key: option for each in (*built_in(), ruleset) for key, option in each.options.items()},
-    )
+    options = {key: option for each in (*built_in(), ruleset) for key, option in each.options.items()}
+    name = line.name.key
     if name not in options:
         hint = did_you_mean(name, options) or f" There are {listed(options)}."
         raise Refusal(f"There is no rule called {cited(line.name.text)}.{hint}", at=line.name.at)

@@ -99,7 +99,8 @@ def _kept(context: Context, name: Name) -> Character:
 async def remove(context: Context, name: Name) -> Reply:
     leaving = _kept(context, name)
     context.library_write = LibraryWrite(context.caller.id, removed=[leaving.name])
-    return _with_copy(context, removed_reply(context.ruleset, leaving), [leaving])
+    reply = _reply(f"Removed {leaving.name} from your library", sheet_lines(context.ruleset, leaving), [leaving])
+    return _with_copy(context, reply, [leaving])
 
 
 @Command(
@@ -107,7 +108,8 @@ async def remove(context: Context, name: Name) -> Reply:
 )
 async def list_kept(context: Context, name: Name) -> Reply:
     if name:
-        return shown_reply(context.ruleset, _kept(context, name))
+        kept = _kept(context, name)
+        return _reply(kept.name, [*sheet_lines(context.ruleset, kept), _how_to_add(kept)], [kept])
     library = context.creatures.library
     return library_reply(context.ruleset, [each for name in library.names if (each := library.get(name_key(name)))])
 
@@ -131,14 +133,6 @@ def kept_reply(ruleset: Ruleset, kept: Sequence[Character], replaced: Sequence[C
         lines.append([bold(f"That replaces your earlier {listed((each.name for each in replaced), most=10)}.")])
         lines += [] if replaced[1:] else sheet_lines(ruleset, replaced[0])
     return _reply(f"Saved {listed((each.name for each in kept), most=3)} to your library", lines, kept, Tone.GOOD)
-
-
-def removed_reply(ruleset: Ruleset, character: Character) -> Reply:
-    return _reply(f"Removed {character.name} from your library", sheet_lines(ruleset, character), [character])
-
-
-def shown_reply(ruleset: Ruleset, character: Character) -> Reply:
-    return _reply(character.name, [*sheet_lines(ruleset, character), _how_to_add(character)], [character])
 
 
 def library_reply(ruleset: Ruleset, kept: Sequence[Character]) -> Reply:

@@ -37,13 +37,13 @@ def add_offers(context: Context, result: ActionResult, viewer: Viewer, reply: Re
 
 @Control(ButtonKind.OFFER)
 async def offer_taken(context: Context, number: int, stamp: int, attacker: int, target: int, what: int) -> LineToPlay:
-    entry, cast = await context.store.entry(context.draft.id, number), context.draft.characters
-    if entry is None or entry.account.stamp != stamp or entry.undone or not {attacker, target} <= cast.keys():
+    entry, cast = await context.stamped_entry(number, stamp), context.draft.characters
+    if entry is None or entry.undone or not {attacker, target} <= cast.keys():
         raise Refusal("That offer no longer stands.", example="")
     context.permissions.require_control([cast[attacker]], "take its follow-up")
     await act_once(context, (stamp, attacker, target, what), number)
     names = {each.name: False for each in cast[attacker].sheet.weapons} | dict.fromkeys(context.ruleset.maneuvers, True)
     for name, is_maneuver in names.items():
         if number_for(name) == what:
-            return LineToPlay(_line(FollowUp(cast[attacker], cast[target], name, is_maneuver)), lambda reply: reply)
+            return LineToPlay(_line(FollowUp(cast[attacker], cast[target], name, is_maneuver)))
     raise Refusal("That offer no longer stands.", example="")

@@ -35,38 +35,27 @@ def contested(
         raise Refusal(f"One command can roll at most {limits.TARGETS} checks.")
     if helpers and starters[1:]:
         raise Refusal("Name the one character whom the others help.", example="")
-    require_able(context, helpers, "help", "")
+    require_able(context, helpers, "help")
     check_dice_fit(entered, 1 + len(helpers) + len(opponents) * (not line.passive))
-    in_order = [*helpers, *list(starters) * (line.total is None and not line.takes), *opponents]
-    context.permissions.require_control(in_order[: len(line.faces)], "enter its die")
-    theirs = [
-        (
-            each,
-            CalledCheck(
-                "check",
-                _opposing_stat(context, line, task.stat, opponents),
-                takes=10 * line.passive,
-                bonus=line.opposing_bonus,
-            ),
-        )
-        for each in opponents
-    ]
-    roller = context.roller(entered)
-    sides = contest(ruleset, task, starters, helpers, theirs, roller)
-    results = [
-        (
-            each.task,
-            concluded(context, each.character, each.task, each.roll, roller)._replace(part=each.part, tie=each.tie),
-        )
-        for each in sides
-    ]
+    rolling = starters if line.total is None and not line.takes else []
+    context.permissions.require_control([*helpers, *rolling, *opponents][: len(line.faces)], "enter its die")
+    theirs = []
+    if opponents:
+        stat = _opposing_stat(context, line, task.stat, opponents)
+        opposing = CalledCheck("check", stat, takes=10 if line.passive else 0, bonus=line.opposing_bonus)
+        theirs = [(each, opposing) for each in opponents]
+    roller, results = context.roller(entered), []
+    for side in contest(ruleset, task, starters, helpers, theirs, roller):
+        result = concluded(context, side.character, side.task, side.roll, roller)
+        results.append((side.task, result._replace(part=side.part, tie=side.tie)))
     return results, [*helpers, *opponents]
 
 
 def _opposing_stat(context: Context, line: CheckLine, stat: str, opponents: Sequence[Character]) -> str:
     if line.opposing:
         return stat_of(context, line.opposing, opponents) if line.opposing_bonus is None else line.opposing.text
-    if usual := context.ruleset.checks.opposed_by.get(stat, stat * (stat in spellings("ABILITY"))):
+    itself = stat if stat in spellings("ABILITY") else ""
+    if usual := context.ruleset.checks.opposed_by.get(stat, itself):
         return usual
     choices = [Choice(stat_title(stat), printed(replace(line, opposing=line.stat)))]
     raise Refusal("Say what the other side rolls, after its name.", example="", choices=choices)

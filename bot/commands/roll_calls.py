@@ -43,11 +43,10 @@ async def call_clicked(context: Context, number: int, stamp: int, *chance: int) 
 
 async def _checks_since(context: Context, number: int, stamp: int) -> list[LoggedCheck]:
     """Oldest first, from the call on. None for an attack, or a call that is undone or too far back to follow."""
-    campaign = context.draft.before
-    count = campaign.last_entry - number + 1
+    count = context.draft.before.last_entry - number + 1
     if not 0 < count <= _ENTRIES_SEARCHED:
         return []
-    entries = await context.store.entries(campaign.id, up_to=campaign.last_entry, count=count)
+    entries = await context.latest_entries(count)
     if not any(each.account.stamp == stamp and each.account.checks and not each.undone for each in entries):
         return []
     return [check for each in reversed(entries) if not each.undone for check in each.account.checks]

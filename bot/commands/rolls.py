@@ -14,7 +14,7 @@ from bot.replies.reply import Button, ButtonKind, Reply
 from bot.replies.rolls import rolls_reply, rolls_summary
 from bot.replies.viewer import TABLE
 from bot.storage.entries import LogText
-from grammar.dice_nodes import Number, added, check_dice_count, references_in
+from grammar.dice_nodes import added, check_dice_count, references_in
 from grammar.limits import REPEATS
 from grammar.parser import Expectation
 from grammar.refusal import Refusal
@@ -58,8 +58,8 @@ async def roll_dice(context: Context, lines: tuple[RollLine, ...]) -> Reply:
 
 @Control(ButtonKind.AGAIN)
 async def again(context: Context, number: int, stamp: int = 0) -> Reply:
-    draft, entry = context.draft, await context.store.entry(context.draft.id, number)
-    if entry is None or entry.account.again is None or entry.account.stamp != stamp:
+    draft, entry = context.draft, await context.stamped_entry(number, stamp)
+    if entry is None or entry.account.again is None:
         raise Refusal("That roll is too old to repeat.")
     account = entry.account
     if account.details is not None and entry.user != context.caller.id:
@@ -71,22 +71,17 @@ async def again(context: Context, number: int, stamp: int = 0) -> Reply:
     subjects, rolls = (draft.characters[key] for key in account.subjects), []
     for text in entry.account.again.split("\n"):
         written = parse_saved_roll(text)
-        rolls.append(
-            with_stats(context, written, next(subjects))
-            if any(references_in(written.written))
-            else BoundRoll(written, written)
-        )
+        has_stats = any(references_in(written.written))
+        rolls.append(with_stats(context, written, next(subjects)) if has_stats else BoundRoll(written, written))
     return _roll(context, rolls)
 
 
 def _roll(context: Context, rolls: Sequence[BoundRoll]) -> Reply:
     if sum(each.roll.options.repeats for each in rolls) > REPEATS:
         raise Refusal(f"A line can make at most {REPEATS} rolls.")
-    check_dice_count(
-        reduce(added, [each.roll.expression for each in rolls for _ in range(each.roll.options.repeats)])
-        if rolls[1:]
-        else Number(0)
-    )
+    if rolls[1:]:
+        repeated = [each.roll.expression for each in rolls for _ in range(each.roll.options.repeats)]
+        check_dice_count(reduce(added, repeated))
     results = [(each.roll, rolling.roll(each.roll, context.dice)) for each in rolls]
     characters, caller = [each.character for each in rolls if each.character], context.caller
     reply = rolls_reply(results, context.ruleset, caller.id if context.clicked else None, characters)

@@ -21,6 +21,7 @@ from bot.replies.characters import StateChange, state_reply
 from bot.replies.checks import CheckResult, recovery_words
 from bot.replies.reply import ButtonKind, Reply, Tone
 from bot.replies.text import agreeing
+from bot.rules import limits
 from bot.rules.active_conditions import active_conditions, in_force
 from bot.rules.attacks import Attack, Damage
 from bot.rules.attempts import AttackResult
@@ -51,7 +52,7 @@ def choose_character(context: Context, line: CheckLine, candidates: Iterable[int
     if not mine:
         raise refusal
     if mine[1:]:
-        choices = [Choice(each.name, f"{quoted(each.name)} {line.stat.at.line}") for each in mine[:10]]
+        choices = [Choice(each.name, f"{quoted(each.name)} {line.stat.at.line}") for each in mine[: limits.CHOICES]]
         raise Refusal(f"For whom: {listed((each.name for each in mine), 'or')}?", choices=choices)
     return mine[0]
 
@@ -154,11 +155,9 @@ def roll_owed(context: Context, batch: Sequence[PendingRoll], entered: Entered) 
         for each in batch
         if not isinstance(each.task, Hit) and (result := make_check(context, target.id, each.task, roller, each.struck))
     ]
-    return (
-        record_checks(context, results, exposes=exposes)
-        if results
-        else _nothing_to_roll(context, target, "have recovered already")
-    )
+    if not results:
+        return _nothing_to_roll(context, target, "have recovered already")
+    return record_checks(context, results, exposes=exposes)
 
 
 def _nothing_to_roll(context: Context, target: Character, deed: str) -> Reply:
@@ -171,10 +170,8 @@ def resist_blows(context: Context, target: Character, batch: Sequence[PendingRol
     has_passed = False
     for owed in batch:
         if isinstance(blow := owed.task, Hit) and not active_conditions(ruleset, target).dead:
-            swing, attacker = (
-                AttackAttempt("swing", Attack("", blow.effects, words=blow.words, tags=blow.tags)),
-                draft.characters.get(owed.attacker or 0),
-            )
+            swing = AttackAttempt("swing", Attack("", blow.effects, words=blow.words, tags=blow.tags))
+            attacker = draft.characters.get(owed.attacker or 0)
             resistance = resist(ruleset, blow, target, roller, owed.struck.place if owed.struck else draft.now)
             strikes.append(AttackResult(swing, attacker, target, blow, resistance=resistance))
             after = strikes[-1].after

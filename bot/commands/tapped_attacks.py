@@ -22,7 +22,7 @@ from bot.game.context import Context
 from bot.game.taps import Extras, Options, Taps, extra_option, named_option, numbers
 from bot.game.vocabulary import CampaignTable
 from bot.replies.reply import Option
-from bot.replies.traits import figures
+from bot.replies.traits import trait_figures
 from bot.replies.uses import uses_words
 from bot.rules.active_conditions import active_conditions
 from bot.rules.attacks import Attack, Routine, reach_of
@@ -61,7 +61,7 @@ async def attack_line(context: Context, taps: Taps) -> str:
         if isinstance(extra, Character):
             attackers = [extra]
         else:
-            swings = _with(ruleset, swings, extra, *_pick_details(context, taps, attackers[0], saved, extra))
+            swings = _with(swings, extra, *_pick_details(context, taps, attackers[0], saved, extra))
     extras: list[Option] = []
     if taps.used_up:
         context.need_thread()  # each try costs about as much as an attack
@@ -115,7 +115,7 @@ def _lends_itself(ruleset: Ruleset, saved: Attack | Routine, contest: Maneuver) 
 
 def meaning_of(ruleset: Ruleset, name: str) -> str:
     maneuver = ruleset.maneuvers[name]
-    return maneuver.meaning or " ".join(figures(ruleset, name, replace(maneuver, most=None, forbids={})))
+    return maneuver.meaning or " ".join(trait_figures(ruleset, replace(maneuver, most=None, forbids={})))
 
 
 def _maneuver_option(ruleset: Ruleset, name: str, saved: Attack | Routine) -> Option:
@@ -142,9 +142,7 @@ def _pick_details(
     return number, off_hand
 
 
-def _with(
-    ruleset: Ruleset, swings: Sequence[SwingLine], name: str, number: int, off_hand: str
-) -> tuple[SwingLine, ...]:
+def _with(swings: Sequence[SwingLine], name: str, number: int, off_hand: str) -> tuple[SwingLine, ...]:
     maneuvers = (*swings[0].maneuvers, (name, number))
     return tuple(replace(each, maneuvers=maneuvers) for each in (*swings, *[SwingLine(off_hand)] * bool(off_hand)))
 
@@ -161,7 +159,7 @@ def _can_add(
     if name in dict(swings[0].maneuvers) or (maneuver.alone and (swings[1:] or swings[0].switches)):
         return False
     off_hand = next(iter(_off_hands(attackers[0], swings[0].weapon)), "") * ("pairs weapons" in maneuver.does)
-    tried = _with(context.ruleset, swings, name, int(bool(maneuver.most)), off_hand)
+    tried = _with(swings, name, int(bool(maneuver.most)), off_hand)
     return any(_open_targets(context, tried, attackers, _some_of(foes)))
 
 

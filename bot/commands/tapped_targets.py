@@ -32,7 +32,7 @@ def whose_turn(context: Context, key: int) -> list[Character]:
 def able_among(context: Context, characters: Sequence[Character]) -> list[Character]:
     """Of those whose turn it is. If none can act, the refusal says why."""
     able = list(filter(context.permissions.controls, able_now(context)))
-    require_able(context, able or characters, "act", "")
+    require_able(context, able or characters, "act")
     return able
 
 
@@ -60,8 +60,7 @@ def pick_one(context: Context, taps: Taps, question: str, among: Sequence[Charac
 
 async def lately(context: Context) -> list[LogText]:
     """What has been done in the last few turns, the newest first."""
-    campaign = context.draft.before
-    entries = await context.store.entries(campaign.id, up_to=campaign.last_entry, count=_ENTRIES_SEARCHED)
+    entries = await context.latest_entries(_ENTRIES_SEARCHED)
     return [each.account for each in entries if each.account.acted and not each.undone]
 
 

@@ -79,7 +79,7 @@ async def _pick_spell(context: Context, taps: Taps, caster: Character) -> str:
     """A sheet lists no spells, so all are offered that it has a slot for. Those that it tapped lately get buttons."""
     ruleset, left = context.ruleset, slots_left(caster)
     spells = {
-        named_option(name, name.capitalize(), spell_words(ruleset, spell)): name
+        named_option(name, name.capitalize(), spell_words(spell)): name
         for name, spell in sorted(ruleset.spells.items())
         if not (left and spell.level) or any(left[spell.level - 1 :])
     }

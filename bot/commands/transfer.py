@@ -92,7 +92,7 @@ async def export(context: Context, kind: str) -> Reply | SlowAnswer:
     finish = partial(export_reply, campaign.charter.name, kind, len(archive.characters) < len(context.names.everyone()))
     if kind == "log":
         context.need_thread()
-        entries = await context.store.entries(campaign.id, up_to=campaign.last_entry, count=2 * LOG_LIMIT)
+        entries = await context.latest_entries(2 * LOG_LIMIT)
         return finish(log_text(campaign, entries, context.viewer))
     job = (
         Job(jobs.write_campaign, (archive,), "That export")

@@ -50,8 +50,7 @@ def _save_clock(
 ) -> tuple[list[PendingRoll], list[RerollOffer]]:
     """Returns the rolls that it leaves to players, and the failures that they may roll again."""
     draft, before = context.draft, context.draft.encounter
-    for character in clock.cast.values():
-        draft.put(character)
+    draft.put_all(clock.cast.values())
     draft.encounter = encounter
     is_same_fight = before and encounter and before.id == encounter.id
     if not is_same_fight and any(each.struck for each in draft.open_rolls.owed):

@@ -72,8 +72,8 @@ async def _bad_count(context: Context, count: int, message: str, instead: int) -
 @Control(ButtonKind.UNDO)
 async def undo_clicked(context: Context, number: int, stamp: int = 0) -> Reply:
     context.need_thread()
-    entry = await context.store.entry(context.draft.id, number)
-    if entry is None or entry.account.stamp != stamp:
+    entry = await context.stamped_entry(number, stamp)
+    if entry is None:
         raise Refusal("That command is no longer in the log, so I left everything alone.", example="/log")
     return await _undo_alone(context, entry)
 

@@ -75,11 +75,9 @@ def _holders(context: Context, names: Names, to: str) -> list[Character]:
 
 def _suggest_saved(context: Context, expected: Expectation) -> Iterable[str]:
     holder = context.names.exactly((expected.last("NAME") or Name()).text)
-    if (
-        holder is None
-        or expected.last("TEXT")
-        or not (context.permissions.controls(holder) and context.viewer.sees(holder))
-    ):
+    if holder is None or expected.last("TEXT"):
+        return ()
+    if not (context.permissions.controls(holder) and context.viewer.sees(holder)):
         return ()
     return [in_a_line(each.name) for each in holder.sheet.arsenal]
 

@@ -10,7 +10,7 @@ from bot.game.examples import style_of
 from bot.replies.gauges import HIT, WOUND
 from bot.replies.reply import Reply
 from bot.replies.text import Line, bold, code, small
-from bot.replies.traits import figures, spell_words
+from bot.replies.traits import spell_words, trait_figures
 from bot.rules.casting import is_helpful
 from bot.rules.options import chosen_values
 from bot.rules.ruleset import Offer, Ruleset
@@ -86,9 +86,7 @@ def _rows(ruleset: Ruleset, word: str, senses: Sequence[Sense]) -> Iterator[Entr
         if kind == "maneuver":
             maneuver = ruleset.maneuvers[name]
             number = f" {min(2, maneuver.most)}" if maneuver.most else ""
-            yield Entry(
-                _described(ruleset, "In an attack", name, maneuver), _example_of(ruleset, maneuver), name + number
-            )
+            yield Entry(_described(ruleset, "In an attack", maneuver), _example_of(ruleset, maneuver), name + number)
         elif kind == "action":
             action = ruleset.actions[name]
             needs_more = action.costs_a_point or action.ends or action.needs  # than a new character has
@@ -97,12 +95,12 @@ def _rows(ruleset: Ruleset, word: str, senses: Sequence[Sense]) -> Iterator[Entr
             level = ruleset.levels[name]
             level = replace(level, meaning=level.meaning or level.outcome_meaning)
             example = "/mark {hero} " + "2 " * (level.counted and level.boxes != 1) + "{word}"
-            yield Entry(_described(ruleset, f"Damage: {name}", name, level), "" if level.needs else example, name)
+            yield Entry(_described(ruleset, f"Damage: {name}", level), "" if level.needs else example, name)
         elif name not in ruleset.levels:
             rule = ruleset.conditions[name]
             named_too = _SUBJECTS.get(rule.takes, "")
             example = "/condition add {hero}: {word}" + named_too if rule.listed else ""
-            yield Entry(_described(ruleset, "A condition", name, rule), example, name)
+            yield Entry(_described(ruleset, "A condition", rule), example, name)
     for name in dict.fromkeys(each.value for each in senses if each.role == "SPELL"):
         spell = ruleset.spells[name]
         given = (
@@ -111,11 +109,11 @@ def _rows(ruleset: Ruleset, word: str, senses: Sequence[Sense]) -> Iterator[Entr
             + " dc 15" * bool(spell.save)
         )
         example = f"/cast {{word}}{given} by {{hero}}" + " on {foe}" * (not is_helpful(ruleset, spell))
-        yield Entry([[bold("A spell."), f" {spell_words(ruleset, spell)}"]], example, name)
+        yield Entry([[bold("A spell."), f" {spell_words(spell)}"]], example, name)
     if key := ruleset.trait_key(word):
         spelled = next((each for each in ruleset.traits[key].spellings if each.startswith(f"{key} ")), key)
         example = "/character edit {hero}: {word}" + " 5" * (key in KNOWN_STATS)
-        yield Entry(_described(ruleset, "On a sheet", key, ruleset.traits[key]), example, spelled)
+        yield Entry(_described(ruleset, "On a sheet", ruleset.traits[key]), example, spelled)
 
 
 def _example_of(ruleset: Ruleset, maneuver: Maneuver) -> str:
@@ -132,8 +130,8 @@ def _example_of(ruleset: Ruleset, maneuver: Maneuver) -> str:
     return "/action {hero}: {word} {foe}" if maneuver.action else _ATTACK
 
 
-def _described(ruleset: Ruleset, kind: str, name: str, trait: Trait) -> list[Line]:
-    worked = " ".join(figures(ruleset, name, trait))
+def _described(ruleset: Ruleset, kind: str, trait: Trait) -> list[Line]:
+    worked = " ".join(trait_figures(ruleset, trait))
     said = trait.meaning or worked or "By itself it changes no number."
     lines: list[Line] = [[bold(f"{kind}."), f" {said}"], *[small(worked)] * bool(trait.meaning and worked)]
     others = ((each, ruleset.all_traits.get(each)) for each in (*trait.includes, getattr(trait, "given_as", "")))
@@ -145,7 +143,7 @@ def _action(ruleset: Ruleset, name: str) -> list[Line]:
     does = [f"It removes a mark of {listed(action.heals, 'or')}, the first that it has."] * bool(action.heals)
     does += ["Once a fight."] * action.once_a_fight
     does += [f"It costs a {ruleset.rerolls.name}."] if action.costs_a_point and ruleset.rerolls else []
-    lines = _described(ruleset, "An action", name, ruleset.rules.get(action.gives) or Trait(action.meaning))
+    lines = _described(ruleset, "An action", ruleset.rules.get(action.gives) or Trait(action.meaning))
     return lines + [[" ".join(does)]] * bool(does)
 
 

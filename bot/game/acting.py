@@ -40,6 +40,5 @@ async def is_untouched(context: Context, fight: Encounter) -> bool:
     """Whether nobody has acted in this round. The log says so, or undoing one attack would touch the order."""
     if not fight.at_top:
         return False
-    campaign = context.draft.before
-    entries = await context.store.entries(campaign.id, up_to=campaign.last_entry, count=_ENTRIES_SEARCHED)
+    entries = await context.latest_entries(_ENTRIES_SEARCHED)
     return not any(each.account.acted == (fight.id, fight.round) and not each.undone for each in entries)

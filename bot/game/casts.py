@@ -27,8 +27,6 @@ from grammar.refusal import Choice, Refusal
 from grammar.syntax import CastLine, Name
 from grammar.text import checked_line, name_key, typeable
 
-_CHOICES = 10
-
 
 class BoundCast(NamedTuple):
     line: CastLine  # as it was understood, with its names in full
@@ -162,7 +160,7 @@ def _targets(context: Context, line: CastLine, caster: Character | None, *, hypo
             raise Refusal(f"Say whom {line.spell} is cast on: add on and a name.")
         if caster is None:
             able = (each for each in context.names.everyone() if context.permissions.controls(each))
-            likely = sorted(able, key=lambda each: not each.sheet.casts_spells)[:_CHOICES]
+            likely = sorted(able, key=lambda each: not each.sheet.casts_spells)[: limits.CHOICES]
             choices = [Choice(each.name, printed(replace(line, caster=_named(each)))) for each in likely]
             raise Refusal("Say who casts it, with by, or whom it is cast on, with on.", choices=choices)
         return [caster]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, cast
 
 from bot.game.context import Context
 from bot.game.examples import examples_for, style_of
-from bot.game.request import LineToPlay, SlowAnswer
+from bot.game.request import LineToPlay, Request, SlowAnswer
 from bot.game.vocabulary import CampaignTable
 from bot.replies.reply import ButtonKind, Reply
 from bot.rules.ruleset import Ruleset
@@ -106,6 +106,11 @@ class Catalog:
         if words[1:] and (full := f"{name} {words[1].key}") in self.commands:
             return full, line[words[1].at.end :].strip()
         return (name, line[words[0].at.end :].strip()) if name in self.top_level else ("", line)
+
+    def redirected(self, request: Request, line: str) -> Request:
+        """The request, with the line of a button or a choice. One with no slash is for the same command."""
+        command, text = self.split(line) if line.startswith("/") else (request.command, line)
+        return replace(request, command=command, text=text)
 
     def command_for(self, context: Context) -> Command:
         name, text = context.request.command, context.request.text

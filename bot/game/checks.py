@@ -149,8 +149,7 @@ def with_effort(
     if action is None or not action.check_bonus:
         raise Refusal(f"{ruleset.title} has no extra effort on a check. Give any modifier with its sign.", example="")
     strained = [after_action(ruleset, each, "effort", context.draft.now) for each in characters]
-    for each in strained:
-        context.draft.put(each)
+    context.draft.put_all(strained)
     return strained, replace(task, terms=(("extra effort", action.check_bonus),))
 
 
@@ -188,10 +187,8 @@ def concluded(
     if named := context.ruleset.checks.named.get(task.stat):
         told = _after_named(context, draft.characters[character.id], named, fails=fails)
         consequence = " and ".join(filter(None, [consequence, told]))
-    dc, untrained = (
-        roll.check.dc if roll else task.dc,
-        task.bonus is None and is_untrained(context.ruleset, character, task.stat),
-    )
+    dc = roll.check.dc if roll else task.dc
+    untrained = task.bonus is None and is_untrained(context.ruleset, character, task.stat)
     return CheckResult(character, task.stat, dc, roll, consequence, task.secret, task.label, untrained)
 
 

@@ -19,7 +19,7 @@ from bot.rules.characters import Character
 from bot.rules.rollers import NOTHING_ENTERED, Entered, TableRoller
 from bot.rules.ruleset import Ruleset
 from bot.storage.changes import Change
-from bot.storage.entries import ChannelMove, LoggedCheck
+from bot.storage.entries import ChannelMove, Entry, LoggedCheck
 from bot.storage.library import Library, LibraryWrite
 from bot.storage.records import Snapshot, new_id
 from bot.storage.store import Store
@@ -101,6 +101,15 @@ class Context:
 
     def waits_for_player(self, character: Character) -> bool:
         return character.owner is not None and self.ruleset.checks.players_roll
+
+    async def latest_entries(self, count: int) -> list[Entry]:
+        """Of the log, the newest first."""
+        return await self.store.entries(self.draft.id, up_to=self.draft.before.last_entry, count=count)
+
+    async def stamped_entry(self, number: int, stamp: int) -> Entry | None:
+        """The log entry that a button names. A number alone can come round again, after a restore."""
+        entry = await self.store.entry(self.draft.id, number)
+        return entry if entry and entry.account.stamp == stamp else None
 
     def weigh(self, pieces: int) -> None:
         """Say, before any die is rolled, how many characters or swings the command is about to work through."""

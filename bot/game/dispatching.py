@@ -37,8 +37,7 @@ async def _answer(catalog: Catalog, context: Context) -> Reply | SlowAnswer:
     answer = await catalog.controls[click.kind].run(context, *click.numbers)
     if not isinstance(answer, LineToPlay):
         return answer
-    command, text = catalog.split(answer.line)
-    context.request = replace(context.request, command=command, text=text)
+    context.request = catalog.redirected(context.request, answer.line)
     played = await _run(catalog, context)
     return answer.finish(played) if isinstance(played, Reply) else played
 
@@ -79,8 +78,7 @@ async def _take_answer(catalog: Catalog, context: Context, key: int, choice: int
     if any(name in name_key(line) and draft.names.get(name, was) != was for name, was in question.names.items()):
         raise Refusal("A name in that question has since passed to another character. Please type the line again.")
     upload = None if question.upload is None else File(question.upload_name, question.upload)
-    command, text = catalog.split(line) if line.startswith("/") else (question.command, line)
-    context.request = replace(context.request, command=command, text=text, upload=upload)
+    context.request = catalog.redirected(replace(context.request, command=question.command, upload=upload), line)
     context.consented = bool(consents)
     draft.answered = key
     context.save(draft)

@@ -80,6 +80,10 @@ class Draft:
             check_character(character, old)
             self.put_back(character)
 
+    def put_all(self, characters: Iterable[Character]) -> None:
+        for character in characters:
+            self.put(character)
+
     def put_back(self, character: Character) -> None:
         """For undo, which may bring back what an older release allowed."""
         old = self.characters.get(character.id)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.game.context import Context
+from bot.rules import limits
 from bot.rules.attacks import Attack
 from bot.rules.attempts import OWN_BONUS, OWN_MODIFIER
 from bot.rules.characters import Character
@@ -10,14 +11,11 @@ from bot.rules.effects import Effect
 from bot.rules.hits import AIMED_AT
 from bot.rules.maneuvers import effects_of, rank_of
 from bot.rules.pending import AttackAttempt
-from grammar import limits
 from grammar.printer import printed
 from grammar.prose import cited
 from grammar.refusal import Choice, Refusal
 from grammar.syntax import AttackLine
 from grammar.text import name_key
-
-_CHOICES = 10
 
 
 def with_figure(context: Context, line: AttackLine, swing: AttackAttempt, target: Character) -> AttackAttempt:
@@ -65,7 +63,7 @@ def _at_an_effect(
 
 def _which_power(context: Context, line: AttackLine, target: Character) -> Refusal:
     powers = [each.name for each in target.sheet.weapons if context.viewer.sees(target)]
-    choices = [_choice(name, replace(line, theirs=name)) for name in powers[:_CHOICES]]
+    choices = [_choice(name, replace(line, theirs=name)) for name in powers[: limits.CHOICES]]
     return Refusal("Against which power? Name it, or give effect rank and its number.", example="", choices=choices)
 
 

@@ -63,7 +63,7 @@ def by_power(context: Context, characters: Sequence[Character], power: HealingLi
     if others or power.faces[1:]:
         raise Refusal("Healing is one check, for one character.", example="")
     if user:
-        require_able(context, [user], "heal", "")
+        require_able(context, [user], "heal")
     rank = _healing_rank(user) if user and power.rank is None else power.rank
     if rank is None or abs(rank) > limits.STAT:
         raise Refusal(f"Give the power's rank, up to {limits.STAT:,}, as in healing 6.", example="")

@@ -65,8 +65,7 @@ def _renumbered(context: Context, imported: Imported, placed: Mapping[int, Chara
     here = ((each.id, placed.get(each.id) or context.draft.named(each.name)) for each in imported.characters)
     ids = {place: character.id for place, character in here if character}
     renumbered = {place: character.renumbered(ids) for place, character in placed.items()}
-    for character in renumbered.values():
-        context.draft.put(character)
+    context.draft.put_all(renumbered.values())
     return renumbered
 
 

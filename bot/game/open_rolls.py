@@ -80,11 +80,9 @@ def roll_buttons(
         first = next(each for each in owed if each.target == key)
         is_check = isinstance(first.task, CalledCheck) and not is_save(context.ruleset, first.task.stat)
         label = f"Roll {count} saves" if count > 1 else "Roll check" if is_check else "Roll save"
-        buttons.append(
-            Button(
-                f"{label}: {cast[key].name}" if named or len(targets) > 1 else label, ButtonKind.SAVE, (first.id,), True
-            )
-        )
+        if named or len(targets) > 1:
+            label += f": {cast[key].name}"
+        buttons.append(Button(label, ButtonKind.SAVE, (first.id,), primary=True))
     for chance in [each for each in chances if viewer.sees(cast[each.character])][:_BUTTONS]:
         label = f"{rerolls.name.capitalize() if rerolls else ''}: {cast[chance.character].name}"
         buttons.append(Button(label, ButtonKind.REROLL, (chance.id, chance.character)))

@@ -53,7 +53,7 @@ class LineToPlay(NamedTuple):
     """A control's answer, when it stands for a command. The line is played as if typed, with every check."""
 
     line: str
-    finish: Callable[[Reply], Reply]
+    finish: Callable[[Reply], Reply] = lambda reply: reply
 
 
 class Watcher:

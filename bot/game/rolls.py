@@ -27,7 +27,7 @@ from grammar.dice_nodes import (
 )
 from grammar.lexicon import KNOWN_STATS, stat_key
 from grammar.near_misses import did_you_mean
-from grammar.phrases import phrase_in
+from grammar.phrases import Phrase, phrase_in
 from grammar.prose import cited
 from grammar.refusal import Choice, Refusal
 from grammar.rolls import parse_saved_roll
@@ -94,10 +94,8 @@ def bind_roll(context: Context, line: RollLine) -> BoundRoll:
 def with_stats(context: Context, written: Roll, character: Character) -> BoundRoll:
     """The roll with a character's numbers in it. What modifies all checks counts once, where the roll is one."""
     context.permissions.require_sight([character])
-    ruleset, stats = (
-        context.ruleset,
-        {each.name: _stat(context, character, each, written) for each in references_in(written.written)},
-    )
+    ruleset = context.ruleset
+    stats = {each.name: _stat(context, character, each, written) for each in references_in(written.written)}
     is_check = any(dice.faces == D20 for dice in dice_in(written.written))
     saving = any(is_save(ruleset, stat) for stat in stats.values())
     rolled = next((stat for stat in stats.values() if is_save(ruleset, stat) == saving), "")
@@ -129,16 +127,7 @@ def _with_terms(expression: Expression, terms: Sequence[tuple[str, int]]) -> Exp
 def _whose(context: Context, line: RollLine, reference: Reference) -> Character:
     roster = context.names
     if line.by:
-        sizes = range(len(line.by), 0, -1)
-        size = next(
-            (
-                size
-                for size in sizes
-                if (roster.exactly(line.by[:size].text) or line.by[:size].key == "me")
-                and not any(word.is_number for word in line.by.words[size:][:1])
-            ),
-            len(line.by),
-        )
+        size = _name_length(context, line.by)
         return roster.find(Name(line.by[:size].text, line.by[:size].quoted, line.by[:size].at))
     known = {
         *KNOWN_STATS,
@@ -152,6 +141,15 @@ def _whose(context: Context, line: RollLine, reference: Reference) -> Character:
     return roster.require_own(
         lambda name: typed.replaced(f"{typed.text} by {name}") if typed else f"{context.request.text} by {name}"
     )
+
+
+def _name_length(context: Context, words: Phrase) -> int:
+    """How many of the words after `by` are a name. The rest are a label."""
+    for size in range(len(words), 0, -1):
+        is_name = context.names.exactly(words[:size].text) or words[:size].key == "me"
+        if is_name and not any(word.is_number for word in words.words[size : size + 1]):
+            return size
+    return len(words)
 
 
 def _squashed(name: str) -> str:

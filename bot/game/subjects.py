@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from bot.game.context import Context
+from bot.rules import limits
 from bot.rules.characters import Character
 from bot.rules.maneuvers import weapon_tag
 from grammar.lexicon.weapons import ENERGIES
@@ -12,7 +13,6 @@ from grammar.refusal import Choice, Refusal
 from grammar.text import name_key
 
 _RESISTIBLE = ("acid", "cold", "electricity", "fire", "sonic")
-_CHOICES = 10
 
 
 def subject_tag(context: Context, takes: str, bearer: Character, typed: str, line_for: Callable[[str], object]) -> str:
@@ -28,5 +28,5 @@ def subject_tag(context: Context, takes: str, bearer: Character, typed: str, lin
         raise Refusal(f"{bearer.name} has no saved weapon for it. /weapon add saves one.", example="")
     if chosen := options.get(typed or (offered[0] if len(offered) == 1 else "")):
         return chosen
-    choices = [Choice(each, printed(line_for(each))) for each in offered[:_CHOICES]]
+    choices = [Choice(each, printed(line_for(each))) for each in offered[: limits.CHOICES]]
     raise Refusal(f"For which {takes}: {listed(offered, 'or')}?", choices=choices)

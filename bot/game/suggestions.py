@@ -26,14 +26,12 @@ class Trial:
         if request.upload:  # its choices are all of its own making, and a file is slow to read
             return refusal
         distinct = {choice.line: choice for choice in reversed(refusal.choices)}
-        refusal.choices = tuple(
-            [
-                choice
-                for choice in refusal.choices
-                if distinct[choice.line] is choice
-                and (choice.consents or await self._leads_somewhere(request, choice.line, _FURTHER_QUESTIONS))
-            ]
-        )
+        useful = []
+        for choice in refusal.choices:
+            is_first = distinct[choice.line] is choice
+            if is_first and (choice.consents or await self._leads_somewhere(request, choice.line, _FURTHER_QUESTIONS)):
+                useful.append(choice)
+        refusal.choices = tuple(useful)
         if isinstance(refusal, Ambiguity) and not refusal.choices and self._first_fault:
             return Refusal(self._first_fault, example="")
         return refusal
@@ -43,9 +41,9 @@ class Trial:
         if cost > self._letters or line == asked.text:
             return False
         self._letters -= cost
-        command, text = self._catalog.split(line) if line.startswith("/") else (asked.command, line)
         context = self._fresh()
-        context.request = replace(asked, command=command, text=text, click=None)
+        context.request = self._catalog.redirected(replace(asked, click=None), line)
+        command = context.request.command
         context.dice = CountingSource(_SPARE_DICE)
         try:
             await dispatch(self._catalog, context)
@@ -54,11 +52,8 @@ class Trial:
         except Refusal as refusal:
             self._first_fault = self._first_fault or refusal.message
             for choice in refusal.choices if questions else ():
-                if (
-                    command != asked.command
-                    and choice.line.startswith("/")
-                    and not choice.line.startswith(f"/{command} ")
-                ):
+                is_elsewhere = choice.line.startswith("/") and not choice.line.startswith(f"/{command} ")
+                if is_elsewhere and command != asked.command:
                     continue  # a command that only sends the player on to a third is no answer
                 if choice.consents or await self._leads_somewhere(context.request, choice.line, questions - 1):
                     return True

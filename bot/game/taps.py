@@ -99,11 +99,10 @@ async def act_once(context: Context, tap: tuple[int, ...], since: int, size: int
 
     With a `size`, only that many of its numbers tell it from another.
     """
-    campaign = context.draft.before
-    count = campaign.last_entry - since
+    count = context.draft.before.last_entry - since
     if not 0 <= count <= _ENTRIES_SEARCHED:
         raise Refusal("That is too old. Start again from the turn or the tracker.", example="")
-    entries = await context.store.entries(campaign.id, up_to=campaign.last_entry, count=count) if count else []
+    entries = await context.latest_entries(count) if count else []
     if any(each.account.tap[:size] == tap[:size] and not each.undone for each in entries):
         raise Refusal("That has been done already.", example="/log")
     context.tap = tap

@@ -132,9 +132,9 @@ def _effect_meaning(ruleset: Ruleset, condition: Condition) -> str:
     if condition.modifiers and all(rule and rule.buff for rule in rules):
         return ""  # it has only its own modifiers, which are shown with it
     meaning = " ".join(rule.meaning if rule else "It is only shown, and changes no number." for rule in rules)
-    return meaning + " A new check as each of its turns ends can lift it." * bool(
-        condition.hold and condition.hold.is_due_each_turn
-    )
+    if condition.hold and condition.hold.is_due_each_turn:
+        meaning += " A new check as each of its turns ends can lift it."
+    return meaning
 
 
 def attackers_now(result: ActionResult, viewer: Viewer) -> list[Line]:

@@ -51,7 +51,7 @@ def _working(
     if result.dc_is_secret and not viewer.is_gm:
         return line
     if result.dc is not None:
-        verdict = ", ".join(filter(None, [margin_words(ruleset, roll, "succeeds"), degree_words(ruleset, roll.margin)]))
+        verdict = ", ".join(filter(None, [margin_words(roll, "succeeds"), degree_words(ruleset, roll.margin)]))
         verdict = f"a tie, {'won' if roll.succeeds else 'lost'} on {result.tie}" if result.tie else verdict
         line += [" vs ", bold(f"{'DC ' * (not is_opposed)}{result.dc}"), f": {verdict}"]
     elif roll.die.face in (1, 20) and not result.label.startswith("taking "):
@@ -186,11 +186,8 @@ def _data(result: CheckResult) -> dict[str, Any]:
     row: dict[str, Any] = {"target": result.character.name, "stat": result.stat}
     if result.roll is None:
         return row | ({"outcome": PENDING} if result.waits else {"success": False})
-    return (
-        row
-        | {"total": result.roll.total}
-        | ({} if result.dc is None else {"dc": result.dc, "success": result.roll.succeeds})
-    )
+    row["total"] = result.roll.total
+    return row if result.dc is None else row | {"dc": result.dc, "success": result.roll.succeeds}
 
 
 def recovery_words(ruleset: Ruleset, check: RecoveryCheck) -> str:

@@ -167,11 +167,8 @@ def loss_words(ruleset: Ruleset, loss: Loss) -> str:
 
 def lost_words(ruleset: Ruleset, lost: tuple[Lost, ...], *, is_seen: bool, shows_dice: bool = True) -> str:
     """`is_seen` is of the target, and the dice are the attacker's."""
-    words = (
-        points_words(ruleset, each.loss.name, each.points)
-        + f" ({each.loss.amount})" * (shows_dice and "d" in each.loss.amount)
-        if is_seen
-        else each.loss.name
-        for each in lost
-    )
+    words = []
+    for each in lost:
+        dice = f" ({each.loss.amount})" if shows_dice and "d" in each.loss.amount else ""
+        words.append(points_words(ruleset, each.loss.name, each.points) + dice if is_seen else each.loss.name)
     return listed([*words, *(name for each in lost for name in each.brings)])

@@ -48,17 +48,15 @@ def contest_lines(contest: Contest) -> list[Line]:
         first, *others = attack_figures(ruleset, swing, attackers[swing])
         made, attacker, met, _ = matched(ruleset, swing, attackers[swing], target)
         aim = hit_figures(ruleset, made, attacker, met)
-        extras = (f", hit {swing.hit:+}{terms_text(aim[0][1:])} vs Defense {sum_of(aim[1])}" if aim else "") + (
-            f", save {swing.save:+}" if swing.save else ""
-        )
+        extras = f", hit {swing.hit:+}{terms_text(aim[0][1:])} vs Defense {sum_of(aim[1])}" if aim else ""
+        extras += f", save {swing.save:+}" if swing.save else ""
         lines += [[f"{count} × " * (count > 1), *first, extras], *others]
         remarks += ["With no Defense, the target is always hit."] * (made.hit is not None and not aim)
         remarks += reach_remark(ruleset, swing, attackers[swing], target)
     lines.append([f"{figures(ruleset, target.sheet)} · {brief_state(ruleset, target, GM_VIEW)}"])
     remarks += conversion_remark(ruleset, attackers)
-    remarks += ["Regeneration between attacks is not counted. A simulated fight counts it."] * bool(
-        target.sheet.stats.get("regeneration")
-    )
+    if target.sheet.stats.get("regeneration"):
+        remarks.append("Regeneration between attacks is not counted. A simulated fight counts it.")
     poisons = (getattr(each, "later", None) for swing in attackers for each in swing.attack.effects)
     remarks += ["A poison's second save is not counted. A simulated fight counts it."] * any(poisons)
     return lines + [[italic(remark)] for remark in dict.fromkeys(remarks)]

@@ -234,7 +234,7 @@ class StrikeWorking:
         if not self.open_target:
             return [[f"{heading}rolled in secret: {verdict}{result}"]]
         against: Line = [" vs ", bold(f"DC {roll.check.dc}")] if self.open_attack else []
-        verdict = margin_words(self.ruleset, roll) if self.open_attack else verdict
+        verdict = margin_words(roll) if self.open_attack else verdict
         return [[heading, *rolled_line(roll, self.caller), *against, f": {verdict}{result}"]]
 
     def _damage(self, step: Damaged) -> list[Line]:
@@ -250,7 +250,7 @@ class StrikeWorking:
         if not self._both:
             return [line]
         if not attacker_rolls:
-            line += [" vs ", bold(f"DC {roll.check.dc}"), f": {margin_words(self.ruleset, roll)}"]
+            line += [" vs ", bold(f"DC {roll.check.dc}"), f": {margin_words(roll)}"]
             return [line, *_shift_lines(step.harm)]
         (stat, value), *changes = step.toughness
         note: list[Line] = [[f"{stat} counts as {value}{terms_text(tuple(changes))}."]] if changes else []

@@ -92,15 +92,18 @@ def _remarks(change: NewRules) -> list[str]:
     ]
     waiting = dict.fromkeys(name for old, new in marks for name in old if name not in new)
     in_force = [f"{name} {value}" for name, value in change.options.items() if name in change.after.options]
-    remarks = [
-        "Damage is carried over, where these rules have the same level." * any(old & new for old, new in marks),
-        f"Marks of {listed(waiting)} do not count under these rules, and are kept." * bool(waiting),
-        f"House rules still in force: {listed(in_force)}." * bool(in_force),
-        f"No longer set, as the file says otherwise: {listed(map(' '.join, change.dropped.items()))}."
-        * bool(change.dropped),
-        f"It replaces {change.replaced}, which /undo brings back." * bool(change.replaced),
-    ]
-    return [*filter(None, remarks), *doubts(change.after, change.before)]
+    remarks = []
+    if any(old & new for old, new in marks):
+        remarks.append("Damage is carried over, where these rules have the same level.")
+    if waiting:
+        remarks.append(f"Marks of {listed(waiting)} do not count under these rules, and are kept.")
+    if in_force:
+        remarks.append(f"House rules still in force: {listed(in_force)}.")
+    if change.dropped:
+        remarks.append(f"No longer set, as the file says otherwise: {listed(map(' '.join, change.dropped.items()))}.")
+    if change.replaced:
+        remarks.append(f"It replaces {change.replaced}, which /undo brings back.")
+    return [*remarks, *doubts(change.after, change.before)]
 
 
 def rule_file_reply(ruleset: Ruleset, content: bytes) -> Reply:

@@ -43,7 +43,7 @@ def tracker_reply(ruleset: Ruleset, campaign: Snapshot, viewer: Viewer = TABLE, 
     outside = [each for key, each in cast.items() if key not in seated and _matters(ruleset, each, owing)]
     lines += rows.of_outsiders(viewer.known(outside))
     refresh = Button("Refresh", ButtonKind.TRACKER, (fight.id, Showing.PRIVATE if private else Showing.PUBLIC))
-    buttons = [*attack_buttons(ruleset, fight, cast, viewer), next_button(fight), refresh]
+    buttons = [*attack_buttons(ruleset, fight, cast), next_button(fight), refresh]
     buttons += [
         pick_button(purpose.name.title(), purpose) for purpose in (Purpose.MARK, Purpose.HEAL, Purpose.CONDITION)
     ]

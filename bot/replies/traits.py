@@ -16,9 +16,9 @@ from grammar.prose import listed
 _TO = {"attack": "to hit", "attackers": "to be hit", "damage": "damage", "saves": "on saves", "checks": "on checks"}
 
 
-def figures(ruleset: Ruleset, name: str, trait: Trait) -> list[str]:
+def trait_figures(ruleset: Ruleset, trait: Trait) -> list[str]:
     """Sentences. What the row's `meaning` is sure to have said is left out."""
-    found = [*_of_a_maneuver(ruleset, name, trait)] if isinstance(trait, Maneuver) else [_modifiers(trait.modifiers)]
+    found = [*_of_a_maneuver(ruleset, trait)] if isinstance(trait, Maneuver) else [_modifiers(trait.modifiers)]
     found += [f"{trait.miss_percent}% of the hits miss"] * bool(trait.miss_percent)
     found += [f"{trait.concealed_percent}% of the hits on it miss"] * bool(trait.concealed_percent)
     if not trait.meaning:
@@ -34,7 +34,7 @@ def figures(ruleset: Ruleset, name: str, trait: Trait) -> list[str]:
     return [f"{capitalized(each)}." for each in found if each]
 
 
-def _of_a_maneuver(ruleset: Ruleset, name: str, maneuver: Maneuver) -> Iterator[str]:
+def _of_a_maneuver(ruleset: Ruleset, maneuver: Maneuver) -> Iterator[str]:
     if maneuver.most:
         yield f"it takes a number from 1 to {maneuver.most}, which multiplies these"
     yield _modifiers(maneuver.modifiers)
@@ -95,7 +95,7 @@ def spells_page(ruleset: Ruleset) -> Reply:
     return Reply(f"Spells in {ruleset.title}", lines)
 
 
-def spell_words(ruleset: Ruleset, spell: Spell) -> str:
+def spell_words(spell: Spell) -> str:
     shape = [each for each in ("ranged", "close") if "touch" in spell.tags and each in spell.tags]
     sentences = [
         f"Level {spell.level}",

@@ -45,7 +45,7 @@ def pick_button(label: str, purpose: Purpose, *chosen: int) -> Button:
     return Button(label, ButtonKind.PICK, (purpose, UNOPENED, 1, *chosen))
 
 
-def attack_buttons(ruleset: Ruleset, fight: Encounter, cast: Mapping[int, Character], viewer: Viewer) -> list[Button]:
+def attack_buttons(ruleset: Ruleset, fight: Encounter, cast: Mapping[int, Character]) -> list[Button]:
     """For the hidden, no button depends on the sheet, or it would tell. They cast from Other."""
     up = [cast[key] for key in fight.acting]
     able = [each for each in up if not active_conditions(ruleset, each).idle]
@@ -72,7 +72,7 @@ def step_in_buttons(fight: Encounter, cast: Mapping[int, Character], viewer: Vie
 
 def turn_buttons(ruleset: Ruleset, fight: Encounter, cast: Mapping[int, Character], viewer: Viewer) -> list[Button]:
     return [
-        *attack_buttons(ruleset, fight, cast, viewer),
+        *attack_buttons(ruleset, fight, cast),
         next_button(fight),
         *step_in_buttons(fight, cast, viewer),
         Button("Tracker", ButtonKind.TRACKER, (fight.id, Showing.OPEN)),

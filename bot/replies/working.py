@@ -26,7 +26,7 @@ def rolled_line(roll: Rolled, caller: int) -> Line:
     return [*face, f"{terms_text((('for a low die', lift),) * bool(lift) + terms)} = ", bold(roll.total)]
 
 
-def margin_words(ruleset: Ruleset, roll: Rolled, verb: str = "saves") -> str:
+def margin_words(roll: Rolled, verb: str = "saves") -> str:
     """How a roll stands to its DC."""
     margin, face = roll.total - (roll.check.dc or 0), roll.die.face
     words = f"fails by {-margin}" if margin < 0 else f"{verb} by {margin}" if margin else f"{verb} exactly"

@@ -25,6 +25,7 @@ LEVEL = 100  # of a buff
 SPELL_LEVELS = 9
 SWINGS = 20  # of one attacker
 TARGETS = 50
+CHOICES = 10  # that one question offers
 RESULTS = 200  # swings at targets, in one command
 CHARACTERS = 500
 MACROS = 100  # of one user
