@@ -7,12 +7,11 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.components import Components
 from bot.cogs.housekeeping import Housekeeping
 from bot.cogs.interactions import InteractionHandler
+from bot.cogs.listeners import Components, SlashCommands
 from bot.cogs.metrics import Metrics
 from bot.cogs.server_cache import keep_only_ids
-from bot.cogs.slash import SlashCommands
 from bot.cogs.syncing import differing_commands
 from bot.config import Config
 from bot.game.engine import Game

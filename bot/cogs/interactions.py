@@ -9,11 +9,10 @@ from dataclasses import replace
 
 import discord
 from aiohttp import ClientError
+from cachetools import TTLCache
 
 from bot.cogs.forms import Form
-from bot.cogs.lateness import Lateness
 from bot.cogs.metrics import Metrics
-from bot.cogs.rate_limit import RateLimit
 from bot.cogs.responder import Responder
 from bot.cogs.retries import acknowledge
 from bot.cogs.trackers import Trackers
@@ -32,6 +31,45 @@ _MANAGES_CHANNELS = discord.Permissions(manage_channels=True, administrator=True
 _DOWNLOAD_SECONDS = 20
 _KEYSTROKES_A_COMMAND = 2  # autocomplete has an allowance of its own, so that typing never costs a command
 PICTURE_SECONDS = 0.8  # then the text goes alone, and the picture is added to it when it is ready
+_ANSWERABLE = 3.0  # seconds
+_BEYOND_BELIEF = 2 * 86_400  # neither a replay nor a wrong time zone is this far out
+_MOST_USERS = 100_000
+
+
+class RateLimit:
+    """A token bucket that holds a minute's worth."""
+
+    def __init__(self, per_minute: int, clock: Callable[[], float] = time.monotonic) -> None:
+        self._per_minute = per_minute
+        self._clock = clock
+        # Tokens, and when they were counted. A bucket untouched for a minute is full, and need not be kept.
+        self._buckets: TTLCache[int, tuple[float, float]] = TTLCache(_MOST_USERS, ttl=60, timer=clock)
+
+    def allows(self, user: int) -> bool:
+        if not self._per_minute:
+            return True
+        now = self._clock()
+        tokens, then = self._buckets.get(user, (self._per_minute, now))
+        tokens = min(self._per_minute, tokens + (now - then) * self._per_minute / 60)
+        self._buckets[user] = (tokens - 1 if tokens >= 1 else tokens), now
+        return tokens >= 1
+
+
+class Lateness:
+    """An id tells when it was made, but the host's clock may be wrong. So only Discord's own word drops a command."""
+
+    def __init__(self) -> None:
+        self._usual_age = 0.0  # of a fresh interaction, by this clock
+
+    async def is_dead(self, interaction: discord.Interaction, responder: Responder) -> bool:
+        age = time.time() - ((interaction.id >> 22) + discord.utils.DISCORD_EPOCH) / 1000
+        if not _ANSWERABLE < age - self._usual_age < _BEYOND_BELIEF:
+            self._usual_age = min(self._usual_age, age)
+            return False
+        if not await responder.defer_now():
+            return True
+        self._usual_age = age  # the clock is fast, and the next command need not be deferred for it
+        return False
 
 
 def request_of(

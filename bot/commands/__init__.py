@@ -14,7 +14,6 @@ from bot.commands import (
     conditions,
     creatures,
     damage,
-    delays,
     fairness,
     forgetting,
     helping,
@@ -23,16 +22,13 @@ from bot.commands import (
     library,
     macros,
     odds,
-    offers,
     pickers,
-    recap,
     rerolls,
     roll_calls,
     rolls,
     saves,
     starting,
     status,
-    tracker,
     transfer,
     turns,
     undoing,
@@ -42,24 +38,9 @@ from bot.config import Policy
 from bot.game.catalog import Catalog
 
 _MODULES = (
-    *(
-        attacks,
-        casts,
-        offers,
-        rolls,
-        checks,
-        characters,
-        weapons,
-        macros,
-        status,
-        damage,
-        conditions,
-        actions,
-        saves,
-        rerolls,
-    ),
-    *(turns, delays, tracker, pickers, starting, roll_calls),
-    *(undoing, history, recap, odds, fairness, transfer, creatures, library, house_rules, campaigns, forgetting),
+    *(attacks, casts, rolls, checks, characters, weapons, macros, status, damage, conditions, actions, saves, rerolls),
+    *(turns, pickers, starting, roll_calls),
+    *(undoing, history, odds, fairness, transfer, creatures, library, house_rules, campaigns, forgetting),
 )
 _ENTRIES = [entry for module in _MODULES for entry in vars(module).values()]
 _SHORT_NAMES = {"r": "roll", "char": "character", "init": "initiative", "?": "help"}

@@ -1,4 +1,4 @@
-"""Actions other than an attack: `/action` and `/exert`."""
+"""Actions other than an attack, and hero points spent on them: `/action` and `/exert`. `/reroll` is in rerolls.py."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,12 +8,12 @@ from typing import cast
 from bot.commands.attacks import attack
 from bot.commands.checks import roll_checks
 from bot.commands.damage import record_states
-from bot.commands.hero_points import cancelled, forestalled, point_name, shake_off, spending, to_shake_off
 from bot.game.acting import able_now, require_able
 from bot.game.catalog import Command
 from bot.game.context import Context
 from bot.replies.characters import StateChange
 from bot.replies.reply import Reply, Tone
+from bot.replies.text import capitalized
 from bot.replies.viewer import TABLE
 from bot.rules import limits
 from bot.rules.active_conditions import active_conditions, has_fallen
@@ -21,12 +21,12 @@ from bot.rules.characters import Character
 from bot.rules.conditions import after_action, check_can_take, first_borne, without_condition
 from bot.rules.maneuvers import used, weapon_tag
 from bot.rules.marks import by_the_rules, exerted, gaining
-from bot.rules.rerolls import points_of
+from bot.rules.rerolls import after_spending, points_of
 from bot.rules.ruleset import ActionRule, Ruleset
 from bot.rules.ties import opponent_of
 from grammar.parser import parse
 from grammar.printer import printed
-from grammar.prose import cited
+from grammar.prose import cited, listed
 from grammar.refusal import Choice, Refusal
 from grammar.scanner import Scanner
 from grammar.slots.reading import as_note
@@ -116,24 +116,24 @@ async def action(context: Context, line: ActionLine | AttackLine) -> Reply:
     if name in ruleset.maneuvers and (line.targets or line.purpose):
         return await _with_a_target(context, characters, line)
     _check_fits(line, rule)
-    if rule is None and (cancelling := forestalled(ruleset, characters[0], name)):
+    if rule is None and (cancelling := _forestalled(ruleset, characters[0], name)):
         return cast(Reply, await action.run(context, replace(line, action=cancelling, shakes_off=False)))
     if rule is None:
-        return shake_off(context, characters, name)
-    if line.with_a_point and not (rule.costs_a_point or rule.gives in cancelled(ruleset)):
-        return shake_off(context, characters, to_shake_off(context, characters[0], line))
+        return _shake_off(context, characters, name)
+    if line.with_a_point and not (rule.costs_a_point or rule.gives in _cancelled(ruleset)):
+        return _shake_off(context, characters, _to_shake_off(context, characters[0], line))
     draft, spent = context.draft, ""
     if not rule.costs_a_point:
         _act(context, characters, line)
     if rule.costs_a_point or line.with_a_point:
-        characters, spent = spending(context, characters)
+        characters, spent = _spending(context, characters)
     subjects = context.names.find_list(line.targets, in_fight=True) if line.targets else characters
     after = [_done_to(context, draft.characters[each.id], line) for each in subjects]
     if rule.check:
         draft.put_all(after)
-        check = CheckLine(stat=Name(rule.check), faces=line.faces, label=spent and f"for a {point_name(ruleset)}")
+        check = CheckLine(stat=Name(rule.check), faces=line.faces, label=spent and f"for a {_point_name(ruleset)}")
         return roll_checks(context, check, after, lambda each: False)
-    deed = f"spend a {point_name(ruleset)} on “{name}”" if spent else f"take the {name} action"
+    deed = f"spend a {_point_name(ruleset)} on “{name}”" if spent else f"take the {name} action"
     if line.targets:
         deed += " for {}"
     if line.purpose:
@@ -152,7 +152,7 @@ def _with_its_purpose(context: Context, after: list[Character], line: ActionLine
         told.append("The rules allow that once a turn. It is played as typed.")
     if line.with_a_point and not rule.costs_a_point:
         after = [without_condition(ruleset, each, rule.gives) for each in after]
-        told[0] = cancelled(ruleset)[rule.gives]
+        told[0] = _cancelled(ruleset)[rule.gives]
     if name := _bonus_for(rule, line):
         bonus = by_the_rules(ruleset, name, context.draft.now)
         after = [gaining(ruleset, each, replace(bonus, only=_power_named(each, line))) for each in after]
@@ -165,7 +165,7 @@ async def _with_a_target(context: Context, characters: Sequence[Character], line
     doer, rest = quoted(characters[0].name), line.purpose.at.text or quoted(line.targets[0].text)
     is_whole = f" {line.action} by " in f" {rest}"  # as it is in a choice
     swing: AttackLine = parse("attack", rest if is_whole else f"{doer} {line.action} {rest}", action.table(context))
-    spent = spending(context, characters[:1])[1] * TABLE.sees(characters[0]) if line.with_a_point else ""
+    spent = _spending(context, characters[:1])[1] * TABLE.sees(characters[0]) if line.with_a_point else ""
     try:
         return await _contest(context, replace(swing, faces=swing.faces or line.faces, note=spent or swing.note))
     except Refusal as refusal:
@@ -234,3 +234,62 @@ async def exert(context: Context, line: NamesLine | ActionLine) -> Reply:
     if "effort" in context.ruleset.actions:
         remark += " For Extra Effort, which tires, use /action effort."
     return record_states(context, StateChange("take a strenuous action", after, Tone.HARM, remark=remark))
+
+
+def _point_name(ruleset: Ruleset) -> str:
+    return ruleset.rerolls.name if ruleset.rerolls else ""
+
+
+def _spending(context: Context, characters: Sequence[Character]) -> tuple[list[Character], str]:
+    """Each with a point fewer, and a sentence that says so."""
+    ruleset = context.ruleset
+    if dead := next((each for each in characters if active_conditions(ruleset, each).dead), None):
+        raise Refusal(f"{dead.name} is dead.", example="")
+    after = [after_spending(ruleset, each) for each in characters]
+    context.draft.put_all(after)
+    left = listed(str(points_of(ruleset, each)) for each in after)
+    return after, f"{capitalized(_point_name(ruleset))}s left: {left}."
+
+
+def _shake_off(context: Context, characters: Sequence[Character], name: str) -> Reply:
+    ruleset, rule = context.ruleset, context.ruleset.rerolls
+    if rule and not rule.removes:
+        raise Refusal(f"Here a {rule.name} does not remove that. /help rules lists its uses.", example="")
+    if rule is None:
+        raise Refusal(f"{ruleset.title} has no hero points.", example="")
+    if name not in rule.removes:
+        raise Refusal(f"A {rule.name} can remove {listed(rule.removes, 'or')}.", example="")
+    if lacking := next((each for each in characters if name not in active_conditions(ruleset, each).gained), None):
+        raise Refusal(f"{lacking.name} is not {name}.", example="/status")
+    characters, spent = _spending(context, characters)
+    after = [without_condition(ruleset, each, name) for each in characters]
+    if milder := rule.leaves.get(name):
+        after = [gaining(ruleset, each, by_the_rules(ruleset, milder, context.draft.now)) for each in after]
+    return record_states(context, StateChange(f"spend a {rule.name}", after, Tone.GOOD, spent))
+
+
+def _to_shake_off(context: Context, character: Character, line: ActionLine) -> str:
+    """What a point to recover is for."""
+    ruleset, has = context.ruleset, active_conditions(context.ruleset, character).gained
+    if not (ruleset.rerolls and ruleset.actions[line.action].heals):
+        choices = [Choice("Without one", printed(replace(line, with_a_point=False)))]
+        raise Refusal("That action costs no point.", choices=choices)
+    found = [line.condition] if line.condition else [name for name in ruleset.rerolls.removes if name in has]
+    if found[1:]:
+        choices = [Choice(name, printed(replace(line, condition=name))) for name in found]
+        raise Refusal(f"Which does it remove: {listed(found, 'or')}?", choices=choices)
+    return found[0] if found else ""
+
+
+def _cancelled(ruleset: Ruleset) -> dict[str, str]:
+    """What a point can end, as it can the cost of extra effort, with what players are then told."""
+    return {name: each.meaning for each in ruleset.actions.values() if each.costs_a_point for name in each.ends}
+
+
+def _forestalled(ruleset: Ruleset, character: Character, condition: str) -> str:
+    """The action that keeps off a condition which it has still to gain, as fatigue after extra effort is."""
+    has = active_conditions(ruleset, character).gained
+    for name, each in ruleset.actions.items() if condition not in has else ():
+        if each.costs_a_point and any(condition in has[ended].becomes for ended in each.ends if ended in has):
+            return name
+    return ""

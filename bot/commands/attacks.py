@@ -1,10 +1,9 @@
-"""`/attack`, and its Attack again button."""
+"""`/attack`, its Attack again button, and the follow-ups that it offers."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bot.commands.damage import record_states
-from bot.commands.offers import add_offers
 from bot.game.acting import require_able
 from bot.game.attacks import BoundAttack, bind_attack
 from bot.game.casts import as_a_cast
@@ -18,8 +17,8 @@ from bot.game.request import LineToPlay
 from bot.game.taps import act_once
 from bot.replies.action_result import ActionResult, log_working
 from bot.replies.attacks import attack_reply
-from bot.replies.reply import Button, ButtonKind, Reply
-from bot.replies.text import counted
+from bot.replies.reply import Button, ButtonKind, Reply, number_for
+from bot.replies.text import clipped, code, counted
 from bot.replies.turn_buttons import next_button
 from bot.replies.viewer import Viewer
 from bot.rules.actions import resolve
@@ -28,6 +27,7 @@ from bot.rules.attempts import MISS
 from bot.rules.characters import Character
 from bot.rules.effects import Effect
 from bot.rules.maneuvers import effects_of, used
+from bot.rules.offers import FollowUp, follow_ups
 from bot.rules.rerolls import chances_in
 from bot.rules.rollers import NOTHING_ENTERED, Entered
 from bot.rules.ruleset import Ruleset
@@ -36,9 +36,11 @@ from grammar.parser import Expectation
 from grammar.printer import printed
 from grammar.refusal import Refusal
 from grammar.syntax import AttackLine, HealingLine
+from grammar.text import typeable
 
 _USUAL_WORDS = ("vs", "by", "lethal", "stun", "hit", "crit", "autohit", "full", "ranged", "close", "save", "anyway")
 _AFTER_TARGETS = {"attack": ("rolled", "total"), "odds": ("compare",), "simulate": ("battles", "seed")}
+_OFFERS_SHOWN = 4
 
 
 def suggest_in_attack(context: Context, expected: Expectation) -> Iterable[str]:
@@ -219,7 +221,7 @@ def record_strikes(
 
     def render(viewer: Viewer) -> Reply:
         reply = attack_reply(result, viewer)
-        add_offers(context, result, viewer, reply)
+        _add_offers(context, result, viewer, reply)
         is_shared = len({each.target for each in owed if viewer.knows(context.draft.characters[each.target])}) > 1
         reply.buttons += [Button("Roll", ButtonKind.CALL, entry, primary=True)] * is_shared
         reply.buttons += roll_buttons(context, () if is_shared else owed, chances, viewer)
@@ -255,3 +257,37 @@ async def attack_again(context: Context, number: int, stamp: int) -> LineToPlay:
         return reply
 
     return LineToPlay(f"/attack {entry.account.repeat}", if_the_same_fighters)
+
+
+def _follow_up_line(follow_up: FollowUp) -> str:
+    attacker, target, name, is_maneuver = follow_up
+    swing = f"{name} autohit" if is_maneuver else typeable(name)
+    return f"/attack {swing} by {typeable(attacker.name)} vs {typeable(target.name)}"
+
+
+def _add_offers(context: Context, result: ActionResult, viewer: Viewer, reply: Reply) -> None:
+    """What a hidden attacker could do next is its secret."""
+    found = follow_ups(result.ruleset, result.strikes, result.cast, is_late=not result.is_declared)
+    shown = [each for each in found if result.is_open(each.attacker, viewer) and viewer.knows(each.target)]
+    are_several = len({(each.attacker.id, each.target.id) for each in shown}) > 1
+    for each in shown[:_OFFERS_SHOWN]:
+        label = each.name.capitalize() + f": {each.attacker.name} → {each.target.name}" * are_several
+        numbers = (context.draft.next_entry, context.stamp, each.attacker.id, each.target.id, number_for(each.name))
+        reply.lines.append(["It may follow with ", code(_follow_up_line(each))])
+        reply.buttons.append(Button(clipped(label, 80), ButtonKind.OFFER, numbers, primary=True))
+    if shown[_OFFERS_SHOWN:]:
+        reply.lines.append([f"So may {len(shown) - _OFFERS_SHOWN} more."])
+
+
+@Control(ButtonKind.OFFER)
+async def offer_taken(context: Context, number: int, stamp: int, attacker: int, target: int, what: int) -> LineToPlay:
+    entry, cast = await context.stamped_entry(number, stamp), context.draft.characters
+    if entry is None or entry.undone or not {attacker, target} <= cast.keys():
+        raise Refusal("That offer no longer stands.", example="")
+    context.permissions.require_control([cast[attacker]], "take its follow-up")
+    await act_once(context, (stamp, attacker, target, what), number)
+    names = {each.name: False for each in cast[attacker].sheet.weapons} | dict.fromkeys(context.ruleset.maneuvers, True)
+    for name, is_maneuver in names.items():
+        if number_for(name) == what:
+            return LineToPlay(_follow_up_line(FollowUp(cast[attacker], cast[target], name, is_maneuver)))
+    raise Refusal("That offer no longer stands.", example="")

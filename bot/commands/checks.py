@@ -1,12 +1,12 @@
-"""`/check`."""
+"""`/check`: alone, helped or opposed."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from bot.commands.attacks import check_dice_fit
-from bot.commands.opposed_checks import contested
+from bot.game.acting import require_able
 from bot.game.catalog import Command
-from bot.game.checks import make_called_check, task_of, with_effort
+from bot.game.checks import concluded, make_called_check, stat_of, task_of, with_effort
 from bot.game.context import Context
 from bot.game.open_rolls import leave_owed, offer_chances, roll_buttons, roll_call
 from bot.game.recording import record, record_secret
@@ -18,13 +18,16 @@ from bot.rules import limits
 from bot.rules.active_conditions import has_fallen
 from bot.rules.characters import Character
 from bot.rules.checks import fails_unrolled, is_save
+from bot.rules.contests import contest
 from bot.rules.pending import CalledCheck, Recovery
 from bot.rules.rerolls import chance_after
 from bot.rules.rollers import Entered
+from bot.rules.stats import stat_title
 from bot.storage.entries import LogText
-from grammar.lexicon import KNOWN_STATS
+from grammar.lexicon import KNOWN_STATS, spellings
 from grammar.parser import Expectation
-from grammar.refusal import Refusal
+from grammar.printer import printed
+from grammar.refusal import Choice, Refusal
 from grammar.syntax import CheckLine, Name
 
 _ROWS = 20  # that one message holds, with their working
@@ -96,7 +99,7 @@ def roll_checks(
     if line.effort:
         characters, task = with_effort(context, characters, task)
     if line.helpers or line.opponents:
-        results, others = contested(context, line, characters, task, entered)
+        results, others = _contested(context, line, characters, task, entered)
     else:
         check_dice_fit(entered, 1)
         is_now = entered.resists or line.secret or line.takes
@@ -166,3 +169,44 @@ def record_checks(
         exposes=exposes,
         working=clipped(working, 160),
     )
+
+
+def _contested(
+    context: Context, line: CheckLine, starters: Sequence[Character], task: CalledCheck, entered: Entered
+) -> tuple[list[tuple[CalledCheck, CheckResult]], list[Character]]:
+    """Everyone rolls at once, whoever owns them. Returns the helpers and the opponents too."""
+    ruleset = context.ruleset
+    helpers, opponents = (
+        context.names.find_list(names, in_fight=True) if names else [] for names in (line.helpers, line.opponents)
+    )
+    everyone = [*starters, *helpers, *opponents]
+    if len({each.id for each in everyone}) < len(everyone):
+        raise Refusal("A character can have only one part in a check.", example="")
+    if len(everyone) > limits.TARGETS:
+        raise Refusal(f"One command can roll at most {limits.TARGETS} checks.")
+    if helpers and starters[1:]:
+        raise Refusal("Name the one character whom the others help.", example="")
+    require_able(context, helpers, "help")
+    check_dice_fit(entered, 1 + len(helpers) + len(opponents) * (not line.passive))
+    rolling = starters if line.total is None and not line.takes else []
+    context.permissions.require_control([*helpers, *rolling, *opponents][: len(line.faces)], "enter its die")
+    theirs = []
+    if opponents:
+        stat = _opposing_stat(context, line, task.stat, opponents)
+        opposing = CalledCheck("check", stat, takes=10 if line.passive else 0, bonus=line.opposing_bonus)
+        theirs = [(each, opposing) for each in opponents]
+    roller, results = context.roller(entered), []
+    for side in contest(ruleset, task, starters, helpers, theirs, roller):
+        result = concluded(context, side.character, side.task, side.roll, roller)
+        results.append((side.task, result._replace(part=side.part, tie=side.tie)))
+    return results, [*helpers, *opponents]
+
+
+def _opposing_stat(context: Context, line: CheckLine, stat: str, opponents: Sequence[Character]) -> str:
+    if line.opposing:
+        return stat_of(context, line.opposing, opponents) if line.opposing_bonus is None else line.opposing.text
+    itself = stat if stat in spellings("ABILITY") else ""
+    if usual := context.ruleset.checks.opposed_by.get(stat, itself):
+        return usual
+    choices = [Choice(stat_title(stat), printed(replace(line, opposing=line.stat)))]
+    raise Refusal("Say what the other side rolls, after its name.", example="", choices=choices)

@@ -6,10 +6,10 @@ from typing import NamedTuple, cast
 
 from bot.commands.damage import record_states
 from bot.formats.weapon_lines import loss_from, rounds_of
+from bot.game.casts import subject_tag
 from bot.game.catalog import Command, Group
 from bot.game.context import Context
 from bot.game.healing import with_losses
-from bot.game.subjects import subject_tag
 from bot.replies.characters import StateChange, condition_deed, condition_remark, listed_conditions, modifier_words
 from bot.replies.reply import Reply, Tone
 from bot.replies.viewer import TABLE

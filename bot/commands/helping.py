@@ -6,6 +6,7 @@ from functools import partial
 
 from bot.commands.about import credits_page, host_links, privacy_page
 from bot.commands.conditions import usual_conditions
+from bot.commands.creatures import bestiary_overview
 from bot.commands.starting import first_steps
 from bot.commands.word_help import rule_words, word_page
 from bot.config import Policy
@@ -14,7 +15,6 @@ from bot.game.context import Context
 from bot.game.request import SlowAnswer
 from bot.game.systems import choices_of
 from bot.replies.action_result import outcome_label
-from bot.replies.creatures import bestiary_overview
 from bot.replies.reply import UNSAVED, Reply
 from bot.replies.systems import band_lines, systems_reply
 from bot.replies.text import Line, bold, code, joined, small

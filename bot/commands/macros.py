@@ -4,8 +4,7 @@ from bot.game.catalog import Command, Control, Group
 from bot.game.context import Context
 from bot.game.recording import record
 from bot.game.rolls import own_macros, with_d20, with_macro
-from bot.replies.paging import page_of
-from bot.replies.reply import ButtonKind, Reply
+from bot.replies.reply import ButtonKind, Reply, page_of
 from bot.replies.rolls import macro_saved_reply, macros_reply
 from bot.rules.naming import checked_name
 from grammar.dice_nodes import Reference, references_in

@@ -18,8 +18,7 @@ from bot.game.rolls import bind_roll
 from bot.game.vocabulary import CampaignTable
 from bot.odds import battles, fights
 from bot.odds.attacks import attack_odds, compared_odds
-from bot.replies.odds import Contest, attack_odds_reply, comparison_reply, roll_odds_reply
-from bot.replies.simulations import battles_reply, fights_reply
+from bot.replies.odds import Contest, attack_odds_reply, battles_reply, comparison_reply, fights_reply, roll_odds_reply
 from bot.replies.viewer import TABLE
 from bot.rules import limits
 from bot.rules.actions import Action, foreign_word

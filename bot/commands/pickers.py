@@ -12,8 +12,7 @@ from bot.game.catalog import Control
 from bot.game.context import Context
 from bot.game.request import LineToPlay
 from bot.game.taps import Taps, Unpicked, act_once
-from bot.replies.paging import page_of
-from bot.replies.reply import Button, ButtonKind, Menu, Option, Reply
+from bot.replies.reply import Button, ButtonKind, Menu, Option, Reply, page_of
 from bot.replies.text import small
 from bot.replies.turn_buttons import UNOPENED, Purpose
 from bot.rules.naming import stem_of

@@ -6,8 +6,7 @@ from typing import Any
 from bot.game.acting import able_now
 from bot.game.catalog import Command, Control
 from bot.game.context import Context
-from bot.replies.paging import page_of
-from bot.replies.reply import Button, ButtonKind, Reply
+from bot.replies.reply import Button, ButtonKind, Reply, page_of
 from bot.replies.status import character_data, character_reply, fight_table
 from bot.replies.viewer import TABLE, Viewer
 from bot.rules.characters import Character

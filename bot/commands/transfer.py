@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-from bot.commands.rule_files import export_rules, import_rules
 from bot.formats import spreadsheet
 from bot.formats.imported import Archive, Imported, check_size
 from bot.game import jobs
@@ -12,8 +11,11 @@ from bot.game.context import Context
 from bot.game.merging import merge
 from bot.game.recording import record
 from bot.game.request import SlowAnswer
+from bot.game.systems import adopt
+from bot.odds.attacks import typical_odds
 from bot.replies.history import log_text
 from bot.replies.reply import Reply
+from bot.replies.systems import NewRules, new_rules_reply, rule_file_reply
 from bot.replies.transfers import ImportResult, export_reply, import_reply
 from bot.replies.viewer import TABLE
 from bot.rules.characters import Condition
@@ -40,7 +42,7 @@ async def import_file(context: Context, line: ImportLine) -> Reply:
     imported: Imported = context.result_of(Job(jobs.read_file, (upload.content, upload.name), "Reading that file"))
     context.need_thread()
     if imported.own_rules:
-        return import_rules(context, imported.own_rules)
+        return _import_rules(context, imported.own_rules)
     if imported.digest:  # a question keeps the request's file
         context.request = replace(context.request, upload=upload._replace(content=imported.digest))
     clashing = [each for character in imported.characters if (each := context.draft.named(character.name))]
@@ -87,7 +89,7 @@ def _archive(context: Context) -> Archive:
 @Command("export", "Download the campaign, its sheets, its log or its rules", "export", ("", "csv", "log", "rules"))
 async def export(context: Context, kind: str) -> Reply | SlowAnswer:
     if kind == "rules":
-        return export_rules(context)
+        return _export_rules(context)
     campaign, archive = context.draft.before, _archive(context)
     finish = partial(export_reply, campaign.charter.name, kind, len(archive.characters) < len(context.names.everyone()))
     if kind == "log":
@@ -100,3 +102,19 @@ async def export(context: Context, kind: str) -> Reply | SlowAnswer:
         else Job(spreadsheet.write_csv, (archive.characters,), "That export")
     )
     return SlowAnswer(job, finish, private=True)
+
+
+def _import_rules(context: Context, own_rules: str) -> Reply:
+    context.permissions.require_gm("import a rule file")
+    draft = context.draft
+    before, after, replaced, dropped = adopt(draft, own_rules)
+    odds = context.result_of(Job(typical_odds, (before, after), "Trying those rules"))
+    seen = [(draft.before.characters[key], each) for key, each in draft.characters.items() if TABLE.sees(each)]
+    return record(
+        context, new_rules_reply(NewRules(before, after, odds, seen, replaced, draft.charter.options, dropped))
+    )
+
+
+def _export_rules(context: Context) -> SlowAnswer:
+    job = Job(jobs.write_rules, (context.ruleset,), "That export")
+    return SlowAnswer(job, partial(rule_file_reply, context.ruleset), private=True)

@@ -1,10 +1,10 @@
-"""`/initiative` and `/next`."""
+"""`/initiative` and `/next`. bot/cogs/trackers.py keeps the table's tracker current."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from bot.game.acting import is_untouched
+from bot.game.acting import is_untouched, require_able
 from bot.game.catalog import Command, Control, Group
 from bot.game.context import Context
 from bot.game.entrants import Joining, bind_entrants
@@ -12,20 +12,25 @@ from bot.game.open_rolls import leave_owed, offer_chances, roll_buttons
 from bot.game.recording import record
 from bot.game.request import SlowAnswer
 from bot.replies.reply import ButtonKind, Reply
-from bot.replies.turn_buttons import turn_buttons
+from bot.replies.tracker import closed_tracker, tracker_reply
+from bot.replies.turn_buttons import Showing, turn_buttons
 from bot.replies.turns import TurnResult, replaced_fight, subject_of, turn_reply
 from bot.replies.viewer import TABLE, Viewer
+from bot.rules import limits
+from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
 from bot.rules.checks import Rolled
 from bot.rules.clock import CheckOwed, Clock
 from bot.rules.pending import Hit, PendingRoll, RerollOffer
 from bot.rules.recovery import RecoveryCheck
 from bot.rules.rerolls import chance_after
-from bot.rules.state import Encounter, InitiativeEntry
-from bot.rules.turns import TurnOrder, roll_initiative, seated, start_fight
+from bot.rules.state import Encounter, InitiativeEntry, Waiting
+from bot.rules.turns import TurnOrder, by_turn, roll_initiative, seated, start_fight
 from bot.storage.records import new_id
-from grammar.refusal import Refusal
+from grammar.prose import listed
+from grammar.refusal import Choice, Refusal
 from grammar.syntax import EntrantsLine, NamesLine
+from grammar.text import quoted
 
 GROUP = Group(
     "initiative",
@@ -35,11 +40,11 @@ GROUP = Group(
 )
 
 
-def clock_for(context: Context) -> Clock:
+def _clock_for(context: Context) -> Clock:
     return Clock(context.ruleset, context.draft.characters, context.roller(), context.waits_for_player)
 
 
-def running_fight(context: Context) -> Encounter:
+def _running_fight(context: Context) -> Encounter:
     if context.draft.encounter is None:
         raise Refusal("No initiative is running.", example="/initiative start")
     return context.draft.encounter
@@ -65,7 +70,7 @@ def _save_clock(
     )
 
 
-def record_turn(
+def _record_turn(
     context: Context,
     clock: Clock,
     encounter: Encounter | None,
@@ -129,12 +134,12 @@ async def start(context: Context, line: EntrantsLine) -> Reply:
     joining = bind_entrants(context, line, context.names.present(context.names.everyone()), regroup=True)
     if not joining:
         raise Refusal("There is nobody to roll initiative for.", example="/character add Knight toughness 6")
-    (seats, rolls), clock, old = _seated(context, (), joining), clock_for(context), context.draft.encounter
+    (seats, rolls), clock, old = _seated(context, (), joining), _clock_for(context), context.draft.encounter
     summary, remark = "Initiative starts", ""
     if old:
         summary += " afresh"
         remark = replaced_fight(old, clock.cast, in_thread=context.place.parent is not None)
-    reply = record_turn(context, clock, start_fight(clock, seats, new_id()), summary, rolls=rolls, remark=remark)
+    reply = _record_turn(context, clock, start_fight(clock, seats, new_id()), summary, rolls=rolls, remark=remark)
     for each in filter(None, (reply, reply.announcement)) if old else ():
         each.buttons = [
             button._replace(label="Put the old fight back") if button.kind is ButtonKind.UNDO else button
@@ -154,7 +159,7 @@ async def start(context: Context, line: EntrantsLine) -> Reply:
 async def join(context: Context, line: EntrantsLine) -> Reply | SlowAnswer:
     if context.draft.encounter is None and context.permissions.is_gm:
         return await start.run(context, line)
-    fight = running_fight(context)
+    fight = _running_fight(context)
     seated_already = {seat.character for seat in fight.seats}
     outside = context.names.present(each for each in context.names.everyone() if each.id not in seated_already)
     own = [each for each in outside if each.owner == context.caller.id]
@@ -163,10 +168,10 @@ async def join(context: Context, line: EntrantsLine) -> Reply | SlowAnswer:
         raise Refusal("Nobody of yours is waiting to join. Name who joins.")
     characters = [character for each in joining for character in each.group]
     context.permissions.require_control(characters, "put it in the fight")
-    (seats, rolls), clock = _seated(context, fight.seats, joining), clock_for(context)
+    (seats, rolls), clock = _seated(context, fight.seats, joining), _clock_for(context)
     order = TurnOrder(clock, fight)
     after = order.reopen(seats) if await is_untouched(context, fight) else order.reseat(seats)
-    return record_turn(
+    return _record_turn(
         context, clock, after, "Into the order: {}", characters, rolls=rolls, new_turn=_is_new_turn(fight, after)
     )
 
@@ -177,7 +182,7 @@ def _is_new_turn(before: Encounter, after: Encounter) -> bool:
 
 @Command("initiative remove", "Leave the fight", "characters", ("Wolf",), "Who leaves")
 async def leave(context: Context, line: NamesLine) -> Reply:
-    encounter, leaving = running_fight(context), context.names.find_list(line.names)
+    encounter, leaving = _running_fight(context), context.names.find_list(line.names)
     context.permissions.require_control(leaving, "take it out of the fight")
     if not any(encounter.seat_of(character.id) for character in leaving):
         raise Refusal(f"{leaving[0].name} is not in the order.", example="/status")
@@ -190,33 +195,33 @@ def unseat(context: Context, leaving: Sequence[Character], summary: str) -> Repl
         return record(
             context, partial(turn_reply, context.ruleset, TurnResult(summary, leaving, None, {}, (), {})), leaving
         )
-    clock = clock_for(context)
+    clock = _clock_for(context)
     if seats := tuple(seat for seat in encounter.seats if seat.character not in keys):
         after = TurnOrder(clock, encounter).reseat(seats)
-        return record_turn(context, clock, after, summary, leaving, new_turn=_is_new_turn(encounter, after))
+        return _record_turn(context, clock, after, summary, leaving, new_turn=_is_new_turn(encounter, after))
     clock.end_fight()
-    return record_turn(context, clock, None, f"{summary}. Initiative ends", leaving)
+    return _record_turn(context, clock, None, f"{summary}. Initiative ends", leaving)
 
 
 @Command("initiative end", "End the fight")
 async def end(context: Context, line: None) -> Reply:
     context.permissions.require_gm("end initiative")
-    encounter, clock = running_fight(context), clock_for(context)
+    encounter, clock = _running_fight(context), _clock_for(context)
     clock.end_fight()
-    return record_turn(context, clock, None, f"Initiative ends in round {encounter.round}")
+    return _record_turn(context, clock, None, f"Initiative ends in round {encounter.round}")
 
 
 @Command("next", "End this turn, and announce the next")
 async def next_turn(context: Context, line: None) -> Reply:
-    encounter, clock = context.draft.encounter, clock_for(context)
+    encounter, clock = context.draft.encounter, _clock_for(context)
     if encounter is None:
         context.permissions.require_gm("pass a round")
         clock.pass_round()
-        return record_turn(context, clock, None, "A round passes")
+        return _record_turn(context, clock, None, "A round passes")
     acting = [clock.cast[key] for key in encounter.acting]
     if not any(map(context.permissions.controls, acting)):
         context.permissions.require_control(acting, "end its turn")
-    return record_turn(context, clock, TurnOrder(clock, encounter).next_turn(), "")
+    return _record_turn(context, clock, TurnOrder(clock, encounter).next_turn(), "")
 
 
 def require_turn(context: Context, round_number: int, acting: int, fight_id: int) -> None:
@@ -230,3 +235,100 @@ def require_turn(context: Context, round_number: int, acting: int, fight_id: int
 async def next_clicked(context: Context, round_number: int, acting: int, fight: int = 0) -> Reply | SlowAnswer:
     require_turn(context, round_number, acting, fight)
     return await next_turn.run(context, None)
+
+
+@Command("initiative delay", "Put off this turn, and act later", "waiting", ("", "Thug 2"))
+async def delay(context: Context, line: NamesLine) -> Reply:
+    return _step_out(context, line, "delay", "Delaying: {}")
+
+
+@Command("initiative ready", "Hold an action until something happens", "waiting", ("", "# if the door opens"))
+async def ready(context: Context, line: NamesLine) -> Reply:
+    return _step_out(context, line, "ready", "Ready to act: {}")
+
+
+def _step_out(context: Context, line: NamesLine, waiting: Waiting, summary: str) -> Reply:
+    fight, cast = _running_fight(context), context.draft.characters
+    up = [cast[key] for key in fight.acting]
+    named = context.names.find_list(line.names) if line.names else up
+    if other := next((each for each in named if each not in up), None):
+        raise Refusal(f"It is not {other.name}'s turn, so there is none to put off.", example="/status")
+    context.permissions.require_control(named, "put off its turn")
+    if len(line.note) > limits.TRIGGER:
+        raise Refusal(f"What it waits for can be at most {limits.TRIGGER} characters long.")
+    named = [each for each in named if not active_conditions(context.ruleset, each).idle] or named
+    require_able(context, named, waiting)
+    clock = _clock_for(context)
+    after = TurnOrder(clock, fight).step_out({each.id for each in named}, waiting, line.note)
+    return _record_turn(context, clock, after, summary, named, exposes=named if line.note else ())
+
+
+@Command("initiative act", "Take a turn that was delayed or readied", "waiting", ("", "Knight"))
+async def act(context: Context, line: NamesLine) -> Reply:
+    fight = _running_fight(context)
+    return _step_in(context, fight, context.names.find_list(line.names) if line.names else _own_waiting(context, fight))
+
+
+@Control(ButtonKind.STEP_IN)
+async def act_clicked(context: Context, fight_id: int, key: int) -> Reply:
+    fight = context.draft.encounter
+    groups = _waiting(context, fight) if fight and fight.id == fight_id else []
+    group = next((group for group in groups if any(each.id == key for each in group)), None)
+    if fight is None or group is None:
+        raise Refusal("That character is not waiting to act any more.", example="/initiative show")
+    return _step_in(context, fight, group)
+
+
+def _step_in(context: Context, fight: Encounter, named: list[Character]) -> Reply:
+    context.permissions.require_control(named, "act with it")
+    for character in named:
+        if not ((seat := fight.seat_of(character.id)) and seat.waiting):
+            raise Refusal(f"{character.name} has not delayed or readied.", example="/initiative show")
+    require_able(context, named, "act")
+    clock = _clock_for(context)
+    after = TurnOrder(clock, fight).step_in([each.id for each in named])
+    return _record_turn(context, clock, after, "Acting now: {}", named)
+
+
+def _waiting(context: Context, fight: Encounter) -> list[list[Character]]:
+    turns = by_turn(seat for seat in fight.seats if seat.waiting)
+    return [[context.draft.characters[seat.character] for seat in seats] for seats in turns.values()]
+
+
+def _own_waiting(context: Context, fight: Encounter) -> list[Character]:
+    allowed = [group for group in _waiting(context, fight) if all(map(context.permissions.controls, group))]
+    groups = [group for group in allowed if group[0].owner == context.caller.id] or allowed
+    if not groups:
+        raise Refusal("Nobody of yours has delayed or readied.", example="/initiative delay")
+    if groups[1:]:
+        choices = [
+            Choice(context.viewer.names(group), ", ".join(quoted(each.name) for each in group))
+            for group in groups[: limits.CHOICES]
+        ]
+        raise Refusal(f"Who acts: {listed((each.label for each in choices), 'or')}?", choices=choices)
+    return groups[0]
+
+
+@Command("initiative show", "Show the tracker, and bring the table's back if it has been deleted")
+async def show(context: Context, line: None) -> Reply:
+    _running_fight(context)
+    return _own_copy(context)
+
+
+def _own_copy(context: Context) -> Reply:
+    reply = tracker_reply(context.ruleset, context.draft.before, context.viewer, private=True)
+    reply.revives_tracker = True
+    return reply
+
+
+@Control(ButtonKind.TRACKER)
+async def tracker_clicked(context: Context, fight_id: int, showing: int) -> Reply:
+    campaign = context.draft.before
+    if campaign.encounter is None or campaign.encounter.id != fight_id:
+        reply = closed_tracker(context.ruleset, campaign, None)
+    elif showing == Showing.PUBLIC:
+        reply = tracker_reply(context.ruleset, campaign)
+    else:
+        reply = _own_copy(context)
+    reply.private, reply.turns_page = showing != Showing.PUBLIC, showing != Showing.OPEN
+    return reply

@@ -1,18 +1,18 @@
 """A spell's line, bound to the campaign: its caster, its targets, its figures and its slot."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
 from bot.formats.weapon_lines import rounds_of
 from bot.game.context import Context
-from bot.game.subjects import subject_tag
 from bot.game.vocabulary import CampaignTable
 from bot.replies.viewer import TABLE
 from bot.rules import limits
 from bot.rules.active_conditions import active_conditions
 from bot.rules.casting import Aimed, Cast, caster_level, is_helpful, spell_dc
 from bot.rules.characters import Character
+from bot.rules.maneuvers import weapon_tag
 from bot.rules.matchups import forbidden
 from bot.rules.rollers import Entered
 from bot.rules.ruleset import Ruleset
@@ -26,6 +26,8 @@ from grammar.prose import cited, listed
 from grammar.refusal import Choice, Refusal
 from grammar.syntax import CastLine, Name
 from grammar.text import checked_line, name_key, typeable
+
+_RESISTIBLE = ("acid", "cold", "electricity", "fire", "sonic")
 
 
 class BoundCast(NamedTuple):
@@ -246,3 +248,20 @@ def _remarks(figures: Cast, line: CastLine, swings: Sequence[Aimed]) -> list[str
     if is_unrolled and "autohit" not in line.switches:
         remarks.append("With no bonus to hit, and no bab on a sheet, the touch has already hit.")
     return remarks
+
+
+def subject_tag(context: Context, takes: str, bearer: Character, typed: str, line_for: Callable[[str], object]) -> str:
+    """`line_for` gives the line with another subject, for a question."""
+    if takes == "energy":
+        options = {word: energy for word, energy in ENERGIES.items() if energy in _RESISTIBLE}
+        offered = list(_RESISTIBLE)
+    else:
+        context.permissions.require_sight([bearer])
+        options = {name_key(each.name): weapon_tag(each.name) for each in bearer.sheet.weapons}
+        offered = list(options)
+    if not offered:
+        raise Refusal(f"{bearer.name} has no saved weapon for it. /weapon add saves one.", example="")
+    if chosen := options.get(typed or (offered[0] if len(offered) == 1 else "")):
+        return chosen
+    choices = [Choice(each, printed(line_for(each))) for each in offered[: limits.CHOICES]]
+    raise Refusal(f"For which {takes}: {listed(offered, 'or')}?", choices=choices)

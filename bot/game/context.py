@@ -10,7 +10,7 @@ from bot.dice.mean import mean, quick_mean
 from bot.dice.source import CountingSource, Source
 from bot.game.creatures import Creatures
 from bot.game.draft import Draft
-from bot.game.mentions import MOST_MEMBERS, ids_in
+from bot.game.forgetting import MOST_MEMBERS, ids_in
 from bot.game.names import Roster
 from bot.game.permissions import Permissions
 from bot.game.request import Request

@@ -1,13 +1,17 @@
-"""Takes a user's id out of everything stored, in many small writes. Stopped halfway, it can be run again."""
+"""Takes a user's id out of everything stored, in many small writes. Stopped halfway, it can be run again.
+
+Ids in what people type are noted as it is saved, so that `/forget` knows where to look.
+"""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
+from itertools import islice
+from typing import Any, TypeVar
 
 from bot.game.draft import Draft
-from bot.game.mentions import SMALLEST_ID, unnamed
-from bot.game.request import RunJob
+from bot.game.request import Request, RunJob
 from bot.game.undoing import without_user
 from bot.rules.characters import Character
 from bot.storage import user_mentions
@@ -22,6 +26,9 @@ from grammar.refusal import Refusal
 T = TypeVar("T")
 _ATTEMPTS = 20
 _compact = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
+SMALLEST_ID = 10**8  # Discord's ids are far larger, and the game's own numbers are seldom so large
+MOST_MEMBERS = 5_000
+_LONG_NUMBER = re.compile(rb"[1-9][0-9]{8,}")
 
 
 async def forget_everywhere(store: Store, user: int, run: RunJob) -> int:
@@ -94,3 +101,22 @@ def _clean_entry(entry: StoredEntry, user: int) -> StoredEntry:
         undo["patch"] = without_user(undo["patch"], user)
     body, record = (_compact(unnamed(each, user)) for each in (account, undo))
     return StoredEntry(entry.number, None if entry.user == user else entry.user, body, entry.undo and record)
+
+
+def ids_in(request: Request) -> set[int]:
+    """Every number in the line or its file that could be a user's id. One that is not does no harm."""
+    found = _LONG_NUMBER.findall(request.text.encode(errors="replace"))
+    if request.upload:
+        found += [match[0] for match in islice(_LONG_NUMBER.finditer(request.upload.content), 2 * MOST_MEMBERS)]
+    return {int(digits) for digits in found if len(digits) < 20 and int(digits) < 2**63}
+
+
+def unnamed(value: Any, user: int) -> Any:
+    """A JSON value, with "someone" in each string that held the user's id."""
+    if isinstance(value, dict):
+        return {unnamed(key, user): unnamed(each, user) for key, each in value.items()}
+    if isinstance(value, list):
+        return [unnamed(each, user) for each in value]
+    if isinstance(value, str) and user >= SMALLEST_ID and str(user) in value:
+        return re.sub(rf"(?:(?<=@)!)?(?<![0-9]){user}(?![0-9])", "someone", value)
+    return value

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from bot.game.context import Context
 from bot.game.draft import Draft
+from bot.replies.checks import Called, roll_call_reply
 from bot.replies.reply import Button, ButtonKind, Reply
-from bot.replies.roll_calls import Called, roll_call_reply
 from bot.replies.viewer import TABLE, Viewer
 from bot.rules.characters import Character
 from bot.rules.checks import is_save

@@ -1,4 +1,4 @@
-"""Checks, and the rolls that are made later."""
+"""Checks, the rolls that are made later, and the one message that fills in as several players roll."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -225,3 +225,29 @@ def reroll_lines(spent: str, left: int, character: Character, reroll: Rerolled, 
     die = f"d20 ({new.face}{', entered' * new.entered})" + f", raised to {value}" * bool(new.boost)
     kept = f"in place of {reroll.old}" if any(each is new for each in reroll.dice) else f"so it keeps {reroll.old}"
     return [[f"{spending}: {die}, {kept}. {left} left."]]
+
+
+class Called(NamedTuple):
+    character: Character
+    check: LoggedCheck  # its latest
+    waits: bool
+
+
+def roll_call_reply(heading: str, called: Sequence[Called]) -> Reply:
+    waiting = sum(each.waits for each in called)
+    lines = [_called_row(each) for each in called]
+    lines += [small("Tap Roll for your own character. For a real die, /save rolled 12.")] * bool(waiting)
+    working: list[Line] = [
+        [bold(f"{character.name}: "), check.working]
+        for character, check, _ in called
+        if check.working and TABLE.sees(character)
+    ]
+    return Reply(f"{heading}: {f'{waiting} to roll' if waiting else 'all done'}", lines, working=working)
+
+
+def _called_row(called: Called) -> Line:
+    character, check, waits = called
+    if waits:
+        return [f"{character.name} waits for ", mention(character.owner)]
+    result = check.result if TABLE.sees(character) or not check.result else "has rolled"
+    return [bold(character.name), f" {result or 'did not roll'}"]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum
-from typing import Any, Literal, NamedTuple
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 from zlib import crc32
 
 from bot.replies.gauges import Gauge
@@ -13,6 +14,7 @@ from bot.rules.ruleset import Ruleset
 from grammar.text import name_key
 
 UNSAVED = 0  # in a button, for the campaign of a channel that has saved nothing yet
+T = TypeVar("T")
 
 
 def number_for(name: str) -> int:
@@ -149,3 +151,26 @@ class Reply:
     @property
     def text(self) -> str:
         return "\n".join(filter(None, [self.title, *map(plain, self.lines), *map(plain, self.working)]))
+
+
+@dataclass(frozen=True, slots=True)
+class Page(Generic[T]):
+    items: Sequence[T]
+    number: int
+    count: int
+
+    @property
+    def label(self) -> str:
+        return f" · page {self.number} of {self.count}" if self.count > 1 else ""
+
+    def buttons(self, kind: ButtonKind, *extra: int) -> list[Button]:
+        steps = (("Previous", self.number - 1), ("More", self.number + 1))
+        return [Button(label, kind, (number, *extra)) for label, number in steps if 1 <= number <= self.count]
+
+
+def page_of(items: Sequence[T], number: int, size: int | None) -> Page[T]:
+    """With no `size`, everything is on one page."""
+    size = size or len(items) or 1
+    count = max(1, -(-len(items) // size))
+    number = min(max(number, 1), count)
+    return Page(items[(number - 1) * size : number * size], number, count)

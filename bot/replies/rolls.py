@@ -5,8 +5,7 @@ from typing import Any
 
 from bot.dice.rolling import Fate, Outcome, RolledDice
 from bot.replies import markdown
-from bot.replies.paging import Page
-from bot.replies.reply import ButtonKind, Reply, Tone
+from bot.replies.reply import ButtonKind, Page, Reply, Tone
 from bot.replies.text import Line, Piece, bold, clipped, code, joined, mention, small, struck
 from bot.replies.working import degree_words
 from bot.rules.characters import Character

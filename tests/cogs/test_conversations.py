@@ -3,7 +3,7 @@ from pathlib import Path
 
 import discord
 
-from bot.cogs.rate_limit import RateLimit
+from bot.cogs.interactions import RateLimit
 from bot.commands import CATALOG, rolls
 
 LURKER = Path(__file__).parents[1].joinpath("formats/samples/d20-3.5.txt").read_text("utf-8")

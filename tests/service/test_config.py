@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.cogs.rate_limit import RateLimit
+from bot.cogs.interactions import RateLimit
 from bot.config import Config, ConfigError, load_config
 from bot.service import backoff
 from bot.service.logs import Formatter

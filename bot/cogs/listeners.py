@@ -1,4 +1,4 @@
-"""The slash commands, built from the catalog, and their autocomplete."""
+"""The ways in from Discord: slash commands, built from the catalog, their autocomplete, clicks and submitted forms."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,19 +8,24 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.forms import needs_form
+from bot.cogs import custom_ids
+from bot.cogs.forms import Answers, needs_form
 from bot.cogs.importing import Importer
 from bot.cogs.interactions import InteractionHandler, request_of
+from bot.cogs.responder import Responder
 from bot.commands import CATALOG
 from bot.game.catalog import Command
 from bot.game.engine import Game
 from bot.game.request import Request
 from bot.replies import markdown
+from bot.replies.refusals import failure_reply, refusal_reply
 from bot.replies.text import clipped
+from grammar.refusal import Refusal
 from grammar.text import name_key
 
 _CHOICES, _CHOICE_SIZE = 25, 100
 Slash = app_commands.Command[Any, ..., None]
+_HANDLED = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
 class SlashCommands(commands.Cog):
@@ -87,3 +92,34 @@ async def _choices(game: Game, request: Request) -> list[str]:
     if all(name_key(line) == name_key(typed) for line in lines):
         lines = await game.suggest(replace(request, text=f"{typed} "))
     return list(dict.fromkeys([typed, *lines])) if lines else []
+
+
+class Components(commands.Cog):
+    """Clicks and forms come through `on_interaction`. discord.py's views time out, and swallow errors."""
+
+    def __init__(self, interactions: InteractionHandler) -> None:
+        self._interactions = interactions
+
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type in _HANDLED:
+            try:
+                await self._route(interaction, interaction.data)
+            except Refusal as refusal:  # of a form's fields, before they make a line
+                await Responder(interaction).send(refusal_reply(refusal, "", "", spell_out=False))
+            except Exception as error:
+                await self._interactions.apologise(interaction, error)
+
+    async def _route(self, interaction: discord.Interaction, data: Any) -> None:
+        command, keywords = custom_ids.read_form(data["custom_id"]) or ("", "")
+        if click := custom_ids.read_click(":".join([data["custom_id"], *data.get("values", ())])):
+            await self._interactions.serve(interaction, request_of(interaction, click=click))
+        elif command == "import":
+            await Importer(self._interactions).from_form(interaction, Answers(data, keywords))
+        elif command in CATALOG.commands:
+            line = Answers(data, keywords).line(command)
+            await self._interactions.serve(interaction, request_of(interaction, command, line))
+        else:
+            await Responder(interaction).send(
+                failure_reply("I do not know that button. Please type the command instead.")
+            )
