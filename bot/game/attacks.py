@@ -247,7 +247,9 @@ def _unnamed_attacker(
         names = [Name(f"all {stem}") for stem in stems if len(stems) == 1] + list(map(_named, able[: _CHOICES - 1]))
         choices = [Choice(name.text, printed(replace(line, attackers=(name,)))) for name in names]
         why = "each have that weapon" if wanted else "share this turn"
-        raise Refusal(f"{listed(each.name for each in found)} {why}. Who attacks?", choices=choices)
+        raise Refusal(
+            f"{listed(each.name for each in (able if able[1:] else found))} {why}. Who attacks?", choices=choices
+        )
     if wanted and not found:
         raise Refusal(f"Nobody has all of {listed(dict.fromkeys(wanted))}. Name the attacker with by.")
     context.names.named_the_unseen |= not all(map(TABLE.knows, found))

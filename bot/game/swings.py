@@ -34,7 +34,8 @@ def with_weapon(ruleset: Ruleset, line: AttackLine, swing: SwingLine, attackers:
     if attackers and (is_a_slam or ("unarmed" in swing.tags and swing.name)):
         return _unarmed(ruleset, swing, attackers)
     if not attackers or not attackers[0].sheet.weapons:
-        raise Refusal("Give the damage: dice, a bonus such as +6, or a saved weapon.")
+        or_who = "" if attackers else " Or say who attacks, with by."
+        raise Refusal(f"Give the damage: dice, a bonus such as +6, or a saved weapon.{or_who}")
     sheet = attackers[0].sheet
     if "full" in swing.switches and sheet.saved("full"):
         return replace(swing, weapon="full", switches=swing.switches - {"full"})
