@@ -1,10 +1,14 @@
 """Traits and effects that only a rule file knows, and rule files of version 1."""
 
+import json
+
 import pytest
 
 from bot.formats import rule_file
 from bot.rules.options import chosen_values
 from bot.rulesets import ruleset_for
+from bot.rulesets.building import built_in_data
+from bot.rulesets.own import checked_rules
 from tests.support.rule_files import extending
 
 ROWS = extending(
@@ -130,6 +134,22 @@ async def test_it_may_remove_what_newer_rules_rest_on(table, name):
     )
     keys = ", ".join(f'"conditions.{each}"' for each in (name, *dependents))
     await table.play("import", file=first_version("save", f"remove = [{keys}]\nlevels.unconscious.includes = []"))
+
+
+def renamed(data, old, new):
+    return json.loads(json.dumps(data).replace(f'"{old}"', f'"{new}"'))
+
+
+@pytest.mark.parametrize(
+    "name", ["bruised", "dazed", "dying", "bound", "restrained", "stunned", "immobile", "unaware", "defenseless"]
+)
+def test_it_may_rename_a_level_or_a_condition_that_newer_rows_name(name):
+    data = renamed(built_in_data("mm3e", 1), name, "rattled")
+    heading = {"name": "gritty", "extends": "mm3e", "remove": ["levels", "conditions"]}
+    ruleset = ruleset_for("gritty", None, checked_rules(data | heading))
+    assert "rattled" in ruleset.rules
+    assert name not in ruleset.rules
+    assert ruleset.feeds["agl"].skills
 
 
 async def test_a_newer_key_needs_the_newer_version(table):

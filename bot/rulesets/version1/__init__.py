@@ -125,7 +125,7 @@ def _with_additions(data: Data, released: Data, today: Data) -> Data:
     """With what the system that it extends has gained, as far as that fits its conditions."""
     if not all(isinstance(data.get(table, {}), dict) for table in ("traits", *_NUMBERS)):
         return data
-    data = {key: today[key] for key in ("abilities", "bonus_types", "feeds", "totals") if key in today} | data
+    data = {key: today[key] for key in ("abilities", "bonus_types", "totals") if key in today} | data
     if isinstance(data.get("attacks"), dict):
         bonuses = {
             key: value for key, value in today.get("attacks", {}).items() if key in ("bare_bonus", "size_to_hit")
@@ -140,12 +140,21 @@ def _with_additions(data: Data, released: Data, today: Data) -> Data:
         for name, entry in today.get(table, {}).items()
         if name not in (*data.get(table, {}), *released.get(table, {}), "evasion")
     }
-    kept = {name for table in ("conditions", "levels", "traits") for name in data.get(table, {})} - _removable(data)
+    removable = _removable(data)
+    kept = {name for table in ("conditions", "levels", "traits") for name in data.get(table, {})} - removable
+    kept |= {f"level {name}" for name in data.get("levels", {}) if name not in removable}
     while dangling := [key for key, each in added.items() if {*_named_by(each)} - kept - {*map(_called, added)}]:
         added = {key: each for key, each in added.items() if key not in dangling}
     for (table, name), entry in added.items():
         data[table] = data.get(table, {}) | {name: entry}
-    return data
+    known = {*kept, *map(_called, added)}
+    return data | {"feeds": {name: _fitted(each, known) for name, each in today.get("feeds", {}).items()}}
+
+
+def _fitted(ability: Data, known: set[str]) -> Data:
+    """What a score of 0 brings is left out if the file lacks it."""
+    needs = {"at_zero": ability.get("at_zero"), "zero_marks": f"level {ability.get('zero_marks')}"}
+    return {key: value for key, value in ability.items() if key not in needs or needs[key] in known}
 
 
 def _called(key: tuple[str, str]) -> str:
@@ -161,10 +170,12 @@ def _removable(data: Data) -> set[str]:
 
 
 def _named_by(entry: Data) -> Iterator[str]:
-    for key in ("includes", "superseded_by", "becomes", "loosens", "target_conditions"):
+    for key in ("includes", "shows", "superseded_by", "becomes", "loosens", "target_conditions", "mounts", "instead"):
         yield from entry[key].values() if isinstance(entry.get(key), dict) else entry.get(key, ())
     yield from (entry[key] for key in ("opposite", "given_as", "mutual") if key in entry)
     yield from (f"effect {name}" for name in entry.get("effects", ()))
-    yield from (each["gives"] for each in entry.get("failure", ()) if "gives" in each)
+    for result in (entry.get("success", {}), *entry.get("failure", ())):
+        yield from filter(None, [result.get("gives")])
+        yield from (f"level {name}" for name in (result.get("marks"), *result.get("heals", ())) if name)
     yield from (name for key in ("toward_it", "toward_others") for name in entry.get(key, {}).get("conditions", ()))
-    yield from entry.get("instead", {}).values()
+    yield from filter(None, [entry.get("eases", {}).get("leaves")])
