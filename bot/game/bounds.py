@@ -171,6 +171,7 @@ def _check_effect(effect: Effect) -> None:
         _within(value or 0, limits.STAT, f"An effect's {key}", None if effect.rank_from else 0)
     _within(len(effect.results), 5, "An effect's results", 1)
     names = [effect.stat, effect.opposed_by, effect.overcome_by, effect.rank_from, *effect.or_stats, *effect.tags]
+    names += [effect.given, *effect.unopposed_if]
     for result in effect.results:
         names += [result.gives, result.marks, result.drains, *result.heals]
         names += [each.name for each in result.losses]
@@ -237,6 +238,7 @@ def _check_condition(name: str, condition: Condition, before: Sequence[Condition
         _within(condition.rounds, limits.ROUNDS, "A condition's rounds", 1)
     _check_buff(condition)
     if condition.lingers:
+        _check_effects((condition.lingers.damage,))
         _check_tags(condition.lingers.tags, limits.HIT_TAGS)
         _within(condition.rounds or 0, limits.ROUNDS, "The rounds of lingering damage", 1)
     if condition.due:
@@ -259,7 +261,7 @@ def _check_buff(buff: Condition | Casting) -> None:
     _within(len(buff.modifiers), limits.MODIFIERS, "A condition's modifiers", 0)
     for each in buff.modifiers:
         _within(each.amount, limits.STAT, f"A modifier to {checked_name(each.to)}")
-        _check_tags(tuple(filter(None, (each.type, *each.when, *each.unless))))
+        _check_tags(tuple(filter(None, (each.type, each.per, *each.when, *each.unless))))
     _within(buff.level or 1, limits.LEVEL, "A buff's level", 1)
     _count(len(buff.only), 0, 2 * limits.NAME, "What a buff is for can be at most {} characters long.")
 
@@ -315,6 +317,8 @@ def _check_task(task: PendingTask) -> None:
         numbers += tuple(value for _, terms in task.opposing for _, value in terms)
         if task.casting:
             _check_buff(task.casting)
+            if task.casting.repeated:
+                _check_effects((task.casting.repeated,))
             _within(task.casting.repeats, limits.ROUNDS, f"The repeats of {checked_name(task.casting.spell)}", 0)
     elif isinstance(task, CalledCheck):
         check_called(task)

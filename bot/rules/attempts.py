@@ -261,7 +261,7 @@ def resolve_attempt(
         added = sum_of(damage_terms(ruleset, made, me, foe)) * times
         unrolled = replace(hit, bonus=added, critical_bonus=hit.critical_bonus if times == 1 else 0)
         throw = DamageDice(ruleset, unrolled, damage, guards_against(ruleset, hit, target), times)
-        thrown = thrown or throw.thrown(roller)
+        thrown = throw.thrown(roller, thrown)
         hit = throw.fallen(thrown.outcomes)
     resistance = HitResult(hit, met, met, HELPS, None) if held else resist(ruleset, hit, met, roller, now, wait=wait)
     return AttackResult(

@@ -108,9 +108,10 @@ class Cast:
             effects, casting = self._harm(gives, missiles), self._casting(target)
             tags.add("lethal" if "lethal" in tags else "stun")
         attack = with_type(ruleset, Attack("", effects, words=self.name, tags=tuple(sorted(tags))))
-        return Aimed(
-            target, AttackAttempt("swing", attack, self.hit if "touch" in tags else None, casting=casting), helps
-        )
+        if casting.repeats:
+            casting = replace(casting, repeated=attack.damage)
+        hit = self.hit if "touch" in tags else None
+        return Aimed(target, AttackAttempt("swing", attack, hit, casting=casting), helps)
 
     def _is_foe(self, target: Character) -> bool:
         """The owned and the unowned are the two sides."""

@@ -52,7 +52,10 @@ class DamageDice:
     def _split(self) -> tuple[Expression, tuple[_Part, ...]]:
         return _parts(self.damage.dice, self.damage.added, self.times)
 
-    def thrown(self, roller: Roller) -> RolledDamage:
+    def thrown(self, roller: Roller, earlier: RolledDamage | None = None) -> RolledDamage:
+        """Another target's roll serves if its dice were the same. A sneak attack or a critical may make them differ."""
+        if earlier and earlier.dice == self._split[0]:
+            return earlier
         if sum(dice.count for dice in dice_in(_parts(self.damage.dice, self.damage.added)[0])) > _MOST_DICE:
             message = f"Damage is rolled here, and can have at most {_MOST_DICE} dice. Roll it, and give the total."
             raise Refusal(message, example="")

@@ -335,7 +335,7 @@ class _Resisting:
             return EffectStep(effect, opposing=(roll,)), int(roll.succeeds)
         tags = (self.tags - {"area"} if effect.repeated else self.tags) | effect_tags(self.ruleset, effect)
         checks = (
-            Check(stat, dict(self.hit.opposing)[stat], naturals=self.ruleset.checks.naturals)
+            Check(stat, dict(self.hit.opposing).get(stat, ()), naturals=self.ruleset.checks.naturals)
             if stat == effect.given
             else stat_check(self.ruleset, self._exposed, stat, None, tags=tags, given=self.given)
             for stat in (effect.stat, *effect.or_stats)

@@ -66,8 +66,9 @@ def _leaving_one(ruleset: Ruleset, target: Character, penalty: Modifier) -> Modi
 
 def with_lingering(target: Character, hit: Hit, now: TurnPlace | None) -> Character:
     """Each of its rounds holds the start of one of the target's turns."""
-    if not (hit.casting and hit.casting.repeats and hit.damage):
+    if not (hit.casting and hit.casting.repeats and hit.casting.repeated):
         return target
-    lingering = Lingering(hit.damage, tuple(tag for tag in hit.tags if not tag.startswith("attacker ")), hit.secret)
+    tags = tuple(tag for tag in hit.tags if not tag.startswith("attacker "))
+    lingering = Lingering(hit.casting.repeated, tags, hit.secret)
     condition = Condition(hit.casting.spell, rounds=hit.casting.repeats, anchor=now, lingers=lingering)
     return target.bearing((*target.conditions, condition))

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from bot.rules import limits
+from bot.rules.attacks import Damage
 from bot.rules.effects import Result
 from bot.rules.schema import Count, Names, Strict
 from bot.rules.traits import Growth, Modifier
@@ -50,3 +51,4 @@ class Casting:
     only: str = ""  # the tag of the weapon or the energy that its buff is for
     modifiers: tuple[Modifier, ...] = ()  # in place of its buff's own
     repeats: int = 0
+    repeated: Damage | None = None  # before any roll of its dice, so that each repeat has its own

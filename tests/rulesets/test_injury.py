@@ -1,4 +1,5 @@
 import itertools
+import json
 from collections import Counter
 
 import pytest
@@ -29,6 +30,29 @@ async def test_one_blast_is_rolled_once_and_halved_before_it_is_divided(table):
     await table.play("character add Orc fort 0")
     reply = await table.play("attack 2d6 fire reflex 15 half vs Monk, Orc", dice=[6, 5, 19, 10, 2, 10])
     assert [each["dc"] for each in reply.data["results"]] == [16, 18]
+
+
+async def test_a_sneak_attack_on_one_of_two_targets_is_not_shared_with_the_other(table):
+    await table.play("character add Orc fort 0\ncharacter add Thief fort 0, sneak attack 2d6")
+    await table.play("condition add Orc: flat-footed")
+    reply = await table.play("attack 1d4 dagger by Thief vs Orc, Monk", dice=[4, 6, 6, 19, 3, 19])
+    assert [each["bonus"] for each in reply.data["results"]] == [4, 1]
+
+
+async def test_lingering_damage_is_rolled_anew(table):
+    await table.play("character add Mage fort 0 level 3\ninitiative start Mage: 20, Monk: 10")
+    await table.play("cast acid arrow autohit by Mage on Monk", dice=[1, 1, 19])
+    assert "dice 7" in (await table.play("next", dice=[4, 3, 19])).text
+
+
+@pytest.mark.parametrize("change", [{"penetrating": 10**9}, {"resisted_by": "x" * 500}])
+async def test_imported_lingering_damage_is_bounded(table, change):
+    await table.play("character add Mage fort 0 level 3\ncast acid arrow autohit by Mage on Monk", dice=[1, 1, 19])
+    document = json.loads((await table.play("export")).file.content)
+    [monk] = [each for each in document["characters"] if each["name"] == "Monk"]
+    monk["conditions"][0]["lingers"]["damage"] |= change
+    await table.play("campaign new Other")
+    assert "can be" in await table.refusal("import", file=json.dumps(document))
 
 
 async def test_naturals_decide(table):
