@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from bot.dice.mean import mean
 from bot.formats import campaign_file_1
@@ -14,7 +14,6 @@ from bot.formats.file_models import (
     FileCampaign,
     FileInitiative,
     FileMacro,
-    FileModel,
     FileName,
     FileSeat,
     FileUser,
@@ -44,7 +43,7 @@ from grammar.text import checked_line, name_key
 FORMAT, VERSION = "toughness-campaign", 3
 
 
-class _Character(FileModel):
+class _Character(BaseModel):
     name: FileName
     stats: dict[FileName, int]
     flags: tuple[FileName, ...] = ()
@@ -61,7 +60,7 @@ class _Character(FileModel):
     spent: tuple[Spent, ...] = ()
 
 
-class _Waiting(FileModel):
+class _Waiting(BaseModel):
     target: FileName
     task: PendingTask
     attacker: FileName | None = None

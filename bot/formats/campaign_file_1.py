@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
-from bot.formats.file_models import FileCampaign, FileCount, FileModel, FileSystem, FileUser, validated
+from bot.formats.file_models import FileCampaign, FileCount, FileSystem, FileUser, validated
 from bot.rules import limits
 from bot.rules.attacks import DamageType
 from bot.rulesets import ruleset_for, title_of
@@ -15,7 +15,7 @@ from grammar.refusal import Refusal
 _AttackTraits = dict[Literal["penetrating"], int]
 
 
-class _Weapon(FileModel):
+class _Weapon(BaseModel):
     name: str
     damage: str
     type: DamageType | None = None
@@ -23,7 +23,7 @@ class _Weapon(FileModel):
     traits: _AttackTraits = {}
 
 
-class _Effect(FileModel):
+class _Effect(BaseModel):
     name: str
     rounds: FileCount | None = None
     anchor: tuple[int, int, int] | None = None
@@ -31,7 +31,7 @@ class _Effect(FileModel):
     own_turn: bool = False
 
 
-class _Character(FileModel):
+class _Character(BaseModel):
     name: str
     toughness: int | None = None
     fort: int | None = None
@@ -49,7 +49,7 @@ class _Character(FileModel):
     effects: list[_Effect] = []
 
 
-class _PendingSave(FileModel):
+class _PendingSave(BaseModel):
     target: str
     bonus: int
     type: DamageType | None = None

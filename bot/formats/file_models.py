@@ -43,11 +43,7 @@ FileSystem = Annotated[str, AfterValidator(_system)]
 FileCount = Annotated[int, Field(ge=0, le=10**9)]
 
 
-class FileModel(BaseModel):
-    pass
-
-
-class FileSeat(FileModel):
+class FileSeat(BaseModel):
     character: str
     score: int
     bonus: int
@@ -58,20 +54,20 @@ class FileSeat(FileModel):
     overtaken: bool = False
 
 
-class FileInitiative(FileModel):
+class FileInitiative(BaseModel):
     round: Annotated[int, Field(ge=1, le=10**9)]
     turn: str
     order: list[FileSeat]
     reached: TurnPlace | None = None
 
 
-class FileMacro(FileModel):
+class FileMacro(BaseModel):
     user: FileUser
     name: FileName
     roll: str
 
 
-class FileCampaign(FileModel):
+class FileCampaign(BaseModel):
     format: Literal["toughness-campaign"]
     version: int
     name: FileName

@@ -270,11 +270,8 @@ def _active(ruleset: Ruleset, roots: Iterable[tuple[str, Borne]]) -> list[tuple[
         waiting = [root]
         for key in waiting:
             found[key, how.only] = how
-            waiting += [
-                each
-                for each in (*ruleset.all_traits[key].includes, *ruleset.all_traits[key].shows)
-                if each not in waiting
-            ]
+            trait = ruleset.all_traits[key]
+            waiting += [each for each in (*trait.includes, *trait.shows) if each not in waiting]
     keys = {key for key, _ in found}
     return [(key, how) for (key, _), how in found.items() if keys.isdisjoint(ruleset.all_traits[key].superseded_by)]
 

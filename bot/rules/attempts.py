@@ -82,7 +82,8 @@ def damage_terms(
         if attacker and each.at_least in attacker.sheet.stats:
             own = weapon_bonus(ruleset, attempt.attack, attacker) + dict(terms).get(name, 0)
             short = attacker.sheet.stats[each.at_least] - own
-            terms += ((each.at_least, short),) * (short > 0)
+            if short > 0:
+                terms += ((each.at_least, short),)
     return terms
 
 
@@ -113,8 +114,8 @@ def hit_of(
     for each in effects:
         if attacker and isinstance(each, Effect) and each.opposed_by:
             faced = facing(ruleset, target, tags) if target else tags
-            stat, terms = _opposing(ruleset, attempt, attacker, each, faced)
-            opposing.append((stat, _as_given(terms, dict(attempt.given))))
+            terms = _opposing(ruleset, attempt, attacker, each, faced)
+            opposing.append((each.opposed_by, _as_given(terms, dict(attempt.given))))
     hit = Hit(
         "blow",
         effects,
@@ -156,30 +157,23 @@ def _figured(
     if part.breaks_hold:
         usual = ruleset.attacks.effect_base + (sum_of(stat_terms(ruleset, target, part.stat)) if target else 0)
         return replace(part, dc=next((each.dc for each in reversed(attacker.conditions) if each.dc), usual))
-    is_ranked = part.rank_from and not part.opposed_by
-    return (
-        replace(part, rank=(part.rank or 0) + sum_of(_own_rank(ruleset, attempt, attacker, part)))
-        if is_ranked
-        else part
-    )
+    if part.rank_from and not part.opposed_by:
+        return replace(part, rank=(part.rank or 0) + sum_of(_own_rank(ruleset, attempt, attacker, part)))
+    return part
 
 
-def _opposing(
-    ruleset: Ruleset, attempt: AttackAttempt, attacker: Character, effect: Effect, tags: Set[str]
-) -> tuple[str, Terms]:
+def _opposing(ruleset: Ruleset, attempt: AttackAttempt, attacker: Character, effect: Effect, tags: Set[str]) -> Terms:
     extra = maneuver_modifiers(ruleset, attempt.maneuvers, "modifiers", attacker)
     if effect.opposed_by == "rank":
         general = modifier_terms(ruleset, attacker, ["checks"], tags) + rank_terms(ruleset, attempt, attacker)
-        return effect.opposed_by, _own_rank(ruleset, attempt, attacker, effect) + general
+        return _own_rank(ruleset, attempt, attacker, effect) + general
     in_hand = replace(attacker.sheet, weapons=(attempt.attack, *attacker.sheet.weapons))
     check = stat_check(
         ruleset, replace(attacker, sheet=in_hand), effect.opposed_by, None, tags={*tags, *effect.tags}, given=extra
     )
     if ruleset.is_attack_roll(effect.opposed_by):
-        return effect.opposed_by, check.terms + attempt.adjustments + modifier_terms(
-            ruleset, None, ["attack"], tags, extra
-        )
-    return effect.opposed_by, check.terms
+        return check.terms + attempt.adjustments + modifier_terms(ruleset, None, ["attack"], tags, extra)
+    return check.terms
 
 
 def _at_least(ruleset: Ruleset, hit: Hit) -> Hit:

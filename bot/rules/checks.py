@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence, Set
 from typing import Literal, NamedTuple, Protocol
 
 from bot.dice.rolling import Outcome
+from bot.rules import limits
 from bot.rules.active_conditions import Given
 from bot.rules.characters import Character, Terms
 from bot.rules.modifiers import NO_TAGS, sum_of
@@ -81,6 +82,9 @@ class Rolled(NamedTuple):
         return (self.die.face or 0) >= self.check.threat
 
 
+TOSS = Check("tie", (), 2, (2,), role="other", sides=2)  # settles an opposed check that nothing else does
+
+
 class Throw(Hashable, Protocol):
     """Dice other than a check's, whose totals matter."""
 
@@ -99,6 +103,11 @@ class Roller(Protocol):
     def total(self, dice: str) -> int: ...
 
     def throw(self, throw: Throw) -> Sequence[Outcome]: ...
+
+
+def rolled_rounds(dice: str, roller: Roller) -> int | None:
+    """None if there are no dice, so that it lasts until it is removed."""
+    return min(max(roller.total(dice), 1), limits.ROUNDS) if dice else None
 
 
 def degrees(margin: int) -> int:

@@ -162,9 +162,8 @@ class Clock:
             self._pass(key, first)
             self.cast[key] = after_resting(rested(ruleset, self.cast[key], minutes), minutes)
             self._pass(key, rounds - first)
-            self._lift(key, "turn starts")
-            self._lift(key, "it attacks")
-            self._lift(key, "it rolls")
+            for until in ("turn starts", "it attacks", "it rolls"):
+                self._lift(key, until)
             self._lift_with_fight(key)
             rules = ((each, rule_of(ruleset, each)) for each in self._borne(key))
             self._end(key, [each for each, rule in rules if rule and "ends with rest" in rule.flags])
@@ -203,7 +202,8 @@ class Clock:
 
     def _bearers(self, key: int) -> list[int]:
         """Those who may have a condition that waits for this character's turn."""
-        return list(dict.fromkeys([key] * self._has_conditions(key) + self._waiting_for.get(key, [])))
+        own = [key] if self._has_conditions(key) else []
+        return list(dict.fromkeys(own + self._waiting_for.get(key, [])))
 
     def _waiting(self, bearer: int, key: int, until: Until) -> list[Condition]:
         ending = (each for each in self._borne(bearer) if each.until == until)
@@ -219,11 +219,12 @@ class Clock:
             self._linger(key)
         self._lift_with_turn(key, "turn starts")
         self.resume_turn(key)
-        for level in active_conditions(self.ruleset, self.cast[key]).marks if self._has_conditions(key) else ():
+        if not self._has_conditions(key):
+            return
+        for level in active_conditions(self.ruleset, self.cast[key]).marks:
             if self.ruleset.levels[level].check:
                 self._check(key, Recovery("recovery", level))
-        if self._has_conditions(key):
-            self._behave(key)
+        self._behave(key)
 
     def _linger(self, key: int) -> None:
         for condition in self._borne(key):
@@ -289,9 +290,8 @@ class Clock:
     def _strike(self, key: int, attack: Attack, *, secret: bool) -> None:
         if not active_conditions(self.ruleset, target := self.cast[key]).dead:
             swing = AttackAttempt("swing", attack)
-            result = resolve_attempt(
-                self.ruleset, swing, None, target, self._roller, self.now, wait=self._waits(target)
-            )
+            waits = self._waits(target)
+            result = resolve_attempt(self.ruleset, swing, None, target, self._roller, self.now, wait=waits)
             self.cast[key], waiting = result.after, result.resistance and result.resistance.waiting
             self.events.append(
                 CheckOwed(target, replace(waiting, secret=secret)) if waiting else Struck(target, result, secret)
@@ -341,7 +341,8 @@ class Clock:
             elif condition.again:
                 continue  # it strikes only as that turn ends
             elif rule and rule.becomes:
-                self.events += [Ended(self.cast[key], condition.name)] * rule.buff
+                if rule.buff:
+                    self.events.append(Ended(self.cast[key], condition.name))
                 self._worsen(key, rule)
             elif is_shown and condition.name not in active_conditions(ruleset, self.cast[key]).gained:
                 self.events.append(Ended(self.cast[key], condition.name))

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from bot.rules.characters import Character
-from bot.rules.checks import Check, Rolled, Roller, degrees, fails_unrolled, roll_called
+from bot.rules.checks import TOSS, Rolled, Roller, degrees, fails_unrolled, roll_called
 from bot.rules.pending import CalledCheck
 from bot.rules.ruleset import Help, Ruleset
 
@@ -67,7 +67,7 @@ def _opposed(ours: Sequence[Side], theirs: Sequence[Side], roller: Roller) -> li
 
     @cache
     def starters_win_the_toss() -> bool:
-        return roller.roll(Check("tie", (), 2, (2,), role="other", sides=2)).succeeds
+        return roller.roll(TOSS).succeeds
 
     def against(side: Side, other: Side) -> Side:
         if side.roll is None:

@@ -97,8 +97,10 @@ def damage_bonus(ruleset: Ruleset, damage: Damage, holder: Sheet | None = None) 
 @lru_cache(maxsize=512)
 def _converted(written: str, more: str, is_roll: bool, strength: int | None) -> int:
     dice, added = _parsed(written), _parsed(more or "0")
-    flat, own = flat_part(dice), worth(dice) - worth(Dice(1, D20)) * is_roll
-    if flat and strength is not None and not is_roll and any(dice_in(dice)):
+    flat, own = flat_part(dice), worth(dice)
+    if is_roll:
+        own -= worth(Dice(1, D20))
+    elif flat and strength is not None and any(dice_in(dice)):
         own -= max(flat - strength, Fraction())
     return max(-limits.STAT, min(math.floor(own + worth(added)), limits.STAT))
 

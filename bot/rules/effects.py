@@ -71,6 +71,12 @@ class Effect(Strict):
     def results(self) -> tuple[Result, ...]:
         return tuple(filter(None, (self.success, *self.failure, self.later)))
 
+    def result_of(self, degree: int) -> Result | None:
+        """For so many degrees of failure, of which 0 is a success."""
+        if not degree:
+            return self.success
+        return self.failure[:degree][-1] if self.failure else None
+
     @property
     def scales(self) -> bool:
         """Whether it decides how much of the rest lands, and so comes first."""
@@ -100,10 +106,6 @@ PERCEPTION_AREA = Effect("dodge", success=Result(0))
 
 def avoidance(stat: str, dc: int, *, negates: bool = False, failure: Result | None = None) -> Effect:
     return Effect(stat, dc=dc, success=Result(0 if negates else HALF), failure=(failure,) if failure else ())
-
-
-def infliction(stat: str, dc: int, condition: str, rounds: str = "") -> Effect:
-    return Effect(stat, dc=dc, failure=(Result(gives=condition, rounds=rounds),))
 
 
 def harm(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.rules.active_conditions import active_conditions
 from bot.rules.attacks import Damage
 from bot.rules.characters import Character, Condition, Terms, TurnPlace
-from bot.rules.checks import DEGREE, Check, Rolled, Roller, stat_check
+from bot.rules.checks import DEGREE, TOSS, Check, Rolled, Roller, stat_check
 from bot.rules.damage import divided
 from bot.rules.effects import HALF, Effect, Result
 from bot.rules.losses import Lost
@@ -261,11 +261,13 @@ class _Resisting:
             terms = stat_check(ruleset, self._exposed, self.damage.resisted_by, None, tags=self.tags - {"area"}).terms
         else:
             terms = toughness_terms(ruleset, self._exposed, self.tags, self.given)
-        terms += (("modifier", self.hit.save),) * bool(self.hit.save) + protection_terms(ruleset, self.hit, self.guards)
+        if self.hit.save:
+            terms += (("modifier", self.hit.save),)
+        terms += protection_terms(ruleset, self.hit, self.guards)
         for name, trait in active_conditions(ruleset, self.target).active.items():
             kind = kind if name in ruleset.levels or self.settled_type else trait.converts_to.get(kind, kind)
         penalty = hit_penalty(ruleset, self.target, kind)
-        return terms + ((ruleset.roll.penalty_name, penalty),) * bool(penalty)
+        return (*terms, (ruleset.roll.penalty_name, penalty)) if penalty else terms
 
     # Effects
 
@@ -275,7 +277,7 @@ class _Resisting:
             self.steps.append(EffectStep(effect, immunity=source))
             return True
         step, degree = self._contest(effect)
-        result = effect.success if not degree else effect.failure[:degree][-1] if effect.failure else None
+        result = effect.result_of(degree)
         if effect.scales:
             step = self._scale(step, result)
             if immunity(self.ruleset, self.target, effect_tags(self.ruleset, effect), self.tags):
@@ -355,7 +357,7 @@ class _Resisting:
         roll = self.roller.roll(Check(effect.opposed_by, dict(self.hit.opposing).get(effect.opposed_by, ())))
         if lead := roll.check.modifier - against.modifier:
             return (roll,), roll.total + (lead > 0)
-        toss = self.roller.roll(Check("tie", (), 2, (2,), role="other", sides=2))
+        toss = self.roller.roll(TOSS)
         return (roll, toss), roll.total + toss.succeeds
 
     def _scale(self, step: EffectStep, result: Result | None) -> EffectStep:

@@ -151,11 +151,9 @@ def gaining(ruleset: Ruleset, character: Character, new: Condition) -> Character
     for old in () if adds_up else character.conditions:
         if is_named(ruleset, old, new.name) and not old.hold and not old.implied:
             lasting = not old.ends_by_itself or (new.ends_by_itself and (old.rounds or 1) > (new.rounds or 1))
-            return (
-                character
-                if lasting
-                else character.swapping(old, replace(new, modifiers=new.modifiers or old.modifiers))
-            )
+            if lasting:
+                return character
+            return character.swapping(old, replace(new, modifiers=new.modifiers or old.modifiers))
     return character.bearing((*character.conditions, new))
 
 

@@ -32,11 +32,8 @@ def follow_ups(
             if offer.after in each.hit.tags and each.attacker and _lands(each, is_late)
         ]
         for attacker, target in dict.fromkeys(landed):
-            if (
-                landed.count((attacker, target)) >= offer.hits
-                and attacker in cast
-                and not active_conditions(ruleset, cast[target]).dead
-            ):
+            is_earned = attacker in cast and landed.count((attacker, target)) >= offer.hits
+            if is_earned and not active_conditions(ruleset, cast[target]).dead:
                 yield from _offered(ruleset, offer, cast[attacker], cast[target])
 
 

@@ -99,7 +99,7 @@ def _guards(ruleset: Ruleset, target: Character, energy: str, tags: frozenset[st
     scales = {each.damage_percent: Guard(name, each.damage_percent) for name, each in met if each.damage_percent != 100}
     sheet, counts = target.sheet, ruleset.sheet_stats
     if energy:
-        written = sheet.stats.get(f"resist {energy}", 0) * ("resist" in counts)
+        written = sheet.stats.get(f"resist {energy}", 0) if "resist" in counts else 0
         guard = Guard(f"resistance to {energy}", points=max(written, best_of(ruleset, target, "resist", tags)))
     else:
         written = sheet.stats.get("dr", 0) if "dr" in counts and not bypasses(tags, sheet.bypass) else 0

@@ -60,12 +60,10 @@ def rested(ruleset: Ruleset, character: Character, minutes: int) -> Character:
     if _can_recover(ruleset, character) and "never heals" not in active_conditions(ruleset, character).flags:
         for rule in ruleset.rest:
             spans = max(0, 1 + (minutes - rule.minutes) // (rule.again_every or rule.minutes))
-            spans *= (
-                max(1, character.sheet.stats.get("level", 0) // rule.mark_per_levels) if rule.mark_per_levels else 1
-            )
-            character = without_marks(
-                ruleset, character, rule.levels, limits.MARKS if rule.all_marks and spans else spans
-            )
+            if rule.mark_per_levels:
+                spans *= max(1, character.sheet.stats.get("level", 0) // rule.mark_per_levels)
+            count = limits.MARKS if rule.all_marks and spans else spans
+            character = without_marks(ruleset, character, rule.levels, count)
         character = rested_losses(ruleset, _eased(ruleset, character, minutes), minutes)
     return character
 
@@ -88,12 +86,8 @@ def _eased(ruleset: Ruleset, character: Character, minutes: int) -> Character:
 def regenerated(ruleset: Ruleset, character: Character) -> Character:
     """The character after one turn's regeneration."""
     rule, rate = ruleset.regeneration, character.sheet.stats.get("regeneration", 0)
-    if (
-        rate < 1
-        or "regeneration" not in ruleset.sheet_stats
-        or not character.conditions
-        or not _can_recover(ruleset, character)
-    ):
+    is_played = rate > 0 and "regeneration" in ruleset.sheet_stats
+    if not (is_played and character.conditions and _can_recover(ruleset, character)):
         return character
     # Removals that are spread over several rounds need a count of the turns for which it has been hurt.
     turns = counter(ruleset, character, REGENERATING)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.rules import limits
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character, Condition, RepeatedSave, SecondSave, TurnPlace
-from bot.rules.checks import Roller
+from bot.rules.checks import Roller, rolled_rounds
 from bot.rules.effects import WORST_DEGREE, Effect, Result
 from bot.rules.losses import Lost, loss_tags, suffered
 from bot.rules.marks import gaining, having, marked, with_consequences
@@ -79,10 +79,6 @@ def with_second_save(
     return target.bearing((*target.conditions, dose))
 
 
-def _rounds(dice: str, roller: Roller) -> int | None:
-    return min(max(roller.total(dice), 1), limits.ROUNDS) if dice else None
-
-
 def mounted(ruleset: Ruleset, target: Character, name: str) -> str:
     """What a condition comes to, with those that the target has."""
     rule, has = ruleset.rules.get(ruleset.condition_key(name)), active_conditions(ruleset, target).tags
@@ -95,7 +91,7 @@ def inflicted(
     ruleset: Ruleset, target: Character, name: str, dice: str, roller: Roller, now: TurnPlace | None
 ) -> Change:
     """With a condition for so many rounds. It may mount up with one that the target has, as fear does."""
-    rounds, name = _rounds(dice, roller), mounted(ruleset, target, name)
+    rounds, name = rolled_rounds(dice, roller), mounted(ruleset, target, name)
     is_level = name in ruleset.levels
     condition = Condition(name, 1, ruleset.name if is_level else None, (), rounds, now if rounds else None)
     after = gaining(ruleset, target, condition)
@@ -122,7 +118,7 @@ def afflicted(
     if degree <= so_far:
         return Change(target, old, worse=False)
     result, hold = effect.failure[degree - 1], RepeatedSave(stat, dc, effect.steps, degree, secret)
-    rounds = _rounds(result.rounds, roller)
+    rounds = rolled_rounds(result.rounds, roller)
     condition = Condition(result.gives, 1, ruleset.name, (), rounds, now if rounds else None, hold=hold)
     return Change(target.bearing((*target.without(lambda each: each is old).conditions, condition)), condition)
 

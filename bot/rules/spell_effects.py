@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from bot.rules import limits
 from bot.rules.active_conditions import SCORE, active_conditions
 from bot.rules.characters import Character, Condition, Lingering, RepeatedSave, TurnPlace
-from bot.rules.checks import Check, Rolled, Roller
+from bot.rules.checks import Check, Rolled, Roller, rolled_rounds
 from bot.rules.conditions import as_given, cancelled_by, with_condition, without_condition
 from bot.rules.effects import Effect, Result
 from bot.rules.marks import gaining
@@ -39,7 +38,7 @@ def bestowed(
     """With a named buff or debuff, at the caster's level."""
     casting, name, rule = hit.casting, result.gives, ruleset.rules[result.gives]
     assert casting
-    rounds = min(max(roller.total(result.rounds), 1), limits.ROUNDS) if result.rounds else None
+    rounds = rolled_rounds(result.rounds, roller)
     named = Condition(name, rounds=rounds, anchor=now if rounds else None, level=casting.level, only=casting.only)
     new = as_given(ruleset, target, named, roller, now, is_timed=bool(rounds))
     # A level is shown, so it is kept only where a figure needs it.

@@ -119,8 +119,12 @@ def _toughness(
     if (stand_in := resisting_stat(ruleset, sheet)) != "toughness":
         return stat_terms(ruleset, character, stand_in, tags, ["toughness", *also], extra)
     # A Toughness that is worked out follows what it is made of. A Weaken takes only the stat that it names.
-    is_converted = converts_toughness(ruleset, sheet)
-    follows = [] if "toughness" in sheet.stats else ["con"] * ("con" not in ruleset.feeds) if is_converted else ["fort"]
+    if "toughness" in sheet.stats:
+        follows = []
+    elif converts_toughness(ruleset, sheet):
+        follows = [] if "con" in ruleset.feeds else ["con"]
+    else:
+        follows = ["fort"]
     terms = modifier_terms(ruleset, character, ["toughness", *follows, *also], tags, extra)
     if "natural" in state.modifiers and natural_toughens(ruleset):
         share = 2 if ruleset.roll.damage_dice == "true20" else 1
@@ -178,7 +182,7 @@ def _active_defense(ruleset: Ruleset, character: Character, reach: Reach, tags: 
         return ()
     changes = modifier_terms(ruleset, character, [stat], tags)
     has_two = "parry" in sheet.stats and len({guard_in(ruleset, sheet, each)[0] for each in get_args(Reach)}) > 1
-    terms = ((stat_title(stat) * (has_two and not is_stated_touch), base), *changes)
+    terms = ((stat_title(stat) if has_two and not is_stated_touch else "", base), *changes)
     terms += _lost_defenses(state, base - 10 + sum_of(changes))
     if not (source := state.flags.get("no dexterity") or denied_by):
         return terms

@@ -37,7 +37,9 @@ def team_fault(ruleset: Ruleset, members: Sequence[Member], targets: int) -> str
     if len(forms) > 1:
         return "In a team attack, everyone has the same effect and the same resistance."
     ranks = [_rank(swing, hit_of(ruleset, swing, attacker)) for attacker, swing in members]
-    return f"In a team attack, the ranks are within {_SPREAD} of each other." * (max(ranks) - min(ranks) > _SPREAD)
+    if max(ranks) - min(ranks) > _SPREAD:
+        return f"In a team attack, the ranks are within {_SPREAD} of each other."
+    return ""
 
 
 class Team(NamedTuple):

@@ -41,11 +41,13 @@ def spent(ruleset: Ruleset, character: Character, others: Collection[int | None]
     )
 
 
+def _is_hold(ruleset: Ruleset, condition: Condition) -> bool:
+    rule = rule_of(ruleset, condition)
+    return bool(rule and (rule.mutual or rule.needs_action))
+
+
 def opponent_of(ruleset: Ruleset, character: Character) -> int | None:
-    held = (
-        each for each in character.conditions if (rule := rule_of(ruleset, each)) and (rule.mutual or rule.needs_action)
-    )
-    return next((each.other for each in held), None)
+    return next((each.other for each in character.conditions if _is_hold(ruleset, each)), None)
 
 
 def tied(
@@ -72,9 +74,7 @@ def tied(
 
 
 def _released(ruleset: Ruleset, character: Character, other: int) -> Character:
-    return character.without(
-        lambda each: each.other == other and (rule := rule_of(ruleset, each)) and (rule.mutual or rule.needs_action)
-    )
+    return character.without(lambda each: each.other == other and _is_hold(ruleset, each))
 
 
 def _loosened(

@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bot.rules import limits
 from bot.rules.attacks import Attack
 from bot.rules.characters import Character, Spent, TurnPlace
-from bot.rules.checks import Roller
+from bot.rules.checks import Roller, rolled_rounds
 from grammar.text import name_key
 
 _SHARED = "shared recharge"
@@ -48,7 +47,7 @@ def after_using(character: Character, weapon: Attack, roller: Roller, now: TurnP
     old = spent_on(character, weapon.name)
     spent = Spent(_counted_as(character, weapon.name), min((old.count if old else 0) + 1, weapon.uses.count))
     if weapon.uses.every:
-        spent = replace(spent, rounds=min(max(roller.total(weapon.uses.every), 1), limits.ROUNDS), anchor=now)
+        spent = replace(spent, rounds=rolled_rounds(weapon.uses.every, roller), anchor=now)
     others = (each for each in character.spent if each is not old and (each.slot or character.sheet.saved(each.weapon)))
     return replace(character, spent=(*others, spent))
 

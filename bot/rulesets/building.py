@@ -82,7 +82,10 @@ def built(data: Data) -> Ruleset:
 
 def roll_summary(ruleset: Ruleset) -> str:
     roll, stat = ruleset.roll, stat_title(ruleset.roll.stat)
-    damage = "rolled " * (roll.damage_dice == "rolled") + "damage" + f" ÷ {roll.divide_by}" * (roll.divide_by > 1)
+    damage = "rolled damage" if roll.damage_dice == "rolled" else "damage"
+    if roll.divide_by > 1:
+        damage += f" ÷ {roll.divide_by}"
     if ruleset.attacker_rolls:
-        return f"The attacker rolls d20 + {damage} against {stat}{f' {roll.base:+}' * bool(roll.base)}."
+        against = f"{stat} {roll.base:+}" if roll.base else stat
+        return f"The attacker rolls d20 + {damage} against {against}."
     return f"The target rolls d20 + {stat} against DC {roll.base} + {damage}."

@@ -137,7 +137,10 @@ def check_name(key: str, name: str, *, spaces: bool = False) -> None:
         raise fault(key, f"has {cited(name)}, which the bot uses itself. Choose another name")
 
 
-def check_among(key: str, names: Iterable[str], known: Collection[str], what: str) -> None:
+def check_among(key: str, names: str | Iterable[str], known: Collection[str], what: str) -> None:
+    """A key that takes one name may be left empty."""
+    if isinstance(names, str):
+        names = [names] if names else []
     for name in names:
         if name not in known:
             choose = f" It can be {listed(sorted(known), 'or', most=30)}." if known else ""

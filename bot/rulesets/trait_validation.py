@@ -47,15 +47,15 @@ def check_traits(ruleset: Ruleset) -> None:
     check_among("feeds", ruleset.feeds, keys("ABILITY"), "an ability")
     for name, ability in ruleset.feeds.items():
         _check_rows(ruleset, f"feeds.{name}.moves", ability.moves, known)
-        check_among(f"feeds.{name}.zero_marks", filter(None, [ability.zero_marks]), ruleset.levels, "a level")
+        check_among(f"feeds.{name}.zero_marks", ability.zero_marks, ruleset.levels, "a level")
         if moved := [each for each in (*ability.skills, *(row.to for row in ability.moves)) if each in keys("ABILITY")]:
             raise fault(f"feeds.{name}", f"cannot move {moved[0]}, which is an ability itself")
-        check_among(f"feeds.{name}.at_zero", filter(None, [ability.at_zero]), _any_conditions(ruleset), "a condition")
+        check_among(f"feeds.{name}.at_zero", ability.at_zero, _any_conditions(ruleset), "a condition")
     for name, loss in ruleset.losses.items():
         for word in (name, *loss.spellings, *loss.tags):
             check_name(f"losses.{name}", word, spaces=True)
         _check_rows(ruleset, f"losses.{name}.lowers", (Modifier(to, -1) for to in loss.lowers), known)
-    check_among("unready", filter(None, [ruleset.unready]), _plain_conditions(ruleset), "a condition")
+    check_among("unready", ruleset.unready, ruleset.conditions.keys() - ruleset.levels, "a condition")
 
 
 def _check_total(ruleset: Ruleset, name: str, total: Total, known: set[str]) -> None:
@@ -70,10 +70,6 @@ def _check_total(ruleset: Ruleset, name: str, total: Total, known: set[str]) -> 
 def _any_conditions(ruleset: Ruleset) -> set[str]:
     """A file may remove a level that an inherited row names. It is then only shown."""
     return {*ruleset.rules, "helpless", "paralysed", "unconscious", "dead"}
-
-
-def _plain_conditions(ruleset: Ruleset) -> set[str]:
-    return ruleset.conditions.keys() - ruleset.levels
 
 
 def _known_tags(ruleset: Ruleset) -> set[str]:
@@ -130,7 +126,7 @@ def _check_rows(
         if isinstance(row, Modifier | Feed) and row.to not in (*COMMON_STATS, *ruleset.totals, ruleset.roll.stat):
             check_among(key, [row.to], _MODIFIED, "something that can be modified")
         if isinstance(row, Modifier):
-            check_among(key, filter(None, [row.type]), ruleset.bonus_types, "one of bonus_types")
+            check_among(key, row.type, ruleset.bonus_types, "one of bonus_types")
             if abs(row.amount) > schema.NUMBER:
                 raise fault(key, f"has {row.amount}. An amount can be at most {schema.NUMBER} in size")
 
@@ -143,18 +139,11 @@ def _check_tags(key: str, tags: Iterable[str], known: set[str]) -> None:
 
 
 def _check_condition(ruleset: Ruleset, key: str, rule: ConditionRule) -> None:
-    named = {
-        "becomes": rule.becomes,
-        "mounts": rule.mounts.values(),
-        "opposite": filter(None, [rule.opposite]),
-        "given_as": filter(None, [rule.given_as]),
-        "mutual": filter(None, [rule.mutual]),
-        "loosens": rule.loosens,
-    }
-    for part, names in named.items():
-        check_among(f"{key}.{part}", names, ruleset.rules, "a condition or a level")
-    if rule.eases and rule.eases.leaves:
-        check_among(f"{key}.eases.leaves", [rule.eases.leaves], ruleset.conditions, "a condition")
+    for part in ("becomes", "opposite", "given_as", "mutual", "loosens"):
+        check_among(f"{key}.{part}", getattr(rule, part), ruleset.rules, "a condition or a level")
+    check_among(f"{key}.mounts", rule.mounts.values(), ruleset.rules, "a condition or a level")
+    if rule.eases:
+        check_among(f"{key}.eases.leaves", rule.eases.leaves, ruleset.conditions, "a condition")
     if rule.duration and rule.duration.dice:
         _check_dice(f"{key}.duration.dice", rule.duration.dice)
     if not rule.buff and (idle := [part for part in ("own_level", "takes") if getattr(rule, part)]):
@@ -180,22 +169,20 @@ def _check_maneuver(ruleset: Ruleset, key: str, maneuver: Maneuver) -> None:
 
 
 def _check_dice(key: str, dice: str) -> None:
-    try:
-        parse_expression(dice)
-    except Refusal:
-        raise fault(key, 'must be a number or dice, as in "1d4"') from None
+    if not _are_dice(dice):
+        raise fault(key, 'must be a number or dice, as in "1d4"')
 
 
 def _check_effect(ruleset: Ruleset, key: str, effect: Effect) -> None:
     for stat in filter(None, (effect.stat, *effect.or_stats, effect.opposed_by, effect.overcome_by, effect.rank_from)):
         check_stat(key, stat)
-    check_among(f"{key}.given", filter(None, [effect.given]), keys("GIVEN"), "a figure that a line can give")
+    check_among(f"{key}.given", effect.given, keys("GIVEN"), "a figure that a line can give")
     for tag in effect.tags:
         check_name(f"{key}.tags", tag, spaces=True)
     if problem := next(_effect_problems(effect), None):
         raise fault(key, problem)
     for result in effect.results:
-        check_among(f"{key}: gives", filter(None, [result.gives]), ruleset.rules, "a condition or a level")
+        check_among(f"{key}: gives", result.gives, ruleset.rules, "a condition or a level")
         check_among(f"{key}: marks and heals", filter(None, [result.marks, *result.heals]), ruleset.levels, "a level")
         if result.drains and result.drains not in COMMON_STATS:
             check_among(f"{key}: drains", [result.drains], _MODIFIED, "something that can be modified")
@@ -241,7 +228,7 @@ def check_spells(ruleset: Ruleset) -> None:
         saved = spell.success or Result()
         given = filter(None, [spell.gives, spell.foes_get, saved.gives])
         check_among(key, given, ruleset.rules, "a condition or a level")
-        check_among(f"{key}.lowers", filter(None, [spell.lowers]), ["any", *keys("ABILITY")], "an ability")
+        check_among(f"{key}.lowers", spell.lowers, ["any", *keys("ABILITY")], "an ability")
         if problem := next(_problems(ruleset, spell, saved), None):
             raise fault(key, problem)
 

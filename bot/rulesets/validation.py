@@ -50,17 +50,13 @@ def _check_checks(ruleset: Ruleset) -> None:
 
 
 def _check_action(ruleset: Ruleset, key: str, action: ActionRule) -> None:
-    check_among(
-        f"{key}.gives",
-        filter(None, [action.gives, *(action.purposes or {}).values()]),
-        ruleset.conditions.keys() - ruleset.levels,
-        "a condition",
-    )
-    for part, names in (("heals", action.heals), ("ends", action.ends), ("needs", filter(None, [action.needs]))):
-        check_among(f"{key}.{part}", names, ruleset.rules, "a condition or a level")
+    given = filter(None, [action.gives, *(action.purposes or {}).values()])
+    check_among(f"{key}.gives", given, ruleset.conditions.keys() - ruleset.levels, "a condition")
+    for part in ("heals", "ends", "needs"):
+        check_among(f"{key}.{part}", getattr(action, part), ruleset.rules, "a condition or a level")
     check_among(f"{key}.leaves", action.leaves, ruleset.levels, "a level")
     fixed = [name for name, each in ruleset.checks.named.items() if each.dc is not None]
-    check_among(f"{key}.check", filter(None, [action.check]), fixed, "one of checks.named that has a dc")
+    check_among(f"{key}.check", action.check, fixed, "one of checks.named that has a dc")
     if action.costs_a_point and not ruleset.rerolls:
         raise fault(f"{key}.costs_a_point", "needs [rerolls], which says what a point is")
     if not (action.gives or action.meaning):
@@ -68,13 +64,9 @@ def _check_action(ruleset: Ruleset, key: str, action: ActionRule) -> None:
 
 
 def _check_names(ruleset: Ruleset) -> None:
-    for key, names in (("levels", ruleset.levels), ("options", ruleset.options)):
-        for name in names:
-            check_name(key, name)
-    tables = (("conditions", ruleset.conditions), ("actions", ruleset.actions), ("milestones", ruleset.milestones))
-    for key, table in tables:
-        for name in table:
-            check_name(key, name, spaces=True)
+    for table in ("levels", "options", "conditions", "actions", "milestones"):
+        for name in getattr(ruleset, table):
+            check_name(table, name, spaces=table not in ("levels", "options"))
     for name in ruleset.levels:
         if spellings("TYPE").get(name, name) != name:
             raise fault("levels", f"has {cited(name)}, which is read as {spellings('TYPE')[name]}. Choose another name")
@@ -117,7 +109,7 @@ def _check_marking(ruleset: Ruleset, key: str, level: Level) -> None:
         check_among(f"{key}.{part}", getattr(level, part), ruleset.roll.results, "a damage type")
     check_among(f"{key}.converts_to", level.converts_to.values(), ruleset.roll.results, "a damage type")
     markable = _markable(ruleset)
-    check_among(f"{key}.overflow", filter(None, [level.overflow]), markable, "a level that a blow can mark")
+    check_among(f"{key}.overflow", level.overflow, markable, "a level that a blow can mark")
     check_among(f"{key}.worsens_to", level.worsens_to.values(), markable, "a level that a blow can mark")
     check_among(f"{key}.also_marks", level.also_marks.values(), ruleset.levels, "a level")
 
@@ -125,10 +117,10 @@ def _check_marking(ruleset: Ruleset, key: str, level: Level) -> None:
 def _check_consequences(ruleset: Ruleset, key: str, level: Level) -> None:
     others = ruleset.levels.keys() - {key.partition(".")[2]}
     for part in ("brings", "exertion_marks", "clears"):
-        check_among(f"{key}.{part}", filter(None, [getattr(level, part)]), others, "another level")
-    check_among(f"{key}.needs", filter(None, [level.needs]), _markable(ruleset), "a level that a blow can mark")
-    check_among(f"{key}.gives", filter(None, [level.gives]), ruleset.conditions.keys() - ruleset.levels, "a condition")
-    check_among(f"{key}.reminder_unless", filter(None, [level.reminder_unless]), ruleset.options, "an option")
+        check_among(f"{key}.{part}", getattr(level, part), others, "another level")
+    check_among(f"{key}.needs", level.needs, _markable(ruleset), "a level that a blow can mark")
+    check_among(f"{key}.gives", level.gives, ruleset.conditions.keys() - ruleset.levels, "a condition")
+    check_among(f"{key}.reminder_unless", level.reminder_unless, ruleset.options, "an option")
     if level.clears and "dead" not in level.flags:
         raise fault(f"{key}.clears", 'counts only on a level with flags = ["dead"]')
     if level.check:
@@ -141,7 +133,7 @@ def _check_turn_check(ruleset: Ruleset, key: str, check: TurnCheck, others: Coll
         check_stat(f"{key}.else_stat", check.else_stat)
     check_among(f"{key}.failure", [check.failure], others, "another level")
     check_among(f"{key}.leaves", check.leaves, others, "another level")
-    check_among(f"{key}.penalty", filter(None, [check.penalty]), ruleset.roll.results, "a damage type")
+    check_among(f"{key}.penalty", check.penalty, ruleset.roll.results, "a damage type")
 
 
 def _lists_of_levels(ruleset: Ruleset) -> Iterator[tuple[str, Iterable[str]]]:
@@ -150,9 +142,7 @@ def _lists_of_levels(ruleset: Ruleset) -> Iterator[tuple[str, Iterable[str]]]:
     yield from ((f"milestones.{name}", levels) for name, levels in ruleset.milestones.items())
     yield from ((f"rest (entry {place}).levels", rule.levels) for place, rule in enumerate(ruleset.rest, 1))
     yield from (("regeneration.rows", row) for row in ruleset.regeneration.rows)
-    yield from (
-        (f"levels.{name}.takes_with_it", filter(None, [each.takes_with_it])) for name, each in ruleset.levels.items()
-    )
+    yield from ((f"levels.{name}.takes_with_it", each.takes_with_it) for name, each in ruleset.levels.items())
 
 
 def _check_attacks(ruleset: Ruleset) -> None:

@@ -39,7 +39,8 @@ def read(sheet: dict[str, object]) -> Imported:
     figures |= {key: boxes.get(f"{key.title()}Temp") or boxes.get(key.title(), "") for key in ABILITIES}
     totals = Totals(boxes.get("Name", ""), figures, boxes.get("Size", ""), [], _weapons(boxes), _skills(boxes))
     reduction = boxes.get("DamageRed", "").strip("-— ")
-    totals.qualities = [f"DR {reduction}" if reduction[:1].isdigit() else reduction] * (reduction != "0")
+    if reduction != "0":
+        totals.qualities = [f"DR {reduction}" if reduction[:1].isdigit() else reduction]
     return imported_from("a Myth-Weavers sheet", [creature_of(totals)])
 
 

@@ -149,8 +149,9 @@ def _with_critical(creature: Creature, name: str, weapon: Weapon) -> str:
         creature.leave_out(f"critical {cited(weapon.critical)} on {name}")
     if not found or not re.search(r"\d", weapon.damage):
         return weapon.damage
-    threat = f"/{found[1]}-20" * (found[1] not in (None, "20"))
-    return weapon.damage + threat + f"/x{found[2]}" * (found[2] not in (None, "2"))
+    threat = "" if found[1] in (None, "20") else f"/{found[1]}-20"
+    multiplier = "" if found[2] in (None, "2") else f"/x{found[2]}"
+    return weapon.damage + threat + multiplier
 
 
 def _form_tags(forms: str) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from bot.formats.statblocks.scanning import doubtful, flat
 from bot.formats.statblocks.weapons import damage_of, singular, weapon
 from bot.rules import limits
 from bot.rules.attacks import Attack, Part, Routine, RoutineStep, reach_of
-from bot.rules.effects import Effect, Loss, Result, avoidance, harm, infliction
+from bot.rules.effects import Effect, Loss, Result, avoidance, harm
 from bot.rules.naming import checked_name
 from grammar.lexicon import spellings
 from grammar.lexicon.weapons import energy_tags
@@ -169,7 +169,8 @@ def _note_extras(creature: Creature, name: str, extras: list[str], riders: dict[
         elif extra in riders:
             creature.played |= _names_of(riders[extra])
             remark = f"The block gives no save against {extra} on {singular(name)}, so it has none."
-            creature.remarks += [remark] * (remark not in creature.remarks)
+            if remark not in creature.remarks:
+                creature.remarks.append(remark)
         else:
             creature.leave_out(f"{extra[:40]} on {singular(name)}")
             creature.name_power(extra if _A_POWER.fullmatch(extra) else "")
@@ -187,7 +188,7 @@ def described_riders(text: str) -> dict[str, Effect]:
     """By the name that an attack gives each. One that is described twice, in two ways, is in doubt."""
     plain, found = flat(text).lower(), dict[str, Effect]()
     if paralysis := _only(_PARALYSIS, plain):
-        found["paralysis"] = infliction("fort", int(paralysis[2]), "paralysed", paralysis[1])
+        found["paralysis"] = harm("fort", int(paralysis[2]), Result(gives="paralysed", rounds=paralysis[1]))
     if drain := _only(_ENERGY_DRAIN, plain):
         found["energy drain"] = harm("", 0, Result(losses=(Loss("negative level", drain[1]),)))
     if poison := _only(_POISON, plain):

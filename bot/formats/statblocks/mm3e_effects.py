@@ -24,7 +24,6 @@ _DODGED = re.compile(r"(?i)\bdc \d+ (dodge|parry)")
 _TWO_RANKS = re.compile(r"(?i)\bdamage \d+(?:(?:/\+?|\+| \+ )\d| \+\d+ str)")
 _OTHER_EFFECT = re.compile(r"(?i)\b(?:dazzle|snare|nullify|move object|mind reading|transform) \d+")
 _DAMAGE_DC = 15
-_USUAL_STEPS = ("dazed", "stunned", "incapacitated")
 
 
 class Unplayable(Exception):
@@ -40,8 +39,9 @@ def read_effects(creature: Creature, name: str, details: str, power: str) -> tup
         cumulative = "cumulative" in f"{details} {power}".lower()
         stat, steps = _resisted_by(creature, name, details, power), _steps(details) or _steps(power)
         if not steps:
+            steps = ruleset_for("mm3e").attacks.affliction
             creature.remarks.append(f"The block names no conditions for {name}, so it has the usual three.")
-        effects.append(kinds.affliction(stat, _rank(affliction[1]), steps or _USUAL_STEPS, cumulative=cumulative))
+        effects.append(kinds.affliction(stat, _rank(affliction[1]), steps, cumulative=cumulative))
     if weaken:
         trait = weaken[1] or next(iter(re.findall(r"(?i)\bweaken ([a-z]+) \d", power)), None)
         if trait is None:
@@ -71,18 +71,14 @@ def _damage(name: str, details: str, power: str, *, has_other: bool) -> Damage |
     if not ranks:
         return None
     rank = ranks[0]
-    if (
-        rank is None
-        or ranks[1:]
-        or _TWO_RANKS.search(details)
-        or (by_dc not in (None, rank) and not _AREA.search(details))
-    ):
+    disagrees = by_dc not in (None, rank) and not _AREA.search(details)
+    if rank is None or ranks[1:] or _TWO_RANKS.search(details) or disagrees:
         raise Refusal(details)
-    other = None if has_other else re.search(r"(?i)\b(will|fort)(?:itude)?\b", details)
-    other = other or (None if has_other else re.search(r"(?i)(?:resisted by|resistance):? \(?(will|fort)", power))
+    other = re.search(r"(?i)\b(will|fort)(?:itude)?\b", details)
+    other = other or re.search(r"(?i)(?:resisted by|resistance):? \(?(will|fort)", power)
     penetrating = re.search(r"(?i)\bpenetrating(?: (\d{1,2})\b)?", f"{details}, {power}")
     damage = damage_of(f"{rank:+}", name, penetrating=max(int(penetrating[1] or rank), 0) if penetrating else 0)
-    return replace(damage, resisted_by=other[1].lower()) if other else damage
+    return replace(damage, resisted_by=other[1].lower()) if other and not has_other else damage
 
 
 def _resisted_by(creature: Creature, name: str, details: str, power: str) -> str:
@@ -97,14 +93,8 @@ def _resisted_by(creature: Creature, name: str, details: str, power: str) -> str
 def condition_names() -> str:
     """As a pattern."""
     conditions = ruleset_for("mm3e").conditions
-    return "|".join(
-        [
-            *(re.escape(name) for name, each in conditions.items() if each.listed and not each.toward_it),
-            "dazed",
-            "staggered",
-            "incapacitated",
-        ]
-    )
+    names = (re.escape(name) for name, each in conditions.items() if each.listed and not each.toward_it)
+    return "|".join([*names, "dazed", "staggered", "incapacitated"])
 
 
 def _steps(text: str) -> tuple[str, ...]:

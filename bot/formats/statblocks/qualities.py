@@ -70,7 +70,8 @@ def _read_healing(creature: Creature, text: str) -> None:
     kinds = " or ".join(dict.fromkeys(listed))
     if all(word in (*ENERGIES.values(), *QUALITIES) for word in re.split(" or | and ", kinds)):
         creature.stats["regeneration"], creature.unhealed = int(found[1]), kinds[: limits.NAME]
-        creature.name_power("fast healing" * ("fast healing" in text.lower()))
+        if "fast healing" in text.lower():
+            creature.name_power("fast healing")
     else:
         creature.name_power("what stops its regeneration")
 

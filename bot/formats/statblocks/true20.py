@@ -68,10 +68,12 @@ def _combat_text(text: str) -> str:
     """The block without its lists of powers, feats and points, which hold look-alikes of its figures."""
     pieces, position, is_kept = [], 0, True
     for label in SECTIONS.finditer(masked(text)):
-        pieces.append(text[position : label.start()] * is_kept)
+        if is_kept:
+            pieces.append(text[position : label.start()])
         position, is_kept = label.start(), label.lastgroup in ("offense", "defenses")
-        pieces.append("\nSV " * (not is_kept or label[0].strip().lower().startswith("sav")))  # ends the field before
-    kept = "".join([*pieces, text[position:] * is_kept])
+        if not is_kept or label[0].strip().lower().startswith("sav"):
+            pieces.append("\nSV ")  # ends the field before
+    kept = "".join(pieces) + (text[position:] if is_kept else "")
     return kept if re.search(r"(?i)\b(?:attack|atk|damage)", kept) else text
 
 
@@ -163,7 +165,8 @@ def _read_weapon(creature: Creature, entry: str, bonuses: str) -> None:
     if _HARMLESS.fullmatch(name):
         creature.leave_out(f"{entry[:40]}, which does no damage")
         return
-    name += " attack" * (name in ("melee", "ranged"))  # alone, each is a keyword of /attack
+    if name in ("melee", "ranged"):  # alone, each is a keyword of /attack
+        name += " attack"
     rank, hit = number(found[2]) if found else None, _bonus_with(creature, name, bonuses)
     free = creature.free_name(name) if re.search("[a-z]", name) else None
     if rank is None or free is None or (hit is not None and number(hit) is None):
