@@ -16,11 +16,9 @@ from bot.formats.builders import (
     pcgen_block,
     portfolio,
 )
-from bot.formats.decoding import decode
+from bot.formats.decoding import decode, is_xml, opened_zip, parsed_xml, unpacked_size
 from bot.formats.imported import READABLE, Imported, check_plain_size, check_size
 from bot.formats.statblocks import imported_from, read_creatures
-from bot.formats.xml_tree import is_xml, parsed_xml
-from bot.formats.zips import opened_zip, unpacked_size
 from grammar.refusal import Refusal
 
 _UNREADABLE = {

@@ -33,27 +33,7 @@ def own_data(own_rules: str) -> Data:
     if document["version"] == VERSION:
         return data
     today = built_in_data(document.get("extends", ROOT))
-    data = version1.upgraded(data, parent_data(document), today)
-    return data | {"spells": _spells_that_fit(data, today)}
-
-
-def _spells_that_fit(data: Data, today: Data) -> Data:
-    """A file of version 1 has its parent's spells, but not those whose conditions it has changed or can remove."""
-    if not all(isinstance(data.get(table, {}), dict) for table in ("conditions", "levels")):
-        return {}
-    own, usual = ({**each.get("conditions", {}), **each.get("levels", {})} for each in (data, today))
-    options = json.dumps(data.get("options"))
-
-    def fits(name: str | None) -> bool:
-        if name is None:
-            return True
-        return name in own and f'.{name}"' not in options and (own[name] == usual[name] or not usual[name].get("buff"))
-
-    return {
-        name: spell
-        for name, spell in today.get("spells", {}).items()
-        if all(map(fits, (spell.get("gives"), spell.get("foes_get"), spell.get("success", {}).get("gives"))))
-    }
+    return version1.upgraded(data, parent_data(document), today)
 
 
 @cache

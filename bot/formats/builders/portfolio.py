@@ -6,12 +6,10 @@ from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
 from bot.formats.builders.hero_lab_text import as_block
-from bot.formats.decoding import decode
+from bot.formats.decoding import decode, member, parsed_xml
 from bot.formats.imported import Imported
 from bot.formats.statblocks import imported_from, read_named
 from bot.formats.statblocks.creature import Creature
-from bot.formats.xml_tree import parsed_xml
-from bot.formats.zips import member
 from bot.rules import limits
 from grammar.prose import cited
 from grammar.refusal import Refusal

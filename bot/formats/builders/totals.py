@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.formats import games
-from bot.formats.statblocks.build import ABILITIES, modifier, read_size, read_types
+from bot.formats.statblocks.build import ABILITIES, keep_skill, modifier, read_size, read_types
 from bot.formats.statblocks.cleaning import plain_signs
 from bot.formats.statblocks.creature import Creature
 from bot.formats.statblocks.d20_arsenal import arm
@@ -15,7 +15,6 @@ from bot.formats.statblocks.d20_attacks import Listed, named, uninverted
 from bot.formats.statblocks.omissions import Mention, name_omissions
 from bot.formats.statblocks.qualities import read_qualities, read_traits
 from bot.formats.statblocks.scanning import doubtful_toughness, flat, number
-from bot.formats.statblocks.skills import keep_skill
 from bot.formats.statblocks.special_attacks import read_special_attacks
 from bot.formats.statblocks.weapons import is_natural
 from bot.rules import limits

@@ -1,11 +1,13 @@
-"""What a creature is: its size, type, abilities and level, and the other figures that stand alone in a block."""
+"""What a creature is: its size, type, abilities, level and skills, and the other figures that stand alone."""
 
 import re
 
 from bot.formats.statblocks.blocks import SIZE_AND_TYPE
 from bot.formats.statblocks.creature import Creature
-from bot.formats.statblocks.scanning import FIGURE, doubtful, flat, masked, number
+from bot.formats.statblocks.scanning import FIGURE, doubtful, flat, masked, number, split_outside, unbracketed
+from bot.rules import limits
 from bot.rules.sheets import SIZES
+from grammar.lexicon import KNOWN_STATS, stat_key
 
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 _SCORE = rf"(?:ength|terity|stitution|elligence|dom|risma)?[:_]?\s?({FIGURE}|-+|none)"
@@ -27,6 +29,13 @@ _CASTER_LEVELS = (
     r"Spell-Like\sAbilities\s\((?:CL|caster\slevel)\s(\d\d?)",
     r"Caster\slevel:?\s(\d\d?)(?:st|nd|rd|th)?\b",
 )
+_SKILL = re.compile(
+    rf"([A-Za-z][A-Za-z' :/-]{{1,45}}?(?: \([A-Za-z' ,/-]{{1,40}}\))?):? ?"
+    rf"(?:\b[\dOIlSB]{{1,2}} ?\(({FIGURE})|(?=[+-])({FIGURE}))"
+)
+_TITLE = re.compile(r"[A-Z]\S*(?: (?:of|or|and|[A-Z]\S*))*(?: [a-z]{3,})?(?::.*)?")  # and not a sentence
+_BETWEEN_SKILLS = r"[,;]|\.(?:\s|$)|(?<=[\d)])\s+(?=[A-Z])"
+_KEPT_FREE = 5  # of a sheet's stats, for the table to add its own
 
 
 def modifier(score: int) -> int:
@@ -89,3 +98,27 @@ def _read_caster_level(creature: Creature, text: str) -> None:
     if levels:
         creature.set_bonus("caster level", int(levels[0]))
         creature.leave_out(*(f"second caster level, {level}" for level in levels if level != levels[0]))
+
+
+def read_skills(creature: Creature, field: str) -> None:
+    """In any layout: `Spot +6`, `Knowledge (arcana) +9`, `Notice: +4 (2 ranks)`, `Athletics 3 (+5)`."""
+    for entry in split_outside(flat(field), _BETWEEN_SKILLS):
+        found = _SKILL.match(entry)
+        if not found:
+            if re.fullmatch(r"[A-Z][A-Za-z :]{2,30} \d+", entry):
+                creature.leave_out("skills that give ranks and no total")
+            continue
+        if _TITLE.fullmatch(unbracketed(found[1])):
+            keep_skill(creature, found[1], found[2] or found[3])
+
+
+def keep_skill(creature: Creature, title: str, total: str) -> None:
+    name = " ".join(re.findall(r"[a-z'/-]+", re.sub(r"\((?:any|choose)\b.*", "", title.lower())))
+    if not 0 < len(name) <= limits.NAME or stat_key(name) in KNOWN_STATS:
+        return
+    if (value := number(total)) is None:
+        creature.leave_out(doubtful(name, total))
+    elif len(creature.stats) + len(creature.flags) < limits.STATS - _KEPT_FREE:
+        creature.stats.setdefault(name, value)
+    else:
+        creature.leave_out("the skills that a sheet has no room for")

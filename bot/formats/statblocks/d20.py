@@ -5,7 +5,7 @@ import re
 from bot.formats import games
 from bot.formats.statblocks.armor import read_armor
 from bot.formats.statblocks.blocks import Block
-from bot.formats.statblocks.build import read_build
+from bot.formats.statblocks.build import read_build, read_skills
 from bot.formats.statblocks.creature import Creature
 from bot.formats.statblocks.d20_arsenal import arm, described_riders
 from bot.formats.statblocks.d20_attacks import Listed, listed_attacks, with_brackets, with_damage_line
@@ -13,7 +13,6 @@ from bot.formats.statblocks.labels import D20_LABELS
 from bot.formats.statblocks.qualities import name_unread, read_qualities, read_traits
 from bot.formats.statblocks.saves import SEVERAL, read_saves
 from bot.formats.statblocks.scanning import FIGURE, Fields, flat, read_initiative
-from bot.formats.statblocks.skills import read_skills
 from bot.formats.statblocks.special_attacks import name_unplayed, read_special_attacks
 from grammar.refusal import Refusal
 

@@ -4,13 +4,13 @@ import re
 
 from bot.formats import games
 from bot.formats.statblocks.blocks import Block
+from bot.formats.statblocks.build import read_skills
 from bot.formats.statblocks.creature import Creature
 from bot.formats.statblocks.labels import SECTIONS
 from bot.formats.statblocks.mm3e_attacks import read_offense
 from bot.formats.statblocks.powers import read_protections
 from bot.formats.statblocks.saves import Save, read_saves, save_lines
 from bot.formats.statblocks.scanning import FIGURE, Fields, flat, masked, read_initiative, split_outside, unbracketed
-from bot.formats.statblocks.skills import read_skills
 from bot.rules import limits
 from bot.rulesets import ruleset_for
 from grammar.lexicon import spellings

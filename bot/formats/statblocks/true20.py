@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from bot.formats import games
 from bot.formats.statblocks.blocks import Block
-from bot.formats.statblocks.build import ABILITIES, read_abilities
+from bot.formats.statblocks.build import ABILITIES, read_abilities, read_skills
 from bot.formats.statblocks.creature import Creature
 from bot.formats.statblocks.labels import COMBAT_LABELS, SECTIONS
 from bot.formats.statblocks.mm3e_attacks import read_offense
@@ -24,7 +24,6 @@ from bot.formats.statblocks.scanning import (
     split_outside,
     unbracketed,
 )
-from bot.formats.statblocks.skills import read_skills
 from bot.formats.statblocks.weapons import damage_of, singular, sounds_ranged, states_critical, weapon
 from bot.rules import limits
 from bot.rules.attacks import DamageType

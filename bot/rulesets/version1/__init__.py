@@ -3,6 +3,7 @@
 Those files must never change. A file is merged with them in its own format, and only then upgraded.
 """
 
+import json
 from collections.abc import Iterator
 from functools import reduce
 from typing import Any
@@ -44,7 +45,8 @@ def upgraded(data: Data, released: Data, today: Data) -> Data:
         result["options"] = {name: _option(each, rows, data) for name, each in data["options"].items()}
     for (table, name, key), amounts in rows.items():
         result[table][name][key] = [_modifier(*each) for each in amounts.items()]
-    return _with_additions(result | {"version": 2}, released, today)
+    result = _with_additions(result | {"version": 2}, released, today)
+    return result | {"spells": _spells_that_fit(result, today)}
 
 
 def _entries(data: Data) -> Iterator[tuple[str, str, Data]]:
@@ -155,6 +157,25 @@ def _fitted(ability: Data, known: set[str]) -> Data:
     """What a score of 0 brings is left out if the file lacks it."""
     needs = {"at_zero": ability.get("at_zero"), "zero_marks": f"level {ability.get('zero_marks')}"}
     return {key: value for key, value in ability.items() if key not in needs or needs[key] in known}
+
+
+def _spells_that_fit(data: Data, today: Data) -> Data:
+    """It has its parent's spells, but not those whose conditions it has changed or can remove."""
+    if not all(isinstance(data.get(table, {}), dict) for table in ("conditions", "levels")):
+        return {}
+    own, usual = ({**each.get("conditions", {}), **each.get("levels", {})} for each in (data, today))
+    options = json.dumps(data.get("options"))
+
+    def fits(name: str | None) -> bool:
+        if name is None:
+            return True
+        return name in own and f'.{name}"' not in options and (own[name] == usual[name] or not usual[name].get("buff"))
+
+    return {
+        name: spell
+        for name, spell in today.get("spells", {}).items()
+        if all(map(fits, (spell.get("gives"), spell.get("foes_get"), spell.get("success", {}).get("gives"))))
+    }
 
 
 def _called(key: tuple[str, str]) -> str:
