@@ -131,11 +131,9 @@ class Trackers:
     async def _edit(self, tracker: _Tracker, news: _News, reply: Reply) -> discord.PartialMessage | None:
         """Returns the message, if it was edited."""
         post, interaction, now = tracker.post, news.interaction, time.monotonic()
-        if (
-            post is None
-            or post.message is None
-            or (interaction.channel_id == post.channel and not may_write(interaction))
-        ):
+        if post is None or post.message is None:
+            return None
+        if interaction.channel_id == post.channel and not may_write(interaction):
             return None
         if now < tracker.refused_at + _AFTER_A_REFUSAL and not news.revive:
             return None

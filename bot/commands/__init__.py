@@ -5,6 +5,7 @@ changes nothing but its context, and it refuses by raising.
 """
 
 from bot.commands import (
+    about,
     actions,
     attacks,
     campaigns,
@@ -15,7 +16,6 @@ from bot.commands import (
     creatures,
     damage,
     fairness,
-    forgetting,
     helping,
     history,
     house_rules,
@@ -40,7 +40,7 @@ from bot.game.catalog import Catalog
 _MODULES = (
     *(attacks, casts, rolls, checks, characters, weapons, macros, status, damage, conditions, actions, saves, rerolls),
     *(turns, pickers, starting, roll_calls),
-    *(undoing, history, odds, fairness, transfer, creatures, library, house_rules, campaigns, forgetting),
+    *(undoing, history, odds, fairness, transfer, creatures, library, house_rules, campaigns, about),
 )
 _ENTRIES = [entry for module in _MODULES for entry in vars(module).values()]
 _SHORT_NAMES = {"r": "roll", "char": "character", "init": "initiative", "?": "help"}

@@ -1,18 +1,31 @@
-"""`/help privacy` and `/help credits`: what this bot keeps, who answers for it, and whose rules it holds."""
+"""`/help privacy`, `/forget` and `/help credits`: what this bot keeps, how to erase it, and whose rules it holds."""
 
 import re
 from importlib.metadata import files
 from pathlib import Path
 
 from bot.config import Policy
+from bot.game.catalog import Command
+from bot.game.context import Context
+from bot.game.forgetting import forget_everywhere
+from bot.game.request import RunJob, SlowAnswer
+from bot.replies.campaigns import forgotten_reply
 from bot.replies.reply import File, Reply
 from bot.replies.text import Line, bold, code, link
+from bot.storage.database import StorageError
 from bot.storage.idleness import WARNING_DAYS
 from bot.storage.writing import LOG_LIMIT
 from grammar.prose import listed
+from grammar.refusal import Choice, Refusal
 
 _CHECKOUT = Path(__file__).parents[2]
 _LICENCE = re.compile("licen|copying|ogl|open.*licen", re.IGNORECASE)  # as in pyproject.toml's license-files
+_WARNING = (
+    "This removes your user id from every campaign in every server, and cannot be undone. Your characters stay, "
+    "with no owner, and your macros and library go. A campaign whose only GM you are becomes open to all, "
+    "hidden sheets included."
+)
+_UNFINISHED = "I could not finish just now, so your id may still be in some campaigns. Please send it again."
 
 
 def host_links(policy: Policy) -> list[Line]:
@@ -75,3 +88,18 @@ def _legal_folder() -> Path:
     if (_CHECKOUT / "deploy" / "toughness.service").is_file():
         return _CHECKOUT
     return next(Path(each.locate()).parent for each in files("toughness") or () if each.name == "NOTICE")
+
+
+@Command("forget", "Remove your user id from everything stored", "forget", ("", "confirm"))
+async def forget(context: Context, confirmed: bool) -> SlowAnswer:
+    if not confirmed:
+        raise Refusal(_WARNING, choices=[Choice("Forget me", "confirm")])
+
+    async def errand(run: RunJob) -> int:
+        try:
+            await context.store.empty_library(context.caller.id)
+            return await forget_everywhere(context.store, context.caller.id, run)
+        except (Refusal, StorageError) as error:
+            raise Refusal(_UNFINISHED, example="/forget confirm") from error
+
+    return SlowAnswer(errand, forgotten_reply, private=True)

@@ -11,7 +11,7 @@ from bot.game.catalog import Command, Control
 from bot.game.completion import in_a_line
 from bot.game.context import Context
 from bot.game.healing import HEALING, by_power
-from bot.game.open_rolls import leave_owed, offer_chances, roll_buttons
+from bot.game.open_rolls import leave_pending, offer_rerolls, roll_buttons
 from bot.game.recording import record
 from bot.game.request import LineToPlay
 from bot.game.taps import act_once
@@ -126,7 +126,7 @@ async def attack(context: Context, line: AttackLine) -> Reply:
         note=line.note,
         remarks=remarks,
         notices=notices,
-        summoned=[(each, context.creatures.home_of(each) if each.sheet.weapons else "") for each in joined.values()],
+        newcomers=[(each, context.creatures.home_of(each) if each.sheet.weapons else "") for each in joined.values()],
         left_out=bound.left_out,
     )
     # A hidden attacker's line gives away its weapon, even when it holds no figure.
@@ -136,7 +136,7 @@ async def attack(context: Context, line: AttackLine) -> Reply:
     # Dice that were rolled at the table, and a newcomer's stats, are good for one attack only.
     repeats = not (is_over or line.foe or line.entries or line.hidden) and bound.entered == NOTHING_ENTERED
     repeat = (printed(replace(line, note="")) if line.note else understood) if repeats else None
-    reply = record_strikes(context, result, exposes=exposes, repeat=repeat)
+    reply = record_attack(context, result, exposes=exposes, repeat=repeat)
     if reply.data:
         reply.data["line"] = f"/{'action' if line.foe else 'attack'} {understood}"
     return reply
@@ -197,7 +197,7 @@ def check_dice_fit(entered: Entered, rolls: int) -> None:
         )
 
 
-def record_strikes(
+def record_attack(
     context: Context,
     result: ActionResult,
     *,
@@ -207,7 +207,7 @@ def record_strikes(
 ) -> Reply:
     """Log resolved swings, leaving saves to their players and offering a reroll of each failure that can have one."""
     strikes = result.strikes
-    owed = leave_owed(
+    owed = leave_pending(
         context,
         (
             (each.target, each.resistance.waiting, each.attacker)
@@ -216,7 +216,7 @@ def record_strikes(
         ),
     )
     found = [chances_in(result.ruleset, each) for each in strikes] if rerollable else []
-    chances = offer_chances(context, (replace(each, secret=True) if each and result.secret else each for each in found))
+    chances = offer_rerolls(context, (replace(each, secret=True) if each and result.secret else each for each in found))
     entry = context.draft.next_entry, context.stamp
 
     def render(viewer: Viewer) -> Reply:

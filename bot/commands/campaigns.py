@@ -153,13 +153,12 @@ async def delete(context: Context, line: CampaignLine) -> Reply:
     }
     landing, place = home, context.place
     if doomed is home:
-        key = moves.get(place.channel) or (
-            moves[place.root] if place.root in moves else await context.store.played_in(place.root)
-        )
-        landing = (
-            await open_campaign(context, key) if key else fresh_campaign(context, CampaignSettings().name, place.root)
-        )
-        moves |= {} if key else {place.root: landing.id}
+        at_root = moves[place.root] if place.root in moves else await context.store.played_in(place.root)
+        if key := moves.get(place.channel) or at_root:
+            landing = await open_campaign(context, key)
+        else:
+            landing = fresh_campaign(context, CampaignSettings().name, place.root)
+            moves[place.root] = landing.id
     created = None if landing.before.revision or landing is home else landing.id
     undo = Undo(moves=await move_channels(context, moves), created=created, deleted=doomed.id)
     elsewhere = None if doomed.before.channel in (place.channel, place.root) else doomed.before.channel

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bot.commands.attacks import check_dice_fit, record_strikes
+from bot.commands.attacks import check_dice_fit, record_attack
 from bot.game.acting import require_able
 from bot.game.casts import BoundCast, anyway, bind_cast, refuse_settings
 from bot.game.catalog import Command
@@ -84,9 +84,9 @@ async def cast(context: Context, line: CastLine) -> Reply:
             if each.outcome == AFFECTED and TABLE.knows(each.target)
             for old in cancelled_by(ruleset, each.target, Condition(ruleset.spells[line.spell].gives))
         ],
-        summoned=[(each, context.creatures.home_of(each)) for each in joined],
+        newcomers=[(each, context.creatures.home_of(each)) for each in joined],
     )
-    reply = record_strikes(context, result, exposes=[*filter(None, [caster]), *bound.targets * bound.entered.resists])
+    reply = record_attack(context, result, exposes=[*filter(None, [caster]), *bound.targets * bound.entered.resists])
     if all(each.helps for each in bound.swings):
         reply.tone = Tone.GOOD
     if reply.data:

@@ -14,7 +14,7 @@ from bot.game.completion import creature_names
 from bot.game.context import Context
 from bot.game.examples import style_of
 from bot.game.names import numbered_names
-from bot.game.open_rolls import forget_character
+from bot.game.open_rolls import drop_pending_rolls
 from bot.game.recording import record
 from bot.replies.reply import Reply
 from bot.replies.sheets import SheetChange, sheets_reply, stat_hints
@@ -260,5 +260,5 @@ async def remove(context: Context, line: NamesLine) -> Reply:
     context.permissions.require_control(leaving, "remove it")
     for character in leaving:
         context.draft.remove(character.id)
-    forget_character(context.draft, {each.id for each in leaving})
+    drop_pending_rolls(context.draft, {each.id for each in leaving})
     return unseat(context, leaving, "Removed {}")

@@ -8,7 +8,7 @@ from bot.game.acting import require_able
 from bot.game.catalog import Command
 from bot.game.checks import concluded, make_called_check, stat_of, task_of, with_effort
 from bot.game.context import Context
-from bot.game.open_rolls import leave_owed, offer_chances, roll_buttons, roll_call
+from bot.game.open_rolls import leave_pending, offer_rerolls, roll_buttons, roll_call
 from bot.game.recording import record, record_secret
 from bot.replies.checks import CheckResult, checks_reply, logged_check
 from bot.replies.reply import Reply
@@ -137,13 +137,13 @@ def record_checks(
 ) -> Reply:
     """`preface` is given for a reroll, which cannot be rerolled in its turn."""
     ruleset, checks = context.ruleset, [result for _, result in results]
-    owed = leave_owed(context, ((result.character, task, None) for task, result in results if result.waits))
+    owed = leave_pending(context, ((result.character, task, None) for task, result in results if result.waits))
     failures = (
         chance_after(ruleset, result.character, task, [result.roll])
         for task, result in results
         if result.roll and not (preface or result.part or (isinstance(task, CalledCheck) and task.takes))
     )
-    chances = offer_chances(context, failures)
+    chances = offer_rerolls(context, failures)
     is_roll_call = _is_roll_call(context, checks)
     if is_roll_call or context.answering:
         offered, answers = {each.character: each.id for each in chances}, context.answering or context.stamp

@@ -70,8 +70,10 @@ def _picker_reply(asked: Unpicked, taps: Taps, picker: tuple[int, int], page: in
     extras = asked.extras.options if _room_after(chosen) >= _EXTRA_ROOM else ()
     shown = page_of(options, page, _MENU * (1 if asked.several or extras else _MENUS))
     added = page_of(extras, page, _MENU * (_MENUS - 1))
-    leading = options if asked.likely is None else asked.likely
-    leading = leading if len(leading) <= _ALL_BUTTONS and asked.likely is None else leading[:_LEADING_BUTTONS]
+    if asked.likely is not None:
+        leading = asked.likely[:_LEADING_BUTTONS]
+    else:
+        leading = options if len(options) <= _ALL_BUTTONS else options[:_LEADING_BUTTONS]
     leading = [each for each in leading if page <= 1 and _room_after((*chosen, each.value)) >= 0]
     reply = Reply(asked.question, private=True)
     reply.lines = [small(f"{each.label}: {each.description}") for each in leading if each.description]

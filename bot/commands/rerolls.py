@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from bot.commands.attacks import record_strikes
+from bot.commands.attacks import record_attack
 from bot.commands.checks import record_checks
-from bot.commands.saves import choose_character, make_check, resist_blows
+from bot.commands.saves import choose_character, make_check, resist_hits
 from bot.game.catalog import Command, Control
 from bot.game.context import Context
 from bot.replies.action_result import ActionResult
@@ -110,7 +110,7 @@ def _reroll(
     if isinstance(task, AttackAttempt):
         result = _swing_again(context, character, chance, task, roller)
     elif isinstance(task, Hit):
-        result = resist_blows(
+        result = resist_hits(
             context, character, [PendingRoll(0, character.id, task, chance.other, chance.secret)], roller
         )
         _resume_turn(context, character)
@@ -123,7 +123,7 @@ def _reroll(
         return record_checks(context, [(task, made)], exposes=exposes, preface=preface)
     # A swing that now hits gives its target a roll of its own, which that target may reroll.
     rerollable = isinstance(task, AttackAttempt) and result.strikes[0].outcome not in (MISS, RESISTED)
-    return record_strikes(
+    return record_attack(
         context, replace(result, verb="Reroll", preface=preface), exposes=exposes, rerollable=rerollable
     )
 

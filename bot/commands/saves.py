@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from bot.commands.attacks import check_dice_fit, record_strikes
+from bot.commands.attacks import check_dice_fit, record_attack
 from bot.commands.checks import (
     call_checks,
     checkers,
@@ -149,7 +149,7 @@ def roll_owed(context: Context, batch: Sequence[PendingRoll], entered: Entered) 
     if active_conditions(context.ruleset, target).dead:
         return _nothing_to_roll(context, target, "are dead")
     if isinstance(task, Hit):
-        return record_strikes(context, resist_blows(context, target, batch, roller), exposes=exposes)
+        return record_attack(context, resist_hits(context, target, batch, roller), exposes=exposes)
     results = [
         (each.task, result)
         for each in batch
@@ -165,7 +165,7 @@ def _nothing_to_roll(context: Context, target: Character, deed: str) -> Reply:
     return record(context, partial(state_reply, context.ruleset, change, {}), [target])
 
 
-def resist_blows(context: Context, target: Character, batch: Sequence[PendingRoll], roller: Roller) -> ActionResult:
+def resist_hits(context: Context, target: Character, batch: Sequence[PendingRoll], roller: Roller) -> ActionResult:
     draft, ruleset, strikes = context.draft, context.ruleset, list[AttackResult]()
     has_passed = False
     for owed in batch:

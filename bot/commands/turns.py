@@ -8,7 +8,7 @@ from bot.game.acting import is_untouched, require_able
 from bot.game.catalog import Command, Control, Group
 from bot.game.context import Context
 from bot.game.entrants import Joining, bind_entrants
-from bot.game.open_rolls import leave_owed, offer_chances, roll_buttons
+from bot.game.open_rolls import leave_pending, offer_rerolls, roll_buttons
 from bot.game.recording import record
 from bot.game.request import SlowAnswer
 from bot.replies.reply import ButtonKind, Reply
@@ -65,8 +65,8 @@ def _save_clock(
     due = [each for each in owed if isinstance(each.task, Hit) or (each.character.id, each.task) not in waiting]
     checks = [each for each in clock.events if isinstance(each, RecoveryCheck)]
     return (
-        leave_owed(context, ((each.character, each.task, None) for each in due)),
-        offer_chances(context, (chance_after(context.ruleset, each.before, each.task, [each.roll]) for each in checks)),
+        leave_pending(context, ((each.character, each.task, None) for each in due)),
+        offer_rerolls(context, (chance_after(context.ruleset, each.before, each.task, [each.roll]) for each in checks)),
     )
 
 

@@ -29,7 +29,7 @@ _SUBJECTS: dict[str | None, str] = {"weapon": " {weapon}", "energy": " fire"}
 _ATTACK = "/attack {weapon} {word} by {hero} vs {foe}"
 
 
-class Entry(NamedTuple):
+class HelpEntry(NamedTuple):
     """One thing that a word means."""
 
     lines: list[Line]
@@ -63,7 +63,7 @@ def word_page(ruleset: Ruleset, word: str) -> Reply | None:
     entries += unplayed or list(_nature(ruleset, senses))
     if not entries and all(each.role in _ONLY_WORDS for each in senses):
         entries += _elsewhere(word)
-    entries = entries or [Entry([["A word that I read as part of a line."]])] * bool(senses)
+    entries = entries or [HelpEntry([["A word that I read as part of a line."]])] * bool(senses)
     lines: list[Line] = []
     for entry in entries:
         more = entry.lines + [[code(_filled(ruleset, entry))]] * bool(entry.example)
@@ -71,13 +71,13 @@ def word_page(ruleset: Ruleset, word: str) -> Reply | None:
     return Reply(f"{cited(word)} in {ruleset.title}", lines) if lines else None
 
 
-def _filled(ruleset: Ruleset, entry: Entry) -> str:
+def _filled(ruleset: Ruleset, entry: HelpEntry) -> str:
     weapon, hero, foe = re.split(" by | vs ", style_of(ruleset).start[-1])
     parts = {"word": entry.word, "weapon": weapon, "hero": hero, "foe": foe}
     return re.sub("{(word|weapon|hero|foe)}", lambda found: parts[found[1]], entry.example)
 
 
-def _rows(ruleset: Ruleset, word: str, senses: Sequence[Sense]) -> Iterator[Entry]:
+def _rows(ruleset: Ruleset, word: str, senses: Sequence[Sense]) -> Iterator[HelpEntry]:
     named = dict.fromkeys((_ROLES[each.role], each.value) for each in senses if each.role in _ROLES)
     outcome = HIT if word in (WOUND, f"{WOUND}s") else word
     named |= {("level", name): None for name, level in ruleset.levels.items() if level.outcome == outcome}
@@ -86,34 +86,34 @@ def _rows(ruleset: Ruleset, word: str, senses: Sequence[Sense]) -> Iterator[Entr
         if kind == "maneuver":
             maneuver = ruleset.maneuvers[name]
             number = f" {min(2, maneuver.most)}" if maneuver.most else ""
-            yield Entry(_described(ruleset, "In an attack", maneuver), _example_of(ruleset, maneuver), name + number)
+            yield HelpEntry(
+                _described(ruleset, "In an attack", maneuver), _example_of(ruleset, maneuver), name + number
+            )
         elif kind == "action":
             action = ruleset.actions[name]
             needs_more = action.costs_a_point or action.ends or action.needs  # than a new character has
-            yield Entry(_action(ruleset, name), "" if needs_more else "/action {hero}: {word}", name)
+            yield HelpEntry(_action(ruleset, name), "" if needs_more else "/action {hero}: {word}", name)
         elif kind == "level":
             level = ruleset.levels[name]
             level = replace(level, meaning=level.meaning or level.outcome_meaning)
             example = "/mark {hero} " + "2 " * (level.counted and level.boxes != 1) + "{word}"
-            yield Entry(_described(ruleset, f"Damage: {name}", level), "" if level.needs else example, name)
+            yield HelpEntry(_described(ruleset, f"Damage: {name}", level), "" if level.needs else example, name)
         elif name not in ruleset.levels:
             rule = ruleset.conditions[name]
             named_too = _SUBJECTS.get(rule.takes, "")
             example = "/condition add {hero}: {word}" + named_too if rule.listed else ""
-            yield Entry(_described(ruleset, "A condition", rule), example, name)
+            yield HelpEntry(_described(ruleset, "A condition", rule), example, name)
     for name in dict.fromkeys(each.value for each in senses if each.role == "SPELL"):
         spell = ruleset.spells[name]
-        given = (
-            _SUBJECTS.get(spell.gives and ruleset.rules[spell.gives].takes, "")
-            + " level 5"
-            + " dc 15" * bool(spell.save)
-        )
-        example = f"/cast {{word}}{given} by {{hero}}" + " on {foe}" * (not is_helpful(ruleset, spell))
-        yield Entry([[bold("A spell."), f" {spell_words(spell)}"]], example, name)
+        subject = _SUBJECTS.get(ruleset.rules[spell.gives].takes, "") if spell.gives else ""
+        dc = " dc 15" if spell.save else ""
+        target = "" if is_helpful(ruleset, spell) else " on {foe}"
+        example = f"/cast {{word}}{subject} level 5{dc} by {{hero}}{target}"
+        yield HelpEntry([[bold("A spell."), f" {spell_words(spell)}"]], example, name)
     if key := ruleset.trait_key(word):
         spelled = next((each for each in ruleset.traits[key].spellings if each.startswith(f"{key} ")), key)
         example = "/character edit {hero}: {word}" + " 5" * (key in KNOWN_STATS)
-        yield Entry(_described(ruleset, "On a sheet", ruleset.traits[key]), example, spelled)
+        yield HelpEntry(_described(ruleset, "On a sheet", ruleset.traits[key]), example, spelled)
 
 
 def _example_of(ruleset: Ruleset, maneuver: Maneuver) -> str:
@@ -147,21 +147,21 @@ def _action(ruleset: Ruleset, name: str) -> list[Line]:
     return lines + [[" ".join(does)]] * bool(does)
 
 
-def _keywords(ruleset: Ruleset, senses: Sequence[Sense], *, has_row: bool) -> Iterator[Entry]:
+def _keywords(ruleset: Ruleset, senses: Sequence[Sense], *, has_row: bool) -> Iterator[HelpEntry]:
     for role, key, _ in sorted(senses, key=lambda each: each.doubt):
         meaning = meaning_of(role, key)
         if meaning is None or (has_row and role == "IN_TOTALS"):
             continue
         needs = meaning.needs or (key if role in ("STAT", "FLAG") else "")
         if (homes := systems_with(needs)) and not plays(ruleset, needs):
-            yield Entry([[f"A sheet keeps it, but it counts only in {listed(homes)}."]])
+            yield HelpEntry([[f"A sheet keeps it, but it counts only in {listed(homes)}."]])
         elif meaning.ranked and not ruleset.typed_damage:
-            yield Entry([[meaning.ranked]])
+            yield HelpEntry([[meaning.ranked]])
         else:
             lines: list[Line] = [[meaning.does], *_stacking(ruleset, role, key)]
             lines += _guide(ruleset, needs or key) if meaning.guide else []
             lines += [line for each in _house_rule(ruleset, meaning.rule) for line in each.lines]
-            yield Entry(lines, meaning.example, key)
+            yield HelpEntry(lines, meaning.example, key)
 
 
 def _stacking(ruleset: Ruleset, role: str, key: str) -> list[Line]:
@@ -178,29 +178,29 @@ def _guide(ruleset: Ruleset, word: str) -> list[Line]:
     return [[bold(f"{topic}."), f" {text}"] for topic, text in found[:1]]
 
 
-def _house_rule(ruleset: Ruleset, name: str) -> Iterator[Entry]:
+def _house_rule(ruleset: Ruleset, name: str) -> Iterator[HelpEntry]:
     if option := ruleset.options.get(name):
         now = code(f"{name} {chosen_values(ruleset)[name]}")
-        yield Entry([["The house rule ", now, f" sets {option.help}."]], f"/campaign rule {name} {option.example}")
+        yield HelpEntry([["The house rule ", now, f" sets {option.help}."]], f"/campaign rule {name} {option.example}")
 
 
-def _unplayed(word: str, rule: Unplayed) -> Entry:
+def _unplayed(word: str, rule: Unplayed) -> HelpEntry:
     lines: list[Line] = [[f"In an attack, {cited(word)} {rule.why} {rule.how}".strip()]]
     lines += [["By hand, write ", code(rule.by_hand), " in the attack."]] * bool(rule.by_hand)
     if "I do not play" in rule.why and not (rule.how or rule.by_hand or rule.condition):
         lines.append(["It is left to the GM."])
-    return Entry(lines, f'/condition add {{hero}}: "{{word}}" {rule.condition}' * bool(rule.condition), word)
+    return HelpEntry(lines, f'/condition add {{hero}}: "{{word}}" {rule.condition}' * bool(rule.condition), word)
 
 
-def _nature(ruleset: Ruleset, senses: Sequence[Sense]) -> Iterator[Entry]:
+def _nature(ruleset: Ruleset, senses: Sequence[Sense]) -> Iterator[HelpEntry]:
     """What a weapon, a material or an energy says of an attack. The type that it implies depends on the rest."""
     for role, key, _ in senses:
         if role in _TAGS:
             tags = sorted({*_TAGS[role].get(key, [key])} - {"stun", "lethal"})
             counts = f" The attack counts as {listed(tags, most=len(tags))}." * bool(tags)
-            yield Entry([[f"It names or describes an attack, and adds no damage of its own.{counts}"]])
+            yield HelpEntry([[f"It names or describes an attack, and adds no damage of its own.{counts}"]])
             yield from (
-                Entry([[_offer_words(each)]]) for each in ruleset.offers if {each.after, each.weapons} & {*tags}
+                HelpEntry([[_offer_words(each)]]) for each in ruleset.offers if {each.after, each.weapons} & {*tags}
             )
 
 
@@ -211,7 +211,7 @@ def _offer_words(offer: Offer) -> str:
     return f"When {hits}, the reply offers the attacker {what}."
 
 
-def _elsewhere(word: str) -> Iterator[Entry]:
+def _elsewhere(word: str) -> Iterator[HelpEntry]:
     homes = [each.title for each in built_in() if any(_rows(each, word, lexicon_of(each).every_sense(word)))]
     if homes:
-        yield Entry([[f"I play it only in {listed(homes)}. Here it is left to the GM."]])
+        yield HelpEntry([[f"I play it only in {listed(homes)}. Here it is left to the GM."]])

@@ -116,11 +116,8 @@ def stat_of(context: Context, typed: Name, characters: Sequence[Character], *, i
     # Knowledge arcana answers to either of its words, and expertise law likewise.
     fields = [name for name in own if name.partition(" ")[2] == stat and skill_of(context.ruleset, name) != name]
     starting = [name for name in own if name.startswith(f"{stat} ") and is_whole] + fields
-    if (
-        starting
-        and stat not in (*own, *KNOWN_STATS, *spellings("ABILITY"))
-        and all(map(context.viewer.sees, characters))
-    ):
+    is_a_stat = stat in (*own, *KNOWN_STATS, *spellings("ABILITY"))
+    if starting and not is_a_stat and all(map(context.viewer.sees, characters)):
         if starting[1:]:
             raise Refusal(
                 f"Which: {listed(starting, 'or')}?", at=typed.at, choices=[mend(typed.at, each) for each in starting]

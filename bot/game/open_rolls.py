@@ -19,7 +19,9 @@ from bot.storage.records import new_id
 _BUTTONS = 10
 
 
-def leave_owed(context: Context, tasks: Iterable[tuple[Character, PendingTask, Character | None]]) -> list[PendingRoll]:
+def leave_pending(
+    context: Context, tasks: Iterable[tuple[Character, PendingTask, Character | None]]
+) -> list[PendingRoll]:
     """Leave tasks for their characters' owners. Each comes with the attacker behind it, if there is one."""
     owed = [
         PendingRoll(
@@ -38,7 +40,7 @@ def leave_owed(context: Context, tasks: Iterable[tuple[Character, PendingTask, C
     return owed
 
 
-def offer_chances(context: Context, chances: Iterable[RerollOffer | None]) -> list[RerollOffer]:
+def offer_rerolls(context: Context, chances: Iterable[RerollOffer | None]) -> list[RerollOffer]:
     """A character's latest failure takes the place of any earlier one."""
     latest = {each.character: replace(each, id=new_id()) for each in chances if each}
     if latest:
@@ -58,7 +60,7 @@ def drop_spoiled_chances(draft: Draft) -> None:
         draft.set_chances(kept)
 
 
-def forget_character(draft: Draft, keys: Collection[int]) -> None:
+def drop_pending_rolls(draft: Draft, keys: Collection[int]) -> None:
     if any(each.target in keys or each.attacker in keys for each in draft.open_rolls.owed):
         kept = (each for each in draft.open_rolls.owed if each.target not in keys)
         draft.set_owed(replace(each, attacker=None) if each.attacker in keys else each for each in kept)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from bot.replies.attack_working import AttackWorking
 from bot.replies.gauges import HIT, WOUND
-from bot.replies.strikes import StrikeWorking
 from bot.replies.text import Line, capitalized, clipped
 from bot.replies.viewer import Viewer
 from bot.rules.attempts import AttackResult, hit_of
@@ -31,7 +31,7 @@ class ActionResult:
     note: str = ""
     remarks: Sequence[str] = ()  # on the attack's own figures
     notices: Sequence[str] = ()  # for everyone
-    summoned: Sequence[tuple[Character, str]] = ()  # each with where it came from, unless the line described it
+    newcomers: Sequence[tuple[Character, str]] = ()  # each with where it came from, unless the line described it
     left_out: Sequence[Character] = ()
     preface: Callable[[Viewer], list[Line]] | None = None  # stands in for the declaration, when a roll is made again
     secret: bool = False  # its attacker was hidden, and may have left
@@ -51,9 +51,9 @@ class ActionResult:
     def is_open(self, attacker: Character | None, viewer: Viewer) -> bool:
         return viewer.sees(attacker) and (viewer.is_gm or not self.secret)
 
-    def working(self, strike: AttackResult, viewer: Viewer, *, names_rollers: bool = False) -> StrikeWorking:
+    def working(self, strike: AttackResult, viewer: Viewer, *, names_rollers: bool = False) -> AttackWorking:
         open_attack, open_target = self.is_open(strike.attacker, viewer), viewer.sees(strike.target)
-        return StrikeWorking(self.ruleset, strike, self.caller, open_attack, open_target, names_rollers)
+        return AttackWorking(self.ruleset, strike, self.caller, open_attack, open_target, names_rollers)
 
     def labels(self, viewer: Viewer) -> list[str]:
         """What tells each strike from the others."""
@@ -102,7 +102,7 @@ def declared_data(ruleset: Ruleset, swing: AttackAttempt, attacker: Character | 
     return {"bonus": divided(ruleset, bonus) if damage else None, "type": damage.type if damage else None}
 
 
-def strike_data(ruleset: Ruleset, strike: AttackResult) -> dict[str, Any]:
+def result_data(ruleset: Ruleset, strike: AttackResult) -> dict[str, Any]:
     resistance = strike.resistance
     row: dict[str, Any] = {
         "attacker": strike.attacker.name if strike.attacker else None,
@@ -130,4 +130,4 @@ def attack_data(ruleset: Ruleset, strikes: Sequence[AttackResult], *, declared: 
     data = declared_data(ruleset, first.attempt, first.attacker)
     if (first.thrown or not declared) and first.hit.damage:
         data["bonus"] = divided(ruleset, first.hit.full_bonus)
-    return data | {"results": [strike_data(ruleset, each) for each in strikes]}
+    return data | {"results": [result_data(ruleset, each) for each in strikes]}

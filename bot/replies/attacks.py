@@ -91,7 +91,8 @@ def _rolls(result: ActionResult, viewer: Viewer) -> list[Line]:
             continue
         is_one_of_many = label != each.target.name  # or its result has been told already
         if (brief := working.brief()) or is_one_of_many:
-            lines.append([bold(label + f": {result_words(each)}" * is_one_of_many), f" · {brief}" * bool(brief)])
+            heading = f"{label}: {result_words(each)}" if is_one_of_many else label
+            lines.append([bold(heading), f" · {brief}" if brief else ""])
         modifiers |= {term: None for term in working.named_modifiers() if term[0] != result.ruleset.roll.penalty_name}
     named = "; ".join(f"{value:+} {name}" for name, value in list(modifiers)[:12])
     return lines + ([[f"In those sums: {named}."]] if named else [])
@@ -178,7 +179,7 @@ def notices(result: ActionResult, viewer: Viewer) -> list[Line]:
             told.append(uses_sentence(strike.attempt.attack, result.cast[strike.attacker.id]))
     if left_out := viewer.known(result.left_out):
         told.append(f"{viewer.names(left_out)} cannot act, and {agreeing('do', len(left_out))} not attack.")
-    for creature, home in result.summoned:
+    for creature, home in result.newcomers:
         numbers = f": {figures(result.ruleset, creature.sheet)}" * viewer.sees(creature)
         told.append(f"{creature.name} was added{f' from {home}' * bool(home)}{numbers}.")
         if creature.sheet.left_out and viewer.sees(creature):

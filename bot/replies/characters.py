@@ -132,7 +132,7 @@ def state_line(name: str, word: str, state: str) -> Line:
     return [bold(f"{name} {word}:"), f" {state}"]
 
 
-class Change(NamedTuple):
+class Difference(NamedTuple):
     """How a character differs from what it was. Counts and penalties are left out where they are secret."""
 
     parts: dict[str, str]  # as it now stands
@@ -146,16 +146,18 @@ class Change(NamedTuple):
         return ", ".join(filter(None, [self.removed, *map(self.parts.get, self.gained), *self.wounds, self.cost]))
 
 
-UNTOLD = Change({}, [], [], "", "")
+UNTOLD = Difference({}, [], [], "", "")
 
 
-def change_of(ruleset: Ruleset, before: Character, after: Character, viewer: Viewer, *, brief: bool = False) -> Change:
+def change_of(
+    ruleset: Ruleset, before: Character, after: Character, viewer: Viewer, *, brief: bool = False
+) -> Difference:
     if not viewer.knows(after):
         return UNTOLD
     was, parts = _shown(ruleset, before), state_parts(ruleset, after, viewer, brief=brief)
     gained, gone = [name for name in parts if name and name not in was], [name for name in was if name not in parts]
     if not viewer.sees(after):
-        return Change(parts, gained, [], f"{listed(gone, most=8)} removed" * bool(gone), "")
+        return Difference(parts, gained, [], f"{listed(gone, most=8)} removed" * bool(gone), "")
     old, new = active_conditions(ruleset, before).marks, active_conditions(ruleset, after).marks
     fewer = {name: old[name] - new[name] for name in old if old[name] > new[name] and not ruleset.levels[name].needs}
     added = {name: new[name] - old[name] for name in new if new[name] > old[name]}
@@ -174,7 +176,7 @@ def change_of(ruleset: Ruleset, before: Character, after: Character, viewer: Vie
     has_moved = any(ruleset.levels[name].penalty for name in new.keys() | old.keys() if new[name] != old[name])
     cost = penalty_words(ruleset, after) if has_moved else ""
     cost = f"now {cost}" if cost and cost != penalty_words(ruleset, before) else ""
-    return Change(parts, gained, wounds, f"{listed(less, most=8)} removed" * bool(less), cost)
+    return Difference(parts, gained, wounds, f"{listed(less, most=8)} removed" * bool(less), cost)
 
 
 class StateChange(NamedTuple):
@@ -200,10 +202,12 @@ def condition_deed(ruleset: Ruleset, names: Sequence[str], *, ends: bool = False
 def state_reply(ruleset: Ruleset, change: StateChange, before: Mapping[int, Character], viewer: Viewer) -> Reply:
     """Those to whom the same happened share a line."""
     names, known = viewer.names(change.characters), viewer.known(change.characters)
-    title = viewer.doing(change.doers, change.deed.replace("{}", names)) if change.doers else ""
-    title = title or (
-        f"{change.subject} {change.deed}" if change.subject else viewer.doing(change.characters, change.deed)
-    )
+    if change.doers:
+        title = viewer.doing(change.doers, change.deed.replace("{}", names))
+    elif change.subject:
+        title = f"{change.subject} {change.deed}"
+    else:
+        title = viewer.doing(change.characters, change.deed)
     alike: dict[tuple[str, str, str], list[str]] = {}
     for each in known:
         found = change_of(ruleset, before.get(each.id, each), each, viewer, brief=bool(known[1:]))

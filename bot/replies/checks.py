@@ -121,7 +121,8 @@ def logged_check(ruleset: Ruleset, result: CheckResult, answers: int, chance: in
     if roll is None or not TABLE.sees(character) or result.dc_is_secret:
         return replace(logged, result="" if result.waits else "has rolled" if roll else "fails")
     told = f"{'rolls' if result.dc is None else 'succeeds with' if roll.succeeds else 'fails with'} {roll.total}"
-    told += " on a reroll" * rerolled + f", and {result.consequence}" * bool(result.consequence)
+    told += " on a reroll" if rerolled else ""
+    told += f", and {result.consequence}" if result.consequence else ""
     # The log's text holds no user ids.
     working = plain(_working(ruleset, result, roll, 0, TABLE)).replace(f" by {plain([mention(0)])}", "")
     return replace(logged, result=told, working=working)
@@ -222,7 +223,8 @@ def reroll_lines(spent: str, left: int, character: Character, reroll: Rerolled, 
     if not viewer.sees(character):
         return [[f"{spending}."]]
     new, value = reroll.new, (reroll.new.face or 0) + reroll.new.boost
-    die = f"d20 ({new.face}{', entered' * new.entered})" + f", raised to {value}" * bool(new.boost)
+    die = f"d20 ({new.face}, entered)" if new.entered else f"d20 ({new.face})"
+    die += f", raised to {value}" if new.boost else ""
     kept = f"in place of {reroll.old}" if any(each is new for each in reroll.dice) else f"so it keeps {reroll.old}"
     return [[f"{spending}: {die}, {kept}. {left} left."]]
 

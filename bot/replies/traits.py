@@ -129,7 +129,8 @@ def _counted(what: str, base: int, growth: Growth | None) -> str:
 def _grown(base: int, growth: Growth) -> str:
     step = f"{growth.by} for each {'level' if growth.every == 1 else f'{growth.every} levels'}"
     if (growth.every, growth.by, growth.after) != (1, 1, base):
-        step = f"{base}, and " * bool(base) + step + f" after level {growth.after}" * bool(growth.after)
+        step = f"{base}, and {step}" if base else step
+        step += f" after level {growth.after}" if growth.after else ""
     return step + f", up to {growth.most}" * (growth.most is not None)
 
 
@@ -139,4 +140,5 @@ def _save_words(spell: Spell) -> str:
         return f"{save} for {'half' if success.damage_percent == HALF else f'{success.damage_percent}%'}"
     if success and success.gives:
         return f"On a {save} save, it gives {success.gives}"
-    return f"{save} negates{' that' * (not success)}" + ", and again as each of its turns ends" * spell.repeated
+    words = f"{save} negates" if success else f"{save} negates that"
+    return f"{words}, and again as each of its turns ends" if spell.repeated else words

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from bot.replies.attack_working import AttackWorking
 from bot.replies.characters import brief_state, condition_deed, condition_names, meaning_lines, state_line
 from bot.replies.checks import recovery_words, recovery_working
 from bot.replies.gauges import lost_words
 from bot.replies.reply import Reply
-from bot.replies.strikes import StrikeWorking
 from bot.replies.text import Line, agreeing, bold, code, name_list, plain, plus, small
 from bot.replies.verdicts import result_words
 from bot.replies.viewer import TABLE, Viewer
@@ -90,7 +90,7 @@ def _event_words(ruleset: Ruleset, event: Event, viewer: Viewer) -> str:
 
 
 def _strike_words(ruleset: Ruleset, event: Lingered | Struck, viewer: Viewer, *, secret: bool) -> str:
-    dice = StrikeWorking(ruleset, event.result, 0, viewer.is_gm or not secret, viewer.sees(event.character)).brief()
+    dice = AttackWorking(ruleset, event.result, 0, viewer.is_gm or not secret, viewer.sees(event.character)).brief()
     return f"{result_words(event.result)}{f' ({dice})' * bool(dice)}."
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bot.replies.action_result import WORKED_IN_FULL, ActionResult, outcome_label
-from bot.replies.characters import UNTOLD, Change, change_of, state_line, unsaid
+from bot.replies.characters import UNTOLD, Difference, change_of, state_line, unsaid
 from bot.replies.gauges import HIT, WOUND
 from bot.replies.text import Line, agreeing, bold, capitalized, counted, name_list, spelled
 from bot.replies.viewer import TABLE, Viewer
@@ -62,7 +62,7 @@ class _Verdict(NamedTuple):
     fate: str
 
 
-def _told(counts: Mapping[str, int], change: Change, fate: str, *, is_seen: bool) -> str:
+def _told(counts: Mapping[str, int], change: Difference, fate: str, *, is_seen: bool) -> str:
     told, wounds = [], [each for each in change.wounds if WOUND in each]  # a bruise goes without saying
     for words, count in counts.items():
         if words == _A_WOUND:

@@ -53,8 +53,12 @@ def effect_words(ruleset: Ruleset, effect: Effect) -> str:
             f"{'Cumulative ' * effect.cumulative}Affliction {effect.rank}, {stat} or {'/'.join(effect.steps)}"
             + f", overcome by {stat_title(effect.overcome_by)}" * bool(effect.overcome_by)
         )
-    number = f"rank {effect.rank}" if effect.dc is None else f"DC {effect.dc}"
-    number = f"DC {ruleset.attacks.effect_base} + the damage" if effect.dc is effect.rank is None else number
+    if effect.dc is not None:
+        number = f"DC {effect.dc}"
+    elif effect.rank is not None:
+        number = f"rank {effect.rank}"
+    else:
+        number = f"DC {ruleset.attacks.effect_base} + the damage"
     roll = f"{stat} {f'against {stat_title(effect.opposed_by)}' if effect.opposed_by else number}" if stat else ""
     failure = "/".join(result_phrase(ruleset, each) for each in effect.failure)
     success = result_phrase(ruleset, effect.success) if effect.success else ""

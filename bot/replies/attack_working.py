@@ -24,7 +24,7 @@ _LEFT = {None: "", 100: "", HALF: ", for half", 0: ", and takes no harm"}
 
 
 @immutable
-class StrikeWorking:
+class AttackWorking:
     ruleset: Ruleset
     strike: AttackResult
     caller: int
