@@ -12,6 +12,7 @@ from bot.game.context import Context
 from bot.replies.action_result import ActionResult
 from bot.replies.checks import reroll_lines
 from bot.replies.reply import ButtonKind, Reply
+from bot.rules.actions import lingering
 from bot.rules.active_conditions import active_conditions
 from bot.rules.attacks import Damage
 from bot.rules.attempts import MISS, resolve_attempt
@@ -31,7 +32,6 @@ from bot.rules.rerolls import (
     spares_of,
 )
 from bot.rules.rollers import TableRoller
-from bot.rules.sequels import lingering
 from bot.rules.ties import tied
 from grammar.printer import printed
 from grammar.refusal import Choice, Refusal

@@ -28,11 +28,11 @@ from bot.rules.attempts import AttackResult
 from bot.rules.characters import Character
 from bot.rules.checks import Roller
 from bot.rules.hits import resist
-from bot.rules.late_saves import caught_up
 from bot.rules.pending import AttackAttempt, CalledCheck, Hit, Moment, PendingRoll, Recovery
 from bot.rules.recovery import recovery_check
 from bot.rules.rollers import NOTHING_ENTERED, Entered
 from bot.rules.ties import tied
+from bot.rules.turns import caught_up
 from grammar.prose import listed
 from grammar.refusal import Choice, Refusal
 from grammar.syntax import CheckLine

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from bot.game.context import Context
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
-from bot.rules.late_saves import owing_a_save
 from bot.rules.state import Encounter
+from bot.rules.turns import owing_a_save
 from grammar.refusal import Choice, Refusal
 from grammar.text import typeable
 

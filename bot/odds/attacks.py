@@ -8,7 +8,7 @@ from bot.dice.mean import mean
 from bot.odds.enumeration import TooLarge, Ways
 from bot.odds.results import AttackOdds
 from bot.odds.states import MOST_MOVES, Round, TargetStates, expected_visits, hits_in
-from bot.rules.actions import Action, swings_of
+from bot.rules.actions import Action, recoil, second_strike, swings_of
 from bot.rules.attacks import Attack
 from bot.rules.attempts import MISS, AttackResult, resolve_attempt
 from bot.rules.characters import Character
@@ -18,7 +18,6 @@ from bot.rules.hits import AFFECTED, RESISTED, EffectStep
 from bot.rules.maneuvers import used
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import UNHARMED, Ruleset
-from bot.rules.sequels import recoil, second_strike
 from bot.rules.sheets import Sheet
 from bot.rules.teams import Team, resisted, team_bonuses
 from grammar.refusal import Refusal

@@ -30,14 +30,13 @@ from bot.rules.clock import (
     WaitedTooLong,
 )
 from bot.rules.hits import EffectStep, HitResult
-from bot.rules.late_saves import owing_a_save
 from bot.rules.pending import PendingRoll, Recovery
 from bot.rules.recovery import RecoveryCheck
 from bot.rules.results import SECOND_SAVE
 from bot.rules.ruleset import Ruleset
 from bot.rules.state import Encounter
 from bot.rules.stats import stat_title
-from bot.rules.turns import by_turn, due
+from bot.rules.turns import by_turn, due, owing_a_save
 from grammar.prose import listed
 
 _ORDER_SHOWN = 40

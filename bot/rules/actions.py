@@ -1,20 +1,21 @@
-"""A whole action: every swing of every attacker at every target, and what it costs the attackers."""
+"""A whole action: every swing of every attacker at every target, what follows a hit, and what it all costs."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from typing import NamedTuple
 
 from bot.rules.active_conditions import active_conditions
-from bot.rules.attacks import Attack, Routine
+from bot.rules.attacks import Attack, Damage, Routine
 from bot.rules.attempts import AttackResult, resolve_attempt
 from bot.rules.characters import Character, Condition, TurnPlace
 from bot.rules.checks import Roller
-from bot.rules.maneuvers import maneuver_modifiers, used
+from bot.rules.effects import Effect
+from bot.rules.maneuvers import doing, maneuver_modifiers, used
 from bot.rules.marks import exerted, gaining, lifted_until
 from bot.rules.matchups import is_action, sides
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
-from bot.rules.sequels import lingering, recoil
 from bot.rules.teams import resolve_team, team_bonuses
 from bot.rules.ties import spent, tied
 from bot.rules.uses import after_using
@@ -161,3 +162,43 @@ def routine_steps(holder: Character, routine: Routine) -> list[tuple[Attack, int
             raise Refusal(f"{holder.name}'s {routine.name} needs a weapon called {cited(step.weapon)}.", example="")
         steps.append((weapon, step.count, step.full))
     return steps
+
+
+def _flat(damage: Damage, rank: int) -> Damage:
+    return replace(damage, dice=f"{rank:+}", mean=Fraction(rank), added="", energies=())
+
+
+def recoil(
+    ruleset: Ruleset, made: AttackResult, attacker: Character, roller: Roller, now: TurnPlace | None, *, wait: bool
+) -> AttackResult | None:
+    percent = max((each.recoil_percent for _, _, each in used(ruleset, made.hit.maneuvers)), default=0)
+    if not (percent and made.resistance and (damage := made.hit.damage)):
+        return None
+    attack = Attack("", (_flat(Damage("damage", "", Fraction(), damage.type), made.hit.bonus * percent // 100),))
+    swing = AttackAttempt("swing", replace(attack, words="the impact"))
+    return resolve_attempt(ruleset, swing, None, attacker, roller, now, wait=wait)
+
+
+def second_strike(ruleset: Ruleset, made: AttackResult) -> Condition | None:
+    """The condition that holds it until it is due."""
+    name = doing(ruleset, made.hit.maneuvers, "strikes again")
+    if not (name and made.resistance and made.attacker):
+        return None
+    hit = made.hit
+    effects = tuple(
+        _flat(each, hit.bonus) if isinstance(each, Damage) else replace(each, rank=each.rank and each.rank + hit.ranks)
+        for each in hit.effects
+        if not (isinstance(each, Effect) and each.scales)
+    )
+    again = Attack("", effects, words=made.attempt.attack.description, tags=made.attempt.attack.tags)
+    return Condition(name, system=ruleset.name, until="next turn ends", turn_of=made.attacker.id, again=again)
+
+
+def lingering(ruleset: Ruleset, made: AttackResult, target: Character) -> Character:
+    """The target, bearing any effect that is to strike again. A new hit with it puts the old one off."""
+    new = second_strike(ruleset, made)
+    if not (new and new.again):
+        return target
+    same = (new.turn_of, new.again.words)
+    others = target.without(lambda each: each.again and (each.turn_of, each.again.words) == same)
+    return target.bearing((*others.conditions, new))
