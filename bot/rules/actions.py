@@ -6,11 +6,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from bot.rules.active_conditions import active_conditions
-from bot.rules.attacks import Attack, Damage, Routine
+from bot.rules.attacks import Attack, Damage, Part, Routine
 from bot.rules.attempts import AttackResult, resolve_attempt
 from bot.rules.characters import Character, Condition, TurnPlace
 from bot.rules.checks import Roller
-from bot.rules.effects import Effect
+from bot.rules.hits import scaled_rank
 from bot.rules.maneuvers import doing, maneuver_modifiers, used
 from bot.rules.marks import exerted, gaining, lifted_until
 from bot.rules.matchups import is_action, sides
@@ -180,17 +180,17 @@ def recoil(
 
 
 def second_strike(ruleset: Ruleset, made: AttackResult) -> Condition | None:
-    """The condition that holds it until it is due."""
+    """The condition that holds it until it is due. Only so much strikes again as was not dodged."""
     name = doing(ruleset, made.hit.maneuvers, "strikes again")
-    if not (name and made.resistance and made.attacker):
+    if not (name and made.resistance and made.resistance.percent and made.attacker):
         return None
-    hit = made.hit
-    effects = tuple(
-        _flat(each, hit.bonus) if isinstance(each, Damage) else replace(each, rank=each.rank and each.rank + hit.ranks)
-        for each in hit.effects
-        if not (isinstance(each, Effect) and each.scales)
-    )
-    again = Attack("", effects, words=made.attempt.attack.description, tags=made.attempt.attack.tags)
+    hit, percent, effects = made.hit, made.resistance.percent, list[Part]()
+    for each in hit.effects:
+        if isinstance(each, Damage):
+            effects.append(_flat(each, scaled_rank(hit.bonus, percent)))
+        elif not each.scales:
+            effects.append(replace(each, rank=each.rank and scaled_rank(each.rank + hit.ranks, percent)))
+    again = Attack("", tuple(effects), words=made.attempt.attack.description, tags=made.attempt.attack.tags)
     return Condition(name, system=ruleset.name, until="next turn ends", turn_of=made.attacker.id, again=again)
 
 

@@ -88,6 +88,12 @@ class HitResult(NamedTuple):
     waiting: Hit | None = None  # what is left for the target's player to roll
 
     @property
+    def percent(self) -> int:
+        """How much of the hit its saves for half have left."""
+        scales = (step.percent for step in self.steps if isinstance(step, EffectStep) and step.percent is not None)
+        return min(scales, default=100)
+
+    @property
     def rolls(self) -> list[Rolled]:
         """The target's own."""
         return [step.roll for step in self.steps if isinstance(step, Damaged | EffectStep) and step.roll]
@@ -104,6 +110,11 @@ def resist(
 ) -> HitResult:
     """With `wait`, it stops short of the first die that is the target's own."""
     return _Resisting(ruleset, hit, target, roller, now).through(wait)
+
+
+def scaled_rank(rank: int, percent: int) -> int:
+    """What a save for half leaves of a rank, which is at least 1."""
+    return min(rank, max(1, rank * percent // 100))
 
 
 def reduced_bonus(ruleset: Ruleset, hit: Hit, target: Character) -> int | None:
@@ -310,13 +321,10 @@ class _Resisting:
         """An effect that has no rank of its own, as an area has not, has the highest of the attack."""
         if effect.rank is not None:
             percent = rank_percent(self.ruleset, self.target, self._descriptors(effect))
-            return self._scaled_rank(effect.rank + self.hit.ranks) * percent // 100
+            return scaled_rank(effect.rank + self.hit.ranks, self.percent) * percent // 100
         others = (each.rank for each in self.hit.effects if isinstance(each, Effect) and each.rank is not None)
         damage = self.hit.bonus if effect.scales else self.bonus - self.hit.critical_bonus  # as it was reduced
         return max([rank + self.hit.ranks for rank in others] + [damage] * bool(self.damage), default=0)
-
-    def _scaled_rank(self, rank: int) -> int:
-        return rank if self.percent == 100 else min(rank, max(1, rank * self.percent // 100))
 
     def _dc(self, effect: Effect) -> int:
         if effect.dc is not None:
@@ -370,7 +378,7 @@ class _Resisting:
                 percent = HALF
         self.percent = self.percent * percent // 100
         if effect.dc is None and not effect.opposed_by and percent:  # ranks are scaled, and a critical is not
-            self.bonus = self._scaled_rank(self.hit.bonus) + self.hit.critical_bonus
+            self.bonus = scaled_rank(self.hit.bonus, self.percent) + self.hit.critical_bonus
         elif self.bonus > 0 or not percent:
             self.bonus = self.bonus * percent // 100
         return step._replace(percent=percent)

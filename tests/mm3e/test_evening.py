@@ -128,6 +128,15 @@ async def test_a_slam_strikes_back(table):
     assert [(each["target"], each["dc"]) for each in reply.data["results"]] == [("Moth", 25), ("Slab", 20)]
 
 
+@pytest.mark.parametrize(("shape", "dodge", "dc"), [("area", 2, 27), ("area", 20, 21), ("perception area", 20, None)])
+async def test_only_what_was_not_dodged_strikes_again(table, shape, dodge, dc):
+    await table.play("character add Wisp toughness 30 dodge 4 parry 4\ninitiative start Moth 20, Wisp 10")
+    await table.play(f"attack damage 12 {shape} secondary effect by Moth vs Wisp", dice=[dodge, 10])
+    await table.play("next\nnext")
+    text = (await table.play("next", dice=[10])).text
+    assert f"vs {dc}" in text if dc else "struck again" not in text
+
+
 async def test_a_secondary_effect_survives_export_and_strikes_once(table):
     await table.play("initiative start Moth 20, Slab 10\nattack Moth ray secondary effect vs Slab nat 15 rolled 19")
     file = (await table.play("export")).file.content
