@@ -169,7 +169,7 @@ class NameScanner(Scanner):
         if "TITLE" in self.roles:  # only a routine is made of other weapons
             holders = [self.name(0, end) for end in self._ends(0)[0]] if self.rule == "weapon_add" else []
             return self.table.weapons(holders, ()) if "=" in self.keys else ()
-        if attackers := self._marked("BY"):
+        if not spellings("BY").keys().isdisjoint(self.keys) and (attackers := self._marked("BY")):
             return self.table.weapons(attackers, ())
         opening = self._ends(0)[0] if self.kinds[0] in ("word", "quoted") else []
         actors = [self.name(0, end) for end in opening if self.keys[end] not in spellings("TAKES")]

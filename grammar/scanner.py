@@ -267,6 +267,8 @@ class Scanner(Pieces):
             return [Token("WEAPON", SavedWeapon(whole[0].name, is_sure), place, end), *keywords]
         if self.kinds[place] != "word" or any(each.role != "NOUN" for each in rivals):
             return found
+        if found and self.kinds[place - 1] == "dice" and self.keys[place - 1][0] not in "+-":
+            return found  # as in "1d8 sword", which has its own damage
         loose = [Token("WEAPON", each.value, place, end) for each in senses]
         return loose + (found or [self._free_word(place)])
 

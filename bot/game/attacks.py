@@ -33,8 +33,6 @@ from grammar.refusal import Choice, Refusal
 from grammar.syntax import AttackLine, Name, Names
 from grammar.text import typeable
 
-_CHOICES = 10
-
 
 @dataclass(slots=True)
 class BoundAttack:
@@ -144,7 +142,7 @@ def _one_each(ruleset: Ruleset, line: AttackLine, attackers: Sequence[Character]
     named = replace(line, attackers=tuple(map(_named, attackers)), paired=True)
     options = {
         listed(names): replace(named, swings=tuple(replace(swing, weapon=name) for name in names))
-        for names in islice(product(*arsenals), _CHOICES)
+        for names in islice(product(*arsenals), limits.CHOICES)
     }
     if len(options) > 1:
         choices = [Choice(label, printed(each)) for label, each in options.items()]
@@ -244,7 +242,9 @@ def _unnamed_attacker(
     if found[1:]:
         stems = {stem_of(each.name) for each in found}
         able = [each for each in found if not active_conditions(context.ruleset, each).idle] or found
-        names = [Name(f"all {stem}") for stem in stems if len(stems) == 1] + list(map(_named, able[: _CHOICES - 1]))
+        names = [Name(f"all {stem}") for stem in stems if len(stems) == 1] + list(
+            map(_named, able[: limits.CHOICES - 1])
+        )
         choices = [Choice(name.text, printed(replace(line, attackers=(name,)))) for name in names]
         why = "each have that weapon" if wanted else "share this turn"
         raise Refusal(

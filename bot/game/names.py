@@ -10,6 +10,7 @@ from bot import bestiary
 from bot.game.creatures import Creatures
 from bot.game.draft import Draft
 from bot.replies.viewer import TABLE, Viewer
+from bot.rules import limits
 from bot.rules.active_conditions import active_conditions, has_fallen
 from bot.rules.characters import Character
 from grammar.names import EVERYONE
@@ -21,10 +22,10 @@ from grammar.syntax import Name, Names
 from grammar.text import name_key, quoted, singulars, typeable
 
 _PARTY = ("party", "heroes", "pcs", "players", "whole party")
-_CHOICES = 10
 _GROUPS = 12
 _RANGE = re.compile(r"(.+) #?([0-9]{1,4})(?:-| - | ?to ?| through )#?([0-9]{1,4})")
 _EXCEPT = re.compile(r"((?:all|everyone|everybody)\b.*?) (?:except(?: for)?|but) (.+)")
+_OF_THE = re.compile("^(?:of )?the ")
 _NUMBER = re.compile(r"(?: #?\d+)?$")
 ARTICLE = re.compile(r"^(?:the|an?) ")
 
@@ -46,11 +47,12 @@ class Roster:
     def __init__(self, draft: Draft, viewer: Viewer, creatures: Creatures) -> None:
         self._creatures = creatures
         self._draft = draft
-        self._viewer = viewer
+        self.viewer = viewer
         names, cast = draft.names, draft.characters
         # By their names' keys.
         self.index = names if viewer.is_gm else {name: key for name, key in names.items() if viewer.knows(cast[key])}
         self._all_names = ""
+        self._members: dict[str, list[int]] = {}
         self.named_the_unseen = False  # the line holds a name that the table does not know
 
     def holds(self, key: str) -> bool:
@@ -59,16 +61,16 @@ class Roster:
         return _plain(key) in self._all_names
 
     def everyone(self) -> list[Character]:
-        return self._viewer.known(self._draft.characters.values())
+        return self.viewer.known(self._draft.characters.values())
 
     def exactly(self, name: str) -> Character | None:
         key = self.index.get(name_key(name))
         return None if key is None else self._draft.characters[key]
 
     def owned(self) -> list[Character]:
-        if self._viewer.user not in self._draft.members:
+        if self.viewer.user not in self._draft.members:
             return []
-        return [each for each in self._draft.characters.values() if each.owner == self._viewer.user]
+        return [each for each in self._draft.characters.values() if each.owner == self.viewer.user]
 
     def own(self) -> Character | None:
         """The caller's only character, or else theirs whose turn it is."""
@@ -81,8 +83,8 @@ class Roster:
         """`with_name` gives the line as it would be if it named a character."""
         if character := self.own():
             return character
-        options = self.owned() or (self.everyone() if self._viewer.is_gm else [])
-        choices = [Choice(each.name, with_name(typeable(each.name))) for each in options[:_CHOICES]]
+        options = self.owned() or (self.everyone() if self.viewer.is_gm else [])
+        choices = [Choice(each.name, with_name(typeable(each.name))) for each in options[: limits.CHOICES]]
         reason = "You have several characters." if self.owned() else "You have no character here."
         example = "/character add Knight toughness 6 mine"
         raise Refusal(f"{reason} Say which one is meant.", at=at, choices=choices, example=example)
@@ -123,11 +125,14 @@ class Roster:
         return found + ([creature] if creature and creature not in found else [])
 
     def members(self, stem: str) -> list[Character]:
-        for one in singulars(stem):
-            named = [key for name, key in self.index.items() if name.startswith(one) and _NUMBER.match(name, len(one))]
-            if named:
-                return [self._draft.characters[key] for key in sorted(named)]
-        return []
+        if stem not in self._members:  # one line asks when it is read, and twice more when it is bound
+            self._members[stem] = next(filter(None, map(self._numbered, singulars(stem))), [])
+        return [self._draft.characters[key] for key in self._members[stem]]
+
+    def _numbered(self, stem: str) -> list[int]:
+        return sorted(
+            [key for name, key in self.index.items() if name.startswith(stem) and _NUMBER.match(name, len(stem))]
+        )
 
     def group(self, name: Name) -> list[Character] | None:
         """Who `all`, `party`, `all Goblin`, `goblins` or `Goblin 2-4` stands for; None if it is not of that kind."""
@@ -139,7 +144,7 @@ class Roster:
         first, _, rest = key.partition(" ")
         if first in EVERYONE and not rest:
             return self.everyone()
-        bare = re.sub("^(?:of )?the ", "", rest) if first in EVERYONE else key.removeprefix("the ")
+        bare = _OF_THE.sub("", rest) if first in EVERYONE else key.removeprefix("the ")
         if bare in _PARTY and bare not in self.index and not self.members(bare)[1:]:
             rule, known = self._draft.ruleset.rerolls, filter(TABLE.sees, self.everyone())
             heroes = [each for each in known if rule and rule.stat in each.sheet.stats]
@@ -198,14 +203,14 @@ class Roster:
         if len(self.members(name.key)) > 1:
             choices.insert(0, mend(name.at, f"all {name.at.text}"))
         message = f"{cited(name.text)} could be {listed(labels, 'or')}. Which one?"
-        raise Refusal(message, at=name.at, choices=choices[: _CHOICES - 1] + choices[_CHOICES - 1 :][-1:])
+        raise Refusal(message, at=name.at, choices=choices[: limits.CHOICES - 1] + choices[limits.CHOICES - 1 :][-1:])
 
     def near(self, name: Name, *, from_bestiary: bool) -> list[str]:
         known, bare = [character.name for character in self.everyone()], ARTICLE.sub("", name.key)
         close = near_misses(bare, known)
         stems = close or near_misses(bare, (each.rpartition(" ")[0] for each in known))
         close = close or [each for each in known if each.rpartition(" ")[0] in stems]
-        return close[:_CHOICES] if close or not from_bestiary else self._creatures.near(bare)
+        return close[: limits.CHOICES] if close or not from_bestiary else self._creatures.near(bare)
 
     def unknown(self, name: Name, *, from_bestiary: bool) -> Refusal:
         message, bare, at = f"Nobody here is called {cited(name.text)}.", ARTICLE.sub("", name.key), name.at
@@ -215,7 +220,7 @@ class Roster:
         choices += [mend(at, typeable(each), each) for each in self.near(name, from_bestiary=False)]
         if choices:
             meant = listed((each.label for each in choices), "or")
-            return Refusal(f"{message} Did you mean {meant}?", at=at, choices=choices[:_CHOICES])
+            return Refusal(f"{message} Did you mean {meant}?", at=at, choices=choices[: limits.CHOICES])
         if self._creatures.get(name.key):
             return Refusal(f"{message} Add it first.", at=at, choices=[Choice("Add it", f"/character add {at.text}")])
         first, _, rest = name.text.partition(" ")

@@ -24,7 +24,6 @@ from grammar.rolls import parse_expression
 from grammar.syntax import AttackLine, SwingLine
 from grammar.text import name_key
 
-_CHOICES = 10
 _WIDEST_THREAT = 4  # faces below 20
 
 
@@ -42,7 +41,9 @@ def with_weapon(ruleset: Ruleset, line: AttackLine, swing: SwingLine, attackers:
     if len(sheet.weapons) == 1:
         return replace(swing, weapon=sheet.weapons[0].name)
     saved = [each.name for each in sheet.arsenal]
-    choices = [Choice(name, printed(replace(line, swings=(replace(swing, weapon=name),)))) for name in saved[:_CHOICES]]
+    choices = [
+        Choice(name, printed(replace(line, swings=(replace(swing, weapon=name),)))) for name in saved[: limits.CHOICES]
+    ]
     raise Refusal(f"With which weapon: {listed(saved, 'or')}?", choices=choices)
 
 
@@ -121,7 +122,7 @@ def _as_contest(
         raise Refusal(f"Is {typed.damage} the bonus to hit, or the rank?", choices=choices)
     for name, _, each in used(ruleset, typed.maneuvers):
         if not attack.effects and any(ruleset.effects[key].rank_from == "rank" for key in each.effects):
-            powers = [each.name for each in attacker.sheet.weapons][:_CHOICES] if attacker else []
+            powers = [each.name for each in attacker.sheet.weapons][: limits.CHOICES] if attacker else []
             choices = [Choice(each, printed(replace(line, swings=(replace(typed, weapon=each),)))) for each in powers]
             raise Refusal(f"Give its rank, as in {name} 8, or a saved power.", example="", choices=choices)
         attack = replace(attack, reach="ranged") if "ranged" in each.tags and not attack.reach else attack

@@ -66,7 +66,7 @@ class CampaignTable(Table):
         return any(map(bestiary.listing, forms)) or (library and any(map(self._context.creatures.library.get, forms)))
 
     def weapons(self, attackers: Sequence[Name], targets: Sequence[Name]) -> tuple[str, ...]:
-        context, roster, sees = self._context, self._roster, self._context.viewer.sees
+        context, roster, sees = self._context, self._roster, self._roster.viewer.sees
         holders = [each for name in attackers for each in self._meant(name)]
         if holders and not any(map(sees, holders)) and "sure" in map(self.mention, attackers):
             # Any other answer would tell which weapons a hidden character has.

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.rules.active_conditions import active_conditions
 from bot.rules.attacks import reach_of
-from bot.rules.characters import Character, Condition
+from bot.rules.characters import Character, Condition, Terms
 from bot.rules.maneuvers import attack_tags, dice_for, used
 from bot.rules.modifiers import sum_of
 from bot.rules.pending import AttackAttempt
@@ -118,10 +119,20 @@ def forbidden(
     for attempt in dict.fromkeys([each for each in attempts if is_limited or each.maneuvers]):
         for target in targets:
             me, foe = _met(ruleset, attempt, attacker, target)
-            tags = _tags(ruleset, attempt, me, foe) | {"attack", *["several swings"] * (len(attempts) > 1)}
+            is_plain = not is_limited and me is attacker and _asks_only_reach(ruleset, attempt.maneuvers)
+            tags = {reach_of(attempt.attack) or "close"} if is_plain else _tags(ruleset, attempt, me, foe)
+            tags |= {"attack", "several swings"} if attempts[1:] else {"attack"}
             if reason := next(_reasons(ruleset, attempt, me, foe, tags), ""):
                 return reason
     return ""
+
+
+@lru_cache(maxsize=256)
+def _asks_only_reach(ruleset: Ruleset, maneuvers: Terms) -> bool:
+    """As flanking and Power Attack do, which spares working out all that the two sides are."""
+    rows = [each for _, _, each in used(ruleset, maneuvers)]
+    asked = {tag for each in rows for tag in (*each.forbids, *each.needs)}
+    return asked <= {"close", "ranged"} and not any(each.tags or each.attacks_are for each in rows)
 
 
 def _reasons(

@@ -45,7 +45,7 @@ class Amounts:
         self.tagged: set[int] = set()  # the energy words that belong to one part of the damage
         self._energies: dict[int, str] = {}
         self._is_maneuver = SNEAK_ATTACK in reading.system.maneuvers and not saving
-        self._saved = next(iter(parts.places("saved")), None)
+        self._saved = parts.places("saved")[0] if "saved" in parts.kinds else None
         for index in parts.places("loose", "sneak", "reach", "touch"):
             part = parts[index]
             if part.kind == "loose" and (kind := self._kind_of_loose(index)) != "loose":
@@ -59,7 +59,8 @@ class Amounts:
             self._settle_saved(self._saved)
         if self._saved is None:
             self._main = self._find_main()
-        self._tag_energies()
+        if "energy" in parts.kinds:
+            self._tag_energies()
 
     def _kind_of_sneak(self, part: Part, index: int) -> str:
         """Where the rules do not play it, and in a saved weapon, its dice are only more damage."""

@@ -36,7 +36,8 @@ def attack(reading: Reading) -> AttackLine:
     if _has_a_verb(parts):
         parts.settle(1, "verb")
     theirs = _theirs(reading, place)
-    _check_unplayed(reading.all("unplayed"))
+    if "unplayed" in parts.kinds:
+        _check_unplayed(reading.all("unplayed"))
     if targets.kind == "targets" and parts.has("word", "noun", "quoted"):
         _check_end_of_targets(reading, parts[place + 1 :])
     split = _split(reading, parts[:place], parts[place:])
@@ -66,14 +67,15 @@ def attack(reading: Reading) -> AttackLine:
 
 
 def _given(reading: Reading) -> tuple[tuple[str, int], ...]:
-    each_once(parts := reading.all("given"))
+    if not each_once(parts := reading.all("given")):
+        return ()
     return tuple([(part.value, part.number("NUMBER", "SIGNED") or 0) for part in parts])
 
 
 def _theirs(reading: Reading, place: int) -> str:
     """In `smash vs Thug's pistol`, the pistol is not what the attack is made with."""
     parts = reading.parts
-    if parts.kind(place + 1) != "filler" or parts[place + 1].key != "'s":
+    if "filler" not in parts.kinds or parts.kind(place + 1) != "filler" or parts[place + 1].key != "'s":
         return ""
     end = parts.after(place + 1, *NAMING, "saved", "quoted", "condition", "unplayed")
     if end == place + 2:
