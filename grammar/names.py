@@ -63,9 +63,10 @@ class NameScanner(Scanner):
             text = self.text(start, end)
             if self.kinds[end - 1] == "note" or len(text) > _LONGEST_NAME:
                 break
-            keys.append(name_key(text))
-            if end == self.size or not (every or self.table.may_go_on(keys[-1])):
+            key = name_key(text)
+            if not (every or self.table.may_open_a_name(key)):
                 break
+            keys.append(key)
         return keys
 
     def _ends(self, start: int, *, library: bool = False) -> tuple[list[int], int]:

@@ -72,8 +72,8 @@ class Table:
         """The names that it is the start of, or a later word of."""
         return []
 
-    def may_go_on(self, key: str) -> bool:
-        """Whether more words could make it the name of someone, or of a group."""
+    def may_open_a_name(self, key: str) -> bool:
+        """A quick test of whether it could be the name of someone or of a group, by itself or with more words."""
         return True
 
     def mention(self, name: Name) -> Literal["sure", "maybe", None]:

@@ -8,7 +8,7 @@ A row stays a line of text until its creature is asked for, so that the bestiary
 
 import csv
 import re
-from bisect import bisect_right
+from bisect import bisect_left
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -69,7 +69,7 @@ def listing(key: str) -> Listing | None:
 
 def opens_a_name(key: str) -> bool:
     squashed, known = _squashed(key), _sorted_keys()
-    return known[bisect_right(known, squashed, hi=len(known) - 1)].startswith(squashed)
+    return known[bisect_left(known, squashed, hi=len(known) - 1)].startswith(squashed)
 
 
 @cache

@@ -18,8 +18,8 @@ from grammar.scanner import Table
 from grammar.syntax import Name
 from grammar.text import name_key
 
-_OPENS_A_GROUP = frozenset([*EVERYONE, "the", "a", "an", "remaining", "whole"])
-_GROUP_GOES_ON = ("s", "men", "to", "through", *"-#0123456789")  # as in "goblins 2 to 4"
+_OPENS_A_GROUP = frozenset([*EVERYONE, "the", "a", "an", "remaining", "whole", "party", "me"])
+_IN_A_GROUP = ("s", "men", "to", "through", *"-#0123456789")  # as in "goblins 2 to 4"
 _MAY_BE_A_GROUP = re.compile(r"(?:all|everyone|everybody)\b.*|.*(?:s|men|party|(?:-|to|through) ?#?[0-9]+)")
 
 
@@ -47,8 +47,10 @@ class CampaignTable(Table):
     def starting(self, key: str) -> list[str]:
         return [each.name for each in self._roster.partly(key)]
 
-    def may_go_on(self, key: str) -> bool:
-        may_be_a_group = key.endswith(_GROUP_GOES_ON) or key.partition(" ")[0] in _OPENS_A_GROUP
+    def may_open_a_name(self, key: str) -> bool:
+        if key in self._roster.index or key.partition(" ")[0] in _OPENS_A_GROUP:
+            return True
+        may_be_a_group = key.endswith(_IN_A_GROUP) and not key.endswith(" vs")
         return may_be_a_group or self._roster.holds(key) or bestiary.opens_a_name(key)
 
     def mention(self, name: Name) -> Literal["sure", "maybe", None]:

@@ -116,7 +116,8 @@ def forbidden(
     """Why the rules do not allow an action, as a sentence, if they do not."""
     state = active_conditions(ruleset, attacker) if attacker else None
     is_limited = state and any(each.forbids for each in state.active.values())
-    for attempt in dict.fromkeys([each for each in attempts if is_limited or each.maneuvers]):
+    doubtful = [each for each in attempts if is_limited or each.maneuvers]
+    for attempt in dict.fromkeys(doubtful) if doubtful[1:] else doubtful:
         for target in targets:
             me, foe = _met(ruleset, attempt, attacker, target)
             is_plain = not is_limited and me is attacker and _asks_only_reach(ruleset, attempt.maneuvers)

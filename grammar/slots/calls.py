@@ -8,7 +8,7 @@ from grammar import limits
 from grammar.prose import cited, listed
 from grammar.refusal import Choice, mend
 from grammar.slots.losses import loss_of
-from grammar.slots.reading import Misfit, Part, Reading, as_note, repeated, with_lead
+from grammar.slots.reading import Misfit, Part, Parts, Reading, as_note, repeated, with_lead
 from grammar.spans import Span
 from grammar.syntax import Call, TypedLoss
 
@@ -39,27 +39,31 @@ def _title(save: str) -> str:
 
 
 class Calls:
-    def __init__(self, reading: Reading, parts: Sequence[Part]) -> None:
+    def __init__(self, reading: Reading, parts: Parts) -> None:
         self._system, self._parts = reading.system, parts
         self.damage_rank: int | None = None  # of a power that is given by its DC
         self.resisted_by = ""  # the save against its damage
         self._steps: dict[int, list[Part]] = {}  # the conditions that follow each Affliction
         self._joined: dict[int, list[Part]] = {}  # the losses that "and" joins to each that has a save
-        self._unsaved = list[Part]()
+        self._unsaved: list[Part] = []
         gathered = self._gathered()
-        self._check_unsaved(gathered)
-        self._place_poisons(gathered)
+        if self._unsaved:
+            self._check_unsaved(gathered)
+        if parts.has("poison"):
+            self._place_poisons(gathered)
         unsaved = [Call("or", "", 0, losses=self._losses(self._unsaved))] if self._unsaved else []
         self.found = (*unsaved, *filter(None, map(self._call, gathered)))
 
     def _gathered(self) -> list[_Slots]:
-        calls = list[_Slots]()
+        calls: list[_Slots] = []
         afflictions = [part for part in self._parts if part.kind == "affliction"]
         for index, part in enumerate(self._parts):
-            if self._word_before(index) == "overcome" and part.kind != "save" and afflictions:
+            if afflictions and part.kind != "save" and self._word_before(index) == "overcome":
                 raise Misfit(
                     "An Affliction is overcome by Fortitude or Will. Anything else is left to the GM.", at=part.at
                 )
+            if part.kind not in CALLING:
+                continue
             if part.kind == "condition":
                 if not afflictions:
                     raise self._stray_condition(part)
@@ -79,7 +83,7 @@ class Calls:
                     raise Misfit(message * (part.kind != "later"), at=part.at)
                 if calls[-1].riders.setdefault(part.kind, part) is not part:
                     raise repeated(part.at)
-            elif part.kind in CALLING and part.kind != "poison" and not self._restates_damage(part, index):
+            elif part.kind != "poison" and not self._restates_damage(part, index):
                 given: dict[str, Any] = {"what": part}
                 if part.kind in ("save", "dc"):
                     given = {"save": part.get("SAVE"), "dc": part.number("NUMBER")}
@@ -128,7 +132,7 @@ class Calls:
     def _check_unsaved(self, calls: Sequence[_Slots]) -> None:
         """In `1d6 bite, 1d4 str damage, fort 14 negates`, the save is more likely against the loss than the bite."""
         loose = (each for each in calls if each.save == "fort" and (not each.what or each.what.kind == "outcome"))
-        if self._unsaved and (call := next((each for each in loose if "later" not in each.riders), None)):
+        if call := next((each for each in loose if "later" not in each.riders), None):
             loss, save = self._unsaved[0].at, call.at
             words = f"fort {call.dc} or {loss.text}" + " halved" * bool(call.what and call.what.value == "half")
             first, last = sorted([loss, save], key=lambda each: each.start)
