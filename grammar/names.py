@@ -106,7 +106,8 @@ class NameScanner(Scanner):
         for library in (False, True):
             ends, whole = self._ends(start, library=library)
             if usable := [end for end in ends if self._may_end(start, end, max(ends), is_whole=end <= whole)]:
-                yield from (self._remembered(self.named(role, start, end)) for end in usable)
+                for end in usable:
+                    yield self._remembered(self.named(role, start, end))
                 return
 
     def _may_end(self, start: int, end: int, longest: int, *, is_whole: bool) -> bool:
@@ -133,7 +134,7 @@ class NameScanner(Scanner):
             bare, names = self.name(token.start + 1, token.end), self.table.starting(token.value.key)
             if self.table.mention(bare) and not any(name_key(each).startswith("the ") for each in names):
                 token = replace(token, value=bare)
-        if numbered := _NUMBERED.fullmatch(token.value.text):
+        if token.value.text[-1:].isdigit() and (numbered := _NUMBERED.fullmatch(token.value.text)):
             self._stems[token.end] = numbered[1]
         return token
 

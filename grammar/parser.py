@@ -121,11 +121,11 @@ def _chart(rule: _Rule, scanner: NameScanner) -> _Chart:
     names = _NAMES & scanner.roles
     for index in range(scanner.size):
         for state, place in chart[index].items():
-            accepts = state.accepts
+            accepts, known = state.accepts, state.known
             tokens = scanner.words(index) if names.isdisjoint(accepts) else scanner.tokens(index, accepts)
             for token in tokens:
                 if token.role in accepts:
-                    following, ended = state.known.get(token.role) or state.after(token.role)
+                    following, ended = known.get(token.role) or state.after(token.role)
                     doubt, way = place.doubt + token.doubt, (place, token, ended)
                     if reached := chart[token.end].get(following):
                         reached.doubt = min(reached.doubt, doubt)
@@ -160,9 +160,9 @@ class _Search:
             heapq.heappush(heap, (place.doubt, order, place, (None, state.after(END)[1], None)))
         while heap and self._work < _MOST_WORK and not (self._found and heap[0][0] > self._doubt):
             self._doubt, _, place, rest = heapq.heappop(heap)
-            while len(place.ways) == 1:
+            while len(place.ways) == 1:  # which `_build` counts as work
                 place, token, ended = place.ways[0]
-                self._work, rest = self._work + 1, (token, ended, rest)
+                rest = token, ended, rest
             for before, token, ended in reversed(place.ways):
                 self._work += 1
                 least = self._doubt - place.doubt + token.doubt + before.doubt

@@ -241,7 +241,7 @@ class Scanner(Pieces):
     def _may_be_saved(self, place: int, found: Sequence[Token]) -> bool:
         """Looking through a campaign's weapons is slow, and the plainest lines need none of it."""
         kind, key, saved = self.kinds[place], self.keys[place], self._saved
-        if saved and kind != "quoted" and saved.first_words.isdisjoint(singulars(key) if kind == "word" else [key]):
+        if saved and kind != "quoted" and saved.first_words.isdisjoint(singulars(key) if kind == "word" else (key,)):
             return False
         if self.keys[place - 1] in _VERSUS:
             return False

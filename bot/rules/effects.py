@@ -80,7 +80,7 @@ class Effect(Strict):
     @property
     def scales(self) -> bool:
         """Whether it decides how much of the rest lands, and so comes first."""
-        return any(each.damage_percent is not None for each in self.results)
+        return any(each.damage_percent is not None for each in (self.success, *self.failure, self.later) if each)
 
     @property
     def steps(self) -> tuple[str, ...]:
