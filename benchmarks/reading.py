@@ -52,7 +52,7 @@ async def slowest_ambiguous_line(folder):
 
 def main():
     with checked_out(RELEASE) as release:
-        rounds = [[statistics.median(costs(checkout, seed)) for checkout in (".", release)] for seed in range(5)]
+        rounds = [[statistics.median(costs(checkout, seed)) for checkout in (".", release)] for seed in range(9)]
         slowest = asyncio.run(slowest_ambiguous_line(release))
     ours, theirs = medians(rounds)
     report("a fresh attack line", f"{ours * 1e6:.0f} µs against {theirs * 1e6:.0f} µs", ours / theirs, at_most=0.33)

@@ -77,14 +77,13 @@ class NameScanner(Scanner):
 
     def _find_ends(self, start: int, library: bool) -> tuple[list[int], int]:
         table = self.table
-        if self.kinds[start] in ("end", "note"):
-            return [], start
         if self.kinds[start] == "quoted":
             key = self.name(start, start + 1).key
             if table.is_here(key) or table.is_creature(key, library=library):
                 return [start + 1], start + 1
         keys = self._openings(start, every=library)
-        size = len(keys)
+        if not (size := len(keys)):
+            return [], start
         while size and not (
             table.is_here(keys[size - 1]) or (size <= _LONGEST_GROUP and table.is_group(keys[size - 1]))
         ):

@@ -117,7 +117,8 @@ def _where_it_stopped(rule: _Rule, scanner: NameScanner) -> Refusal:
 
 def _chart(rule: _Rule, scanner: NameScanner) -> _Chart:
     """For each piece, the states that the line so far can lead to. Its cost grows only in step with the line."""
-    chart: _Chart = [{rule.start: _Place(0, [])}, *[{} for _ in range(scanner.size)]]
+    chart: _Chart = [{} for _ in range(scanner.size + 1)]
+    chart[0][rule.start] = _Place(0, [])
     names = _NAMES & scanner.roles
     for index in range(scanner.size):
         for state, place in chart[index].items():

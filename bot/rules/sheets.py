@@ -101,7 +101,7 @@ class Sheet:
 
     def saved(self, name: str) -> Attack | Routine | None:
         key = name_key(name)
-        for each in self.arsenal:
+        for each in self.weapons + self.routines:
             if name_key(each.name) == key:
                 return each
         return None

@@ -32,7 +32,8 @@ def attack(reading: Reading) -> AttackLine:
         raise Misfit()
     if targets.role == "TARGET" and place == 1:
         raise Misfit("Say who is attacked with vs.", at=targets.at, choices=[mend(targets.at, f"vs {targets.at.text}")])
-    entries = _entries(reading, targets)
+    is_described = targets.kind == "unnamed" or parts.has("stat", "flag") or targets.get("NEW_TARGET")
+    entries = _entries(reading, targets) if is_described else ()
     if _has_a_verb(parts):
         parts.settle(1, "verb")
     theirs = _theirs(reading, place)
@@ -40,7 +41,8 @@ def attack(reading: Reading) -> AttackLine:
         _check_unplayed(reading.all("unplayed"))
     if targets.kind == "targets" and parts.has("word", "noun", "quoted"):
         _check_end_of_targets(reading, parts[place + 1 :])
-    split = _split(reading, parts[:place], parts[place:])
+    is_one_swing = not (parts.has("and", "then") or reading.all("saved")[1:])
+    split = [parts] if is_one_swing else _split(reading, parts[:place], parts[place:])
     if doers[1:] and [[len(part.names) for part in each if part in doers] for each in split] != [[1]] * len(doers):
         raise repeated(doers[1].at)
     swings = [SwingSlots(reading, each).line() for each in split]
@@ -94,7 +96,7 @@ def contest(reading: Reading) -> AttackLine:
     names = [name for part in foes for name in part.names]
     if doers[1:] or names[2:] or (names[1:] and foes[-1].kind != "foe"):
         raise Misfit("Name who acts, and then one target, as in Knight: feint Ogre.")
-    swing = SwingSlots(reading, reading.all("hit", "adjustment", "entered_hit")).line()
+    swing = SwingSlots(reading, Parts(reading.all("hit", "adjustment", "entered_hit"))).line()
     if skill := reading.one("skill"):
         swing = replace(swing, name=skill.value)
     return AttackLine(
@@ -179,10 +181,8 @@ def _entries(reading: Reading, targets: Part) -> tuple[SheetEntry, ...]:
     return entries
 
 
-def _split(reading: Reading, before: list[Part], after: list[Part]) -> list[list[Part]]:
+def _split(reading: Reading, before: list[Part], after: list[Part]) -> list[Parts]:
     """Each swing's parts. Those after the targets are said of every swing, unless the swings stand there."""
-    if not (reading.parts.has("and", "then") or reading.all("saved")[1:]):
-        return [before + after]
     if not Parts(before).has("saved", *AMOUNTS):
         before, after = before + after, []
     swings: list[list[Part]] = [[]]
@@ -197,7 +197,7 @@ def _split(reading: Reading, before: list[Part], after: list[Part]) -> list[list
             swings[-1].append(part)
         if len(swings) > _MOST_SWINGS:
             raise Misfit("That is too many swings for one action.")
-    return [each + after for each in swings]
+    return [Parts(each + after) for each in swings]
 
 
 def _starts_a_swing(reading: Reading, current: Sequence[Part], rest: Sequence[Part]) -> bool:
@@ -280,7 +280,7 @@ def weapon(reading: Reading) -> WeaponLine:
     if not title and not reading.system.ranked:
         _check_special_ability(parts)
     _check_unplayed([part for part in parts if part.kind == "unplayed"])
-    swing = SwingSlots(reading, parts, saving=True, title=title.value.text if title else "")
+    swing = SwingSlots(reading, Parts(parts), saving=True, title=title.value.text if title else "")
     line = _with_bonus(swing.line())
     name = swing.title or _opening_words(parts)
     if line.is_contest and not (reading.system.ranked and line.damage):  # a power such as Nullify has a rank

@@ -1,7 +1,6 @@
 """The slots of one swing. Every part fills one, or the reading is dropped."""
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
 from grammar import limits
@@ -25,10 +24,10 @@ _SURE_COUNT = 4  # more than this before a weapon's name is a count only if the 
 class SwingSlots:
     """A part is given to the method of its kind. `saving` reads a weapon that is being saved, under any `title`."""
 
-    def __init__(self, reading: Reading, parts: Sequence[Part], *, saving: bool = False, title: str = "") -> None:
+    def __init__(self, reading: Reading, parts: Parts, *, saving: bool = False, title: str = "") -> None:
         if len(parts) > limits.PARTS:
             raise Refusal(f"One swing can have at most {limits.PARTS} words and numbers.", example="")
-        self._reading, self._parts, self._saving, self.title = reading, Parts(parts), saving, title
+        self._reading, self._parts, self._saving, self.title = reading, parts, saving, title
         self._slots: dict[str, Any] = {}
         self._filled: set[str] = set()
         self._tags: set[str] = set()
@@ -59,7 +58,7 @@ class SwingSlots:
             tags=settled(self._tags) if self._tags else (),
             calls=calls.found if calls else (),
             adjustments=tuple(self._adjustments),
-            maneuvers=tuple(sorted(self._maneuvers.items())),
+            maneuvers=tuple(sorted(self._maneuvers.items())) if self._maneuvers else (),
             switches=frozenset(self._switches),
             **slots,
         )
