@@ -3,6 +3,8 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 # Four even on two cores, because the tests of the service spend much of their time waiting.
 PARALLEL := --numprocesses 4 --dist worksteal
+# The tests' databases go on a memory disk, where there is one, since half of their time goes on syncing.
+export PYTEST_DEBUG_TEMPROOT ?= $(wildcard /dev/shm)
 
 .PHONY: run test test-lowest lint bench docs
 

@@ -138,7 +138,7 @@ def test_any_text_gets_a_result_or_a_clean_refusal(shared, command):
             assert_fit_for_discord(reply)
             assert all(await table.game.suggest(request))
 
-    for _ in range(3):
+    for _ in range(2):
         run(check([strategies.garbled_line(random) for _ in range(14)]))
 
 

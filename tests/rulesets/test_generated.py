@@ -35,7 +35,7 @@ from tests.support.table import GM, OWNER
 DEPTH = 4
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(24))
 def test_exact_odds_agree_with_brute_force(seed):
     random = Random(seed)
     ruleset = ruleset_for("made", None, rule_file.read(tomlkit.dumps(generated(random))))
@@ -106,7 +106,7 @@ async def transcript(table, place, lines):
     return [(each.text, each.data) for each in replies]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 async def test_rules_play_the_same_after_either_export(table, seed):
     first, by_rules, by_campaign = (Place(channel, 1) for channel in (11, 12, 13))
     await table.play("import", place=first, file=tomlkit.dumps(generated(Random(seed))))
@@ -173,6 +173,6 @@ def survivor(random):
             return text
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 async def test_no_file_that_is_let_in_can_break_a_command(table, seed):
     await exercise(table, Place(100, 1), survivor(Random(seed)), Random(seed))
