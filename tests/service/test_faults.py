@@ -14,8 +14,8 @@ from tests.support.standin import GUILD, StandIn
 
 async def stun_hits(discord, **where):
     reply = await discord.slash("mark", "Ogre lethal", **where)
-    found = re.search("-([0-9]+) vs stun", reply.text)  # which counts that lethal wound too
-    return int(found[1]) - 1 if found else 0
+    found = re.search("-([0-9]+) vs stun, -([0-9]+) vs lethal", reply.text)  # a lethal wound counts against both
+    return int(found[1]) - int(found[2]) if found else 0
 
 
 @pytest.mark.parametrize("resume", [True, False])
