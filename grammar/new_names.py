@@ -82,6 +82,8 @@ def _as_stat(scanner: Scanner, start: int, token: Token) -> _Start:
 
 def new_target(scanner: Scanner, role: str, start: int) -> Iterator[Token]:
     """Someone who is described on the spot, and so has stats straight after their name."""
+    if start + 1 >= scanner.size:
+        return
     later = filter(None, scanner.phrases[start + 1 : scanner.size])
     stats = [each.start for phrase in later for each in phrase if each.role in ("STAT", "FLAG", "STAGING")]
     if not stats:

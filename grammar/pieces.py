@@ -78,8 +78,8 @@ class Pieces:
 
     def __init__(self, line: str) -> None:
         kinds, keys, starts, ends = [], [], [], []
-        folded, end = fold(line), 0
-        while end < len(line) and (found := _COMMONEST.match(folded, end) or _PIECE.match(folded, end)):
+        folded, end, size = fold(line), 0, len(line)
+        while end < size and (found := _COMMONEST.match(folded, end) or _PIECE.match(folded, end)):
             kind = found.lastgroup or ""
             key, end = found[kind], found.end()
             starts.append(end - len(key))
@@ -90,7 +90,7 @@ class Pieces:
             keys.append(key)
         self.line, self.size = line, len(keys)
         self.kinds, self.keys = kinds + ["end"] * _PAST_THE_END, keys + [""] * _PAST_THE_END
-        self._starts, self._stops = starts + [len(line)] * _PAST_THE_END, ends + [len(line)] * _PAST_THE_END
+        self._starts, self._stops = starts + [size] * _PAST_THE_END, ends + [size] * _PAST_THE_END
 
     def span(self, start: int, end: int) -> Span:
         return Span(self.line, self._starts[start], self._stops[end - 1])

@@ -160,11 +160,15 @@ class Scanner(Pieces):
             if self.kinds[place] in ("word", "mark"):
                 self._find_phrase(place)
         self._words: dict[int, list[Token]] = {}
+        self._names_at: dict[tuple[int, int], Name] = {}
         self._saved: Phrases | None = None
 
     def name(self, start: int, end: int) -> Name:
-        text, is_quoted = self.text(start, end), end == start + 1 and self.kinds[start] == "quoted"
-        return Name(" ".join((unquoted(text) if is_quoted else text).split()), is_quoted, self.span(start, end))
+        if (start, end) not in self._names_at:
+            text, is_quoted = self.text(start, end), end == start + 1 and self.kinds[start] == "quoted"
+            words = (unquoted(text) if is_quoted else text).split()
+            self._names_at[start, end] = Name(" ".join(words), is_quoted, self.span(start, end))
+        return self._names_at[start, end]
 
     def named(self, role: str, start: int, end: int, doubt: int = 0) -> Token:
         return Token(role, self.name(start, end), start, end, doubt)

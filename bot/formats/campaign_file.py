@@ -194,7 +194,7 @@ def _current(document: object) -> dict[str, Any]:
         try:
             made = make_damage(parse_expression(str(damage.get("dice"))), mean)
             if damage.get("added"):
-                made = with_added(made, parse_expression(str(damage["added"])), mean)
+                made = with_added(made, [parse_expression(str(damage["added"]))], mean)
         except Refusal as refusal:
             raise Refusal(
                 f"One of the file's weapons cannot be read: "

@@ -86,8 +86,8 @@ def _damage(swing: SwingLine, saved: Damage | None, mean: Mean) -> Damage | None
         damage = make_damage(terms.pop(0), mean)
     if damage is None:
         return None
-    for term in terms:
-        damage = with_added(damage, term, mean)
+    if terms:
+        damage = with_added(damage, terms, mean)
     if swing.penetrating is not None or "penetrating" in swing.switches:
         damage = replace(
             damage, penetrating=max(0, int(damage.mean)) if swing.penetrating is None else swing.penetrating

@@ -214,7 +214,7 @@ def _named_attackers(
         raise Refusal(f"An attack can have at most {limits.TARGETS} attackers.")
     if not hypothetical:
         attackers = [each if each.id else context.draft.add(each) for each in attackers]
-    if "anyway" in line.switches or all(roster.group(name) is None for name in line.attackers):
+    if not attackers[1:] or "anyway" in line.switches or all(roster.group(name) is None for name in line.attackers):
         return attackers, []
     able = [each for each in attackers if not active_conditions(context.ruleset, each).idle] or attackers
     return able, [each for each in attackers if each not in able]
@@ -227,10 +227,10 @@ def _unnamed_attacker(
     if own := usual_attacker(context, targets, is_question=hypothetical):
         return [own]
     wanted = [each.weapon for each in line.swings if each.weapon]
-    if not wanted and any(each.is_contest for each in line.swings):
+    if not wanted and line.swings[0].is_contest:
         up = [each for each in able_now(context) if each not in targets and context.permissions.controls(each)]
         return [] if up[1:] else up
-    if not wanted and not any(each.is_empty for each in line.swings):
+    if not wanted and not line.swings[0].is_empty:
         return []
     fight, struck = context.draft.encounter, [each.id for each in targets]
     armed = possible_holders(context, (), is_question=hypothetical)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
@@ -37,11 +37,13 @@ def make_damage(dice: Expression, mean: Mean, kind: DamageType | None = None, pe
     return _within_limit(Damage("damage", text, average, kind, "", energies, penetrating))
 
 
-def with_added(damage: Damage, more: Expression, mean: Mean) -> Damage:
-    text = str(more)
-    text = text if text[0] in "+-" else f"+{text}"
-    energies = damage.energies + (_energies(more, mean) if "[" in text else ())
-    return _within_limit(replace(damage, mean=damage.mean + mean(more), added=damage.added + text, energies=energies))
+def with_added(damage: Damage, terms: Sequence[Expression], mean: Mean) -> Damage:
+    total, added, energies = damage.mean, damage.added, damage.energies
+    for term in terms:
+        text = str(term)
+        total, added = total + mean(term), added + (text if text[0] in "+-" else f"+{text}")
+        energies += _energies(term, mean) if "[" in text else ()
+    return _within_limit(replace(damage, mean=total, added=added, energies=energies))
 
 
 def _within_limit(damage: Damage) -> Damage:

@@ -97,7 +97,7 @@ def as_made(ruleset: Ruleset, attempt: AttackAttempt, attacker: Character | None
     for name, _, maneuver in used(ruleset, attempt.maneuvers):
         dice = "adds dice" in maneuver.does and (attempt.dice or dice_for(name, attacker))
         if dice and (damage := attempt.attack.damage):
-            more = with_added(damage, parse_expression(dice), mean)
+            more = with_added(damage, [parse_expression(dice)], mean)
             attempt = replace(attempt, attack=attempt.attack.with_damage(more))
     return _resized(ruleset, attempt, attacker) if attacker else attempt
 

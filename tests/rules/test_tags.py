@@ -35,7 +35,7 @@ class LowDice:
 
 def weapon(dice="10", added="", name="", **fields):
     damage = make_damage(parse_expression(dice), mean)
-    return Attack(name, (with_added(damage, parse_expression(added), mean) if added else damage,), **fields)
+    return Attack(name, (with_added(damage, [parse_expression(added)], mean) if added else damage,), **fields)
 
 
 def struck(ruleset, attack, victim=None, **circumstances):
