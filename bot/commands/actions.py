@@ -11,6 +11,7 @@ from bot.commands.damage import record_states
 from bot.game.acting import able_now, require_able
 from bot.game.catalog import Command
 from bot.game.context import Context
+from bot.game.names import name_of
 from bot.replies.characters import StateChange
 from bot.replies.reply import Reply, Tone
 from bot.replies.text import capitalized
@@ -31,7 +32,7 @@ from grammar.refusal import Choice, Refusal
 from grammar.scanner import Scanner
 from grammar.slots.reading import as_note
 from grammar.syntax import ActionLine, AttackLine, CheckLine, Name, NamesLine
-from grammar.text import name_key, quoted, typeable
+from grammar.text import name_key, quoted
 
 
 def _act(context: Context, characters: Sequence[Character], line: NamesLine | ActionLine) -> None:
@@ -79,8 +80,8 @@ async def _contest(context: Context, line: AttackLine) -> Reply:
         named = context.names.find_list((*line.attackers, *line.targets))
         able = [each for each in everyone.values() if each not in named and not has_fallen(ruleset, each)]
         able.sort(key=lambda each: bool(points_of(ruleset, each)))  # heroes are less likely foes
-        foes = [each.name for each in able if TABLE.knows(each)][: limits.CHOICES]
-        choices = [Choice(name, printed(replace(line, foe=Name(name, typeable(name) != name)))) for name in foes]
+        foes = [each for each in able if TABLE.knows(each)][: limits.CHOICES]
+        choices = [Choice(each.name, printed(replace(line, foe=name_of(each)))) for each in foes]
         raise Refusal("That helps an ally against a foe. Which foe?", choices=choices)
     return cast(Reply, await attack.run(context, line))
 

@@ -8,6 +8,7 @@ from bot.game.acting import able_now
 from bot.game.context import Context
 from bot.game.figures_given import with_figure
 from bot.game.idle_words import remarks_on
+from bot.game.names import name_of
 from bot.game.swings import attempts_of, with_weapon
 from bot.game.targets import hypothetical_targets, targets_of
 from bot.game.vocabulary import possible_holders, usual_attacker
@@ -31,7 +32,6 @@ from grammar.printer import printed
 from grammar.prose import listed
 from grammar.refusal import Choice, Refusal
 from grammar.syntax import AttackLine, Name, Names
-from grammar.text import typeable
 
 
 @dataclass(slots=True)
@@ -139,7 +139,7 @@ def _one_each(ruleset: Ruleset, line: AttackLine, attackers: Sequence[Character]
     is_a_team = any(each.team for _, _, each in used(ruleset, swing.maneuvers))
     if not (is_a_team and swing.is_empty and all(arsenals)) or all(each == arsenals[0] for each in arsenals):
         return line
-    named = replace(line, attackers=tuple(map(_named, attackers)), paired=True)
+    named = replace(line, attackers=tuple(map(name_of, attackers)), paired=True)
     options = {
         listed(names): replace(named, swings=tuple(replace(swing, weapon=name) for name in names))
         for names in islice(product(*arsenals), limits.CHOICES)
@@ -186,16 +186,12 @@ def _unless_overruled(line: AttackLine, reason: str) -> Refusal:
     return Refusal(f"{reason} The GM can overrule that with “anyway”.", example="", choices=[choice])
 
 
-def _named(character: Character, *, exactly: bool = False) -> Name:
-    return Name(character.name, exactly or typeable(character.name) != character.name)
-
-
 def _in_full(context: Context, names: Names, found: Sequence[Character]) -> Names:
     """A group keeps the name that it was given."""
     for name in names:
         if context.names.group(name) is not None:
             return names
-    return tuple([_named(each, exactly=not each.id and any(name.quoted for name in names)) for each in found])
+    return tuple([name_of(each, exactly=not each.id and any(name.quoted for name in names)) for each in found])
 
 
 def _named_attackers(
@@ -243,7 +239,7 @@ def _unnamed_attacker(
         stems = {stem_of(each.name) for each in found}
         able = [each for each in found if not active_conditions(context.ruleset, each).idle] or found
         names = [Name(f"all {stem}") for stem in stems if len(stems) == 1] + list(
-            map(_named, able[: limits.CHOICES - 1])
+            map(name_of, able[: limits.CHOICES - 1])
         )
         choices = [Choice(name.text, printed(replace(line, attackers=(name,)))) for name in names]
         why = "each have that weapon" if wanted else "share this turn"

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, cast
 
 from bot.formats.weapon_lines import rounds_of
 from bot.game.context import Context
+from bot.game.names import name_of
 from bot.game.vocabulary import CampaignTable
 from bot.replies.viewer import TABLE
 from bot.rules import limits
@@ -24,8 +25,8 @@ from grammar.parser import parse
 from grammar.printer import printed
 from grammar.prose import cited, listed
 from grammar.refusal import Choice, Refusal
-from grammar.syntax import CastLine, Name
-from grammar.text import checked_line, name_key, typeable
+from grammar.syntax import CastLine
+from grammar.text import checked_line, name_key
 
 _RESISTIBLE = ("acid", "cold", "electricity", "fire", "sonic")
 
@@ -65,8 +66,8 @@ def bind_cast(context: Context, line: CastLine, *, hypothetical: bool = False) -
     if "anyway" not in line.switches:
         _check_allowed(ruleset, line, caster, swings)
     is_group = any(context.names.group(name) is not None for name in line.targets)
-    names = line.targets if is_group else tuple(map(_named, targets))
-    understood = replace(line, caster=_named(caster) if caster else None, targets=names, on_self=False)
+    names = line.targets if is_group else tuple(map(name_of, targets))
+    understood = replace(line, caster=name_of(caster) if caster else None, targets=names, on_self=False)
     entered = Entered(line.face, None, line.faces, dict(line.settings).get("total"))
     return BoundCast(understood, caster, targets, swings, entered, _remarks(figures, line, swings))
 
@@ -91,10 +92,6 @@ def refuse_settings(context: Context, line: CastLine, *allowed: str) -> None:
     if word := next((word for word, _ in line.settings if word not in ("total", *allowed)), None):
         without = replace(line, settings=tuple(each for each in line.settings if each[0] != word))
         raise _idle(f"“{word}” has no meaning in /{context.request.command}.", without)
-
-
-def _named(character: Character) -> Name:
-    return Name(character.name, typeable(character.name) != character.name)
 
 
 def _check_words(ruleset: Ruleset, line: CastLine, spell: Spell) -> None:
@@ -163,7 +160,7 @@ def _targets(context: Context, line: CastLine, caster: Character | None, *, hypo
         if caster is None:
             able = (each for each in context.names.everyone() if context.permissions.controls(each))
             likely = sorted(able, key=lambda each: not each.sheet.casts_spells)[: limits.CHOICES]
-            choices = [Choice(each.name, printed(replace(line, caster=_named(each)))) for each in likely]
+            choices = [Choice(each.name, printed(replace(line, caster=name_of(each)))) for each in likely]
             raise Refusal("Say who casts it, with by, or whom it is cast on, with on.", choices=choices)
         return [caster]
     targets = context.names.find_list(line.targets, from_bestiary=True, in_fight=True)

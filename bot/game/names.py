@@ -278,6 +278,11 @@ class Roster:
             raise Refusal(f"A line can name at most {_GROUPS} groups.")
 
 
+def name_of(character: Character, *, exactly: bool = False) -> Name:
+    """As a printed line gives it, in quotes if it needs them."""
+    return Name(character.name, exactly or typeable(character.name) != character.name)
+
+
 def numbered_names(draft: Draft, stem: str, count: int) -> list[str]:
     """`Goblin 1` onwards, or the numbers that follow those in use."""
     numbered = re.compile(re.escape(name_key(stem)) + r" ([0-9]+)")
