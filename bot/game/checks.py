@@ -169,7 +169,7 @@ def concluded(
 ) -> CheckResult:
     """With what follows from the roll. With no roll, it has failed for want of training."""
     draft, consequence, fails = context.draft, "", not (roll and roll.succeeds)
-    if (spent := after_rolling(context.ruleset, character)) is not character and roll and roll.check.terms[1:]:
+    if (spent := after_rolling(context.ruleset, character, roll.check.terms if roll else ())) is not character:
         draft.put(spent)
     tags = context.ruleset.tags_of(task.condition) | {f"{task.stat} effect"}
     if task.condition and fails and immunity(context.ruleset, character, tags):

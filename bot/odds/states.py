@@ -16,7 +16,6 @@ from bot.rules.attempts import AttackResult, resolve_attempt
 from bot.rules.characters import Character, Condition
 from bot.rules.effects import Effect
 from bot.rules.hits import Damaged, HitResult, resist, resisted_alike
-from bot.rules.marks import after_rolling
 from bot.rules.modifiers import sum_of
 from bot.rules.pending import AttackAttempt
 from bot.rules.protections import guards_against, protection_terms
@@ -161,7 +160,9 @@ class TargetStates:
 
     def _only_marks(self, target: Character, swing: AttackAttempt, strikes: Strikes) -> bool:
         """Whether the swing does nothing but damage: it leaves nothing to linger, and uses up no feint or bonus."""
-        spends = active_conditions(self.ruleset, target).has_ties or after_rolling(self.ruleset, target) is not target
+        spends = active_conditions(self.ruleset, target).has_ties or any(
+            each.until == "it rolls" for each in target.conditions
+        )
         return not (spends or swing.casting) and all(each.hit.effects == (each.hit.damage,) for _, each in strikes)
 
     def _landed_on(self, target: Character, strike: AttackResult) -> AttackResult:

@@ -119,7 +119,8 @@ class AttackWorking:
             lines.append([f"The team's other hits add {strike.helped_by} to the rank."])
         for added, _ in strike.hit.maneuvers if self.open_attack and strike.resistance else ():
             if added not in dict(strike.attempt.maneuvers) and (dice := dice_for(added, strike.attacker)):
-                lines.append([f"{added.capitalize()} adds ", code(dice), "."])
+                in_all = f", for {strike.hit.full_bonus:+} in all" * (self._both and not strike.thrown)
+                lines.append([f"{added.capitalize()} adds ", code(dice), f"{in_all}."])
         if self._both and strike.resistance and strike.hit.damage:
             usual, here = (
                 damage_terms(self.ruleset, strike.attempt, strike.attacker, each) for each in (None, strike.target)

@@ -47,8 +47,8 @@ def contest_lines(contest: Contest) -> list[Line]:
     ruleset, target, lines, remarks = contest.ruleset, contest.target, list[Line](), list(contest.remarks)
     attackers = {swing: attacker for attacker, swing in reversed(contest.swings)}
     for swing, count in list(Counter(swing for _, swing in contest.swings).items())[:6]:
-        first, *others = attack_figures(ruleset, swing, attackers[swing])
         made, attacker, met, _ = matched(ruleset, swing, attackers[swing], target)
+        first, *others = attack_figures(ruleset, made, attacker, met)
         aim = hit_figures(ruleset, made, attacker, met)
         extras = f", hit {swing.hit:+}{terms_text(aim[0][1:])} vs Defense {sum_of(aim[1])}" if aim else ""
         extras += f", save {swing.save:+}" if swing.save else ""

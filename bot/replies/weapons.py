@@ -150,26 +150,30 @@ def _nature(attack: Attack) -> str:
     return ", ".join(filter(None, [words, *phrases]))
 
 
-def attack_figures(ruleset: Ruleset, swing: AttackAttempt, attacker: Character | None) -> list[Line]:
-    """What a swing does if it lands."""
+def attack_figures(
+    ruleset: Ruleset, swing: AttackAttempt, attacker: Character | None, target: Character | None = None
+) -> list[Line]:
+    """What a swing does if it lands. With no target, that leaves out what depends on one."""
     for name, _, maneuver in used(ruleset, swing.maneuvers):
         if maneuver.alone:
             return [[f"{name.capitalize()}. {maneuver.meaning}".strip(" .")]]
     swing = as_made(ruleset, swing, attacker)
     damage = swing.attack.damage
-    lines = [_damage_line(ruleset, swing, damage, attacker)] if damage else []
+    lines = [_damage_line(ruleset, swing, damage, attacker, target)] if damage else []
     others = [effect_words(ruleset, effect) for effect in effects_of(ruleset, swing) if not isinstance(effect, Damage)]
     if others and not damage:
         others += [f"{value:+} rank for {name}" for name, value in rank_terms(ruleset, swing, attacker)]
     return [*lines, ["Effect: " + " · ".join(others)]] if others else lines
 
 
-def _damage_line(ruleset: Ruleset, swing: AttackAttempt, damage: Damage, attacker: Character | None) -> Line:
+def _damage_line(
+    ruleset: Ruleset, swing: AttackAttempt, damage: Damage, attacker: Character | None, target: Character | None
+) -> Line:
     base, written = weapon_bonus(ruleset, swing.attack, attacker), damage.dice + damage.added
-    extras, times = damage_terms(ruleset, swing, attacker), critical_times(ruleset, swing.attack)
+    extras, times = damage_terms(ruleset, swing, attacker, target), critical_times(ruleset, swing.attack)
     rolls_again = swing.critical and times > 1 and is_rolled(ruleset, damage)
     if swing.critical and not rolls_again:
-        extras += (("critical", hit_of(ruleset, swing, attacker).critical_bonus),)
+        extras += (("critical", hit_of(ruleset, swing, attacker, target).critical_bonus),)
     line: Line = ["Damage: "]
     changes = ", ".join([*(f"{value:+} {name}" for name, value in extras), *[f"×{times} critical"] * rolls_again])
     if is_rolled(ruleset, damage):

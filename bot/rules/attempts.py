@@ -156,7 +156,8 @@ def _figured(
         part = replace(part, stat=part.given, or_stats=() if is_alone else (part.stat, *part.or_stats))
     if part.breaks_hold:
         usual = ruleset.attacks.effect_base + (sum_of(stat_terms(ruleset, target, part.stat)) if target else 0)
-        return replace(part, dc=next((each.dc for each in reversed(attacker.conditions) if each.dc), usual))
+        holds = (each for each in reversed(attacker.conditions) if not target or each.other in (target.id, None))
+        return replace(part, dc=next((each.dc for each in holds if each.dc), usual))
     if part.rank_from and not part.opposed_by:
         return replace(part, rank=(part.rank or 0) + sum_of(_own_rank(ruleset, attempt, attacker, part)))
     return part

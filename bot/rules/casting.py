@@ -106,7 +106,7 @@ class Cast:
             casting, tags = Casting(self.name, self.level), tags - {"touch"}
         else:
             effects, casting = self._harm(gives, missiles), self._casting(target)
-            tags.add("lethal" if "lethal" in tags else "stun")
+            tags |= {"lethal" if "lethal" in tags else "stun", self.ability} - {""}
         attack = with_type(ruleset, Attack("", effects, words=self.name, tags=tuple(sorted(tags))))
         if casting.repeats:
             casting = replace(casting, repeated=attack.damage)

@@ -145,8 +145,9 @@ def roll_called(
     extras = [("modifier", task.modifier)]
     if stat == "toughness":  # a check has no damage type, so only a penalty against all damage counts
         extras.append((ruleset.roll.penalty_name, hit_penalty(ruleset, character, UNTYPED)))
-    if stat not in character.sheet.stats:
-        extras.append(("size", ruleset.checks.by_size.get(stat, 0) * character.sheet.stats.get("size", 0)))
+    if step := ruleset.checks.by_size.get(stat):
+        is_total = stat in character.sheet.stats or task.bonus is not None  # which holds its usual size already
+        extras.append(("size", step * sum_of(stat_terms(ruleset, character, "size")[is_total:])))
     terms = (*(each for each in extras if each[1]), *task.terms)
     check = stat_check(ruleset, character, stat, task.dc, terms, tags=tags)._replace(role=role)
     if task.bonus is not None:

@@ -162,8 +162,8 @@ class Clock:
             self._pass(key, first)
             self.cast[key] = after_resting(rested(ruleset, self.cast[key], minutes), minutes)
             self._pass(key, rounds - first)
-            for until in ("turn starts", "it attacks", "it rolls"):
-                self._lift(key, until)
+            untimed = (each for each in self._borne(key) if each.rounds is None)  # a spell runs for its own time
+            self._end(key, [each for each in untimed if each.until in ("turn starts", "it attacks", "it rolls")])
             self._lift_with_fight(key)
             rules = ((each, rule_of(ruleset, each)) for each in self._borne(key))
             self._end(key, [each for each, rule in rules if rule and "ends with rest" in rule.flags])
@@ -278,9 +278,6 @@ class Clock:
             self.cast[key] = check.after
             self.events.append(check)
 
-    def _lift(self, key: int, until: str) -> None:
-        self._end(key, [each for each in self._borne(key) if each.until == until])
-
     def _lift_with_turn(self, key: int, until: Until) -> None:
         for bearer in self._bearers(key):
             self._end(bearer, ending := self._waiting(bearer, key, until))
@@ -299,7 +296,7 @@ class Clock:
 
     def _lift_with_fight(self, key: int) -> None:
         """What waits for a turn that will not come goes too, unless it is damage."""
-        self._lift(key, "fight ends")
+        self._end(key, [each for each in self._borne(key) if each.until == "fight ends"])
         waiting = [each for each in self._borne(key) if each.until in ("next turn ends", "turn ends", "turn starts")]
         self._end(key, [each for each in waiting if each.turn_of or each.name not in self.ruleset.levels])
 

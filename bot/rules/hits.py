@@ -195,7 +195,7 @@ class _Resisting:
         return not (ruleset.attacker_rolls or self.gets_no_check or stopped)
 
     def _roll(self, check: Check) -> Rolled:
-        self.target = after_rolling(self.ruleset, self.target)
+        self.target = after_rolling(self.ruleset, self.target, check.terms)
         if not self.ruleset.attacks.shares_checks or self._resistances().count(check.stat) < 2 or self._is_dodging:
             return self.roller.roll(check)
         if earlier := self.shared.get(check.stat):

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from bot.rules.active_conditions import CHECKS_MADE, active_conditions, in_force, level_of
-from bot.rules.characters import Character, Condition, TurnPlace, Until
+from bot.rules.active_conditions import CHECKS_MADE, active_conditions, in_force, level_of, rule_of
+from bot.rules.characters import Character, Condition, Terms, TurnPlace, Until
 from bot.rules.protections import immunity
 from bot.rules.ruleset import Ruleset
 from bot.rules.traits import Lasting
@@ -149,12 +149,22 @@ def gaining(ruleset: Ruleset, character: Character, new: Condition) -> Character
     rule = ruleset.rules.get(new.name)
     adds_up = rule and rule.toward_it and rule.toward_it.once
     for old in () if adds_up else character.conditions:
-        if is_named(ruleset, old, new.name) and not old.hold and not old.implied:
-            lasting = not old.ends_by_itself or (new.ends_by_itself and (old.rounds or 1) > (new.rounds or 1))
-            if lasting:
+        is_anothers = old.other not in (None, new.other) and is_hold(ruleset, old)
+        if is_named(ruleset, old, new.name) and not (old.hold or old.implied or is_anothers):
+            if not old.ends_by_itself or _length(old) > _length(new):
                 return character
             return character.swapping(old, replace(new, modifiers=new.modifiers or old.modifiers))
     return character.bearing((*character.conditions, new))
+
+
+def _length(condition: Condition) -> tuple[bool, bool, int]:
+    return not condition.ends_by_itself, condition.until == "fight ends", condition.rounds or 1
+
+
+def is_hold(ruleset: Ruleset, condition: Condition) -> bool:
+    """One side of a grapple. A character has one for each opponent."""
+    rule = rule_of(ruleset, condition)
+    return bool(rule and (rule.mutual or rule.needs_action))
 
 
 def is_named(ruleset: Ruleset, condition: Condition, name: str) -> bool:
@@ -183,9 +193,10 @@ def lifted(ruleset: Ruleset, character: Character, gone: Callable[[Condition], o
     return after if after is character else _supported(ruleset, after)
 
 
-def after_rolling(ruleset: Ruleset, character: Character) -> Character:
-    """Without what was good for one roll."""
-    return lifted_until(ruleset, character, "it rolls")
+def after_rolling(ruleset: Ruleset, character: Character, terms: Terms) -> Character:
+    """Without what was good for one roll, if it has counted on this one."""
+    counted = [each for each in character.conditions if each.until == "it rolls" and each.name in dict(terms)]
+    return lifted(ruleset, character, counted.__contains__) if counted else character
 
 
 def lifted_until(ruleset: Ruleset, character: Character, *untils: Until) -> Character:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.rules.active_conditions import active_conditions, rule_of
 from bot.rules.characters import Character, Condition
-from bot.rules.marks import gaining
+from bot.rules.marks import gaining, is_hold
 from bot.rules.ruleset import Ruleset
 from bot.rules.traits import Tie
 
@@ -24,9 +24,11 @@ def as_met(ruleset: Ruleset, character: Character, other: Character | None, tags
     """The character with what its ties add in this one attack. It is never stored."""
     if not active_conditions(ruleset, character).has_ties:
         return character
-    added = list[Condition]()
+    added, key = list[Condition](), other.id if other else None
+    shared = {each.name for each in character.conditions if other and each.other == key}
     for condition in character.conditions:
-        if tie := _tie(ruleset, condition, other.id if other else None, tags):
+        is_beside = condition.name in shared and condition.other not in (key, None)  # each opponent meets its own
+        if not is_beside and (tie := _tie(ruleset, condition, key, tags)):
             added += [Condition(name, implied=True) for name in tie.conditions]
             added += [Condition(condition.name, modifiers=tie.modifiers, implied=True)] * bool(tie.modifiers)
     return character.bearing((*character.conditions, *added)) if added else character
@@ -41,13 +43,10 @@ def spent(ruleset: Ruleset, character: Character, others: Collection[int | None]
     )
 
 
-def _is_hold(ruleset: Ruleset, condition: Condition) -> bool:
-    rule = rule_of(ruleset, condition)
-    return bool(rule and (rule.mutual or rule.needs_action))
-
-
 def opponent_of(ruleset: Ruleset, character: Character) -> int | None:
-    return next((each.other for each in character.conditions if _is_hold(ruleset, each)), None)
+    """Of several, the first, unless another has more on it, as one who pins it has."""
+    ties = [each.other for each in character.conditions]
+    return max((each.other for each in character.conditions if is_hold(ruleset, each)), key=ties.count, default=None)
 
 
 def tied(
@@ -58,6 +57,8 @@ def tied(
         rule = rule_of(ruleset, new)
         if rule is None:
             continue
+        if rule.mutual:  # it takes the place of the giver's earlier hold
+            after = after.bearing(each for each in after.conditions if (each.name, each.other) != (new.name, giver.id))
         if rule.lasts == "an instant":
             after = after.without(new.__eq__)
         elif rule.toward_it or rule.toward_others or rule.by_givers_turn:
@@ -74,38 +75,43 @@ def tied(
 
 
 def _released(ruleset: Ruleset, character: Character, other: int) -> Character:
-    return character.without(lambda each: each.other == other and _is_hold(ruleset, each))
+    return character.without(lambda each: each.other == other and is_hold(ruleset, each))
 
 
 def _loosened(
     ruleset: Ruleset, one: Character, other: Character, names: Collection[str]
 ) -> tuple[Character, Character]:
-    """The first of these conditions that `one` has ends, on both sides."""
-    name = next((name for name in names if any(each.name == name for each in one.conditions)), None)
+    """The first of these conditions that `one` has from the other ends, on both sides."""
+    theirs = [each for each in one.conditions if each.other in (other.id, None)]
+    name = next((name for name in names if any(each.name == name for each in theirs)), None)
     if name and (mutual := ruleset.rules[name].mutual):  # with the hold goes all that rested on it, such as a pin
         other = other.without(lambda each: each.name in (*names, mutual) and each.other in (one.id, None))
-    return one.without(lambda each: each.name == name), other
+    return one.without(lambda each: each.name == name and each in theirs), other
 
 
-def _is_let_go(ruleset: Ruleset, condition: Condition, cast: Mapping[int, Character]) -> bool:
-    """Whether it is one side of a hold, or rests on one as a pin does, and the other side has ended."""
+def _is_let_go(ruleset: Ruleset, bearer: Character, condition: Condition, cast: Mapping[int, Character]) -> bool:
+    """Whether it is one side of a hold, or rests on one as a pin does, and the other side or a life has ended."""
     if condition.other is None or (rule := rule_of(ruleset, condition)) is None:
         return False
     rules = [rule, *filter(None, map(ruleset.rules.get, rule.includes))]
     needed, other = {each.mutual for each in rules if each.mutual}, cast.get(condition.other)
-    return bool(needed) and (other is None or needed.isdisjoint(active_conditions(ruleset, other).active))
+    if not (needed and other):
+        return bool(needed)
+    is_kept = any(each.name in needed and each.other in (bearer.id, None) for each in other.conditions)
+    return not is_kept or any(active_conditions(ruleset, each).dead for each in (bearer, other))
 
 
 def lapsed(ruleset: Ruleset, holder: Character, cast: Mapping[int, Character]) -> list[Character]:
     """Both sides of each hold that has ended, because the holder cannot act or the other side of it is gone."""
     changed = list[Character]()
-    if let_go := [each for each in holder.conditions if _is_let_go(ruleset, each, cast)]:
+    if let_go := [each for each in holder.conditions if _is_let_go(ruleset, holder, each, cast)]:
         holder = holder.without(let_go.__contains__)
         changed.append(holder)
     for hold in [each for each in holder.conditions if (rule := rule_of(ruleset, each)) and rule.needs_action]:
         held = cast.get(hold.other or 0)
         freed = held and _released(ruleset, held, holder.id)
-        if active_conditions(ruleset, holder).idle or (hold.other is not None and freed is held):
+        is_over = hold.other is not None and (held is None or freed is held or active_conditions(ruleset, held).dead)
+        if is_over or active_conditions(ruleset, holder).idle:
             holder = holder.without(hold.__eq__)
             changed += filter(None, [holder, freed])
     return changed

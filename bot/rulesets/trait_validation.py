@@ -25,7 +25,8 @@ _MODIFIED = (
     *(ability + SCORE for ability in keys("ABILITY")),
 )
 _ENGINE_TAGS = ("weapon", "damage", "area", "touch", "critical", "attack", "several swings", "no dodge", "spell",
-                "concealment", "ignores sr", "much larger", "off hand", "light off hand", *keys("GIVEN"))  # fmt: skip
+                "concealment", "ignores sr", "much larger", "off hand", "light off hand", *keys("GIVEN"),
+                *keys("ABILITY"))  # fmt: skip
 _WORDS_TAGS = frozenset(ENERGIES.values()).union(*NOUNS.values(), *QUALITIES.values())
 _NOT_ON_MANEUVERS = ("flags", "protections", "weapon_dice", "concealed_percent", "converts_to", "instead", "includes",
                      "superseded_by")  # fmt: skip

@@ -190,3 +190,39 @@ async def test_anyway_is_suggested_only_where_it_can_be_typed(table):
     assert "anyway" in await table.refusal("attack club by Tove vs Orm")
     refusal = await table.refusal("check Hild: bluff 15 helped by Tove")
     assert ("cannot help" in refusal, "anyway" in refusal) == (True, False)
+
+
+async def test_two_can_hold_one_who_must_escape_from_each(table):
+    await table.play("attack Hild grapples Orm autohit rolled 15/5\nattack Tove grapples Orm autohit rolled 15/5")
+    await table.play("character add Ivo toughness 1")
+    assert await conditions(table, "Hild", "Orm", "Tove") == [["grappling"]] * 3
+    assert [await needs(table, by, "Orm", "1d4 dagger hit +4") for by in ("Hild", "Tove", "Ivo")] == [18, 18, 10]
+    await table.play("attack Tove pins Orm rolled 15/5")
+    for left in (["Hild", "Orm", "Tove"], ["Orm", "Tove"], []):  # first from the pin
+        await table.play("action Orm: escape rolled 19/2")
+        assert [name for name in ("Hild", "Orm", "Tove") if (await table.sheet(name))["conditions"]] == left
+
+
+async def test_two_can_grab_one_and_each_hold_has_its_own_dc(table):
+    await table.play("campaign system mm3e\ncharacter edit Tove str 6")
+    await table.play("attack Hild grabs Orm autohit rolled 8\nattack Tove grabs Orm autohit rolled 12")
+    assert await conditions(table, "Hild", "Tove") == [["holding"]] * 2
+    assert "vs DC 14" in (await table.play("action Orm: escape Hild rolled 19")).text
+    assert await conditions(table, "Hild", "Orm", "Tove") == [[], ["grabbed", "restrained"], ["holding"]]
+
+
+@pytest.mark.parametrize(("dies", "left"), [("Hild", [["dead"], []]), ("Orm", [[], ["dead"]])])
+async def test_a_death_ends_a_grapple(table, dies, left):
+    await table.play(f"attack Hild grapples Orm autohit rolled 15/5\nmark {dies} dead")
+    assert await conditions(table, "Hild", "Orm") == left
+
+
+async def test_the_helpless_cannot_keep_a_hold(table):
+    await table.play("attack Hild grapples Orm autohit rolled 15/5\nmark Hild unconscious")
+    await table.play("action Orm: escape", dice=[1, 20])
+    assert await conditions(table, "Hild", "Orm") == [["unconscious"], []]
+
+
+async def test_strength_counts_once_in_true20s_grapple(table):
+    await table.play("campaign system true20\ncondition add Hild: bull's strength")
+    assert f"= {10 + 5 + 4 + 2}" in (await table.play("attack Hild grapples Orm autohit rolled 10/10")).text

@@ -205,3 +205,48 @@ async def test_what_is_forbidden_is_refused_until_the_gm_overrules_it(table, con
     await table.play(f"condition add Ulf: {condition or 'dazzled'}")
     assert reason in await table.refusal(f"attack {words} by Ulf vs Dummy")
     await table.play(f"attack {words} by Ulf vs Dummy anyway")
+
+
+@pytest.mark.parametrize(("minutes", "left"), [(4, ["invisible"]), (5, [])])
+async def test_a_rest_takes_only_its_time_from_invisibility(table, minutes, left):
+    await table.play(f"{DUMMY}\ncast invisibility level 5 on Dummy\nrest {minutes} minutes")
+    assert (await table.sheet("Dummy"))["conditions"] == left
+
+
+async def test_a_short_condition_does_not_cut_short_one_for_the_fight(table):
+    await table.play(f"{DUMMY}\ncondition add Dummy: blinded for the rest of the fight")
+    await table.play("attack will 90 or blinded 1 round vs Dummy rolled 5\nnext")
+    assert (await table.sheet("Dummy"))["conditions"] == ["blinded"]
+
+
+@pytest.mark.parametrize(("buff", "total"), [("enlarge person", 10 + 6 - 1 - 4), ("reduce person", 10 + 6 + 1 + 4)])
+async def test_a_change_of_size_moves_hide(table, buff, total):
+    await table.play(f"{DUMMY} hide +6\ncondition add Dummy: {buff}")
+    assert (await result(table, "check Dummy: hide rolled 10"))["total"] == total
+
+
+@pytest.mark.parametrize(
+    ("line", "is_kept"),
+    [
+        ("check Dummy: str", True),
+        ("check Dummy: str 90 or prone", True),
+        ("attack Ulf trips Dummy autohit", True),
+        ("check Dummy: climb", False),
+        ("attack will 10 or prone vs Dummy", False),
+    ],
+)
+async def test_guidance_is_spent_only_by_a_roll_that_it_counts_on(table, line, is_kept):
+    await table.play(f"{DUMMY} str +1\ncharacter add Ulf toughness 1\ncondition add Dummy: guidance and shaken\n{line}")
+    assert ("guidance" in (await table.sheet("Dummy"))["conditions"]) == is_kept
+
+
+@pytest.mark.parametrize("spell", ["bear's endurance", "bestow curse con dc 90"])
+async def test_no_spell_moves_the_constitution_that_the_undead_lack(table, spell):
+    assert (await result(table, f"{DUMMY} undead\ncast {spell} on Dummy"))["outcome"] == "resisted"
+
+
+async def test_a_coup_de_grace_with_a_bow_has_its_sneak_attack_and_the_reply_gives_the_sum(table):
+    await table.play(f"{DUMMY}\ncharacter add Ulf toughness 1 sneak attack 2d6\ncondition add Dummy: asleep")
+    assert "1d8+2d6" in (await table.play("odds 1d8 bow coup de grace by Ulf vs Dummy")).text
+    reply = await table.play("attack 1d8 bow coup de grace by Ulf vs Dummy")
+    assert reply.data["results"][0]["bonus"] == 16 and "Sneak attack adds 2d6, for +16 in all." in reply.text
