@@ -1,7 +1,7 @@
 """Offers each stretch of a line in every role that it could have. The grammar then says which go together."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 
@@ -162,6 +162,7 @@ class Scanner(Pieces):
         self._words: dict[int, list[Token]] = {}
         self._names_at: dict[tuple[int, int], Name] = {}
         self._saved: Phrases | None = None
+        self._after_a_weapon = -1
 
     def name(self, start: int, end: int) -> Name:
         if (start, end) not in self._names_at:
@@ -266,9 +267,14 @@ class Scanner(Pieces):
             return found
         rivals = found if found and found[0].end == end else []
         if whole := [each.value for each in senses if each.value.is_sure]:
-            keywords = [replace(each, doubt=each.doubt + 1) for each in rivals if each.role not in _SAVED_HIDES]
-            is_sure = not keywords or self.kinds[place] == "quoted"
-            return [Token("WEAPON", SavedWeapon(whole[0].name, is_sure), place, end), *keywords]
+            keywords = [each for each in rivals if each.role not in _SAVED_HIDES]
+            if not keywords:
+                self._after_a_weapon = end
+                return [Token("WEAPON", whole[0], place, end)]
+            if place == self._after_a_weapon:  # as in "longbow full", where someone has a routine called full
+                return keywords
+            weapon = Token("WEAPON", SavedWeapon(whole[0].name, False), place, end)
+            return [weapon, *[Token(each.role, each.value, place, end, each.doubt + 1) for each in keywords]]
         if self.kinds[place] != "word" or any(each.role != "NOUN" for each in rivals):
             return found
         if found and self.kinds[place - 1] == "dice" and self.keys[place - 1][0] not in "+-":

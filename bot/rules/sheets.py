@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 from bot.rules.attacks import Attack, Routine
@@ -24,7 +25,7 @@ def short_name(stat: str) -> str:
     return _ABILITIES.get(stat, stat)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Sheet:
     """The figures as they were given. The rules know some stats by name, and the rest are the table's own."""
 
@@ -99,12 +100,13 @@ class Sheet:
         stat = "parry" if parrying or "dodge" not in stats else "dodge"
         return (10 + stats[stat] if stat in stats else None), stat
 
+    @cached_property
+    def by_key(self) -> dict[str, Attack | Routine]:
+        """Its weapons and routines. It is kept, because a line that names no attacker looks through every sheet."""
+        return {name_key(each.name): each for each in self.arsenal}
+
     def saved(self, name: str) -> Attack | Routine | None:
-        key = name_key(name)
-        for each in self.weapons + self.routines:
-            if name_key(each.name) == key:
-                return each
-        return None
+        return self.by_key.get(name_key(name))
 
     @property
     def arsenal(self) -> tuple[Attack | Routine, ...]:
@@ -112,8 +114,7 @@ class Sheet:
 
     def with_saved(self, new: Attack | Routine) -> "Sheet":
         """With a weapon or a routine added, in the place of one with the same name."""
-        by_name = {name_key(each.name): each for each in self.arsenal} | {name_key(new.name): new}
-        return self.with_arsenal(list(by_name.values()))
+        return self.with_arsenal([*(self.by_key | {name_key(new.name): new}).values()])
 
     def with_arsenal(self, arsenal: Sequence[Attack | Routine]) -> "Sheet":
         return replace(
