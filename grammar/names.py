@@ -140,7 +140,7 @@ class NameScanner(Scanner):
     def _another(self, role: str, place: int) -> Iterator[Token]:
         """A comma or "and", with the name after it. In `Thug 1, 2, 5` the numbers share the first one's name."""
         start = place + (self.keys[place] == ",")
-        start += self.keys[start] in ("and", "&")
+        start += self.keys[start] in ("and", "&", "+")
         if start == place:
             return
         sibling = f"{self._stems.get(place, '')} {self.keys[start]}"

@@ -43,7 +43,7 @@ _MODULES = (
     *(undoing, history, odds, fairness, transfer, creatures, library, house_rules, campaigns, about),
 )
 _ENTRIES = [entry for module in _MODULES for entry in vars(module).values()]
-_SHORT_NAMES = {"r": "roll", "char": "character", "init": "initiative", "?": "help"}
+_SHORT_NAMES = {"r": "roll", "char": "character", "atk": "attack", "init": "initiative", "?": "help"}
 
 
 def catalog_for(policy: Policy) -> Catalog:

@@ -23,7 +23,7 @@ from bot.replies.turn_buttons import next_button
 from bot.replies.viewer import Viewer
 from bot.rules.actions import resolve
 from bot.rules.active_conditions import active_conditions
-from bot.rules.attempts import MISS
+from bot.rules.attempts import MISS, AttackResult
 from bot.rules.characters import Character
 from bot.rules.effects import Effect
 from bot.rules.maneuvers import effects_of, used
@@ -114,8 +114,7 @@ async def attack(context: Context, line: AttackLine) -> Reply:
     notices, remarks = [], list(bound.remarks)
     if spared := resolution.spared:
         notices.append(f"{counted(spared, 'swing')} at the dead {'were' if spared > 1 else 'was'} not made.")
-    if roller.unused != NOTHING_ENTERED and resolution.results[0].outcome != MISS:
-        remarks.append("An entered die was not needed.")
+    remarks += unused_dice(roller.unused, bound.entered, resolution.results[0])
     if option := next(iter(_reminded(ruleset, resolution.cast.values()) - had_reminders), None):
         notices.append(f"That is left to the table. To have me apply it, the GM sets /campaign rule {option} on.")
     result = ActionResult(
@@ -186,6 +185,14 @@ def _check_entered(context: Context, bound: BoundAttack) -> None:
     is_own = all(each.breaks_hold if isinstance(each, Effect) else context.ruleset.attacker_rolls for each in effects)
     if entered.resists and not is_own:
         context.permissions.require_control(bound.targets, "enter its save")
+
+
+def unused_dice(unused: Entered, entered: Entered, first: AttackResult) -> list[str]:
+    if first.outcome != MISS:
+        return ["An entered die was not needed."] * (unused != NOTHING_ENTERED)
+    if unused.faces and not entered.hit:
+        return [f"“rolled” gives the die that comes after a hit. For the roll to hit, write nat {unused.faces[0]}."]
+    return []
 
 
 def check_dice_fit(entered: Entered, rolls: int) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bot.commands.attacks import check_dice_fit, record_attack
+from bot.commands.attacks import check_dice_fit, record_attack, unused_dice
 from bot.game.acting import require_able
 from bot.game.casts import BoundCast, anyway, bind_cast, refuse_settings
 from bot.game.catalog import Command
@@ -13,7 +13,6 @@ from bot.replies.reply import Reply, Tone
 from bot.replies.uses import no_slot_words, slots_words
 from bot.replies.viewer import TABLE
 from bot.rules.active_conditions import active_conditions
-from bot.rules.attempts import MISS
 from bot.rules.casting import resolve_cast
 from bot.rules.characters import Character, Condition
 from bot.rules.conditions import cancelled_by
@@ -67,8 +66,7 @@ async def cast(context: Context, line: CastLine) -> Reply:
     waits = (lambda target: False) if bound.entered.resists else context.waits_for_player
     resolution = resolve_cast(ruleset, caster, bound.swings, roller, draft.now, waits)
     draft.put_all(resolution.cast.values())
-    if roller.unused != NOTHING_ENTERED and resolution.results[0].outcome != MISS:
-        remarks.append("An entered die was not needed.")
+    remarks += unused_dice(roller.unused, bound.entered, resolution.results[0])
     joined = [each for each in resolution.cast.values() if each.id not in draft.before.characters]
     result = ActionResult(
         ruleset,

@@ -14,7 +14,7 @@ from bot.game.catalog import Command
 from bot.game.context import Context
 from bot.game.healing import HEALING
 from bot.game.request import SlowAnswer
-from bot.game.rolls import bind_roll
+from bot.game.rolls import bind_roll, own_macros
 from bot.game.vocabulary import CampaignTable
 from bot.odds import battles, fights
 from bot.odds.attacks import attack_odds, compared_odds
@@ -36,6 +36,7 @@ from grammar.printer import printed
 from grammar.refusal import Choice, Refusal
 from grammar.spans import whole
 from grammar.syntax import AttackLine, CastLine, Entrant, FightLine, Name, RollLine, Terms
+from grammar.text import name_key
 
 _MOST_BATTLES, _MOST_FIGHTS = 1_000_000, 20_000
 _WORKING = "Working out those odds"
@@ -102,7 +103,9 @@ def _odds_rule(context: Context, text: str) -> str:
         return "cast"
     sides = _sides(text)
     if sides is None:
-        return "hypothetical" if text.endswith(" ") or not text else "roll"
+        opening = name_key(text).partition(" ")[0]
+        is_an_attacker = context.names.with_word(opening) and opening not in own_macros(context)
+        return "hypothetical" if text.endswith(" ") or not text or is_an_attacker else "roll"
     against = [word for word in sides[1].words if word.key not in _BEFORE_A_TARGET]
     is_number = (
         bool(against)

@@ -32,6 +32,7 @@ from grammar.printer import printed
 from grammar.prose import listed
 from grammar.refusal import Choice, Refusal
 from grammar.syntax import AttackLine, Name, Names
+from grammar.text import name_key
 
 
 @dataclass(slots=True)
@@ -124,10 +125,12 @@ def bind_attack(context: Context, line: AttackLine, *, hypothetical: bool = Fals
 def _entered(ruleset: Ruleset, line: AttackLine, first: AttackAttempt) -> Entered:
     """The dice that were rolled at the table."""
     settings, face, faces = dict(line.settings), line.face, line.faces
-    if not 1 <= settings.get("confirm", 1) <= 20:
-        raise Refusal("“confirm” takes the face of a d20, from 1 to 20.")
     if faces and not face and any(each.helps_against for _, _, each in used(ruleset, first.maneuvers)):
         face, faces = faces[0], faces[1:]  # its only die is the attack's
+    if line.may_be_own_die and first.hit is not None and len(faces) == 1 and not (face or line.swings[0].is_contest):
+        meanings = {"To hit": replace(line, face=faces[0], faces=()), "Against the damage": line}
+        choices = [Choice(label, printed(each)) for label, each in meanings.items()]
+        raise Refusal(f"Was {faces[0]} the roll to hit, or the roll that decides the damage?", choices=choices)
     return Entered(face, settings.get("confirm"), faces, settings.get("total"))
 
 
@@ -230,8 +233,8 @@ def _unnamed_attacker(
         return []
     fight, struck = context.draft.encounter, [each.id for each in targets]
     armed = possible_holders(context, (), is_question=hypothetical)
-    for weapon in wanted:
-        armed = [each for each in armed if each.sheet.saved(weapon)]
+    for key in map(name_key, wanted):
+        armed = [each for each in armed if key in each.sheet.by_key]
     holders = [each for each in armed if each.id not in struck] or (armed if wanted else [])
     up = [each for each in holders if fight and each.id in fight.acting]
     found = up or (holders if wanted else [])

@@ -68,7 +68,8 @@ def bind_cast(context: Context, line: CastLine, *, hypothetical: bool = False) -
     is_group = any(context.names.group(name) is not None for name in line.targets)
     names = line.targets if is_group else tuple(map(name_of, targets))
     understood = replace(line, caster=name_of(caster) if caster else None, targets=names, on_self=False)
-    entered = Entered(line.face, None, line.faces, dict(line.settings).get("total"))
+    settings = dict(line.settings)
+    entered = Entered(line.face, settings.get("confirm"), line.faces, settings.get("total"))
     return BoundCast(understood, caster, targets, swings, entered, _remarks(figures, line, swings))
 
 
@@ -89,7 +90,7 @@ def as_a_cast(context: Context) -> list[Choice]:
 
 
 def refuse_settings(context: Context, line: CastLine, *allowed: str) -> None:
-    if word := next((word for word, _ in line.settings if word not in ("total", *allowed)), None):
+    if word := next((word for word, _ in line.settings if word not in ("total", "confirm", *allowed)), None):
         without = replace(line, settings=tuple(each for each in line.settings if each[0] != word))
         raise _idle(f"“{word}” has no meaning in /{context.request.command}.", without)
 

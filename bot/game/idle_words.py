@@ -62,7 +62,7 @@ def check_words_act(ruleset: Ruleset, line: AttackLine, typed: SwingLine, swing:
         if "adds dice" in maneuver.does and not attack.damage:
             raise Refusal(f"“{name}” adds to damage, and this attack has none.", example="")
     idle = ["routine"] * swing.routine + ["confirm"] * confirms + ["The attack die"] * bool(line.face)
-    if swing.hit is None and typed.maneuvers:
+    if swing.hit is None and typed.maneuvers and not (typed.weapon and "crit" in typed.switches):
         idle += _needing_a_roll(ruleset, typed, swing)
     if swing.hit is None and idle and not _rolls_attack(ruleset, swing):
         message = f"“{idle[0]}” changes the roll to hit, and this attack has none. Give its bonus, as in hit +5."

@@ -24,6 +24,7 @@ from grammar.text import name_key, quoted, singulars, typeable
 _PARTY = ("party", "heroes", "pcs", "players", "whole party")
 _GROUPS = 12
 _RANGE = re.compile(r"(.+) #?([0-9]{1,4})(?:-| - | ?to ?| through )#?([0-9]{1,4})")
+_LIST = re.compile(r"(\D+(?:s|men)) (#?[0-9]{1,4}(?:(?:, ?|,? and | ?& ?)#?[0-9]{1,4})+)")
 _EXCEPT = re.compile(r"((?:all|everyone|everybody)\b.*?) (?:except(?: for)?|but) (.+)")
 _OF_THE = re.compile("^(?:of )?the ")
 _NUMBER = re.compile(r"(?: #?\d+)?$")
@@ -92,7 +93,7 @@ class Roster:
     def partly(self, key: str) -> list[Character]:
         """Those whose names it starts, or is a later word of. Accents count only if they tell two names apart."""
         if not self.holds(key):
-            return self.partly(key[4:]) if key.startswith("the ") else []
+            return self.partly(key[4:]) if key.startswith("the ") else self._with_space(key)
         key, cast = _plain(key), self._draft.characters
         names = sorted(zip(self._all_names.split("\n"), self.index.values(), strict=False), key=lambda each: each[1])
         if key in ("the", "of") or (key.isascii() and not any(map(str.isalpha, key))):
@@ -107,8 +108,15 @@ class Roster:
         ]
         return found or (self.partly(key[4:]) if key.startswith("the ") else [])
 
+    def _with_space(self, key: str) -> list[Character]:
+        """`orc2` is Orc 2."""
+        stem = key.rstrip("0123456789")
+        found = self.exactly(f"{stem} {key[len(stem) :]}") if stem != key else None
+        return [found] if found else []
+
     def with_word(self, key: str) -> list[Character]:
-        return [each for each in self.partly(key) if _has_words(_plain(name_key(each.name)), _plain(key))]
+        found = [each for each in self.partly(key) if _has_words(_plain(name_key(each.name)), _plain(key))]
+        return found or self._with_space(key)
 
     def candidates(self, name: Name, *, from_bestiary: bool) -> list[Character]:
         """The campaign comes first, then the library, and then the bestiary. But Orc may not mean Orc Chief."""
@@ -153,9 +161,11 @@ class Roster:
             members = self.members(rest) or self.members(bare)
             # In "all Goblin 2 stun" the 2 is a count, because Goblin 2 alone is no group.
             return [] if len(members) == 1 and rest.rpartition(" ")[2].lstrip("#").isdigit() else members
+        if first == "both":
+            return members if len(members := self.members(_OF_THE.sub("", rest))) == 2 else None
         if bare.startswith("remaining ") and (members := self._plural(bare.removeprefix("remaining ")) or []):
             return [each for each in members if not has_fallen(self._draft.ruleset, each)]
-        return self._range(bare) if key[-1:].isdigit() else self._plural(bare)
+        return self._by_number(bare) if key[-1:].isdigit() else self._plural(bare)
 
     def _except(self, whole: str, listing: str) -> list[Character] | None:
         """None unless each of those who are left out is surely one of the group."""
@@ -170,8 +180,9 @@ class Roster:
         members = self.members(key) if key.endswith(("s", "men")) else []
         return members if members[1:] and not any(name.startswith(key) for name in self.index) else None
 
-    def _range(self, key: str) -> list[Character] | None:
-        found = _RANGE.fullmatch(key)
+    def _by_number(self, key: str) -> list[Character] | None:
+        """As in `Goblin 2-4` and `goblins 1 and 3`. Each number that is typed must be someone's."""
+        found = _RANGE.fullmatch(key) or _LIST.fullmatch(key)
         if found is None:
             return None
         numbered = {
@@ -179,11 +190,11 @@ class Roster:
             for each in self.members(found[1])
             if (number := re.search("[0-9]+$", name_key(each.name)))
         }
-        low, high = int(found[2]), int(found[3])
         if not numbered:
             return None
-        wanted = [each for number, each in sorted(numbered.items()) if low <= number <= high]
-        return wanted if {low, high} <= numbered.keys() else []
+        typed = [*map(int, re.findall("[0-9]+", key[found.end(1) :]))]
+        wanted = range(typed[0], typed[1] + 1) if found.re is _RANGE else typed
+        return [numbered[each] for each in sorted(numbered) if each in wanted] if {*typed} <= numbered.keys() else []
 
     def find(self, name: Name, *, from_bestiary: bool = False) -> Character:
         """A creature from the bestiary or the library, which has not been added yet, has the id 0."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from bot.formats.weapon_lines import attack_of
 from bot.game.bounds import check_attack
@@ -64,7 +65,7 @@ def attempts_of(
     context: Context, line: AttackLine, typed: Sequence[SwingLine], attacker: Character | None
 ) -> tuple[AttackAttempt, ...]:
     swings: list[AttackAttempt] = []
-    ruleset, is_full, last = context.ruleset, False, 0
+    ruleset, is_full, last, weapons = context.ruleset, False, 0, []
     is_hasted = has_extra_swing(ruleset, attacker)  # then even a weapon with one bonus has a full attack
     for each in typed:
         saved = attacker.sheet.saved(each.weapon) if attacker and each.weapon else None
@@ -75,17 +76,26 @@ def attempts_of(
             is_full |= full or isinstance(saved, Routine) or bool(each.hit[1:])
             each = replace(each, switches=each.switches - {"full"})
         if not isinstance(saved, Routine):
-            made = _one_weapon(context, line, each, saved, attacker, full)
+            if "crit" in each.switches and not (full or _asks_for_a_roll(line, each)):
+                each = replace(each, switches=each.switches | {"autohit"})
+            made = [_one_weapon(context, line, each, saved, attacker, full)]
         elif attacker:
             for weapon, count, full in routine_steps(attacker, saved):
-                made += _one_weapon(context, line, each, weapon, attacker, full) * count
-        if not 1 <= len(made) * each.count <= limits.SWINGS - len(swings):
+                made += [_one_weapon(context, line, each, weapon, attacker, full)] * count
+        if not 1 <= sum(map(len, made)) * each.count <= limits.SWINGS - len(swings):
             raise Refusal(f"An attacker makes from 1 to {limits.SWINGS} swings in one action.")
         last = len(swings)
-        swings += made * each.count
+        weapons += made * each.count
+        swings = [*chain(*weapons)]
     if doing(ruleset, swings[0].maneuvers, "pairs weapons"):
-        swings = _paired(swings, 1 if len(swings) == 2 else last if len(typed) == 2 else 0)
+        swings = _paired(swings, len(weapons[0]) if len(weapons) == 2 else last if len(typed) == 2 else 0)
     return full_attack(ruleset, attacker, swings) if is_full else tuple(swings)
+
+
+def _asks_for_a_roll(line: AttackLine, swing: SwingLine) -> bool:
+    """If it does not, a critical that it declares has hit already."""
+    is_one_swing = swing.count == 1 and not line.swings[1:] and "routine" not in swing.switches
+    return bool(swing.hit or swing.adjustments or line.face) or not is_one_swing
 
 
 def _paired(swings: Sequence[AttackAttempt], off_hand: int) -> list[AttackAttempt]:

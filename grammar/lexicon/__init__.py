@@ -177,11 +177,10 @@ def _unplayed(family: str) -> Iterator[tuple[str, Sense]]:
         for kind, phrases in data["by_name"].get(family, {}).items()
         for words in phrases
     }
-    described = {
-        words: Unplayed(f"{rule.pop('does')}. I do not play that yet.", **rule, is_effect=family == "mm3e")
-        for words, rule in (data["any"] | data[family]).items()
-    }
-    for words, rule in (named | described).items():
+    for words, row in (data["any"] | data[family]).items():
+        why = row.pop("why", "") or f"{row.pop('does')}. I do not play that yet."
+        named[words] = Unplayed(why, **row, is_effect=family == "mm3e")
+    for words, rule in named.items():
         yield from ((word, Sense("UNPLAYED", rule)) for word in words.split("|"))
 
 

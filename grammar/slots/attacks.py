@@ -1,5 +1,6 @@
 """The slots of a whole attack, and of a saved weapon. Each swing's own are in swings.py."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import dropwhile, takewhile
@@ -47,8 +48,6 @@ def attack(reading: Reading) -> AttackLine:
         raise repeated(doers[1].at)
     swings = [SwingSlots(reading, each).line() for each in split]
     faces, staging = reading.one("faces"), reading.one("staging")
-    if faces and any(each.weapon or each.hit for each in swings) and not reading.all("face", "entered_hit"):
-        _check_whose_die(faces)
     if staging and staging.value != "hidden":
         raise Misfit("An attack can hide a new target. The rest belongs in /character edit.")
     return AttackLine(
@@ -65,6 +64,7 @@ def attack(reading: Reading) -> AttackLine:
         paired=len(doers) > 1,
         theirs=theirs,
         given=_given(reading),
+        may_be_own_die=bool(faces and _may_be_own_die(faces, parts)),
     )
 
 
@@ -113,11 +113,10 @@ def contest(reading: Reading) -> AttackLine:
     )
 
 
-def _check_whose_die(faces: Part) -> None:
-    """`rolled 12` is always the target's die. Someone who says "rolled a 12" of an attack may well mean their own."""
-    if faces.tokens[0].end > faces.tokens[0].start + 1 and (face := faces.get("FACES")).isdigit():
-        choices = [mend(faces.at, f"nat {face}", "To hit"), mend(faces.at, f"rolled {face}", "Against the damage")]
-        raise Misfit(f"Was {face} the roll to hit, or the roll that decides the damage?", at=faces.at, choices=choices)
+def _may_be_own_die(faces: Part, parts: Parts) -> bool:
+    """`rolled 12` is the target's die. But a line that is told as a story, from its attacker on, may mean theirs."""
+    is_a_story = parts[0].kind == "actor" or faces.tokens[0].end > faces.tokens[0].start + 1
+    return is_a_story and not faces.get("TO_SAVE")
 
 
 def _has_a_verb(parts: Sequence[Part]) -> bool:
@@ -153,7 +152,8 @@ def _check_special_ability(parts: Sequence[Part]) -> None:
     if rule and nouns:
         at = opening[0].at.through(max(rule.at, nouns[-1].at))
         named, by_hand = mend(at, quoted(at.text), "Only a name"), rule.value.by_hand
-        choices = [Choice(f"With {by_hand}", with_more(named.line, by_hand))] * (by_hand not in at.line)
+        is_given = re.sub(r"\W", "", by_hand) in re.sub(r"\W", "", at.line.lower())
+        choices = [] if is_given else [Choice(f"With {by_hand}", with_more(named.line, by_hand))]
         raise Misfit(unplayed(rule.at, rule.value).message, at=rule.at, choices=[*choices, named])
 
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal
 
+from grammar.printer import printed
 from grammar.prose import cited
-from grammar.refusal import mend
+from grammar.refusal import Choice, mend
 from grammar.slots.losses import loss_of
 from grammar.slots.reading import Misfit, Part, Reading
-from grammar.syntax import ConditionLine, Duration, Ending, Name, NamesLine, TypedModifier
+from grammar.syntax import ActionLine, ConditionLine, Duration, Ending, Name, Names, NamesLine, TypedModifier
 from grammar.text import quoted
 
 _JOINING = ("of", "the", "with", "to", "on", "a")
@@ -20,6 +21,8 @@ def condition(reading: Reading) -> ConditionLine | NamesLine:
         if (word.kind, number.kind) == ("word", "bare") and reading.table.is_here(f"{word.key} {number.key}"):
             reading.parts.settle(index, "word")  # as in "marked by Goblin 2"
     names, known = reading.names, reading.all("known")
+    if deeds := reading.all("act"):
+        raise _an_action(deeds[0], names)
     if lifted := reading.all("no_longer"):
         if reading.parts.has("word", "modifier", "resistance", "bare", "loss", "duration", "until", "lasting", "level"):
             raise Misfit("Lift a condition on a line of its own.", at=lifted[0].at)
@@ -49,6 +52,13 @@ def condition(reading: Reading) -> ConditionLine | NamesLine:
     unique = tuple(dict.fromkeys(conditions))
     casting = level.number("NUMBER") if level else None
     return ConditionLine(names, unique, modifiers, _lasts(reading), casting, subject, losses)
+
+
+def _an_action(deed: Part, names: Names) -> Misfit:
+    """`Ann stands up` ends a condition, and must not become one."""
+    message = f"{cited(deed.at.text)} is an action. If it is in the name of a new condition, put that in quotes."
+    choices = [Choice("Take that action", f"/action {printed(ActionLine(names, deed.value))}")]
+    return Misfit(message, at=deed.at, choices=choices)
 
 
 def _modifiers(reading: Reading) -> tuple[TypedModifier, ...]:

@@ -199,7 +199,10 @@ class Reading:
         parts = self.all("total", "setting")
         if not each_once(parts):
             return ()
-        return tuple(sorted([(part.value, part.number("NUMBER", "SIGNED") or 0) for part in parts]))
+        settings = {part.value: part.number("NUMBER", "SIGNED") or 0 for part in parts}
+        if not 1 <= settings.get("confirm", 1) <= 20:
+            raise Misfit("“confirm” takes the face of a d20, from 1 to 20.")
+        return tuple(sorted(settings.items()))
 
     @property
     def note(self) -> str:
@@ -255,6 +258,7 @@ def with_lead(at: Span) -> Span:
 def as_note(at: Span, instead: str = "") -> Choice:
     at = at if instead else with_lead(at)
     rest = " ".join(at.replaced(instead).split()).replace(" ,", ",").replace(",,", ",").strip(", ")
+    rest = re.sub("(?<=:) (?:and|&)(?= )| (?:and|[&+])$", "", rest)  # which joined it to something
     return Choice(instead.capitalize() or "Only a note", f"{rest}{' ' if ' # ' in rest else ' # '}{at.text}")
 
 

@@ -136,6 +136,10 @@ class SwingSlots:
     def _energy(self, part: Part, index: int) -> None:
         if index in self._amounts.tagged:
             return
+        is_aimed = part.key == "fire" and part.scanner.keys[part.tokens[0].end] in ("at", "on", "upon")
+        if is_aimed and not Parts(self._parts[:index]).has(*AMOUNTS):
+            choices = [mend(part.at, "fires", "Only shooting"), mend(part.at, "fire,", "Energy")]
+            raise Misfit("Does “fire” only say that it shoots, or is the damage fire?", at=part.at, choices=choices)
         end = self._parts.after(index, "word", "quality", "in_totals")
         weapon = self._parts[end] if self._parts.kind(end) in ("noun", "saved") else None
         if weapon and (weapon.kind == "saved" or noun_for(weapon.at.text.lower().split()[-1]) in SOLID):

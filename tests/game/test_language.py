@@ -43,6 +43,10 @@ async def choices(table, line):
         ("axe +4 damage +6 vs Target", 'damage +6 "axe", hit +4 vs Target'),
         ("+2 axe 1d8+5 vs Target", '1d8+5 "+2 axe" vs Target'),
         ("2d8 AK-47 lethal hit+4 vs Target", '2d8 "AK-47" lethal, hit +4 vs Target'),
+        ("2d6 fire at Target", "2d6, fire vs Target"),
+        ("falchion vs rat2 + Target", "falchion by Ysolde vs Rat 2, Target"),
+        ("Ysolde w falchion at Target, rolled 9 on its save", "falchion by Ysolde vs Target rolled 9"),
+        ("Ysolde 2d6 acid at Target rolled 9", "2d6, acid by Ysolde vs Target rolled 9"),
         ("Target takes 3d6 acid, dc 14 reflex half", "3d6, ref 14 half, acid vs Target"),
     ],
 )
@@ -101,6 +105,19 @@ async def test_what_an_attack_is_comes_from_its_words_and_not_from_a_name(table,
             [f"/attack falchion vs Target {each} 9" for each in ("nat", "rolled")],
         ),
         (
+            "attack Ysolde falchion at Target, rolled 9",
+            [f"/attack falchion by Ysolde vs Target {each} 9" for each in ("nat", "rolled")],
+        ),
+        ("attack falchion fire at Target", [f"/attack falchion {each} at Target" for each in ("fires", "fire,")]),
+        ("attack 1d8 axe hit +9/+4 two weapons vs Target", []),
+        ("attack falchion vs rats 1 and 4", []),
+        (
+            "weapon add Target: flaming axe 1d8+1d6[fire]",
+            ['/weapon add Target: "flaming axe" 1d8+1d6[fire]'],
+        ),
+        ("condition add Ysolde: gleeful and prone", ["/condition add Ysolde: prone # gleeful"]),
+        ("condition Ysolde wakes up", []),
+        (
             "attack falchion power attack 2 +4 damage vs Target",
             [f"/attack falchion power attack 2{each} vs Target" for each in ("", ", +4 damage")],
         ),
@@ -127,6 +144,75 @@ async def test_what_an_attack_is_comes_from_its_words_and_not_from_a_name(table,
 async def test_what_is_offered_is_the_users_own_line_and_works(table, typed, offered):
     assert await choices(table, typed) == offered
     assert ("Try:" in await table.refusal(typed)) == bool(offered)
+
+
+@pytest.mark.parametrize(
+    ("typed", "pairs"),
+    [
+        ("rats 1 and 3 1d4 bite vs Target", [("Rat 1", "Target"), ("Rat 3", "Target")]),
+        ("1d4 bite by rats 2 & 3 vs Target", [("Rat 2", "Target"), ("Rat 3", "Target")]),
+        ("falchion vs rats 3, 1, and 2", [("Ysolde", "Rat 1"), ("Ysolde", "Rat 2"), ("Ysolde", "Rat 3")]),
+        ("rat2 1d4 bite vs Target", [("Rat 2", "Target")]),
+    ],
+)
+async def test_numbers_after_a_plural_pick_its_members(table, typed, pairs):
+    results = (await table.play(f"attack {typed}")).data["results"]
+    assert [(each["attacker"], each["target"]) for each in results] == pairs
+
+
+async def test_both_is_a_group_only_of_two(table):
+    await table.refusal("attack falchion vs both rats")
+    await table.play("character remove Rat 1")
+    results = (await table.play("attack falchion vs both rats")).data["results"]
+    assert [each["target"] for each in results] == ["Rat 2", "Rat 3"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "misses"),
+    [
+        ("Ysolde crits Target with her falchion", False),
+        ("falchion crit flanking vs Target", False),
+        ("falchion crit hit +8 vs Target", True),
+        ("falchion crit +1 to hit vs Target", True),
+        ("falchion crit nat 2 vs Target", True),
+        ("falchion x2 crit vs Target", True),
+    ],
+)
+async def test_a_declared_critical_has_hit_unless_the_line_asks_for_a_roll(table, typed, misses):
+    reply = await table.play(f"attack {typed}", dice=[2, 2])
+    assert (reply.data["results"][0]["outcome"] == "miss") == misses
+
+
+async def test_a_miss_says_that_rolled_was_not_its_die(table):
+    assert "write nat 17" in (await table.play("attack falchion vs Target rolled 17", dice=[2])).text
+    assert "write nat" not in (await table.play("attack falchion nat 2 vs Target rolled 17")).text
+
+
+async def test_an_action_is_never_taken_for_a_new_condition(table):
+    await table.play("condition add Ysolde: prone")
+    assert await choices(table, "condition Ysolde gets up") == ["/action Ysolde: stand"]
+
+
+@pytest.mark.parametrize("words", ["not stunned any more", "recovers from stunned", "snaps out of stunned"])
+async def test_a_condition_is_lifted_in_plain_words(table, words):
+    await table.play(f"condition add Ysolde: stunned\ncondition Ysolde {words}")
+    assert (await table.sheet("Ysolde"))["conditions"] == []
+
+
+async def test_odds_need_no_vs_after_an_attacker(table):
+    reply = await table.play("odds Ysolde falchion Target")
+    assert reply.data == (await table.play("odds falchion by Ysolde vs Target")).data
+
+
+async def test_a_spell_takes_the_die_that_confirms_it(table):
+    reply = await table.play("cast acid arrow level 3 hit +4 by Ysolde on Target nat 20 confirm 19", dice=[1] * 5)
+    assert "d20 (19, entered" in reply.text
+
+
+@pytest.mark.parametrize("shape", ["cone", "burst", "cloud"])
+async def test_a_shape_alone_is_not_played_as_a_plain_hit(table, shape):
+    await table.play("campaign new Capes\ncampaign system mm3e\ncharacter add Husk toughness 9 dodge 2")
+    assert await choices(table, f"attack damage 8 {shape} vs Husk") == ["/attack damage 8, area vs Husk"]
 
 
 async def test_a_button_can_answer_with_another_command(table):

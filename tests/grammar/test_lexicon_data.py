@@ -43,4 +43,4 @@ def test_a_weapon_word_is_a_rule_only_where_a_system_makes_it_one(family, shared
 @pytest.mark.parametrize("table", ["any", "d20", "mm3e"])
 def test_each_entry_says_what_it_does_and_has_only_known_fields(table):
     for key, entry in load("unplayed.toml")[table].items():
-        assert {"does"} <= set(entry) <= {"does", "by_hand", "condition", "how"}, key
+        assert set(entry) - {"by_hand", "condition", "how"} in ({"does"}, {"why"}), key
