@@ -15,7 +15,7 @@ from bot.rules.attacks import Part
 from bot.rules.attempts import AttackResult, resolve_attempt
 from bot.rules.characters import Character, Condition
 from bot.rules.effects import Effect
-from bot.rules.hits import Damaged, HitResult, resist, resisted_alike
+from bot.rules.hits import Damaged, HitResult, Reduced, follows, resist, resisted_alike
 from bot.rules.modifiers import sum_of
 from bot.rules.pending import AttackAttempt
 from bot.rules.protections import guards_against, protection_terms
@@ -200,7 +200,9 @@ class TargetStates:
     def _finished(self, chance: float, strike: AttackResult, rest: tuple[Part, ...]) -> list[Move]:
         """With the effects that follow its damage. Many blows leave a target alike, and share that working."""
         first = strike.resistance
-        if not (rest and first and any(isinstance(step, Damaged) for step in first.steps)):
+        if rest and first:
+            rest = tuple(each for each in rest if isinstance(each, Effect) and follows(self.ruleset, each, first.steps))
+        if not (rest and first and any(isinstance(step, Damaged | Reduced) for step in first.steps)):
             return [Move(chance, strike, self._find(strike.after))]
         key = (first.after.conditions, rest, first.hit.critical, first.hit.tags)
         if key not in self._aftereffects:

@@ -16,6 +16,7 @@ from bot.rules.marks import Harm, after_rolling, harmed, having, is_minion
 from bot.rules.modifiers import sum_of
 from bot.rules.pending import Hit
 from bot.rules.protections import (
+    DR,
     Reduction,
     facing,
     guards_against,
@@ -112,6 +113,12 @@ def resist(
     return _Resisting(ruleset, hit, target, roller, now).through(wait)
 
 
+def follows(ruleset: Ruleset, effect: Effect, steps: Sequence[Step]) -> bool:
+    """A blow that was stopped has no effects, except those that get past DR if that is all that stopped it."""
+    stops = {each.name for step in steps if isinstance(step, Reduced) and not step.bonus for each in step.reductions}
+    return not stops or (stops == {DR} and "ignores dr" in effect_tags(ruleset, effect))
+
+
 def scaled_rank(rank: int, percent: int) -> int:
     """What a save for half leaves of a rank, which is at least 1."""
     return min(rank, max(1, rank * percent // 100))
@@ -173,13 +180,17 @@ class _Resisting:
     def through(self, wait: bool) -> HitResult:
         effects, waiting = self.hit.effects, None
         for index, effect in enumerate(effects):
+            if isinstance(effect, Effect) and not follows(self.ruleset, effect, self.steps):
+                continue
             if wait and self._is_targets_roll(effect):
                 waiting = replace(self.hit, effects=effects[index:])
                 if waiting.damage or not self.damage:
                     bonus = reduced_bonus(self.ruleset, self.hit, self.target)
                     return HitResult(self.hit, self.before, self.target, PENDING, bonus, (), waiting)
                 break
-            if not (self._take_damage(effect) if isinstance(effect, Damage) else self._resolve(effect)):
+            if isinstance(effect, Damage):
+                self._take_damage(effect)
+            elif not self._resolve(effect):
                 break
         bonus = self.bonus if self.damage else None
         return HitResult(self.hit, self.before, self.target, self.outcome, bonus, self.steps, waiting)
@@ -226,26 +237,24 @@ class _Resisting:
 
     # Damage
 
-    def _take_damage(self, damage: Damage) -> bool:
-        """Returns whether the hit goes on to its other effects."""
+    def _take_damage(self, damage: Damage) -> None:
         ruleset, self.target = self.ruleset, with_lingering(self.target, self.hit, self.now)
         if taken := reductions(ruleset, self.hit, self.guards, self.bonus, self.percent):
             self.bonus = max(0, self.bonus - sum(each.amount for each in taken))
             self.steps.append(Reduced(taken, self.bonus))
             if not self.bonus:
-                return False
+                return
         if ruleset.roll.divide_by > 1:
             self.steps.append(step := Divided(self.bonus, divided(ruleset, self.bonus)))
             self.bonus = step.bonus
         if impervious := self._impervious(damage, self.bonus):
             self.steps.append(Impervious(impervious, self.bonus, min(self.bonus, damage.penetrating)))
             if not damage.penetrating:
-                return True
+                return
             self.bonus = min(self.bonus, damage.penetrating)
         else:
             self.bonus += self.hit.multiattack_bonus
         self._suffer((self.settled_type or damage.type or "lethal") if ruleset.typed_damage else UNTYPED)
-        return True
 
     def _suffer(self, kind: str) -> None:
         ruleset, roll, toughness = self.ruleset, None, self._toughness(kind)

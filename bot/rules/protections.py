@@ -18,6 +18,7 @@ from grammar.text import name_key
 
 ENERGY_TAGS = frozenset(ENERGIES.values())
 _GUARDING = frozenset(["dr", "resist", *(f"resist {energy}" for energy in ENERGY_TAGS)])
+DR = "DR"
 _PASS_REDUCTION = ("touch", "spell")
 
 
@@ -104,7 +105,7 @@ def _guards(ruleset: Ruleset, target: Character, energy: str, tags: frozenset[st
     else:
         written = sheet.stats.get("dr", 0) if "dr" in counts and not bypasses(tags, sheet.bypass) else 0
         points = max(written, best_of(ruleset, target, "dr", tags)) if tags.isdisjoint(_PASS_REDUCTION) else 0
-        guard = Guard("DR", points=points)
+        guard = Guard(DR, points=points)
     return (*scales.values(), guard) if guard.points else tuple(scales.values())
 
 

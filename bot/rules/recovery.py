@@ -58,12 +58,15 @@ def _can_recover(ruleset: Ruleset, character: Character) -> bool:
 
 def rested(ruleset: Ruleset, character: Character, minutes: int) -> Character:
     if _can_recover(ruleset, character) and "never heals" not in active_conditions(ruleset, character).flags:
+        timed = [each for each in character.conditions if each.rounds and level_of(ruleset, each)]
+        character = character.without(timed.__contains__)  # as a drug's sleep is, which only its own time ends
         for rule in ruleset.rest:
             spans = max(0, 1 + (minutes - rule.minutes) // (rule.again_every or rule.minutes))
             if rule.mark_per_levels:
                 spans *= max(1, character.sheet.stats.get("level", 0) // rule.mark_per_levels)
             count = limits.MARKS if rule.all_marks and spans else spans
             character = without_marks(ruleset, character, rule.levels, count)
+        character = character.bearing((*character.conditions, *timed))
         character = rested_losses(ruleset, _eased(ruleset, character, minutes), minutes)
     return character
 

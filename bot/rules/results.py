@@ -7,6 +7,7 @@ from bot.rules import limits
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character, Condition, RepeatedSave, SecondSave, TurnPlace
 from bot.rules.checks import Roller, rolled_rounds
+from bot.rules.conditions import as_given
 from bot.rules.effects import WORST_DEGREE, Effect, Result
 from bot.rules.losses import Lost, loss_tags, suffered
 from bot.rules.marks import gaining, having, marked, with_consequences
@@ -90,10 +91,12 @@ def mounted(ruleset: Ruleset, target: Character, name: str) -> str:
 def inflicted(
     ruleset: Ruleset, target: Character, name: str, dice: str, roller: Roller, now: TurnPlace | None
 ) -> Change:
-    """With a condition for so many rounds. It may mount up with one that the target has, as fear does."""
-    rounds, name = rolled_rounds(dice, roller), mounted(ruleset, target, name)
-    is_level = name in ruleset.levels
-    condition = Condition(name, 1, ruleset.name if is_level else None, (), rounds, now if rounds else None)
+    """With a condition for so many rounds, or for its own time. It may mount up with another, as fear does."""
+    rounds = rolled_rounds(dice, roller)
+    named = Condition(name, rounds=rounds, anchor=now if rounds else None)
+    given = as_given(ruleset, target, named, roller, now, is_timed=bool(rounds))
+    is_level = (name := mounted(ruleset, target, given.name)) in ruleset.levels
+    condition = replace(given, name=name, system=ruleset.name if is_level else None)
     after = gaining(ruleset, target, condition)
     return Change(with_consequences(ruleset, after, name, now) if is_level else after, condition)
 

@@ -250,3 +250,30 @@ async def test_a_coup_de_grace_with_a_bow_has_its_sneak_attack_and_the_reply_giv
     assert "1d8+2d6" in (await table.play("odds 1d8 bow coup de grace by Ulf vs Dummy")).text
     reply = await table.play("attack 1d8 bow coup de grace by Ulf vs Dummy")
     assert reply.data["results"][0]["bonus"] == 16 and "Sneak attack adds 2d6, for +16 in all." in reply.text
+
+
+@pytest.mark.parametrize("line", ["attack will 90 or turned vs Dummy", "check Dummy: will 90 or turned"])
+async def test_a_failed_save_gives_a_condition_for_its_own_time(table, line):
+    await table.play(f"{DUMMY} undead\n{line} rolled 5\nrest 1 minute")
+    assert (await table.sheet("Dummy"))["conditions"] == []
+
+
+@pytest.mark.parametrize("system", ["save", "track", "injury"])
+async def test_a_rest_does_not_wake_one_who_is_drugged_for_longer(table, system):
+    await table.play(
+        f"campaign system {system}\n{DUMMY}\nattack poison fort 90 or unconscious 3 hours once vs Dummy rolled 5"
+    )
+    for left in (["unconscious"], []):
+        await table.play("rest 2 hours")
+        assert (await table.sheet("Dummy"))["conditions"] == left
+
+
+@pytest.mark.parametrize(("sheet", "left"), [("dr 10/silver", ["negative level"]), ("incorporeal", [])])
+async def test_reduction_stops_a_poison_and_not_an_energy_drain(table, sheet, left):
+    await table.play(f"{DUMMY} {sheet}\nattack 1d4 slam fort 90 or 2 str damage, 1 negative level vs Dummy")
+    assert (await table.sheet("Dummy"))["conditions"] == left
+
+
+async def test_a_save_avoids_all_of_a_bombardier_beetles_spray(table):
+    made = await result(table, f"{DUMMY}\nattack acid spray by Giant Bombardier Beetle vs Dummy rolled 20")
+    assert made["bonus"] == 0
