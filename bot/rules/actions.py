@@ -12,7 +12,7 @@ from bot.rules.characters import Character, Condition, TurnPlace
 from bot.rules.checks import Roller
 from bot.rules.hits import scaled_rank
 from bot.rules.maneuvers import doing, maneuver_modifiers, used
-from bot.rules.marks import exerted, gaining, lifted_until
+from bot.rules.marks import after_rolling, exerted, gaining, lifted_until
 from bot.rules.matchups import is_action, sides
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
@@ -63,6 +63,8 @@ def resolve(
                 if key is not None and key != target.id:
                     cast[key], cast[target.id] = tied(ruleset, cast[key], target, made.after, attempt.foe)
                     cast[target.id] = lingering(ruleset, made, cast[target.id])
+                    if is_action(ruleset, attempt):
+                        cast[key] = after_rolling(ruleset, cast[key], made.attackers_terms)
                     if back := recoil(ruleset, made, cast[key], roller, now, wait=waits(cast[key])):
                         results.append(back)
                         cast[key] = back.after

@@ -63,6 +63,12 @@ class AttackResult(NamedTuple):
         return self.resistance.outcome if self.resistance else MISS
 
     @property
+    def attackers_terms(self) -> Terms:
+        """Of its roll to hit, and of its side of an opposed check."""
+        opposed = (term for _, terms in self.hit.opposing for term in terms)
+        return *(self.aim.roll.check.terms if self.aim else ()), *opposed
+
+    @property
     def after(self) -> Character:
         return self.resistance.after if self.resistance else self.met or self.target
 

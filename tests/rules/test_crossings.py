@@ -232,6 +232,8 @@ async def test_a_change_of_size_moves_hide(table, buff, total):
         ("check Dummy: str 90 or prone", True),
         ("attack Ulf trips Dummy autohit", True),
         ("check Dummy: climb", False),
+        ("action Dummy: feint Ulf", False),
+        ("action Dummy: aid Ulf against Ulf hit +2", False),
         ("attack will 10 or prone vs Dummy", False),
     ],
 )
@@ -277,3 +279,9 @@ async def test_reduction_stops_a_poison_and_not_an_energy_drain(table, sheet, le
 async def test_a_save_avoids_all_of_a_bombardier_beetles_spray(table):
     made = await result(table, f"{DUMMY}\nattack acid spray by Giant Bombardier Beetle vs Dummy rolled 20")
     assert made["bonus"] == 0
+
+
+@pytest.mark.parametrize(("spell", "bonus"), [("attack 4d6 axe", 12), ("cast scorching ray level 3", 14)])
+async def test_the_sickened_do_less_with_weapons_and_not_with_spells(table, spell, bonus):
+    await table.play(f"{DUMMY}\ncharacter add Ulf toughness 1\ncondition add Ulf: sickened")
+    assert (await result(table, f"{spell} by Ulf vs Dummy"))["bonus"] == bonus
