@@ -9,10 +9,11 @@ from bot.rules import schema
 from bot.rules.options import DEFAULT, Data, changed, changes_for, dotted_keys, read_option, value_at
 from bot.rules.ruleset import FORMAT, VERSION, Option, Ruleset
 from bot.rulesets import SYSTEMS, built_in, own_name, ruleset_for, version1
-from bot.rulesets.building import ROOT, built, own_data, parent_data
+from bot.rulesets.building import ROOT, built, built_in_data, own_data, parent_data
 from bot.rulesets.shapes import fault, plain_data
+from bot.rulesets.trait_validation import known_tags
 from bot.rulesets.warnings import unmarked_levels
-from grammar.near_misses import did_you_mean
+from grammar.near_misses import did_you_mean, near_misses
 from grammar.prose import cited, listed
 from grammar.refusal import Refusal
 from grammar.text import UNPRINTABLE, printable, tidy
@@ -20,6 +21,7 @@ from grammar.text import UNPRINTABLE, printable, tidy
 SYSTEM_NAME = re.compile(rf"[a-z][a-z0-9-]{{0,{schema.WORD - 1}}}")
 _PARENTS = (*SYSTEMS, "d20", ROOT)
 _FIXED = ("format", "version", "name", "extends", "options")  # that no option may change
+_HOLD_TAGS = ("when", "unless", "against", "forbids", "needs", "becomes", "stopped_by", "effects_unless", "unasked")
 _DEEPEST, _LONGEST_KEY = 10, 40
 
 
@@ -38,6 +40,7 @@ def checked_rules(document: Data) -> str:
         )
     ruleset = built(data)
     _check_changes_count(document, ruleset)
+    _check_tags(document, ruleset)
     whole = plain_data(ruleset, defaults=True)
     for name, option in ruleset.options.items():
         _check_option(f"options.{name}", option, data, whole)
@@ -111,6 +114,24 @@ def _check_changes_count(document: Data, ruleset: Ruleset) -> None:
     for key in _empty_tables(document):
         if key.count(".") > 1 and value_at(inherited, key):
             raise fault(key, f'is empty, so keeps what it inherits. To clear it, put remove = ["{key}"] at the top')
+
+
+def _check_tags(document: Data, ruleset: Ruleset) -> None:
+    """A table may have tags of its own, but one that is a slip from a known one would quietly never hold."""
+    known = known_tags(ruleset).union(tag for name in SYSTEMS for _, tag in _tags(built_in_data(name)))
+    for key, tag in _tags(document):
+        if tag not in known and len(tag) > 4 and (close := near_misses(tag, sorted(known), slips=1)):
+            raise fault(key, f"has {cited(tag)}, which is not a tag. Did you mean {close[0]}?")
+
+
+def _tags(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
+    """Each tag that some rules ask about, with its key."""
+    if isinstance(value, list):
+        yield from (tag for each in value for tag in _tags(each, key))
+    elif key.rpartition(".")[2] in _HOLD_TAGS:
+        yield from ((key, str(tag)) for tag in (value if isinstance(value, dict) else [value]))
+    elif isinstance(value, dict):
+        yield from (tag for name, each in value.items() for tag in _tags(each, f"{key}.{name}".lstrip(".")))
 
 
 def _empty_tables(data: Data) -> Iterator[str]:

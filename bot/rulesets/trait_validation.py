@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 from bot.rules import schema
 from bot.rules.active_conditions import SCORE
@@ -14,8 +13,6 @@ from bot.rules.traits import AttackTag, ConditionRule, Maneuver, Modifier, Prote
 from bot.rulesets.shapes import ROLLED_STATS, check_among, check_name, check_stat, fault
 from grammar.lexicon import COMMON_STATS, keys
 from grammar.lexicon.weapons import ENERGIES, NOUNS, QUALITIES
-from grammar.near_misses import near_misses
-from grammar.prose import cited
 from grammar.refusal import Refusal
 from grammar.rolls import parse_expression
 
@@ -34,20 +31,19 @@ _PLAIN_DICE = re.compile("[1-9][0-9]?d[1-9][0-9]?")
 
 
 def check_traits(ruleset: Ruleset) -> None:
-    known = _known_tags(ruleset)
     for table in ("levels", "conditions", "traits", "maneuvers"):
         for name, trait in getattr(ruleset, table).items():
             check_name(table, name, spaces=True)
-            _check_trait(ruleset, f"{table}.{name}", trait, known)
+            _check_trait(ruleset, f"{table}.{name}", trait)
     for name, effect in ruleset.effects.items():
         _check_effect(ruleset, f"effects.{name}", effect)
     for name, total in ruleset.totals.items():
-        _check_total(ruleset, name, total, known)
+        _check_total(ruleset, name, total)
     for name in ruleset.bonus_types:
         check_name("bonus_types", name)
     check_among("feeds", ruleset.feeds, keys("ABILITY"), "an ability")
     for name, ability in ruleset.feeds.items():
-        _check_rows(ruleset, f"feeds.{name}.moves", ability.moves, known)
+        _check_rows(ruleset, f"feeds.{name}.moves", ability.moves)
         check_among(f"feeds.{name}.zero_marks", ability.zero_marks, ruleset.levels, "a level")
         if moved := [each for each in (*ability.skills, *(row.to for row in ability.moves)) if each in keys("ABILITY")]:
             raise fault(f"feeds.{name}", f"cannot move {moved[0]}, which is an ability itself")
@@ -55,13 +51,13 @@ def check_traits(ruleset: Ruleset) -> None:
     for name, loss in ruleset.losses.items():
         for word in (name, *loss.spellings, *loss.tags):
             check_name(f"losses.{name}", word, spaces=True)
-        _check_rows(ruleset, f"losses.{name}.lowers", (Modifier(to, -1) for to in loss.lowers), known)
+        _check_rows(ruleset, f"losses.{name}.lowers", (Modifier(to, -1) for to in loss.lowers))
     check_among("unready", ruleset.unready, ruleset.conditions.keys() - ruleset.levels, "a condition")
 
 
-def _check_total(ruleset: Ruleset, name: str, total: Total, known: set[str]) -> None:
+def _check_total(ruleset: Ruleset, name: str, total: Total) -> None:
     check_stat("totals", name)
-    _check_rows(ruleset, f"totals.{name}.modifiers", total.modifiers, known)
+    _check_rows(ruleset, f"totals.{name}.modifiers", total.modifiers)
     for part in (stat for each in total.parts for stat in each.split(" or ")):
         check_stat(f"totals.{name}.parts", part)
         if part in list(ruleset.totals)[list(ruleset.totals).index(name) :]:
@@ -73,7 +69,7 @@ def _any_conditions(ruleset: Ruleset) -> set[str]:
     return {*ruleset.rules, "helpless", "paralysed", "unconscious", "dead"}
 
 
-def _known_tags(ruleset: Ruleset) -> set[str]:
+def known_tags(ruleset: Ruleset) -> set[str]:
     traits = [*ruleset.all_traits.values(), *ruleset.maneuvers.values()]
     own = [*ruleset.all_traits, *(size.lower() for size in SIZES.values())]
     return {
@@ -87,13 +83,12 @@ def _known_tags(ruleset: Ruleset) -> set[str]:
     }
 
 
-def _check_trait(ruleset: Ruleset, key: str, trait: Trait, known: set[str]) -> None:
+def _check_trait(ruleset: Ruleset, key: str, trait: Trait) -> None:
     for part in ("spellings", "tags"):
         for word in getattr(trait, part):
             check_name(f"{key}.{part}", word, spaces=True)
     for part in ("modifiers", "target_modifiers", "stance_modifiers", "protections", "attacks_are"):
-        _check_rows(ruleset, f"{key}.{part}", getattr(trait, part, ()), known)
-    _check_tags(f"{key}.forbids", trait.forbids, known)
+        _check_rows(ruleset, f"{key}.{part}", getattr(trait, part, ()))
     check_among(f"{key}.shows", trait.shows, ruleset.rules, "a condition or a level")
     for part in ("includes", "superseded_by"):
         check_among(f"{key}.{part}", getattr(trait, part), ruleset.all_traits, "a condition or a level")
@@ -109,19 +104,13 @@ def _check_trait(ruleset: Ruleset, key: str, trait: Trait, known: set[str]) -> N
         for tie in filter(None, (trait.toward_it, trait.toward_others)):
             check_among(f"{key}: conditions", tie.conditions, ruleset.rules, "a condition or a level")
             check_among(f"{key}: when", tie.when, ("attacking", "attacked", "close", "ranged"), "a side or a reach")
-            _check_rows(ruleset, f"{key}: modifiers", tie.modifiers, known)
+            _check_rows(ruleset, f"{key}: modifiers", tie.modifiers)
     elif isinstance(trait, Maneuver):
         _check_maneuver(ruleset, key, trait)
-        _check_tags(
-            key, chain(trait.needs, trait.becomes, trait.stopped_by, trait.effects_unless, *trait.unasked), known
-        )
 
 
-def _check_rows(
-    ruleset: Ruleset, key: str, rows: Iterable[Modifier | Protection | AttackTag | Feed], known: set[str]
-) -> None:
+def _check_rows(ruleset: Ruleset, key: str, rows: Iterable[Modifier | Protection | AttackTag | Feed]) -> None:
     for row in rows:
-        _check_tags(key, (*row.when, *row.unless, *getattr(row, "against", ())), known)
         if isinstance(row, AttackTag):
             check_name(key, row.tag, spaces=True)
         if isinstance(row, Modifier | Feed) and row.to not in (*COMMON_STATS, *ruleset.totals, ruleset.roll.stat):
@@ -130,13 +119,6 @@ def _check_rows(
             check_among(key, row.type, ruleset.bonus_types, "one of bonus_types")
             if abs(row.amount) > schema.NUMBER:
                 raise fault(key, f"has {row.amount}. An amount can be at most {schema.NUMBER} in size")
-
-
-def _check_tags(key: str, tags: Iterable[str], known: set[str]) -> None:
-    """A table may have tags of its own, but one that is a slip from a known one would quietly never hold."""
-    for tag in tags:
-        if tag not in known and len(tag) > 4 and (close := near_misses(tag, sorted(known), slips=1)):
-            raise fault(key, f"has {cited(tag)}, which is not a tag. Did you mean {close[0]}?")
 
 
 def _check_condition(ruleset: Ruleset, key: str, rule: ConditionRule) -> None:

@@ -87,6 +87,8 @@ async def test_an_opposed_check_can_wait_for_its_player_and_has_exact_odds(rows)
         ('[traits.x]\nmodifiers = [{ to = "atack", amount = 1 }]', "Did you mean attack?"),
         ('[traits.x]\nmodifiers = [{ to = "attack", amount = 1, type = "moral" }]', "Did you mean morale?"),
         ('[traits.x]\nmodifiers = [{ to = "attack", amount = 1, when = ["rangd"] }]', "Did you mean ranged?"),
+        ('[maneuvers.x]\nneeds = { rangd = "needs a bow" }', "Did you mean ranged?"),
+        ('[maneuvers.x]\nunasked = [["close", "flankin"]]', "Did you mean flanking?"),
         ('[maneuvers.x]\neffects = ["nothing"]', "not one of effects"),
         ('[maneuvers.x]\nflags = ["dead"]', "not on a maneuver"),
         (
@@ -150,6 +152,23 @@ def test_it_may_rename_a_level_or_a_condition_that_newer_rows_name(name):
     assert "rattled" in ruleset.rules
     assert name not in ruleset.rules
     assert ruleset.feeds["agl"].skills
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize(
+    "body", ["[levels.asleep]\ncounted = true", 'remove = ["conditions.asleep"]\n[conditions.sleepy]\nlisted = true']
+)
+async def test_its_own_names_make_no_inherited_tag_a_slip(table, version, body):
+    text = extending("track", body).replace("version = 2", f"version = {version}")
+    await table.play("import", file=text)
+    await table.play("import", file=(await table.play("export rules")).file.content)
+
+
+def test_a_stored_file_is_not_searched_for_slips():
+    """A word that a later release learns may be one letter from a table's own tag."""
+    row = {"to": "attack", "amount": 1, "when": ["rangd"]}
+    stored = {"version": 2, "name": "gritty", "extends": "save", "traits": {"x": {"modifiers": [row]}}}
+    assert "x" in ruleset_for("gritty", None, json.dumps(stored)).traits
 
 
 async def test_a_newer_key_needs_the_newer_version(table):
