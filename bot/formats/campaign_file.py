@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Annotated, Any
@@ -222,7 +223,10 @@ def _check_waiting(campaign: _Campaign, ruleset: Ruleset) -> None:
 
 
 def _to_character(key: int, saved: _Character) -> Character:
-    stats = {stat_key(name_key(name)): value for name, value in saved.stats.items()}
+    given = {name_key(name): value for name, value in saved.stats.items()}
+    # A table's own stat may spell one that the rules know, as "touch ac" does, and stand beside it.
+    shortened = Counter(map(stat_key, given))
+    stats = {stat_key(name) if shortened[stat_key(name)] == 1 else name: value for name, value in given.items()}
     if len(stats) < len(saved.stats):
         raise Refusal(f"{saved.name} has one stat under two names.")
     flags = tuple(sorted({flag_key(name_key(flag)) for flag in saved.flags}))

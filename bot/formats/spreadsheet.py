@@ -10,7 +10,7 @@ from typing import Any
 
 from bot.dice.mean import mean
 from bot.formats.imported import Imported, check_count
-from bot.formats.sheet_lines import with_entries
+from bot.formats.sheet_lines import flag_key, with_entries
 from bot.formats.weapon_lines import read_cell, write_saved
 from bot.rules import limits
 from bot.rules.characters import Character
@@ -22,10 +22,10 @@ from bot.rulesets.vocabulary import lexicon_of
 from grammar.lexicon import KNOWN_STATS
 from grammar.near_misses import did_you_mean
 from grammar.parser import parse
-from grammar.prose import cited
+from grammar.prose import cited, listed
 from grammar.refusal import Refusal
 from grammar.scanner import Table
-from grammar.syntax import SheetEntry
+from grammar.syntax import SheetEntry, SheetFlag
 from grammar.text import checked_line, fold, name_key, quoted, tidy
 
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
@@ -58,6 +58,7 @@ _SEPARATORS = ",;\t|"
 _BLANKS = ("", "-", "--", "n/a", "none")
 _YES, _NO = ("yes", "y", "true", "1", "1.0", "x", "✓"), ("no", "n", "false", "0", "0.0")
 _NUMBER = re.compile(r"'?([+-]?) ?([0-9]{1,9})([.,]0*)?")
+_IMMUNITY = re.compile(r"(?:^|, )(immune [^\s,]+)(?=, |$)")
 _FORMULA = re.compile(r"'*[=+\-@]")
 
 
@@ -141,7 +142,7 @@ def _character(row: int, given: dict[str, tuple[str, str]], remarks: list[str]) 
     for column, (heading, cell) in given.items():
         if column == "name" or fold(cell) not in _BLANKS:
             try:
-                values[column] = _value(column, cell)
+                values[column] = _entries(cell, remarks) if column == "otherstats" else _value(column, cell)
             except Refusal as refusal:
                 raise Refusal(
                     f"Row {row}, column {cited(heading)}, holds {cited(tidy(cell))}. {refusal.message}"
@@ -169,8 +170,6 @@ def _value(column: str, cell: str) -> Any:
         return checked_name(_unguarded(cell))
     if column == "weapons":
         return read_cell(_unguarded(cell), mean)
-    if column == "otherstats":
-        return _entries(cell)
     if column == "leftout":
         return tuple(checked_name(each) for each in _unguarded(cell).split(";") if each.strip())
     text = fold(tidy(cell))
@@ -190,9 +189,20 @@ def _value(column: str, cell: str) -> Any:
     return value
 
 
-def _entries(cell: str) -> list[SheetEntry]:
-    """A full sheet is longer than a typed line."""
+def _entries(cell: str, remarks: list[str]) -> list[SheetEntry]:
+    """A full sheet is longer than a typed line, and a stored one may be immune to a word that no line takes."""
     line = checked_line(cell, allowance=limits.STATS * 30)
+    try:
+        return _parsed(line)
+    except Refusal:
+        if not (immunities := _IMMUNITY.findall(line)):
+            raise
+    rest = _parsed(_IMMUNITY.sub("", line))
+    remarks.append(f"Check the spelling of {listed([cited(each) for each in immunities])}, which I kept as written.")
+    return [*rest, *(SheetFlag(flag_key(name_key(each))) for each in immunities)]
+
+
+def _parsed(line: str) -> list[SheetEntry]:
     refusals = list[Refusal]()
     for system in ("save", "mm3e"):  # each has traits that the other cannot read
         try:
@@ -210,7 +220,9 @@ def _other_stats(sheet: Sheet) -> str:
         for key, value in sorted(sheet.stats.items())
         if key not in _STATS
     ]
-    return ", ".join(entries + [_SPELLED_OUT.get(flag, flag) for flag in sheet.flags if flag != "minion"])
+    # These go last, because a word such as "poison" after one is read as more of its list.
+    flags = sorted(sheet.flags, key=lambda flag: flag.startswith(("immune ", "vulnerable ")))
+    return ", ".join(entries + [_SPELLED_OUT.get(flag, flag) for flag in flags if flag != "minion"])
 
 
 def _guarded(text: str) -> str:

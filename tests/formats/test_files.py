@@ -194,6 +194,29 @@ async def test_a_name_like_a_formula_stays_text_in_csv(table):
     assert [each.name for each in read_file(content).characters] == names
 
 
+@pytest.mark.parametrize("kind", ["json", "csv"])
+@pytest.mark.parametrize("flags", [["immune critical", "immune fire", "undead"], ["immune fire", "sonic"]])
+async def test_words_on_a_sheet_come_back_as_they_were(table, kind, flags):
+    """Format 2 took an immunity to any word."""
+    character = {"name": "Ulf", "stats": {"toughness": 4, "stealth": 2}, "flags": flags}
+    head = {"format": "toughness-campaign", "version": 2, "name": "Old", "system": "save", "options": {}}
+    await table.play("import", file=json.dumps(head | {"characters": [character]}))
+    [read] = read_file((await table.play(f"export {kind}")).file.content).characters
+    assert (read.sheet.stats, list(read.sheet.flags)) == (character["stats"], flags)
+
+
+def test_a_cell_keeps_an_immunity_that_a_line_would_not_take_and_says_so():
+    imported = read_file(b'name,fort,otherstats\nUlf,1,"immune critical, immune undead, dr 5"')
+    assert imported.characters[0].sheet.flags == ("immune critical", "immune undead")
+    assert "“immune critical”" in imported.remarks[0]
+
+
+async def test_a_stat_of_the_tables_own_that_spells_another_survives_an_export(table):
+    await table.play('character add Ulf toughness 4 touch 12 "touch ac" 3')
+    [read] = read_file((await table.play("export")).file.content).characters
+    assert read.sheet.stats == {"toughness": 4, "touch": 12, "touch ac": 3}
+
+
 D20_GAME = f"""
     campaign rule saves player
     character add Knight toughness 6 defense 15 will +3 stealth -1 owner <@{OWNER}>
