@@ -152,6 +152,6 @@ def _swing_again(
         wait=context.waits_for_player(target),
     )
     attacker, after = tied(ruleset, attacker, target, made.after, swing.foe)
-    draft.put(lingering(ruleset, made, after))
     draft.put(attacker)
+    draft.put(lingering(ruleset, made, after))  # last, because the target may be the attacker
     return ActionResult(ruleset, [made], draft.characters, context.caller.id)

@@ -35,6 +35,12 @@ async def test_a_missed_attack_is_rerolled_and_only_a_true_20_is_a_critical(figh
     assert (result["outcome"], result.get("dc")) == (outcome, dc)
 
 
+async def test_a_rerolled_attack_at_oneself_keeps_its_harm(fight):
+    await fight.play("character edit Ace parry 5\nattack 9 hit 2+2 by Ace vs Ace")
+    await fight.play("reroll Ace rolled 15", dice=[5])
+    assert (await fight.conditions("Ace"), await points(fight)) == ({"staggered"}, 1)
+
+
 async def test_any_failed_check_can_be_rerolled(fight):
     assert (await fight.play("check Ace: stealth 18 rolled 2\nreroll Ace rolled 5")).data["results"][0]["success"]
     await fight.play("attack affliction 9 will vs Ace rolled 2\nreroll Ace rolled 3")
