@@ -66,7 +66,7 @@ _SUMS = re.compile(
 
 # Most pieces are one of these, with a plain word or nothing after them. It is much quicker to try that first.
 _COMMONEST = re.compile(
-    r" *(?:(?P<word>(?!df\b)[a-z]++(?= |$))"
+    r" *(?:(?P<word>(?!df\b|x [0-9])[a-z]++(?= |$))"
     r"|(?:(?P<number>[0-9]++)|(?P<signed>[-+][0-9]++)|(?P<dice>[-+]?[0-9]++d(?!20)[0-9]++(?:[-+][0-9]++)?))"
     r"(?=$| (?!keep|drop|[kdpr][hlor]?[0-9]|x )[a-z]))"
 )
