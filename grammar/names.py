@@ -1,7 +1,7 @@
 """Where a name ends. Only the campaign knows that, as in `/mark Goblin 2 stun`, so these tokens are found on demand."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 
@@ -40,12 +40,13 @@ class NameScanner(Scanner):
         if not names:
             return self.words(place)
         words = self.words(place) if "WORD" in accepts or self.kinds[place] != "word" else self.phrases[place]
-        if not words:
-            return names
-        # Nothing is read out of the middle of a whole name, or of one that a colon closes.
+        return names + self._not_hidden(words, names, place) if words else names
+
+    def _not_hidden(self, words: list[Token], names: list[Token], place: int) -> list[Token]:
+        """Nothing is read out of the middle of a whole name, or of one that a colon closes."""
         reach = max([each.end if each.role in _HIDING and self._hides(each) else 0 for each in names])
         is_the_actor = names[0].role == "ACTOR" and self.table.is_here(self.keys[place])
-        return names + [each for each in words if each.end > reach and not (is_the_actor and each.role == "WORD")]
+        return [each for each in words if each.end > reach and not (is_the_actor and each.role == "WORD")]
 
     def _hides(self, name: Token) -> bool:
         is_closed = name.end > name.start + 1 or self.keys[name.end] in (":", "=") or name.role == "OWN_STAT"
@@ -100,14 +101,17 @@ class NameScanner(Scanner):
                 ends.append(end)
         return ends, start + size
 
-    def _known(self, role: str, start: int) -> Iterator[Token]:
+    def _known(self, role: str, start: int) -> list[Token]:
         """Someone here, or someone who can be brought in."""
+        found: list[Token] = []
         for library in (False, True):
             ends, whole = self._ends(start, library=library)
-            if usable := [end for end in ends if self._may_end(start, end, max(ends), is_whole=end <= whole)]:
-                for end in usable:
-                    yield self._remembered(self.named(role, start, end))
-                return
+            for end in ends:
+                if self._may_end(start, end, max(ends), is_whole=end <= whole):
+                    found.append(self._remembered(self.named(role, start, end)))
+            if found:
+                break
+        return found
 
     def _may_end(self, start: int, end: int, longest: int, *, is_whole: bool) -> bool:
         """Whether what follows can be something else, and not more of a name that is nobody's."""
@@ -211,7 +215,7 @@ class NameScanner(Scanner):
             yield self.named(role, start, end, doubt=1)
 
 
-FINDERS: dict[str, Callable[[NameScanner, str, int], Iterator[Token]]] = {
+FINDERS: dict[str, Callable[[NameScanner, str, int], Iterable[Token]]] = {
     "NAME": NameScanner._known,
     "ANOTHER": NameScanner._another,
     "ACTOR": NameScanner._unmarked,

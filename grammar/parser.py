@@ -6,11 +6,12 @@ together. A builder puts each path's parts into slots, and drops it if they do n
 
 import heapq
 import re
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from lark import Lark
@@ -32,6 +33,7 @@ _FILE_OF = {rule: file for file, builders in _FILES.items() for rule in builders
 _NAMES = frozenset(FINDERS)
 _MOST_WORK = 2_000  # tokens followed and parts built; the readings of a line can double with each word
 _MOST_MEANINGS = 6
+_doubt_of = itemgetter(0)
 
 
 class _Rule(NamedTuple):
@@ -41,14 +43,9 @@ class _Rule(NamedTuple):
     build: Callable[[Reading], Any]
 
 
-@dataclass(slots=True)
-class _Place:
-    """A state of the parser at one piece of the line, and every way to reach it."""
-
-    doubt: int  # of the surest way
-    ways: list[tuple["_Place", Token, str]]  # each with the part that ended before its token
-
-
+# Every way to reach one state of the parser at one piece of the line, with the surest first. A way is its doubt so far,
+# the place that it comes from, its token, and the part that ended before that token.
+_Place = list[tuple[int, "_Place", Token, str]]
 _Chart = list[dict[State, _Place]]
 
 
@@ -115,24 +112,27 @@ def _where_it_stopped(rule: _Rule, scanner: NameScanner) -> Refusal:
     return explain(scanner.rule, scanner, stopped, accepted, _surest_way(chart[stopped]))
 
 
+def _least_doubt(place: _Place) -> int:
+    return place[0][0] if place else 0
+
+
 def _chart(rule: _Rule, scanner: NameScanner) -> _Chart:
     """For each piece, the states that the line so far can lead to. Its cost grows only in step with the line."""
     chart: _Chart = [{} for _ in range(scanner.size + 1)]
-    chart[0][rule.start] = _Place(0, [])
+    chart[0][rule.start] = []
     names = _NAMES & scanner.roles
     for index in range(scanner.size):
         for state, place in chart[index].items():
-            accepts, known = state.accepts, state.known
+            accepts, known, doubt = state.accepts, state.known, place[0][0] if place else 0
             tokens = scanner.words(index) if names.isdisjoint(accepts) else scanner.tokens(index, accepts)
             for token in tokens:
                 if token.role in accepts:
                     following, ended = known.get(token.role) or state.after(token.role)
-                    doubt, way = place.doubt + token.doubt, (place, token, ended)
-                    if reached := chart[token.end].get(following):
-                        reached.doubt = min(reached.doubt, doubt)
-                        reached.ways.append(way)
+                    way, reached = (doubt + token.doubt, place, token, ended), chart[token.end]
+                    if following in reached:
+                        insort(reached[following], way, key=_doubt_of)
                     else:
-                        chart[token.end][following] = _Place(doubt, [way])
+                        reached[following] = [way]
     return chart
 
 
@@ -158,17 +158,17 @@ class _Search:
         """They are followed backwards, from the end of the line."""
         heap: list[Any] = []
         for order, (state, place) in enumerate(reversed(ends)):
-            heapq.heappush(heap, (place.doubt, order, place, (None, state.after(END)[1], None)))
+            heapq.heappush(heap, (_least_doubt(place), order, place, (None, state.after(END)[1], None)))
         while heap and self._work < _MOST_WORK and not (self._found and heap[0][0] > self._doubt):
             self._doubt, _, place, rest = heapq.heappop(heap)
-            while len(place.ways) == 1:  # which `_build` counts as work
-                place, token, ended = place.ways[0]
+            while len(place) == 1:  # which `_build` counts as work
+                _, place, token, ended = place[0]
                 rest = token, ended, rest
-            for before, token, ended in reversed(place.ways):
+            for doubt, before, token, ended in reversed(place):
                 self._work += 1
-                least = self._doubt - place.doubt + token.doubt + before.doubt
+                least = self._doubt - _least_doubt(place) + doubt
                 heapq.heappush(heap, (least, -self._work, before, (token, ended, rest)))
-            if not place.ways:
+            if not place:
                 yield self._parts(rest)
 
     def _parts(self, rest: Any) -> list[Part]:
@@ -209,9 +209,9 @@ def _which(meanings: list[Any]) -> Refusal:
 
 
 def _surest_way(places: dict[State, _Place]) -> list[Token]:
-    place, tokens = min(places.values(), key=lambda each: each.doubt), list[Token]()
-    while place.ways:
-        place, token, _ = min(place.ways, key=lambda way: way[0].doubt + way[1].doubt)
+    place, tokens = min(places.values(), key=_least_doubt), list[Token]()
+    while place:
+        _, place, token, _ = place[0]
         tokens.insert(0, token)
     return tokens
 

@@ -156,9 +156,7 @@ class Scanner(Pieces):
         self.roles = _after_versus(roles) if self.has_versus else roles
         self._senses: list[tuple[Sense, ...]] = [()] * len(self.kinds)
         self.phrases: list[list[Token]] = [[]] * len(self.kinds)  # the lexicon's, by where they start
-        for place in range(self.size):
-            if self.kinds[place] in ("word", "mark"):
-                self._find_phrase(place)
+        self._find_phrases()
         self._words: dict[int, list[Token]] = {}
         self._names_at: dict[tuple[int, int], Name] = {}
         self._saved: Phrases | None = None
@@ -181,25 +179,27 @@ class Scanner(Pieces):
 
     def is_free(self, place: int) -> bool:
         """Whether it is a word that means nothing here."""
-        return self.kinds[place] == "word" and all(each.role in ("WORD", "SLIP") for each in self.words(place))
+        found = self.words(place) if self.kinds[place] == "word" else ()
+        return len(found) == 1 and found[0].role in ("WORD", "SLIP")
 
     def words(self, place: int) -> list[Token]:
         """The tokens that start here, other than names."""
-        if place not in self._words:
-            self._words[place] = self._scan(place)
-        return self._words[place]
+        if place in self._words:
+            return self._words[place]
+        found = self.phrases[place]
+        if "SHEET_STAT" in self.roles and self.kinds[place] == "word":
+            found = self._with_sheet_stat(place, found)
+        if "WEAPON" in self.roles and self._may_be_saved(place, found):
+            found = self._with_saved(place, found)
+        self._words[place] = found = found or self._by_shape(place)
+        return found
 
     def saved_weapons(self) -> tuple[str, ...]:
         return ()
 
-    def _scan(self, place: int) -> list[Token]:
-        kind, key, found = self.kinds[place], self.keys[place], self.phrases[place]
-        if "SHEET_STAT" in self.roles and kind == "word":
-            found = self._with_sheet_stat(place, found)
-        if "WEAPON" in self.roles and self._may_be_saved(place, found):
-            found = self._with_saved(place, found)
-        if found:
-            return found
+    def _by_shape(self, place: int) -> list[Token]:
+        """For a piece that opens no phrase."""
+        kind, key = self.kinds[place], self.keys[place]
         if kind == "word":
             return [self._free_word(place)]
         if kind == "quoted":  # which is free text, unless it can be someone's name
@@ -208,17 +208,21 @@ class Scanner(Pieces):
         shapes = _shapes(self.roles, kind, self._needs, self._senses[place + 1])
         return [Token(role, key, place, place + 1, doubt) for role, doubt in shapes]
 
-    def _find_phrase(self, place: int) -> None:
+    def _find_phrases(self) -> None:
         """The longest phrase wins, and reading never falls back to a shorter one."""
-        lexicon, key, end = self.table.lexicon, self.keys[place], place + 1
-        senses, last = lexicon.senses(key, self.roles), end
-        while key in lexicon.openings and self.kinds[end] not in ("signed", "dice", "end"):
-            key, end = f"{key} {self.keys[end]}", end + 1
-            if longer := lexicon.senses(key, self.roles):
-                senses, last = longer, end
-        if senses:
-            self._senses[place] = senses
-            self.phrases[place] = [Token(role, value, place, last, doubt) for role, value, doubt in senses]
+        lexicon, roles, kinds, keys = self.table.lexicon, self.roles, self.kinds, self.keys
+        for place in range(self.size):
+            if kinds[place] not in ("word", "mark"):
+                continue
+            key, end = keys[place], place + 1
+            senses, last = lexicon.senses(key, roles), end
+            while key in lexicon.openings and kinds[end] not in ("signed", "dice", "end"):
+                key, end = f"{key} {keys[end]}", end + 1
+                if longer := lexicon.senses(key, roles):
+                    senses, last = longer, end
+            self._senses[place], self.phrases[place] = senses, []
+            for role, value, doubt in senses:
+                self.phrases[place].append(Token(role, value, place, last, doubt))
 
     def _own(self, place: int, phrases: Phrases) -> tuple[Sequence[Sense], int]:
         """The longest of a campaign's own phrases that starts here, which may be plural, and its end."""

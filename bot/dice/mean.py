@@ -25,16 +25,19 @@ def quick_mean(node: Expression) -> Fraction | None:
 
 
 def _halves(node: Expression) -> int | None:
-    """Twice the mean of plain dice plus a number, as nearly all damage is. Whole numbers are far quicker to add."""
+    """Twice the mean of a plain sum, as nearly all damage is. Whole numbers are far quicker to add."""
     if isinstance(node, Number):
         return 2 * node.value
     if isinstance(node, Dice):
         return None if node.modifiers else node.count * (node.faces[0] + node.faces[-1])
     if isinstance(node, Wrapped):
         return _halves(node.inner) if node.before != "-" else None
-    (operator, operand), *more = node.rest
-    first, second = _halves(node.first), _halves(operand)
-    return None if more or operator != "+" or first is None or second is None else first + second
+    total = _halves(node.first)
+    for operator, operand in node.rest:
+        if total is None or operator not in "+-" or (more := _halves(operand)) is None:
+            return None
+        total += more if operator == "+" else -more
+    return total
 
 
 def _mean(node: Expression, budget: Budget) -> Fraction:

@@ -1,6 +1,6 @@
 """An attack's line, bound to the campaign: its targets, its attackers, and each of their swings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product, repeat
 
@@ -33,6 +33,7 @@ from grammar.prose import listed
 from grammar.refusal import Choice, Refusal
 from grammar.syntax import AttackLine, Name, Names
 from grammar.text import name_key
+from grammar.values import changed
 
 
 @dataclass(slots=True)
@@ -116,7 +117,7 @@ def bind_attack(context: Context, line: AttackLine, *, hypothetical: bool = Fals
             raise Refusal(fault, example="")
     by, versus = _in_full(context, line.attackers, attackers), line.targets and _in_full(context, line.targets, targets)
     if (swings, by, versus) != (line.swings, line.attackers, line.targets):
-        line = replace(line, swings=swings, attackers=by, targets=versus)
+        line = changed(line, swings=swings, attackers=by, targets=versus)
     remarks = remarks_on(context, swings, actions)
     remarks += unlimited_remarks(each.attack for each in actions[0].swings) if hypothetical else []
     return BoundAttack(line, actions, targets, entered, left_out, remarks)
@@ -232,9 +233,10 @@ def _unnamed_attacker(
     if not wanted and not line.swings[0].is_empty:
         return []
     fight, struck = context.draft.encounter, [each.id for each in targets]
-    armed = possible_holders(context, (), is_question=hypothetical)
+    armed: Iterable[Character] = context.draft.characters.values()
     for key in map(name_key, wanted):
         armed = [each for each in armed if key in each.sheet.by_key]
+    armed = possible_holders(context, armed, is_question=hypothetical)
     holders = [each for each in armed if each.id not in struck] or (armed if wanted else [])
     up = [each for each in holders if fight and each.id in fight.acting]
     found = up or (holders if wanted else [])

@@ -145,8 +145,9 @@ class Roster:
     def group(self, name: Name) -> list[Character] | None:
         """Who `all`, `party`, `all Goblin`, `goblins` or `Goblin 2-4` stands for; None if it is not of that kind."""
         key = name.key
-        if key in self.index or name.quoted:
-            return None
+        return None if key in self.index or name.quoted else self._group(key)
+
+    def _group(self, key: str) -> list[Character] | None:
         if found := _EXCEPT.fullmatch(key):
             return self._except(*found.groups())
         first, _, rest = key.partition(" ")

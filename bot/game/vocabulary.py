@@ -1,7 +1,7 @@
 """What a campaign adds to the language: its characters, and their weapons and stats."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Literal
 
@@ -9,6 +9,7 @@ from bot import bestiary
 from bot.formats.weapon_lines import ALWAYS_KEPT
 from bot.game.context import Context
 from bot.game.names import ARTICLE
+from bot.rules.attacks import Attack, Routine
 from bot.rules.characters import Character
 from bot.rulesets.vocabulary import lexicon_of
 from grammar.lexicon import KNOWN_STATS
@@ -79,9 +80,15 @@ class CampaignTable(Table):
                 each for name in targets if (each := roster.own() if name.key == "me" else roster.exactly(name.text))
             ]
             own = usual_attacker(context, struck, is_question=self._is_question)
-            holders = [own] if own else possible_holders(context, struck, is_question=self._is_question)
-        self._armed += (seen := [*filter(sees, holders)])
-        return tuple({saved.name: None for each in seen for saved in each.sheet.weapons + each.sheet.routines})
+            others = {**context.draft.characters}
+            for each in struck:
+                others.pop(each.id, None)
+            holders = [own] if own else possible_holders(context, others.values(), is_question=self._is_question)
+        self._armed += (seen := holders if roster.viewer.is_gm else [*filter(sees, holders)])
+        saved: dict[str, Attack | Routine] = {}
+        for each in seen:
+            saved |= each.sheet.by_key
+        return tuple([each.name for each in saved.values()])
 
     def usual_count(self, weapon: str) -> int:
         steps = (step for each in self._armed for routine in each.sheet.routines for step in routine.steps)
@@ -124,10 +131,9 @@ def usual_attacker(context: Context, targets: Sequence[Character], *, is_questio
     return own
 
 
-def possible_holders(context: Context, targets: Sequence[Character], *, is_question: bool) -> list[Character]:
+def possible_holders(context: Context, among: Iterable[Character], *, is_question: bool) -> list[Character]:
     """Whose saved weapons a line that names no attacker could mean."""
-    struck, permissions = [each.id for each in targets], context.permissions
-    armed = [each for each in context.draft.characters.values() if each.sheet.weapons and each.id not in struck]
+    armed, permissions = [each for each in among if each.sheet.weapons], context.permissions
     return (
         armed if permissions.is_gm else [*filter(context.viewer.sees if is_question else permissions.controls, armed)]
     )

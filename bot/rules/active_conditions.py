@@ -80,6 +80,12 @@ def active_conditions(ruleset: Ruleset, character: Character) -> ActiveCondition
     if len(_LATEST) >= _KEPT:
         _LATEST.clear()
         _WORDS.clear()
+    state = _worked_out(ruleset, character)
+    _LATEST[id(character)] = character, ruleset, state
+    return state
+
+
+def _worked_out(ruleset: Ruleset, character: Character) -> ActiveConditions:
     sheet = character.sheet
     if not (read := _WORDS.get(id(sheet))) or read[0] is not sheet or read[1] is not ruleset:
         read = _WORDS[id(sheet)] = sheet, ruleset, _sheet_words(ruleset, sheet)
@@ -90,7 +96,6 @@ def active_conditions(ruleset: Ruleset, character: Character) -> ActiveCondition
         names = (ruleset.feeds[ability].at_zero for ability, score in scores.items() if score < least)
         at_zero = tuple(Condition(name) for name in dict.fromkeys(names) if name and name not in state.gained)
         state = replace(_added_up(ruleset, character.conditions + at_zero, words), scores=scores, at_zero=at_zero)
-    _LATEST[id(character)] = character, ruleset, state
     return state
 
 

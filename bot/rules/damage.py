@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
+from itertools import repeat
 from typing import get_args
 
 from bot.rules import limits
@@ -14,11 +15,12 @@ from bot.rules.characters import Terms
 from bot.rules.conversion import flat_part, worth
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Sheet
-from grammar.dice_nodes import D20, Count, Dice, Expression, Wrapped, added_terms, dice_in
+from grammar.dice_nodes import D20, Count, Dice, Expression, Wrapped, added_terms, dice_in, extended
 from grammar.lexicon.weapons import ENERGIES
 from grammar.refusal import Refusal
 from grammar.rolls import parse_expression
 from grammar.text import name_key
+from grammar.values import changed
 
 _D20_MEAN = Fraction(21, 2)
 _PRECISION = 10**30
@@ -38,12 +40,13 @@ def make_damage(dice: Expression, mean: Mean, kind: DamageType | None = None, pe
 
 
 def with_added(damage: Damage, terms: Sequence[Expression], mean: Mean) -> Damage:
-    total, added, energies = damage.mean, damage.added, damage.energies
+    added, energies, (first, *others) = damage.added, damage.energies, terms
     for term in terms:
         text = str(term)
-        total, added = total + mean(term), added + (text if text[0] in "+-" else f"+{text}")
+        added += text if text[0] in "+-" else f"+{text}"
         energies += _energies(term, mean) if "[" in text else ()
-    return _within_limit(replace(damage, mean=total, added=added, energies=energies))
+    total = damage.mean + mean(extended(first, tuple(zip(repeat("+"), others))))
+    return _within_limit(changed(damage, mean=total, added=added, energies=energies))
 
 
 def _within_limit(damage: Damage) -> Damage:

@@ -9,24 +9,19 @@ from grammar.lexicon.weapons import ENERGIES, tags_in
 from grammar.prose import cited
 from grammar.refusal import Refusal, mend
 from grammar.rolls import parse_expression
-from grammar.scanner import Token
 from grammar.slots.reading import Misfit, Part, Parts, Reading
 from grammar.syntax import SNEAK_ATTACK
 
 AMOUNTS = ("loose", "damage", "sneak", "both")
+_FIGURES = ("LOOSE", "AMOUNT", "NUMBER", "SIGNED", "DICE", "BONUS")
 _BEFORE_A_NOUN = ("word", "quality", "in_totals", "energy")
 _RANKED = ("affliction", "weaken", "dc")
 _BEST_ENHANCEMENT = 5
 _SURE_COUNT = 4
 
 
-def _amount(part: Part) -> Token | None:
-    return part.token("LOOSE", "AMOUNT", "NUMBER", "SIGNED", "DICE", "BONUS") if part.kind in AMOUNTS else None
-
-
 def _text(part: Part | None) -> str:
-    token = part and _amount(part)
-    return str(token.value) if token else ""
+    return part.get(*_FIGURES) or "" if part and part.kind in AMOUNTS else ""
 
 
 def is_unsigned(part: Part) -> bool:
@@ -161,7 +156,7 @@ class Amounts:
         unsigned = [index for index in own if is_unsigned(parts[index]) and self._parts.kind(index - 1) != "and"]
         is_replaced = bool(first) or any(part.kind == "enhancement" for part in parts[:place])
         lone = _text(parts[first[0]]).replace(" ", "") if first and first == own else ""
-        if re.fullmatch(r"-[0-9]+|\+[0-5]", lone) and self._opens_a_weapon(first[0]):
+        if lone and re.fullmatch(r"-[0-9]+|\+[0-5]", lone) and self._opens_a_weapon(first[0]):
             raise self._bonus_or_damage(parts[first[0]], weapon)
         if first and not any(_is_flat(_text(parts[index])) or is_unsigned(parts[index]) for index in first):
             is_replaced = self._reading.either(False, True)  # "+2d6 sword" looks as if it adds
@@ -254,7 +249,7 @@ class Amounts:
 
     def _expression(self, index: int) -> Expression:
         part = self._parts[index]
-        token = _amount(part)
+        token = part.token(*_FIGURES)
         assert token
         if part.kind == "both" and "d" in token.value:
             raise Misfit()

@@ -312,10 +312,12 @@ class SwingSlots:
 
     def _check_not_restated(self, name: str, times: int, index: int) -> None:
         """In `power attack 3 +3 damage`, the number may only say again what the maneuver gives."""
-        following, maneuver = self._parts.at(index + 1), self._reading.system.maneuvers[name]
-        figures = {"adjustment": maneuver.figures, "damage": maneuver.damage}.get(self._parts.kind(index + 1), ())
-        text = (following and following.get("SIGNED", "BONUS", "AMOUNT")) or ""
-        if following and text[1:].isdigit() and any(int(text[1:]) == each * times for each in figures):
+        if self._parts.kind(index + 1) not in ("adjustment", "damage"):
+            return
+        following, maneuver = self._parts[index + 1], self._reading.system.maneuvers[name]
+        figures = maneuver.damage if following.kind == "damage" else maneuver.figures
+        text = following.get("SIGNED", "BONUS", "AMOUNT") or ""
+        if text[1:].isdigit() and any(int(text[1:]) == each * times for each in figures):
             at = following.at
             choices = [Choice("Count it once", at.removed()), mend(at, f", {at.text}", "It is more")]
             raise Refusal(f"“{name}” has {cited(at.text)} in it already. Is that more?", at=at, choices=choices)

@@ -63,6 +63,15 @@ def test_any_finite_pool_matches_brute_force(text):
     assert_matches_brute_force(expression)
 
 
+@pytest.mark.parametrize(
+    "text", ["2d4+1", "1d4-1d6-2+1d3", "3-(1d4+2)", "-1d4+5", "2dF+1d4[fire]", "1d4*3+1", "1+1d4/2"]
+)
+def test_the_quick_mean_of_a_sum_is_the_true_one(text):
+    expression = parse_expression(text)
+    exact = sum(total * chance for total, chance in brute_force(expression).items())
+    assert quick_mean(expression) == (None if "/" in text else exact)
+
+
 @pytest.mark.parametrize("text", ["4d6kh3", "1d6/2", "1d6*1d4-2d3", "(1d6-4)/1d3", "-1d4*3", "4d4dl1dh1", "4d4kh3cs>2"])
 def test_arithmetic_matches_brute_force(text):
     assert_matches_brute_force(parse_expression(text))
