@@ -120,7 +120,7 @@ async def attack(context: Context, line: AttackLine) -> Reply:
     result = ActionResult(
         ruleset,
         resolution.results,
-        resolution.cast,
+        draft.characters,
         context.caller.id,
         note=line.note,
         remarks=remarks,

@@ -36,10 +36,16 @@ def _suggest(context: Context, expected: Expectation) -> Iterable[str]:
     return [word for word, role in words.items() if not expected.last(role, "VS" * (word == "on"))]
 
 
+def _rule_for(context: Context, text: str) -> str:
+    if not context.ruleset.spells:  # whatever the line says
+        raise Refusal(f"{context.ruleset.title} has no spells. /attack and /condition add play a power.", example="")
+    return "cast"
+
+
 @Command(
     "cast",
     "Cast a spell: a buff, a cure or an attack",
-    "cast",
+    _rule_for,
     (
         "bless on Knight",
         "cure light wounds level 3 on Knight",

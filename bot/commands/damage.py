@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
 
 from bot.game.catalog import Command
 from bot.game.context import Context
@@ -34,7 +33,11 @@ def record_states(context: Context, change: StateChange, *, exposes: bool = Fals
     """Save the characters, and show how they now stand. `exposes` says that the line holds their numbers."""
     context.draft.put_all(change.characters)
     ruleset, before = context.ruleset, context.draft.before.characters
-    render = partial(state_reply, ruleset, change, before)
+
+    def render(viewer: Viewer) -> Reply:
+        now = [context.draft.characters[each.id] for each in change.characters]  # a hold may have lapsed
+        return state_reply(ruleset, change._replace(characters=now), before, viewer)
+
     reply = render(GM_VIEW)
     # The log tells everyone the deed, and keeps what it came to with the numbers.
     figures = reply.title.removeprefix(reply.summary).removeprefix(":").strip() if not change.gives else ""

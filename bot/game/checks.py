@@ -13,14 +13,14 @@ from bot.replies.text import duration
 from bot.rules import limits
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character
-from bot.rules.checks import Rolled, Roller, fails_unrolled, is_save, is_untrained, roll_called, skill_of
+from bot.rules.checks import Rolled, Roller, fails_unrolled, is_save, roll_called
 from bot.rules.conditions import after_action, first_borne, step_down, step_up
 from bot.rules.marks import after_rolling
 from bot.rules.pending import CalledCheck, Moment
 from bot.rules.protections import immunity
 from bot.rules.results import inflicted as with_inflicted
 from bot.rules.ruleset import NamedCheck
-from bot.rules.stats import SAVES, stat_title, stat_value, stated_or_ability
+from bot.rules.stats import SAVES, is_untrained, skill_of, stat_title, stat_value, stated_or_ability
 from bot.rules.turns import caught_up
 from grammar.lexicon import COMMON_STATS, KNOWN_STATS, spellings
 from grammar.near_misses import near_misses

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from bot.game.context import Context
 from bot.game.draft import Draft
@@ -10,12 +11,13 @@ from bot.game.open_rolls import drop_spoiled_chances
 from bot.game.undoing import patch_back
 from bot.replies.reply import Button, ButtonKind, Reply
 from bot.replies.rolls import secret_roll_stub
-from bot.replies.text import clipped
+from bot.replies.text import clipped, small
 from bot.replies.viewer import GM_VIEW, OFFSTAGE, TABLE, Viewer
 from bot.rules.characters import Character
 from bot.rules.ties import lapsed
 from bot.storage.codec import to_text
 from bot.storage.entries import Entry, LogText, Undo
+from grammar.prose import listed
 
 _SUMMARY_SIZE, _DETAILS_SIZE = 400, 16_000
 Render = Callable[[Viewer], Reply]
@@ -78,11 +80,11 @@ def record(
     the caller is answered in private, and the table is told apart unless `announce` is off. A line
     that hides a character always exposes it.
     """
-    _release_holds(context)
+    freed = _release_holds(context)
     hidden = newly_hidden(context.draft)
     take_charge(context, hidden)
     exposes = [*exposes, *hidden]
-    view = render if callable(render) else lambda viewer: render
+    view = partial(_rendered, render, freed)
     full, involved = view(GM_VIEW.among(context.draft.characters)), [*about, *shown, *exposes]
     public = None if all(map(TABLE.sees, involved)) and not secret else view(TABLE.among(context.draft.characters))
     summary, cover = (clipped(each.summary or each.title, _SUMMARY_SIZE) for each in (full, public or full))
@@ -117,15 +119,24 @@ def record(
     return replace(full if context.viewer.is_gm else public, private=True, pings=(), owing=(), announcement=told)
 
 
-def _release_holds(context: Context) -> None:
-    """Any command may leave a holder unable to act, or free the one it held."""
-    draft = context.draft
+def _rendered(render: Render | Reply, freed: Sequence[str], viewer: Viewer) -> Reply:
+    reply = render(viewer) if callable(render) else render
+    return replace(reply, lines=[*reply.lines, small(" ".join(freed))]) if freed else reply
+
+
+def _release_holds(context: Context) -> list[str]:
+    """Any command may leave a holder unable to act, or free the one it held. Returns what all may be told of that."""
+    draft, told = context.draft, list[str]()
     earlier = filter(None, map(draft.before.characters.get, draft.touched))
     tied_to = {each.other for character in earlier for each in character.conditions if each.other is not None}
     for key in tied_to.union(draft.touched):
         if (holder := draft.characters.get(key)) and holder.conditions:
             for each in lapsed(context.ruleset, holder, draft.characters):
+                had, has = ({borne.name for borne in one.conditions} for one in (draft.characters[each.id], each))
+                if had - has and TABLE.knows(each):
+                    told.append(f"{each.name} is no longer {listed(sorted(had - has))}.")
                 draft.put(each)
+    return told
 
 
 def _turns_ended(draft: Draft) -> tuple[int, ...]:

@@ -15,9 +15,9 @@ from bot.replies.viewer import Viewer
 from bot.replies.weapons import attack_figures, conversion_remark, reach_remark, touch_remark
 from bot.replies.working import missing_remark
 from bot.rules.active_conditions import active_conditions, has_fallen
-from bot.rules.attempts import AttackResult
+from bot.rules.attempts import OWN_BONUS, AttackResult
 from bot.rules.characters import Character, Condition
-from bot.rules.checks import DEGREE
+from bot.rules.checks import DEGREE, stat_check
 from bot.rules.effects import Effect
 from bot.rules.hits import AFFECTED, PENDING, EffectStep
 from bot.rules.maneuvers import used
@@ -53,7 +53,7 @@ def attack_reply(result: ActionResult, viewer: Viewer) -> Reply:
 
 def _figures(result: ActionResult, viewer: Viewer) -> list[Line]:
     """Those of each kind of swing, under its name."""
-    shown = [each for each in result.strikes if result.is_open(each.attacker, viewer)]
+    shown = [each for each in result.strikes if result.is_open(_source(result, each), viewer)]
     kinds = list({each.attempt.attack: each for each in reversed(shown)}.values())[::-1] if shown[1:] else shown
     lines: list[Line] = []
     for each in [each for each in kinds if not _is_only_a_buff(each)][:6]:
@@ -63,6 +63,11 @@ def _figures(result: ActionResult, viewer: Viewer) -> list[Line]:
     if not shown and (damage := result.strikes[0].hit.damage) and damage.type:
         lines.append([f"Damage: {damage.type}"])
     return lines
+
+
+def _source(result: ActionResult, strike: AttackResult) -> Character | None:
+    """Whose numbers a strike shows. A slam's recoil has no attacker, and is worked out from its target's."""
+    return strike.attacker or (strike.target if result.attackers else None)
 
 
 def _as_it_counted(strike: AttackResult, among: Sequence[AttackResult], viewer: Viewer) -> AttackAttempt:
@@ -194,6 +199,15 @@ def _unplayed_losses(ruleset: Ruleset, hit: Hit) -> list[str]:
     return [f"These rules have no {name}, so that is left to the GM." for name in names]
 
 
+def _attackers_stats(strike: AttackResult) -> set[str]:
+    """Those that a maneuver takes from its attacker's sheet, because the line gives no figure in their place."""
+    swing = strike.attempt
+    has_rank = swing.attack.effects or swing.rank is not None
+    rolled = (each for each in strike.hit.effects if isinstance(each, Effect) and each.stat)
+    stats = {each.rank_from if each.rank_from and not has_rank else each.opposed_by for each in rolled}
+    return set() if OWN_BONUS in dict(swing.given) else stats - {"", "rank"}
+
+
 def remarks(result: ActionResult, viewer: Viewer) -> list[Line]:
     """How the figures were read."""
     ruleset, told = result.ruleset, list[str]()
@@ -204,6 +218,11 @@ def remarks(result: ActionResult, viewer: Viewer) -> list[Line]:
         told += [text for each in seen for text in touch_remark(each.attempt, each.target)]
         told += [text for each in seen for text in _unplayed_losses(ruleset, each.hit)]
     lacking: dict[str, dict[str, None]] = {}
+    for strike in result.strikes if result.is_declared else ():
+        if strike.attacker and strike.resistance and result.is_open(strike.attacker, viewer):
+            for stat in _attackers_stats(strike):
+                if stat_check(ruleset, strike.attacker, stat, None).missing:
+                    lacking.setdefault(stat, {})[strike.attacker.name] = None
     for strike in seen:
         for roll in strike.resistance.rolls if strike.resistance else ():
             if roll.check.missing:

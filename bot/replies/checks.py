@@ -176,11 +176,12 @@ def _roll_lines(ruleset: Ruleset, results: Sequence[CheckResult], caller: int, v
 
 
 def _remarks(results: Sequence[CheckResult], viewer: Viewer) -> list[Line]:
-    lacking: dict[str, list[str]] = {}
+    lacking: dict[tuple[str, int], list[str]] = {}
     for each in results:
         if each.roll and each.roll.check.missing and viewer.sees(each.character):
-            lacking.setdefault(each.roll.check.stat, []).append(each.character.name)
-    return [[italic(missing_remark(stat, names))] for stat, names in lacking.items()]
+            typed = dict(each.roll.check.terms).get("modifier", 0)
+            lacking.setdefault((each.roll.check.stat, typed), []).append(each.character.name)
+    return [[italic(missing_remark(stat, names, typed))] for (stat, typed), names in lacking.items()]
 
 
 def _data(result: CheckResult) -> dict[str, Any]:

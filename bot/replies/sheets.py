@@ -159,6 +159,7 @@ def _value(ruleset: Ruleset, sheet: Sheet, stat: str) -> str:
     if bypass := sheet.bypass_of(stat):
         return f"{value}/{bypass}"
     is_a_count = stat in (*KNOWN_STATS, *_PLAIN) or stat.split()[-1] in spellings("CLASS")
+    is_a_count |= stat in ruleset.traits and ruleset.traits[stat].ranked
     return f"{value:+}" if stat in _BONUSES or not is_a_count else str(value)
 
 

@@ -56,6 +56,7 @@ def threshold_words(roll: Rolled) -> str:
     return f"beats {threshold} by {margin}" if margin else f"reaches {threshold}"
 
 
-def missing_remark(stat: str, names: Sequence[str]) -> str:
+def missing_remark(stat: str, names: Sequence[str], typed: int = 0) -> str:
     has, sheet = ("have", "their sheets") if names[1:] else ("has", "its sheet")
-    return f"{name_list(names)} {has} no {stat_title(stat)} on {sheet}, so it counts as +0."
+    result = f"the {typed:+} in the line is the whole bonus" if typed else "it counts as +0"
+    return f"{name_list(names)} {has} no {stat_title(stat)} on {sheet}, so {result}."

@@ -237,10 +237,10 @@ def resolve_attempt(
         stopped = HitResult(hit, target, met, RESISTED, None)
         return AttackResult(attempt, attacker, target, hit, aim, chances, stopped, against_sr=against_sr)
     maneuvers = used(ruleset, made.maneuvers)
-    may_be_critical = not (maneuvers and any(each.alone for _, _, each in maneuvers))
-    if aim and may_be_critical and (spared_by := immunity(ruleset, target, {"critical"})):
+    is_a_blow = not (maneuvers and any(each.alone for _, _, each in maneuvers))
+    if aim and is_a_blow and (spared_by := immunity(ruleset, target, {"critical"})):
         idle |= {"critical": spared_by} if aim.roll.threatens else {}
-    elif aim and may_be_critical:
+    elif aim and is_a_blow:
         if ruleset.attacks.threats == "confirmed" and aim.roll.threatens and not made.critical:
             aim = aim._replace(confirm=roller.roll(aim.roll.check._replace(role="confirm", threat=21)))
         if _is_critical(ruleset, made, me, foe, aim):
@@ -255,7 +255,7 @@ def resolve_attempt(
             replace(each, failure=each.failure[:reached]) if isinstance(each, Effect) else each for each in hit.effects
         )
         hit = replace(hit, effects=tuple(effects))
-    elif aim and aim.roll.grade > 1 and made.attack.multiattack:
+    elif aim and is_a_blow and aim.roll.grade > 1 and made.attack.multiattack:
         hit = replace(hit, multiattack_bonus=ruleset.attacks.multiattack[aim.roll.grade - 2])
     if (damage := made.attack.damage) and is_rolled(ruleset, damage):
         times = critical_times(ruleset, made.attack) if hit.critical else 1

@@ -10,10 +10,9 @@ from bot.rules.active_conditions import Given
 from bot.rules.characters import Character, Terms
 from bot.rules.modifiers import NO_TAGS, sum_of
 from bot.rules.pending import CalledCheck, Die
-from bot.rules.protections import immunity
 from bot.rules.ruleset import UNTYPED, Naturals, Ruleset
 from bot.rules.sheets import short_name
-from bot.rules.stats import hit_penalty, stat_terms, stat_title, stat_value
+from bot.rules.stats import hit_penalty, is_untrained, skill_of, stat_terms, stat_title, stat_value
 from grammar.dice_nodes import Expression
 from grammar.lexicon import keys
 
@@ -117,18 +116,6 @@ def degrees(margin: int) -> int:
 
 def is_save(ruleset: Ruleset, stat: str) -> bool:
     return stat == "toughness" or stat in ruleset.checks.saves
-
-
-def skill_of(ruleset: Ruleset, stat: str) -> str:
-    """Knowledge, for knowledge arcana."""
-    first = stat.partition(" ")[0]
-    return first if first in ruleset.checks.trained else stat
-
-
-def is_untrained(ruleset: Ruleset, character: Character, stat: str) -> bool:
-    """Whether it lacks a skill that needs training."""
-    lacks = skill_of(ruleset, stat) in ruleset.checks.trained and stat not in character.sheet.stats
-    return lacks and not immunity(ruleset, character, {"untrained"})
 
 
 def fails_unrolled(ruleset: Ruleset, character: Character, task: CalledCheck) -> bool:

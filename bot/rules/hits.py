@@ -30,7 +30,7 @@ from bot.rules.protections import (
 from bot.rules.results import Change, afflicted, changed_by, effect_tags, weakened, with_second_save
 from bot.rules.ruleset import UNHARMED, UNTYPED, Ruleset
 from bot.rules.spell_effects import bestowed, too_mighty, with_lingering
-from bot.rules.stats import hit_penalty, thresholds, toughness_terms
+from bot.rules.stats import hit_penalty, thresholds, toughness_terms, usable
 
 RESISTED, AFFECTED, PENDING = "resisted", "affected", "pending"
 HELPS = "helps"  # a hit in a team attack that is not the one resisted
@@ -357,9 +357,10 @@ class _Resisting:
             Check(stat, dict(self.hit.opposing).get(stat, ()), naturals=self.ruleset.checks.naturals)
             if stat == effect.given
             else stat_check(self.ruleset, self._exposed, stat, None, tags=tags, given=self.given)
-            for stat in (effect.stat, *effect.or_stats)
+            for stat in usable(self.ruleset, self.target, (effect.stat, *effect.or_stats))
         )
         check = max(checks, key=lambda each: each.modifier)
+        check = check._replace(naturals="none") if effect.opposed_by else check  # the higher total wins
         opposing, dc = self._opposed(effect, check) if effect.opposed_by else ((), self._dc(effect))
         width = 1 if effect.kind == "weaken" else DEGREE
         cuts = tuple(dc - width * degree for degree in reversed(range(most)))

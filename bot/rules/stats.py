@@ -1,6 +1,6 @@
 """A character's numbers as they stand now, with each modifier named."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from typing import get_args
 
 from bot.rules.active_conditions import ActiveConditions, Given, active_conditions
@@ -15,6 +15,7 @@ from bot.rules.conversion import (
     toughness_in,
 )
 from bot.rules.modifiers import NO_TAGS, modifier_terms, sum_of
+from bot.rules.protections import immunity
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Reach, Sheet, short_name
 from grammar.lexicon import keys
@@ -50,6 +51,23 @@ def stated_or_ability(ruleset: Ruleset, sheet: Sheet, stat: str) -> tuple[str, i
     return stat_title(stat), more
 
 
+def skill_of(ruleset: Ruleset, stat: str) -> str:
+    """Knowledge, for knowledge arcana."""
+    first = stat.partition(" ")[0]
+    return first if first in ruleset.checks.trained else stat
+
+
+def is_untrained(ruleset: Ruleset, character: Character, stat: str) -> bool:
+    """Whether it lacks a skill that needs training."""
+    lacks = skill_of(ruleset, stat) in ruleset.checks.trained and stat not in character.sheet.stats
+    return lacks and not immunity(ruleset, character, {"untrained"})
+
+
+def usable(ruleset: Ruleset, character: Character, stats: Sequence[str]) -> Sequence[str]:
+    """Of a choice of stats, those that it needs no more training for, if there are any."""
+    return [each for each in stats if not is_untrained(ruleset, character, each)] or stats
+
+
 def stat_terms(
     ruleset: Ruleset,
     character: Character,
@@ -81,7 +99,8 @@ def _total(
         held = _held_weapon(character.sheet)
         tags = {"close", *(held.tags if held else ())}
     for part, times in total.parts.items():
-        best = max((_part(ruleset, character, each, tags) for each in part.split(" or ")), key=sum_of)
+        choice = usable(ruleset, character, part.split(" or "))
+        best = max((_part(ruleset, character, each, tags) for each in choice), key=sum_of)
         terms += tuple((name, value * times) for name, value in best[stated is not None :] if value)
     general = () if "attack" in total.parts else [each for each in also if each != "skills"]
     given = [*extra, *((each.when[0] if each.when else stat, each) for each in total.modifiers)]

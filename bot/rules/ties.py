@@ -75,7 +75,10 @@ def tied(
 
 
 def _released(ruleset: Ruleset, character: Character, other: int) -> Character:
-    return character.without(lambda each: each.other == other and is_hold(ruleset, each))
+    """With no hold that is tied to the other, one that was given by hand ends."""
+    holds = [each for each in character.conditions if is_hold(ruleset, each)]
+    whose = other if any(each.other == other for each in holds) else None
+    return character.without(lambda each: each in holds and each.other == whose)
 
 
 def _loosened(

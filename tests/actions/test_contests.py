@@ -179,7 +179,8 @@ async def test_a_hidden_foes_totals_stay_hidden(table):
 async def test_a_pin_ends_when_the_pinner_escapes_or_lets_go(table, line):
     await table.play("attack Hild grapples Orm nat 15 rolled 15/5\nattack Hild grapples Orm rolled 15/5")
     pinned = await table.state()
-    assert "pinned" not in (await table.play(line)).text.replace("who was pinned", "")
+    told = (await table.play(line)).text.replace("Orm is no longer grappling and pinned.", "")
+    assert "pinned" not in told.replace("who was pinned", "")
     assert await conditions(table, "Hild", "Orm") == [[], []]
     await table.play("undo")
     assert await table.state() == pinned

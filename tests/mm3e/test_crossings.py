@@ -1,0 +1,84 @@
+"""Where two rules meet."""
+
+import pytest
+
+from tests.support.table import GM
+
+HULK = "character add Hulk str 12 fgt 8 toughness 12 dodge 6 parry 8 will 5 hero 1"
+GRAB = "attack Hulk grabs Ace autohit rolled 12"
+
+
+async def test_a_natural_20_does_not_win_a_contest_with_the_lower_total(fight):
+    await fight.play(f"{HULK}\ncharacter edit Ace athletics 6")
+    assert (await fight.attack("Hulk trips Ace autohit rolled 15/20"))["outcome"] == "affected"  # 27 against 26
+
+
+@pytest.mark.parametrize(("skills", "bonus"), [("", 1), ("acrobatics 4", 4), ("jack-of-all-trades", 6)])
+async def test_acrobatics_counts_in_a_maneuver_only_for_the_trained(fight, skills, bonus):
+    await fight.play(f"{HULK}\ncharacter edit Ace str 1 agl 6 awe 1 {skills}")
+    assert (await fight.attack("Hulk trips Ace autohit rolled 1/15"))["total"] == 15 + bonus
+    assert (await fight.attack("agile feint by Hulk vs Ace rolled 1/15"))["total"] == 15 + bonus
+    await fight.play(GRAB)
+    assert f"= {10 + bonus} vs DC 22" in (await fight.play("action Ace: escape rolled 10")).text
+
+
+@pytest.mark.parametrize("line", ["action Ace: escape Hulk rolled 20", "action Hulk: release Ace"])
+async def test_a_grab_that_was_given_by_hand_ends_as_any_other(fight, line):
+    await fight.play(f"{HULK}\ncharacter edit Ace athletics 9\ncondition add Ace: grabbed\ncondition add Hulk: holding")
+    await fight.play(line)
+    assert await fight.conditions("Ace") == await fight.conditions("Hulk") == set()
+
+
+@pytest.mark.parametrize(
+    "line", ["attack affliction 8 will vs Hulk rolled 5", "condition add Hulk: stunned", "mark Hulk incapacitated"]
+)
+async def test_a_reply_tells_of_the_hold_that_it_ends(fight, line):
+    await fight.play(f"{HULK}\n{GRAB}")
+    text = (await fight.play(line)).text
+    assert "Ace is no longer grabbed." in text
+    assert "also: holding" not in text
+
+
+async def test_a_reroll_says_that_it_brings_back_no_hold(fight):
+    await fight.play(f"{HULK}\n{GRAB}\nattack affliction 8 will vs Hulk rolled 5")
+    assert "Hulk is no longer holding." in (await fight.play("reroll Hulk rolled 9")).text
+
+
+async def test_multiattack_adds_nothing_to_a_maneuver(fight):
+    await fight.play("weapon add Slab: darts: Ranged Multiattack Damage 6 hit +12")
+    assert (await fight.attack("darts grab by Slab vs Ace nat 19 rolled 20"))["dc"] == 16
+    assert "Multiattack adds" not in (await fight.play("attack darts disarm by Slab vs Ace nat 19")).text
+
+
+async def test_a_hidden_slammers_recoil_keeps_its_rank_secret(fight):
+    await fight.play(f"campaign gm me\n{HULK} hidden", GM, manager=True)
+    reply = await fight.play("attack 9 slam attack hit +30 by Hulk vs Ace", GM, dice=(10, 10, 10))
+    assert "rank 5" in reply.text
+    assert "rank" not in reply.announcement.text
+
+
+@pytest.mark.parametrize(
+    ("line", "remark"),
+    [
+        ("attack Ace grabs Slab autohit", "Ace has no Str on its sheet, so it counts as +0."),
+        ("attack Ace disarms Slab autohit", "Ace and Slab have no Str on their sheets"),
+        ("action Ace: feint Slab", "Ace has no Deception on its sheet"),
+        ("check Slab: stealth +14", "Slab has no Stealth on its sheet, so the +14 in the line is the whole bonus."),
+    ],
+)
+async def test_a_missing_stat_is_told(fight, line, remark):
+    assert remark in (await fight.play(line)).text
+
+
+@pytest.mark.parametrize("line", ["attack 6 grab by Ace vs Slab autohit", "action Ace: feint Slab own bonus +5"])
+async def test_a_stat_that_the_line_replaces_is_not_missed(fight, line):
+    assert "Ace has no" not in (await fight.play(line)).text
+
+
+async def test_a_rank_has_no_sign(fight):
+    await fight.play("character edit Ace evasion 2 luck 1")
+    assert "Evasion 2 · Luck 1" in (await fight.play("status Ace")).text
+
+
+async def test_any_cast_is_told_that_there_are_no_spells(fight):
+    assert "has no spells" in await fight.refusal("cast blah blah 33 xx")
