@@ -27,6 +27,7 @@ from bot.rules.attacks import Attack, Damage
 from bot.rules.attempts import AttackResult
 from bot.rules.characters import Character
 from bot.rules.checks import Roller
+from bot.rules.effects import Effect
 from bot.rules.hits import resist
 from bot.rules.pending import AttackAttempt, CalledCheck, Hit, Moment, PendingRoll, Recovery
 from bot.rules.recovery import recovery_check
@@ -145,7 +146,7 @@ def roll_owed(context: Context, batch: Sequence[PendingRoll], entered: Entered) 
     check_dice_fit(entered, len(task.effects) + len(task.opposing) if isinstance(task, Hit) else 1)
     draft.set_owed(each for each in draft.open_rolls.owed if each not in batch)
     context.answering = batch[0].batch
-    roller, exposes = context.roller(entered), [target] * entered.resists
+    roller, exposes = context.roller(_in_a_contest(context, batch[0], entered)), [target] * entered.resists
     if active_conditions(context.ruleset, target).dead:
         return _nothing_to_roll(context, target, "are dead")
     if isinstance(task, Hit):
@@ -158,6 +159,18 @@ def roll_owed(context: Context, batch: Sequence[PendingRoll], entered: Entered) 
     if not results:
         return _nothing_to_roll(context, target, "have recovered already")
     return record_checks(context, results, exposes=exposes)
+
+
+def _in_a_contest(context: Context, owed: PendingRoll, entered: Entered) -> Entered:
+    """The attacker's die comes first, but a lone one is the target's."""
+    first = owed.task.effects[0] if isinstance(owed.task, Hit) else None
+    if not (entered.faces and isinstance(first, Effect) and first.opposed_by):
+        return entered
+    if not entered.faces[1:] and entered.total is None:
+        return entered._replace(faces=(0, *entered.faces))
+    if attacker := context.draft.characters.get(owed.attacker or 0):
+        context.permissions.require_control([attacker], "enter its die")
+    return entered
 
 
 def _nothing_to_roll(context: Context, target: Character, deed: str) -> Reply:

@@ -81,7 +81,7 @@ def _event_words(ruleset: Ruleset, event: Event, viewer: Viewer) -> str:
         case CheckOwed():
             task = event.task
             what = f"a check to throw off {task.condition}" if isinstance(task, Recovery) else f"a {SECOND_SAVE}"
-            return f"have {what}. The owner or the GM rolls with /save."
+            return f"{'are struck again' if event.is_struck else f'have {what}'}. The owner or the GM rolls with /save."
         case SavedAgain():
             return _second_save_words(ruleset, event.result, viewer)
     working = f": {recovery_working(ruleset, event, viewer)}" if viewer.sees(event.before) else ""

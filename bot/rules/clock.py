@@ -71,6 +71,7 @@ class Struck(NamedTuple):
 class CheckOwed(NamedTuple):
     character: Character
     task: Recovery | Hit
+    is_struck: bool = False  # by an effect that strikes again
 
 
 class SavedAgain(NamedTuple):
@@ -290,9 +291,8 @@ class Clock:
             waits = self._waits(target)
             result = resolve_attempt(self.ruleset, swing, None, target, self._roller, self.now, wait=waits)
             self.cast[key], waiting = result.after, result.resistance and result.resistance.waiting
-            self.events.append(
-                CheckOwed(target, replace(waiting, secret=secret)) if waiting else Struck(target, result, secret)
-            )
+            owed = waiting and CheckOwed(target, replace(waiting, secret=secret), is_struck=True)
+            self.events.append(owed or Struck(target, result, secret))
 
     def _lift_with_fight(self, key: int) -> None:
         """What waits for a turn that will not come goes too, unless it is damage."""

@@ -16,7 +16,7 @@ class Entered(NamedTuple):
 
     hit: int | None = None
     confirm: int | None = None
-    faces: tuple[int, ...] = ()  # of the dice that resist, in order
+    faces: tuple[int, ...] = ()  # of the dice that resist, in order; 0 leaves one to be rolled
     total: int | None = None  # of the deciding die
 
     @property
@@ -61,5 +61,5 @@ class TableRoller:
             return Die(total=left.total, entered=True)
         if role in ("save", "deciding") and left.faces:
             self.unused = left._replace(faces=left.faces[1:])
-            return Die(left.faces[0], entered=True)
+            return Die(left.faces[0], entered=True) if left.faces[0] else None
         return None

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.table import GM
+from tests.support.table import GM, OWNER
 
 HULK = "character add Hulk str 12 fgt 8 toughness 12 dodge 6 parry 8 will 5 hero 1"
 GRAB = "attack Hulk grabs Ace autohit rolled 12"
@@ -82,3 +82,23 @@ async def test_a_rank_has_no_sign(fight):
 
 async def test_any_cast_is_told_that_there_are_no_spells(fight):
     assert "has no spells" in await fight.refusal("cast blah blah 33 xx")
+
+
+async def saves_wait(fight):
+    await fight.play(f"campaign gm me\ncampaign rule saves player\n{HULK}", GM, manager=True)
+    await fight.play(f"character edit Ace owner {OWNER}", GM)
+
+
+async def test_a_players_die_in_a_waiting_contest_is_their_own(fight):
+    await saves_wait(fight)
+    await fight.play("attack Hulk trips Ace autohit", GM)
+    assert "Hulk is not yours" in await fight.refusal("save rolled 1/20", OWNER)
+    text = (await fight.play("save rolled 3", OWNER, dice=[18])).text
+    assert "Hulk rolls: d20 (18)" in text
+    assert "Ace rolls: d20 (3, entered" in text
+
+
+async def test_a_waiting_secondary_effect_is_no_poison(fight):
+    await saves_wait(fight)
+    await fight.play("initiative start Hulk 20, Ace 10\nattack 5 secondary effect by Hulk vs Ace rolled 20", GM)
+    assert "Ace is struck again." in (await fight.play("next\nnext\nnext", GM)).text
