@@ -154,7 +154,7 @@ def _with_its_purpose(context: Context, after: list[Character], line: ActionLine
     if line.with_a_point and not rule.costs_a_point:
         after = [without_condition(ruleset, each, rule.gives) for each in after]
         told[0] = _cancelled(ruleset)[rule.gives]
-    if name := _bonus_for(rule, line):
+    if name := _bonus_for(rule, line, after):
         bonus = by_the_rules(ruleset, name, context.draft.now)
         after = [gaining(ruleset, each, replace(bonus, only=_power_named(each, line))) for each in after]
         told.insert(0, ruleset.rules[name].meaning)
@@ -175,8 +175,9 @@ async def _with_a_target(context: Context, characters: Sequence[Character], line
         raise
 
 
-def _bonus_for(rule: ActionRule, line: ActionLine) -> str:
-    words = line.purpose.key.replace(",", " ").split()
+def _bonus_for(rule: ActionRule, line: ActionLine, characters: Sequence[Character]) -> str:
+    named = {word for each in characters for word in _power_named(each, line).split() if word.isalpha()}
+    words = {*line.purpose.key.replace(",", " ").split()} - named  # a speed punch is no speed
     return next((condition for word, condition in (rule.purposes or {}).items() if word in words), "")
 
 

@@ -102,3 +102,11 @@ async def test_a_waiting_secondary_effect_is_no_poison(fight):
     await saves_wait(fight)
     await fight.play("initiative start Hulk 20, Ace 10\nattack 5 secondary effect by Hulk vs Ace rolled 20", GM)
     assert "Ace is struck again." in (await fight.play("next\nnext\nnext", GM)).text
+
+
+@pytest.mark.parametrize(
+    ("purpose", "dc"), [("+1 speed", 21), ("+1 rank of speed", 21), ("+1 rank on speed punch", 22)]
+)
+async def test_effort_for_speed_adds_no_damage(fight, purpose, dc):
+    await fight.play(f'weapon add Ace: "speed punch" 6\nexert Ace {purpose}')
+    assert (await fight.attack("speed punch by Ace vs Slab"))["dc"] == dc
