@@ -145,7 +145,7 @@ class AttackLine:
     paired: bool = False  # each swing is by the attacker in its place, as in "ray by Ann and punch by Bo"
     theirs: str = ""  # the target's power, condition or object that it is aimed at
     given: Terms = ()  # figures that are on no sheet, such as that object's Toughness
-    may_be_own_die: bool = field(default=False, compare=False)  # `faces` is worded as the attack die might be
+    may_be_own_die: bool = field(default=False, compare=False)  # an entered roll is worded as the roll to hit might be
 
 
 @immutable

@@ -128,11 +128,19 @@ def _entered(ruleset: Ruleset, line: AttackLine, first: AttackAttempt) -> Entere
     settings, face, faces = dict(line.settings), line.face, line.faces
     if faces and not face and any(each.helps_against for _, _, each in used(ruleset, first.maneuvers)):
         face, faces = faces[0], faces[1:]  # its only die is the attack's
-    if line.may_be_own_die and first.hit is not None and len(faces) == 1 and not (face or line.swings[0].is_contest):
-        meanings = {"To hit": replace(line, face=faces[0], faces=()), "Against the damage": line}
-        choices = [Choice(label, printed(each)) for label, each in meanings.items()]
-        raise Refusal(f"Was {faces[0]} the roll to hit, or the roll that decides the damage?", choices=choices)
+    if line.may_be_own_die and first.hit is not None and not (face or line.swings[0].is_contest):
+        _ask_whose_roll(line, faces, settings.get("total"))
     return Entered(face, settings.get("confirm"), faces, settings.get("total"))
+
+
+def _ask_whose_roll(line: AttackLine, faces: tuple[int, ...], total: int | None) -> None:
+    later = Choice("Against the damage", printed(line))
+    if len(faces) == 1:
+        choices = [Choice("To hit", printed(replace(line, face=faces[0], faces=()))), later]
+        raise Refusal(f"Was {faces[0]} the roll to hit, or the roll that decides the damage?", choices=choices)
+    if total is not None:
+        message = f"Is {total} the total of the roll that decides the damage?"
+        raise Refusal(f"{message} For the roll to hit, give its die, as in nat 12.", choices=[later])
 
 
 def _one_each(ruleset: Ruleset, line: AttackLine, attackers: Sequence[Character]) -> AttackLine:

@@ -164,7 +164,7 @@ def _breaches(ruleset: Ruleset, attacker: Character | None, swing: AttackAttempt
             continue
         if attacker and each.usual_most < number and name not in active_conditions(ruleset, attacker).tags:
             yield f"Without its advantage, “{name}” trades at most {each.usual_most}. It is played as typed."
-        figures = {"attack": swing.hit, "damage": rank_of(swing.attack)}
+        figures = {"attack": swing.hit, "damage": rank_of(swing.attack) if swing.attack.effects else swing.rank}
         figures |= {stat: attacker.sheet.stats.get(stat) for stat in ("dodge", "parry") if attacker}
         traded = (figures.get(row.to) for row in (*each.modifiers, *each.stance_modifiers))
         if any(figure is not None and number > figure for figure in traded):

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from bot import bestiary
 from bot.game.creatures import Creatures
@@ -23,8 +23,8 @@ from grammar.text import name_key, quoted, singulars, typeable
 
 _PARTY = ("party", "heroes", "pcs", "players", "whole party")
 _GROUPS = 12
-_RANGE = re.compile(r"(.+) #?([0-9]{1,4})(?:-| - | ?to ?| through )#?([0-9]{1,4})")
-_LIST = re.compile(r"(\D+(?:s|men)) (#?[0-9]{1,4}(?:(?:, ?|,? and | ?& ?)#?[0-9]{1,4})+)")
+_RANGE = re.compile(r"#?([0-9]{1,4})(?:(?:-| - | ?to ?| through )#?([0-9]{1,4}))?")  # or one number
+_LISTED = re.compile(rf"(?P<stem>.+?) (?P<numbers>{_RANGE.pattern}(?:(?:, ?|,? and | ?& ?|[+/]){_RANGE.pattern})*)")
 _EXCEPT = re.compile(r"((?:all|everyone|everybody)\b.*?) (?:except(?: for)?|but) (.+)")
 _OF_THE = re.compile("^(?:of )?the ")
 _NUMBER = re.compile(r"(?: #?\d+)?$")
@@ -183,19 +183,19 @@ class Roster:
 
     def _by_number(self, key: str) -> list[Character] | None:
         """As in `Goblin 2-4` and `goblins 1 and 3`. Each number that is typed must be someone's."""
-        found = _RANGE.fullmatch(key) or _LIST.fullmatch(key)
-        if found is None:
+        found = _LISTED.fullmatch(key)
+        ranges = _RANGE.findall(found["numbers"]) if found else []
+        # After a whole name, as in "Goblin 1 and 3", the second number may be something else.
+        if not (found and (ranges[0][1] or (ranges[1:] and found["stem"].endswith(("s", "men"))))):
             return None
         numbered = {
             int(number[0]): each
-            for each in self.members(found[1])
+            for each in self.members(found["stem"])
             if (number := re.search("[0-9]+$", name_key(each.name)))
         }
-        if not numbered:
-            return None
-        typed = [*map(int, re.findall("[0-9]+", key[found.end(1) :]))]
-        wanted = range(typed[0], typed[1] + 1) if found.re is _RANGE else typed
-        return [numbered[each] for each in sorted(numbered) if each in wanted] if {*typed} <= numbered.keys() else []
+        ends = [(int(low), int(high or low)) for low, high in ranges]
+        wanted = [each for number, each in sorted(numbered.items()) if any(low <= number <= high for low, high in ends)]
+        return None if not numbered else wanted if {*chain(*ends)} <= numbered.keys() else []
 
     def find(self, name: Name, *, from_bestiary: bool = False) -> Character:
         """A creature from the bestiary or the library, which has not been added yet, has the id 0."""

@@ -21,7 +21,7 @@ from grammar.text import name_key
 
 _OPENS_A_GROUP = frozenset([*EVERYONE, "the", "a", "an", "both", "remaining", "whole", "party", "me"])
 _IN_A_GROUP = ("s", "men", "to", "through", " and", *",&-#0123456789")  # as in "goblins 2 to 4"
-_MAY_BE_A_GROUP = re.compile(r"(?:all|everyone|everybody)\b.*|.*(?:s|men|party|(?:[-,&]|to|through|and) ?#?[0-9]+)")
+_MAY_BE_A_GROUP = re.compile(r"(?:all|everyone|everybody)\b.*|.*(?:s|men|party|(?:[-,&+/]|to|through|and) ?#?[0-9]+)")
 
 
 class CampaignTable(Table):

@@ -27,6 +27,8 @@ _INERT = (
     "COUNT",
     "LENGTH",
     "BECOMES",
+    "NO_LONGER",
+    "ANY_MORE",
     "ROLLS",
     "WITH",
     "ITS",

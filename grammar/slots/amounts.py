@@ -163,9 +163,9 @@ class Amounts:
         if (is_replaced or unsigned) and not weapon.value.is_sure:
             raise Misfit()
         if not is_replaced and unsigned:
-            number = parts[unsigned[0]]
-            if number.kind == "loose" and _is_flat(_text(number)):
-                raise self._unclaimed(number)
+            for number in map(parts.__getitem__, unsigned):
+                if number.kind == "loose" and _is_flat(_text(number)):
+                    raise self._unclaimed(number)
             is_replaced = self._reading.either(False, True)
         if is_replaced:
             parts.settle(place, "noun")

@@ -13,7 +13,7 @@ from grammar.slots.amounts import AMOUNTS, is_unsigned
 from grammar.slots.naming import NAMING
 from grammar.slots.reading import Misfit, Part, Parts, Reading, each_once, repeated, unplayed, with_more
 from grammar.slots.sheets import entry_of
-from grammar.slots.swings import SwingSlots
+from grammar.slots.swings import SwingSlots, is_plural
 from grammar.syntax import AttackLine, SheetEntry, Stat, SwingLine, WeaponLine
 from grammar.text import quoted
 
@@ -40,6 +40,8 @@ def attack(reading: Reading) -> AttackLine:
     theirs = _theirs(reading, place)
     if "unplayed" in parts.kinds:
         _check_unplayed(reading.all("unplayed"))
+    if parts.has("loose", "count"):
+        _check_numbers_after_names(reading)
     if targets.kind == "targets" and parts.has("word", "noun", "quoted"):
         _check_end_of_targets(reading, parts[place + 1 :])
     is_one_swing = not (parts.has("and", "then") or reading.all("saved")[1:])
@@ -64,7 +66,7 @@ def attack(reading: Reading) -> AttackLine:
         paired=len(doers) > 1,
         theirs=theirs,
         given=_given(reading),
-        may_be_own_die=bool(faces and _may_be_own_die(faces, parts)),
+        may_be_own_die=_may_be_own_die(parts, place),
     )
 
 
@@ -113,10 +115,14 @@ def contest(reading: Reading) -> AttackLine:
     )
 
 
-def _may_be_own_die(faces: Part, parts: Parts) -> bool:
-    """`rolled 12` is the target's die. But a line that is told as a story, from its attacker on, may mean theirs."""
-    is_a_story = parts[0].kind == "actor" or faces.tokens[0].end > faces.tokens[0].start + 1
-    return is_a_story and not faces.get("TO_SAVE")
+def _may_be_own_die(parts: Parts, targets: int) -> bool:
+    """`rolled 12` and `total 17` come after a hit. But a line that is told of its attacker may mean the roll to hit."""
+    for index in parts.places("faces", "setting"):
+        first = parts[index].tokens[0]
+        is_of_attacker = parts[0].kind == "actor" or first.end > first.start + 1
+        if (is_of_attacker or (index < targets and first.role == "ROLLED")) and not parts[index].get("TO_SAVE"):
+            return True
+    return False
 
 
 def _has_a_verb(parts: Sequence[Part]) -> bool:
@@ -142,6 +148,20 @@ def _check_end_of_targets(reading: Reading, after: Sequence[Part]) -> None:
         following = after[after.index(words[-1]) + 1 :][:1]
         numbers = [part for part in following if part.kind in ("loose", "count") and part.key.isdigit()]
         raise reading.stray(words[0], (words + numbers)[-1], "To name the attack, put that before vs.")
+
+
+def _check_numbers_after_names(reading: Reading) -> None:
+    """In `goblins 3` and `Goblin 1 and 9`, a number that is no count of a plural was most likely meant for a name."""
+    parts = reading.parts
+    for index in parts.places("loose", "count"):
+        number, is_joined, following = parts[index], parts.kind(index - 1) == "and", parts.at(index + 1)
+        before = parts.at(index - 1 - is_joined)
+        if not (number.key.isdigit() and before and before.names) or (following and is_plural(following.at.text)):
+            continue
+        name = before.names[-1]
+        if name.key[-1].isdigit() if is_joined else reading.table.is_group(name.key) and name.key != "me":
+            message = f"Is {number.key} part of a name? If it is damage or a count of swings, put it first."
+            raise Misfit(message, at=name.at.through(number.at))
 
 
 def _check_special_ability(parts: Sequence[Part]) -> None:

@@ -119,8 +119,6 @@ def _last_of(others: Sequence[Part], words: Name) -> Part:
 
 def _no_spell(reading: Reading, others: Sequence[Part]) -> Misfit:
     system = reading.system
-    if not system.spells:
-        return Misfit(f"{system.name} has no spells. /attack and /condition add play a power.")
     if not others:
         return Misfit("Say which spell. /help spells lists them.")
     words, first = _run(reading, others), others[0]

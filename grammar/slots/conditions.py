@@ -9,8 +9,9 @@ from grammar.prose import cited
 from grammar.refusal import Choice, mend
 from grammar.slots.losses import loss_of
 from grammar.slots.reading import Misfit, Part, Reading
-from grammar.syntax import ActionLine, ConditionLine, Duration, Ending, Name, Names, NamesLine, TypedModifier
-from grammar.text import quoted
+from grammar.spans import Span
+from grammar.syntax import ActionLine, ConditionLine, Duration, Ending, Name, NamesLine, TypedModifier
+from grammar.text import name_key, quoted
 
 _JOINING = ("of", "the", "with", "to", "on", "a")
 _MODIFIED = ("MODIFIED", "STAT", "ABILITY", "SKILL", "SHEET_STAT", "RESISTED")
@@ -21,8 +22,6 @@ def condition(reading: Reading) -> ConditionLine | NamesLine:
         if (word.kind, number.kind) == ("word", "bare") and reading.table.is_here(f"{word.key} {number.key}"):
             reading.parts.settle(index, "word")  # as in "marked by Goblin 2"
     names, known = reading.names, reading.all("known")
-    if deeds := reading.all("act"):
-        raise _an_action(deeds[0], names)
     if lifted := reading.all("no_longer"):
         if reading.parts.has("word", "modifier", "resistance", "bare", "loss", "duration", "until", "lasting", "level"):
             raise Misfit("Lift a condition on a line of its own.", at=lifted[0].at)
@@ -52,13 +51,6 @@ def condition(reading: Reading) -> ConditionLine | NamesLine:
     unique = tuple(dict.fromkeys(conditions))
     casting = level.number("NUMBER") if level else None
     return ConditionLine(names, unique, modifiers, _lasts(reading), casting, subject, losses)
-
-
-def _an_action(deed: Part, names: Names) -> Misfit:
-    """`Ann stands up` ends a condition, and must not become one."""
-    message = f"{cited(deed.at.text)} is an action. If it is in the name of a new condition, put that in quotes."
-    choices = [Choice("Take that action", f"/action {printed(ActionLine(names, deed.value))}")]
-    return Misfit(message, at=deed.at, choices=choices)
 
 
 def _modifiers(reading: Reading) -> tuple[TypedModifier, ...]:
@@ -119,6 +111,8 @@ def _own_condition(reading: Reading, words: Sequence[Part], known: Sequence[Part
     if is_late and (parts.kind(first - 1) == "pause" or words[0].role == "NAME_WORD"):
         raise reading.stray(words[0], last, "A condition's name comes first.")
     name = reading.scanner.name(words[0].tokens[0].start, words[-1].tokens[0].end)
+    for start in (*reading.all("becomes")[-1:], words[0]):
+        _check_is_no_action(reading, start.at.through(name.at))
     rule = words[0].value if words[0].role == "UNPLAYED" and not words[1:] else None
     if rule and rule.condition and not has_modifiers:
         choices = [mend(name.at, f"{name.text} {rule.condition},", "With its modifiers")]
@@ -127,6 +121,15 @@ def _own_condition(reading: Reading, words: Sequence[Part], known: Sequence[Part
             f"{cited(name.text)} {rule.why} Give its modifiers, and I play those.", at=name.at, choices=choices
         )
     return Name(name.text.lower(), True, name.at)
+
+
+def _check_is_no_action(reading: Reading, at: Span) -> None:
+    """`Ann stands up` ends a condition, and must not become one."""
+    for role, action, _ in reading.table.lexicon.every_sense(name_key(at.text)):
+        if role == "ACTION":
+            choices = [Choice("Take that action", f"/action {printed(ActionLine(reading.names, action))}")]
+            message = f"{cited(at.text)} is an action. For a new condition of that name, put it in quotes."
+            raise Misfit(message, at=at, choices=choices)
 
 
 def _lasts(reading: Reading) -> Duration | Ending | None:

@@ -258,7 +258,7 @@ def with_lead(at: Span) -> Span:
 def as_note(at: Span, instead: str = "") -> Choice:
     at = at if instead else with_lead(at)
     rest = " ".join(at.replaced(instead).split()).replace(" ,", ",").replace(",,", ",").strip(", ")
-    rest = re.sub("(?<=:) (?:and|&)(?= )| (?:and|[&+])$", "", rest)  # which joined it to something
+    rest = re.sub("(?<=:) (?:and|&)(?= )| (?:and|[&+])$| \\( ?\\)", "", rest)  # which joined it to something
     return Choice(instead.capitalize() or "Only a note", f"{rest}{' ' if ' # ' in rest else ' # '}{at.text}")
 
 

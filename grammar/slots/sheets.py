@@ -233,6 +233,8 @@ def entry_of(part: Part, previous: str = "") -> SheetEntry:
         words = [each for each in part.tokens if each.role != "NOT"]
         if slip := part.token("SLIP"):
             raise Misfit.of(misspelt(part.span(slip), slip.value))
+        if quoted := part.get("QUOTED"):
+            return SheetFlag(quoted.key, False, part.at)
         name = " ".join(energy if each.role == "ENERGY" else each.value.lstrip("+") for each in words if each)  # type: ignore[misc]
         return SheetFlag(name, part.role != "NOT", part.at)
     if energy and not part.token("RESIST", "RESISTANCE") and not previous.startswith("resist "):

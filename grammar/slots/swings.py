@@ -32,7 +32,7 @@ class SwingSlots:
         self._filled: set[str] = set()
         self._tags: set[str] = set()
         self._stated: set[str] = set()  # the tags that are said outright, and not implied by a noun
-        self._is_alternate = False
+        self._is_alternate = self._is_shot = False
         self._maneuvers: dict[str, int] = {}
         self._switches: set[str] = set()
         self._adjustments: list[int] = []
@@ -52,6 +52,8 @@ class SwingSlots:
         slots["resisted_by"] = calls.resisted_by if calls else ""
         if self._is_alternate and not (slots["resisted_by"] or (calls and calls.found)):
             raise Misfit("Say what resists it, as in resisted by Will.")
+        if self._is_shot and "weapon" not in slots and self._tags.isdisjoint(("close", "ranged")):
+            slots.setdefault("reach", "ranged")
         if hands := self._stated & HANDS:
             self._tags -= HANDS - hands  # what is stated outranks the noun
         line = SwingLine(
@@ -170,15 +172,15 @@ class SwingSlots:
         following = self._parts[end] if self._parts.kind(end) in ("saved", "noun", "word") else None
         if following is None or (number == 1 and not part.key.isdigit()):
             raise Misfit()
-        is_plural = _is_plural(following.at.text)
-        if following.kind == "saved" and number > _SURE_COUNT and not is_plural:
+        is_several = is_plural(following.at.text)
+        if following.kind == "saved" and number > _SURE_COUNT and not is_several:
             whole = part.at.through(following.at)
             choices = [
                 mend(whole, f"{following.at.text} x{number}", f"{number} swings"),
                 mend(part.at, f"{number} damage", f"Damage {number}"),
             ]
             raise Refusal(f"Is {number} a count of swings, or the damage?", at=part.at, choices=choices)
-        if following.kind != "saved" and not (is_plural and self._amounts.can_be_repeated(number)):
+        if following.kind != "saved" and not (is_several and self._amounts.can_be_repeated(number)):
             raise Misfit()
 
     def _times(self, part: Part, index: int) -> None:
@@ -195,8 +197,12 @@ class SwingSlots:
         else:
             self._put("count", number, part)
 
+    def _verb(self, part: Part, index: int) -> None:
+        self._is_shot |= part.value == "shoots"
+
     def _filler(self, part: Part, index: int) -> None:
         self._is_alternate |= part.role == "ALTERNATE"
+        self._verb(part, index)
         if part.tokens[0].doubt and self._reading.scanner.kinds[part.tokens[0].end] in _NUMBERS:
             raise Misfit()  # the word is about that number
         if part.key in ("damage", "dmg") and self._parts.kind(index - 1) in ("hit", "adjustment", "maneuver", "trade"):
@@ -360,7 +366,7 @@ def _bonuses(part: Part, text: str) -> tuple[int, ...]:
     return tuple(map(part.integer, _BONUS.findall(text)))
 
 
-def _is_plural(text: str) -> bool:
+def is_plural(text: str) -> bool:
     return bool(re.search("[^s]s$|teeth$|feet$", text.lower()))
 
 
@@ -372,4 +378,5 @@ _KINDS = (
 _SLOTS = {kind: getattr(SwingSlots, f"_{kind}") for kind in _KINDS} | {
     "entered_hit": SwingSlots._hit,
     "both": SwingSlots._adjustment,
+    "targets": SwingSlots._verb,
 }

@@ -43,6 +43,10 @@ async def choices(table, line):
         ("axe +4 damage +6 vs Target", 'damage +6 "axe", hit +4 vs Target'),
         ("+2 axe 1d8+5 vs Target", '1d8+5 "+2 axe" vs Target'),
         ("2d8 AK-47 lethal hit+4 vs Target", '2d8 "AK-47" lethal, hit +4 vs Target'),
+        ("Ysolde falchion crit on Target", "falchion, crit by Ysolde vs Target"),
+        ("1d8 axe hit +4 crits on 19-20 v Target", '1d8 "axe", hit +4, crit 19-20 vs Target'),
+        ("Ysolde shoots Target 1d8 lethal hit +4", "1d8 lethal, hit +4, ranged by Ysolde vs Target"),
+        ("falchion vs Target (PA 2)", "falchion, power attack 2 by Ysolde vs Target"),
         ("2d6 fire at Target", "2d6, fire vs Target"),
         ("falchion vs rat2 + Target", "falchion by Ysolde vs Rat 2, Target"),
         ("Ysolde w falchion at Target, rolled 9 on its save", "falchion by Ysolde vs Target rolled 9"),
@@ -111,6 +115,12 @@ async def test_what_an_attack_is_comes_from_its_words_and_not_from_a_name(table,
         ("attack falchion fire at Target", [f"/attack falchion {each} at Target" for each in ("fires", "fire,")]),
         ("attack 1d8 axe hit +9/+4 two weapons vs Target", []),
         ("attack falchion vs rats 1 and 4", []),
+        ("attack 2d6 lethal vs Rat 1 and 4", []),
+        ("attack rats 2 lethal vs Target", []),
+        ("attack falchion rolled 9 vs Target", [f"/attack falchion vs Target {each} 9" for each in ("nat", "rolled")]),
+        ("attack Ysolde falchion vs Target total 24", ["/attack falchion by Ysolde vs Target total 24"]),
+        ("attack falchion vs Target (merrily)", ["/attack falchion vs Target # merrily"]),
+        ("condition Ysolde is fine", []),
         (
             "weapon add Target: flaming axe 1d8+1d6[fire]",
             ['/weapon add Target: "flaming axe" 1d8+1d6[fire]'],
@@ -152,6 +162,9 @@ async def test_what_is_offered_is_the_users_own_line_and_works(table, typed, off
         ("rats 1 and 3 1d4 bite vs Target", [("Rat 1", "Target"), ("Rat 3", "Target")]),
         ("1d4 bite by rats 2 & 3 vs Target", [("Rat 2", "Target"), ("Rat 3", "Target")]),
         ("falchion vs rats 3, 1, and 2", [("Ysolde", "Rat 1"), ("Ysolde", "Rat 2"), ("Ysolde", "Rat 3")]),
+        ("Rat 1 and 2 1d4 bite vs Target", [("Rat 1", "Target"), ("Rat 2", "Target")]),
+        ("rats 1+3 1d4 bite vs Target", [("Rat 1", "Target"), ("Rat 3", "Target")]),
+        ("2d6 lethal by Ysolde vs Rat 1-2 and 3", [("Ysolde", "Rat 1"), ("Ysolde", "Rat 2"), ("Ysolde", "Rat 3")]),
         ("rat2 1d4 bite vs Target", [("Rat 2", "Target")]),
     ],
 )
@@ -197,6 +210,22 @@ async def test_an_action_is_never_taken_for_a_new_condition(table):
 async def test_a_condition_is_lifted_in_plain_words(table, words):
     await table.play(f"condition add Ysolde: stunned\ncondition Ysolde {words}")
     assert (await table.sheet("Ysolde"))["conditions"] == []
+
+
+@pytest.mark.parametrize(("words", "condition"), [("drop prone", "prone"), ("knocked out", "unconscious")])
+async def test_a_condition_is_given_in_plain_words(table, words, condition):
+    await table.play(f"condition Ysolde {words}")
+    assert (await table.sheet("Ysolde"))["conditions"] == [condition]
+
+
+async def test_a_die_that_was_rolled_at_the_table_is_never_added_to_a_weapon(table):
+    assert "“17” is not joined to the damage" in await table.refusal("attack falchion vs Target, d20 17")
+
+
+async def test_any_flag_can_be_cleared_in_quotes(table):
+    await table.play("character edit Ysolde immune poison")
+    reply = await table.play('character edit Ysolde not "immune poison"')
+    assert "poison" not in (await table.play("status Ysolde")).text, reply.text
 
 
 async def test_odds_need_no_vs_after_an_attacker(table):
