@@ -121,7 +121,9 @@ class NameScanner(Scanner):
             is_count = any(each.role == "WEAPON" for each in self.words(end + 1))
             return is_count or (bool(names) and not any(map(_NUMBERED.fullmatch, names)))
         opens_a_phrase = not is_whole and end == start + 1 and self.kinds[end] == "word"
-        if opens_a_phrase and any(each.role in ("FILLER", "ROLLS", "ITS", "DOES") for each in self.words(start)):
+        if opens_a_phrase and any(
+            each.role in ("FILLER", "ROLLS", "ITS", "DOES", "LENGTH") for each in self.words(start)
+        ):
             return False
         if self.kinds[start] == "quoted" or not self.is_free(end):
             return True

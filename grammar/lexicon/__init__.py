@@ -29,6 +29,7 @@ _INERT = (
     "BECOMES",
     "NO_LONGER",
     "ANY_MORE",
+    "NAME_WORD",
     "ROLLS",
     "WITH",
     "ITS",

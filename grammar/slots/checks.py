@@ -91,12 +91,23 @@ def _numbers(reading: Reading, stat: Name) -> dict[str, int]:
         slot = "modifier" if part.kind == "bare" and text[0] in "+-" else "dc"
         if not text.lstrip("+- ").isdigit():
             raise Misfit("A check takes whole numbers. For dice, use /roll.", at=part.at)
+        if slot == "dc" and part.kind == "bare":
+            _check_is_a_dc(reading, part)
         if slot == "dc" and slot in numbers:
             raise repeated(part.at)
         if slot == "dc" and part.kind == "bare" and stat and stat.at.start > part.at.start:
             raise Misfit(f"Say what {text} is: put the stat before it.", at=part.at)
         numbers[slot] = numbers.get(slot, 0) + part.integer(text)
     return numbers
+
+
+def _check_is_a_dc(reading: Reading, number: Part) -> None:
+    """In `spot, got a 17` and `will plus 2`, it is not."""
+    earlier = [each for each in reading.parts[: reading.parts.index(number)] if each.key not in ("a", "an", "of")]
+    if earlier and earlier[-1].key in spellings("NO_DC"):
+        at, meanings = earlier[-1].at.through(number.at), {"The die": "rolled ", "A modifier": "+", "The DC": "dc "}
+        choices = [mend(at, words + number.value, label) for label, words in meanings.items()]
+        raise Misfit(f"Is {number.value} the die, a modifier or the DC?", at=at, choices=choices)
 
 
 def _stat_and_label(reading: Reading) -> tuple[Name, list[int]]:

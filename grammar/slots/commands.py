@@ -99,6 +99,11 @@ def marks(reading: Reading) -> MarksLine:
     kinds = f"In {system.name}, damage is {listed(system.levels, 'or')}."
     if stray := reading.all("stray"):
         raise Misfit(f"I could not read {cited(stray[0].at.text)}. {kinds}", at=stray[0].at)
+    if (fully := reading.one("fully")) and reading.parts.has("mark", "cure", "healing", "healer"):
+        choices = [mend(fully.at, "99", "All of that kind")] * reading.parts.has("mark")
+        raise Misfit(
+            f"{cited(fully.at.text)} goes with a name alone. For less, give a count.", at=fully.at, choices=choices
+        )
     if reading.all("healing", "healer", "faces"):
         return _healing(reading)
     if reading.all("cure", "energy"):

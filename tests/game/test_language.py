@@ -121,6 +121,10 @@ async def test_what_an_attack_is_comes_from_its_words_and_not_from_a_name(table,
         ("attack Ysolde falchion vs Target total 24", ["/attack falchion by Ysolde vs Target total 24"]),
         ("attack falchion vs Target (merrily)", ["/attack falchion vs Target # merrily"]),
         ("condition Ysolde is fine", []),
+        ("condition Ysolde +2 ac against Target", ["/condition add Ysolde +2 ac # against Target"]),
+        ("check Ysolde will plus 2", [f"/check Ysolde will {each}2" for each in ("rolled ", "+", "dc ")]),
+        ("check Ysolde stealth, got a 17", [f"/check Ysolde stealth, {each}17" for each in ("rolled ", "+", "dc ")]),
+        ("check Ysolde will 15 twice", []),
         (
             "weapon add Target: flaming axe 1d8+1d6[fire]",
             ['/weapon add Target: "flaming axe" 1d8+1d6[fire]'],
@@ -226,6 +230,17 @@ async def test_any_flag_can_be_cleared_in_quotes(table):
     await table.play("character edit Ysolde immune poison")
     reply = await table.play('character edit Ysolde not "immune poison"')
     assert "poison" not in (await table.play("status Ysolde")).text, reply.text
+
+
+async def test_healing_all_of_one_kind_never_heals_just_one(table):
+    await table.play("mark Ysolde 3 stun\nmark Ysolde 2 lethal")
+    [line] = await choices(table, "heal Ysolde all stun")
+    assert "3 stun wounds" in (await table.play(line)).text
+    assert "2 lethal wounds" in (await table.play("heal Ysolde all")).text
+
+
+async def test_nat_gives_the_die_of_a_check(table):
+    assert (await table.play("check Ysolde stealth nat 17")).data["results"][0]["total"] == 22
 
 
 async def test_odds_need_no_vs_after_an_attacker(table):
