@@ -170,6 +170,7 @@ class CastLine:
     dice: Expression | None = None
     lasts: Duration | None = None
     restated: frozenset[str] = frozenset()  # the spell's save, what that does, and the energy of its dice
+    may_be_own_die: bool = field(default=False, compare=False)
 
 
 @immutable

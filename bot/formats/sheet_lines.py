@@ -7,11 +7,12 @@ from bot.rules import limits
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import SLOTS, Sheet, defense_from
 from bot.rules.stats import stat_title, stat_value
-from grammar.lexicon import keys, spelled_like
+from grammar.lexicon import KNOWN_STATS, keys, spelled_like
 from grammar.lexicon.weapons import ENERGIES
 from grammar.prose import cited
 from grammar.refusal import Refusal, mend
 from grammar.syntax import SheetEntry, SheetFlag, Stat
+from grammar.text import name_key, quoted
 
 _POINTS = ("hero", "conviction")
 _ABILITIES = keys("ABILITY")
@@ -40,9 +41,8 @@ def with_entries(sheet: Sheet, entries: Sequence[SheetEntry], ruleset: Ruleset |
             stats = {name: value for name, value in sheet.stats.items() if not (is_gone and name == entry.name)}
             sheet = replace(sheet, flags=tuple(sorted(flags)), stats=stats)
             continue
-        if ruleset and ruleset.abilities == "ranks" and entry.at.text[:2].lower() == "hp":
-            choices = [mend(entry.at, f"{name}{entry.at.text[2:]}") for name in ("hero", "hit points")]
-            raise Refusal("Is that hero points? Hit points are only shown.", at=entry.at, choices=choices)
+        if ruleset:
+            _check_is_clear(ruleset, sheet, entry)
         key = kept_as(sheet, entry.name)
         stats = {name: value for name, value in sheet.stats.items() if name != key}
         odd = {*sheet.odd_scores} - {entry.name * (not entry.relative)}
@@ -60,6 +60,29 @@ def with_entries(sheet: Sheet, entries: Sequence[SheetEntry], ruleset: Ruleset |
     if not sheet.is_playable:
         raise Refusal("A sheet needs toughness, or a fort save to work it out from.")
     return sheet
+
+
+def _check_is_clear(ruleset: Ruleset, sheet: Sheet, stat: Stat) -> None:
+    at, typed, value = stat.at, name_key(stat.at.text), stat.value or 0
+    if ruleset.abilities == "ranks" and typed.startswith("hp"):
+        choices = [mend(at, f"{name}{at.text[2:]}") for name in ("hero", "hit points")]
+        raise Refusal("Is that hero points? Hit points are only shown.", at=at, choices=choices)
+    if ruleset.abilities == "scores" and stat.relative and stat.name in _ABILITIES and "=" not in typed:
+        changes = {"The modifier": value} | ({} if value % 2 else {"The score": value // 2})
+        choices = [mend(at, f"{stat.name} {as_change(number)}", label) for label, number in changes.items()]
+        raise Refusal(f"Does {cited(at.text)} change the score, or the modifier?", at=at, choices=choices)
+    if (
+        value
+        and typed.startswith(stat.name)
+        and stat.name not in (*sheet.stats, *KNOWN_STATS)
+        and sheet.saved(stat.name)
+    ):
+        choices = [mend(at, quoted(stat.name) + typed.removeprefix(stat.name), "A stat of that name")]
+        raise Refusal(
+            f"{cited(stat.name)} is a saved weapon. To change it, save it again with /weapon add.",
+            at=at,
+            choices=choices,
+        )
 
 
 def _as_modifier(ruleset: Ruleset, stat: Stat, value: int, entries: Sequence[SheetEntry]) -> int:

@@ -31,7 +31,7 @@ from bot.rules.uses import lacking
 from grammar.printer import printed
 from grammar.prose import listed
 from grammar.refusal import Choice, Refusal
-from grammar.syntax import AttackLine, Name, Names
+from grammar.syntax import AttackLine, CastLine, Name, Names
 from grammar.text import name_key
 from grammar.values import changed
 
@@ -110,7 +110,7 @@ def bind_attack(context: Context, line: AttackLine, *, hypothetical: bool = Fals
         if not hypothetical:
             _check_uses(context, line, action)
     first = actions[0].swings[0]
-    entered = _entered(ruleset, line, first)
+    entered = entered_dice(ruleset, line, first)
     if first.maneuvers and team_bonuses(ruleset, first):
         members = [(action.attacker, swing) for action in actions for swing in action.swings]
         if fault := team_fault(ruleset, members, len(targets)):
@@ -123,23 +123,24 @@ def bind_attack(context: Context, line: AttackLine, *, hypothetical: bool = Fals
     return BoundAttack(line, actions, targets, entered, left_out, remarks)
 
 
-def _entered(ruleset: Ruleset, line: AttackLine, first: AttackAttempt) -> Entered:
-    """The dice that were rolled at the table."""
+def entered_dice(ruleset: Ruleset, line: AttackLine | CastLine, first: AttackAttempt) -> Entered:
+    """Those that were rolled at the table."""
     settings, face, faces = dict(line.settings), line.face, line.faces
-    if faces and not face and any(each.helps_against for _, _, each in used(ruleset, first.maneuvers)):
+    maneuvers = used(ruleset, first.maneuvers)
+    if faces and not face and any(each.helps_against for _, _, each in maneuvers):
         face, faces = faces[0], faces[1:]  # its only die is the attack's
-    if line.may_be_own_die and first.hit is not None and not (face or line.swings[0].is_contest):
-        _ask_whose_roll(line, faces, settings.get("total"))
+    if line.may_be_own_die and first.hit is not None and not (face or any(each.alone for _, _, each in maneuvers)):
+        _ask_whose_roll(line, settings.get("total"))
     return Entered(face, settings.get("confirm"), faces, settings.get("total"))
 
 
-def _ask_whose_roll(line: AttackLine, faces: tuple[int, ...], total: int | None) -> None:
-    later = Choice("Against the damage", printed(line))
+def _ask_whose_roll(line: AttackLine | CastLine, total: int | None) -> None:
+    later, faces = Choice("After the hit", printed(line)), line.faces
     if len(faces) == 1:
         choices = [Choice("To hit", printed(replace(line, face=faces[0], faces=()))), later]
-        raise Refusal(f"Was {faces[0]} the roll to hit, or the roll that decides the damage?", choices=choices)
+        raise Refusal(f"Was {faces[0]} the roll to hit, or the roll that decides what the hit does?", choices=choices)
     if total is not None:
-        message = f"Is {total} the total of the roll that decides the damage?"
+        message = f"Is {total} the total of the roll that decides what the hit does?"
         raise Refusal(f"{message} For the roll to hit, give its die, as in nat 12.", choices=[later])
 
 

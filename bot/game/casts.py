@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
 from bot.formats.weapon_lines import rounds_of
+from bot.game.attacks import entered_dice
 from bot.game.context import Context
 from bot.game.names import name_of
 from bot.game.vocabulary import CampaignTable
@@ -68,8 +69,7 @@ def bind_cast(context: Context, line: CastLine, *, hypothetical: bool = False) -
     is_group = any(context.names.group(name) is not None for name in line.targets)
     names = line.targets if is_group else tuple(map(name_of, targets))
     understood = replace(line, caster=name_of(caster) if caster else None, targets=names, on_self=False)
-    settings = dict(line.settings)
-    entered = Entered(line.face, settings.get("confirm"), line.faces, settings.get("total"))
+    entered = entered_dice(ruleset, line, swings[0].attempt)
     return BoundCast(understood, caster, targets, swings, entered, _remarks(figures, line, swings))
 
 

@@ -16,6 +16,7 @@ AMOUNTS = ("loose", "damage", "sneak", "both")
 _FIGURES = ("LOOSE", "AMOUNT", "NUMBER", "SIGNED", "DICE", "BONUS")
 _BEFORE_A_NOUN = ("word", "quality", "in_totals", "energy")
 _RANKED = ("affliction", "weaken", "dc")
+_TWO_DAMAGES = re.compile("d[0-9].*/ ?[0-9]*d[0-9]")
 _BEST_ENHANCEMENT = 5
 _SURE_COUNT = 4
 
@@ -253,6 +254,8 @@ class Amounts:
         assert token
         if part.kind == "both" and "d" in token.value:
             raise Misfit()
+        if self._reading.scanner.rule != "weapon" and "/" in token.value and _TWO_DAMAGES.search(token.value):
+            raise Misfit("That is two damages, as a double weapon has. Give one at a time.", at=part.at)
         expression = part.dice(token)
         if index not in self._energies:
             return expression

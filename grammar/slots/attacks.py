@@ -66,7 +66,7 @@ def attack(reading: Reading) -> AttackLine:
         paired=len(doers) > 1,
         theirs=theirs,
         given=_given(reading),
-        may_be_own_die=_may_be_own_die(parts, place),
+        may_be_own_die=reading.may_be_own_die(place),
     )
 
 
@@ -113,16 +113,6 @@ def contest(reading: Reading) -> AttackLine:
         foe=names[1] if names[1:] else None,
         given=_given(reading),
     )
-
-
-def _may_be_own_die(parts: Parts, targets: int) -> bool:
-    """`rolled 12` and `total 17` come after a hit. But a line that is told of its attacker may mean the roll to hit."""
-    for index in parts.places("faces", "setting"):
-        first = parts[index].tokens[0]
-        is_of_attacker = parts[0].kind == "actor" or first.end > first.start + 1
-        if (is_of_attacker or (index < targets and first.role == "ROLLED")) and not parts[index].get("TO_SAVE"):
-            return True
-    return False
 
 
 def _has_a_verb(parts: Sequence[Part]) -> bool:

@@ -58,6 +58,7 @@ def cast(reading: Reading) -> CastLine:
         dice=_dice(dice) if dice else None,
         lasts=duration.duration() if duration else None,
         restated=frozenset(each_once(reading.all("save", "outcome", "energy", "touch"))) - {"close"},
+        may_be_own_die=reading.may_be_own_die(reading.parts.index(targets) if targets else 0),
     )
 
 

@@ -194,6 +194,17 @@ class Reading:
             raise Misfit("The attack die is a d20, so it shows 1 to 20.", at=part.at)
         return face
 
+    def may_be_own_die(self, targets: int) -> bool:
+        """`rolled 12` and `total 17` come after a hit, but in a line told of its attacker they may be its own roll."""
+        for index in self.parts.places("faces", "setting", "total"):
+            first = self.parts[index].tokens[0]
+            is_of_attacker = self.parts[0].kind == "actor" or first.end > first.start + 1
+            if (is_of_attacker or (index < targets and first.role == "ROLLED")) and not self.parts[index].get(
+                "TO_SAVE"
+            ):
+                return True
+        return False
+
     @property
     def settings(self) -> tuple[tuple[str, int], ...]:
         parts = self.all("total", "setting")

@@ -209,6 +209,9 @@ def _words(reading: Reading, parts: Sequence[Part], previous: str) -> SheetFlag:
         is_nobody = earlier[1:] or not stray.message.endswith("after the name.")
         colon = mend(earlier[0].at, f"{earlier[0].at.text}:", "Show it")
         raise stray if is_nobody else Misfit(stray.message, at=at, choices=[colon])
+    both = (earlier[0].at, at) if earlier and all(each.kind in ("new_name", "pause") for each in earlier) else ()
+    if both and all(reading.table.is_creature(name_key(each.text), library=False) for each in both):
+        raise Misfit("Add different creatures one at a time.", at=at)
     is_listed = previous.startswith("immune ") and not parts[1:] and earlier[-1].key in ("and", "&")
     return SheetFlag(("immune " if is_listed else "") + name_key(at.text), at=at)
 

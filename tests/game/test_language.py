@@ -121,6 +121,15 @@ async def test_what_an_attack_is_comes_from_its_words_and_not_from_a_name(table,
         ("attack Ysolde falchion vs Target total 24", ["/attack falchion by Ysolde vs Target total 24"]),
         ("attack falchion vs Target (merrily)", ["/attack falchion vs Target # merrily"]),
         ("condition Ysolde is fine", []),
+        ("character add orc, bugbear", []),
+        ("weapon add Target: quarterstaff 1d6+1/1d6 hit +2", []),
+        ("character edit Ysolde +2 str", ["/character edit Ysolde str +=2", "/character edit Ysolde str +=1"]),
+        ("character edit Ysolde falchion +9", ['/character edit Ysolde "falchion" +9']),
+        ("character edit Ysolde: increase will 2", []),
+        (
+            "cast Ysolde acid arrow level 3 hit +4 on Target rolled 17",
+            [f"/cast acid arrow level 3 hit +4 by Ysolde on Target {each} 17" for each in ("nat", "rolled")],
+        ),
         ("condition Ysolde +2 ac against Target", ["/condition add Ysolde +2 ac # against Target"]),
         ("check Ysolde will plus 2", [f"/check Ysolde will {each}2" for each in ("rolled ", "+", "dc ")]),
         ("check Ysolde stealth, got a 17", [f"/check Ysolde stealth, {each}17" for each in ("rolled ", "+", "dc ")]),
@@ -241,6 +250,11 @@ async def test_healing_all_of_one_kind_never_heals_just_one(table):
 
 async def test_nat_gives_the_die_of_a_check(table):
     assert (await table.play("check Ysolde stealth nat 17")).data["results"][0]["total"] == 22
+
+
+async def test_remove_takes_a_flag_off_a_sheet(table):
+    await table.play("character edit Ysolde evasion\ncharacter edit Ysolde: remove evasion")
+    assert "evasion" not in (await table.play("status Ysolde")).text.lower()
 
 
 async def test_odds_need_no_vs_after_an_attacker(table):
