@@ -28,7 +28,7 @@ _BYPASS = r"(?:cold iron|(?!x[0-9]|resist|immun|regen|evasion)[^\W\d]+)"
 _UNITS = "|".join([*spellings("UNIT"), "ft", "foot", "feet"])
 _NUMBERED = ("STAT", "ABILITY", "SKILL", "DC", "ROLLED", "TOTAL", "HIT", "ATTACK", "DAMAGE", "NATURAL")
 _TAKES_A_NUMBER = "|".join(
-    [*filter(str.isalpha, (word for role in _NUMBERED for word in spellings(role))), "cl", "slot"]
+    [*filter(str.isalpha, (word for role in _NUMBERED for word in spellings(role))), "cl", "slot", "pa"]
 )
 
 _PIECE = re.compile(

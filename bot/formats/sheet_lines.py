@@ -7,7 +7,7 @@ from bot.rules import limits
 from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import SLOTS, Sheet, defense_from
 from bot.rules.stats import stat_title, stat_value
-from grammar.lexicon import KNOWN_STATS, keys, spelled_like
+from grammar.lexicon import KNOWN_STATS, keys, spelled_like, spellings
 from grammar.lexicon.weapons import ENERGIES
 from grammar.prose import cited
 from grammar.refusal import Refusal, mend
@@ -71,18 +71,10 @@ def _check_is_clear(ruleset: Ruleset, sheet: Sheet, stat: Stat) -> None:
         changes = {"The modifier": value} | ({} if value % 2 else {"The score": value // 2})
         choices = [mend(at, f"{stat.name} {as_change(number)}", label) for label, number in changes.items()]
         raise Refusal(f"Does {cited(at.text)} change the score, or the modifier?", at=at, choices=choices)
-    if (
-        value
-        and typed.startswith(stat.name)
-        and stat.name not in (*sheet.stats, *KNOWN_STATS)
-        and sheet.saved(stat.name)
-    ):
-        choices = [mend(at, quoted(stat.name) + typed.removeprefix(stat.name), "A stat of that name")]
-        raise Refusal(
-            f"{cited(stat.name)} is a saved weapon. To change it, save it again with /weapon add.",
-            at=at,
-            choices=choices,
-        )
+    is_new = value and typed.startswith(stat.name) and stat.name not in (*sheet.stats, *KNOWN_STATS)
+    if is_new and (stat.name in spellings("HIT") or sheet.saved(stat.name)):
+        choices = [mend(at, quoted(stat.name) + typed.removeprefix(stat.name), "Only a stat")]
+        raise Refusal(f"Is {cited(at.text)} a weapon's? /weapon add saves or replaces one.", at=at, choices=choices)
 
 
 def _as_modifier(ruleset: Ruleset, stat: Stat, value: int, entries: Sequence[SheetEntry]) -> int:

@@ -21,7 +21,7 @@ from grammar.spans import Span
 from grammar.syntax import Name, Names
 from grammar.text import name_key, quoted, singulars, typeable
 
-_PARTY = ("party", "heroes", "pcs", "players", "whole party")
+PARTY = ("party", "heroes", "pcs", "players", "whole party")
 _GROUPS = 12
 _RANGE = re.compile(r"#?([0-9]{1,4})(?:(?:-| - | ?to ?| through )#?([0-9]{1,4}))?")  # or one number
 _LISTED = re.compile(rf"(?P<stem>.+?) (?P<numbers>{_RANGE.pattern}(?:(?:, ?|,? and | ?& ?|[+/]){_RANGE.pattern})*)")
@@ -154,10 +154,8 @@ class Roster:
         if first in EVERYONE and not rest:
             return self.everyone()
         bare = _OF_THE.sub("", rest) if first in EVERYONE else key.removeprefix("the ")
-        if bare in _PARTY and bare not in self.index and not self.members(bare)[1:]:
-            rule, known = self._draft.ruleset.rerolls, filter(TABLE.sees, self.everyone())
-            heroes = [each for each in known if rule and rule.stat in each.sheet.stats]
-            return [each for each in self.everyone() if each.owner is not None] or heroes
+        if bare in PARTY and bare not in self.index and not self.members(bare)[1:]:
+            return [each for each in self.everyone() if each.owner is not None]
         if first in EVERYONE:
             members = self.members(rest) or self.members(bare)
             # In "all Goblin 2 stun" the 2 is a count, because Goblin 2 alone is no group.
@@ -254,15 +252,22 @@ class Roster:
         group = self.group(name)
         if group is None:
             return [self.find(name, from_bestiary=from_bestiary)]
-        if not group and name.key.endswith(_PARTY):
-            message = "Nobody has an owner yet, so there is no party. Name them, or give each mine or owner @player."
-            raise Refusal(message, at=name.at, example="/character edit Knight mine")
+        if not group and name.key.endswith(PARTY):
+            raise self._no_party(name)
         if not group:
             raise Refusal(f"{cited(name.text)} does not match the characters here.", at=name.at, example="/status")
         if in_fight and not (group := self.present(group)):
             raise Refusal(f"Everyone in {cited(name.text)} is dead or offstage.", at=name.at, example="/status")
         self.named_the_unseen |= " " in name.key and not any(map(TABLE.knows, group))
         return group
+
+    def _no_party(self, name: Name) -> Refusal:
+        """Those with hero points or Conviction are only offered, because a villain can have them too."""
+        rule, known = self._draft.ruleset.rerolls, filter(TABLE.sees, self.everyone())
+        heroes = [each.name for each in known if rule and rule.stat in each.sheet.stats]
+        choices = [mend(name.at, ", ".join(map(typeable, heroes)), listed(heroes))] if heroes else []
+        message = "Nobody has an owner yet, so there is no party. Name them, or give each mine or owner @player."
+        return Refusal(message, at=name.at, example="/character edit Knight mine", choices=choices)
 
     def present(self, characters: Iterable[Character]) -> list[Character]:
         ruleset = self._draft.ruleset

@@ -8,7 +8,7 @@ from typing import Literal
 from bot import bestiary
 from bot.formats.weapon_lines import ALWAYS_KEPT
 from bot.game.context import Context
-from bot.game.names import ARTICLE
+from bot.game.names import ARTICLE, PARTY
 from bot.rules.attacks import Attack, Routine
 from bot.rules.characters import Character
 from bot.rulesets.vocabulary import lexicon_of
@@ -43,7 +43,8 @@ class CampaignTable(Table):
             return key == "me"
         group = self._roster.group(Name(key))
         # One that is empty is refused by name, unless the words may be a group and then something else.
-        return group is not None and (bool(group) or key in EVERYONE or key.partition(" ")[0] not in EVERYONE)
+        is_whole = key in EVERYONE or key.endswith(PARTY) or key.partition(" ")[0] not in EVERYONE
+        return group is not None and (bool(group) or is_whole)
 
     def starting(self, key: str) -> list[str]:
         return [each.name for each in self._roster.partly(key)]

@@ -22,6 +22,8 @@ _CHOICES = 6
 
 def cast(reading: Reading) -> CastLine:
     spell, targets, by = reading.one("spell"), reading.one("targets"), reading.one("actor", "by")
+    if targets and targets.role == "TARGET" and (reading.parts[0].kind != "actor" or reading.parts[1] is targets):
+        raise Misfit()
     for index in reading.parts.places("dice"):
         if (word := reading.parts.at(index + 1)) and word.role == "ENERGY":
             reading.parts.settle(index + 1, "energy")

@@ -13,7 +13,7 @@ from grammar.text import typeable
 NAMING = ("word", "noun", "quality", "energy", "in_totals", "touch", "enhancement")
 _FEW_WEAPONS = 3
 _JOINING = ("of", "the", "'s")
-_ACTS_IN_A_SAVED_NAME = ("type", "reach", "switch", "maneuver")  # as in "stun baton" and "area blast"
+_ACTS_IN_A_SAVED_NAME = ("type", "reach", "switch", "maneuver", "poison")  # as in "stun baton" and "area blast"
 
 
 class AttackName:

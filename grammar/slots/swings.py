@@ -11,12 +11,14 @@ from grammar.slots.amounts import AMOUNTS, Amounts
 from grammar.slots.calls import CALLING, Calls
 from grammar.slots.naming import NAMING, AttackName
 from grammar.slots.reading import Misfit, Part, Parts, Reading, repeated
+from grammar.spans import Span
 from grammar.syntax import SNEAK_ATTACK, Duration, SwingLine, UsesLine
 from grammar.text import quoted, typeable
 
 _TYPES = {"stun", "lethal"}
 _ONE_OF = {"autohit": "hit", "perception area": "area", "total cover": "cover", "total concealment": "concealed"}
 _NUMBERS = ("number", "signed", "die_and_bonus", "bonuses")
+_BESIDE_A_MANEUVER = ("adjustment", "damage", "both", "filler")
 _BONUS = re.compile(r"[-+] ?[0-9]+")
 _SURE_COUNT = 4  # more than this before a weapon's name is a count only if the name is plural
 
@@ -317,16 +319,16 @@ class SwingSlots:
         self._check_not_restated(name, 1, index)
 
     def _check_not_restated(self, name: str, times: int, index: int) -> None:
-        """In `power attack 3 +3 damage`, the number may only say again what the maneuver gives."""
-        if self._parts.kind(index + 1) not in ("adjustment", "damage"):
-            return
-        following, maneuver = self._parts[index + 1], self._reading.system.maneuvers[name]
-        figures = maneuver.damage if following.kind == "damage" else maneuver.figures
-        text = following.get("SIGNED", "BONUS", "AMOUNT") or ""
-        if text[1:].isdigit() and any(int(text[1:]) == each * times for each in figures):
-            at = following.at
-            choices = [Choice("Count it once", at.removed()), mend(at, f", {at.text}", "It is more")]
-            raise Refusal(f"“{name}” has {cited(at.text)} in it already. Is that more?", at=at, choices=choices)
+        """In `+2 to hit for flanking`, the number may only say again what the maneuver gives."""
+        parts, maneuver = self._parts, self._reading.system.maneuvers[name]
+        for step in (1, -1):
+            place = index + step
+            while (kind := parts.kind(place)) in _BESIDE_A_MANEUVER:
+                text = parts[place].get("SIGNED", "BONUS", "AMOUNT") or ""
+                figures = maneuver.damage if kind == "damage" else maneuver.figures
+                if text[1:].isdigit() and int(text[1:]) / times in figures:
+                    raise _restated(name, parts[place].at)
+                place += step
 
     def _sneak_attack(self, part: Part, index: int) -> None:
         self._slots["dice"] = (part.get("DICE", "AMOUNT") or "").lstrip("+ ")
@@ -360,6 +362,11 @@ class SwingSlots:
         self._maneuvers[name] = number
         if self._reading.system.maneuvers[name].alone:
             self._put("is_contest", True, part)
+
+
+def _restated(maneuver: str, at: Span) -> Refusal:
+    choices = [Choice("Count it once", at.removed()), mend(at, f", {at.text},", "It is more")]
+    return Refusal(f"“{maneuver}” has {cited(at.text)} in it already. Is that more?", at=at, choices=choices)
 
 
 def _bonuses(part: Part, text: str) -> tuple[int, ...]:

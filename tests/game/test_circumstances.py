@@ -44,7 +44,7 @@ async def test_a_circumstance_that_is_set_already_counts_once(fight):
         ("attack rapier by Tess vs Ivo as he flees north", "/attack rapier by Tess vs Ivo # as he flees north"),
         ("attack rapier by Tess vs Ivo with true strike", "/attack rapier by Tess vs Ivo # with true strike"),
         ("attack claws by Troll vs Ivo", "/attack claw x2 by Troll vs Ivo"),
-        ("cast Ivo bless Tess", "/cast Ivo bless on Tess"),
+        ("cast bless Tess by Ivo", "/cast bless on Tess by Ivo"),
         ("attack rapier by Tess vs Ivo, nonlethal, -4 to hit", "/attack rapier nonlethal by Tess vs Ivo"),
         ("character Tess hide +9", "/character edit Tess hide +9"),
         ("heal Tess potion of cure light wounds", "/heal Tess 1d8+1"),

@@ -47,6 +47,10 @@ async def choices(table, line):
         ("1d8 axe hit +4 crits on 19-20 v Target", '1d8 "axe", hit +4, crit 19-20 vs Target'),
         ("Ysolde shoots Target 1d8 lethal hit +4", "1d8 lethal, hit +4, ranged by Ysolde vs Target"),
         ("falchion vs Target (PA 2)", "falchion, power attack 2 by Ysolde vs Target"),
+        (
+            "falchion pa2 +3 to hit flanking vs Target",
+            "falchion, +3 to hit, flanking, power attack 2 by Ysolde vs Target",
+        ),
         ("2d6 fire at Target", "2d6, fire vs Target"),
         ("falchion vs rat2 + Target", "falchion by Ysolde vs Rat 2, Target"),
         ("Ysolde w falchion at Target, rolled 9 on its save", "falchion by Ysolde vs Target rolled 9"),
@@ -121,6 +125,11 @@ async def test_what_an_attack_is_comes_from_its_words_and_not_from_a_name(table,
         ("attack Ysolde falchion vs Target total 24", ["/attack falchion by Ysolde vs Target total 24"]),
         ("attack falchion vs Target (merrily)", ["/attack falchion vs Target # merrily"]),
         ("condition Ysolde is fine", []),
+        (
+            "attack falchion +2 to hit flanking vs Target",
+            [f"/attack falchion{each} flanking vs Target" for each in ("", ", +2 to hit,")],
+        ),
+        ("character add Shark toughness 4, bite +4 hit +5", ['/character add Shark toughness 4, bite +4 "hit" +5']),
         ("character add orc, bugbear", []),
         ("weapon add Target: quarterstaff 1d6+1/1d6 hit +2", []),
         ("character edit Ysolde +2 str", ["/character edit Ysolde str +=2", "/character edit Ysolde str +=1"]),
@@ -255,6 +264,17 @@ async def test_nat_gives_the_die_of_a_check(table):
 async def test_remove_takes_a_flag_off_a_sheet(table):
     await table.play("character edit Ysolde evasion\ncharacter edit Ysolde: remove evasion")
     assert "evasion" not in (await table.play("status Ysolde")).text.lower()
+
+
+async def test_a_spell_needs_no_on_after_its_caster(table):
+    assert (await table.play("cast Ysolde haste Rat 2 level 5")).data[
+        "line"
+    ] == "/cast haste level 5 by Ysolde on Rat 2"
+
+
+async def test_a_poisoned_weapon_keeps_its_whole_name(table):
+    await table.play("weapon add Target: poisoned dagger 1d4 hit +6, fort 13 or sickened")
+    assert [each["name"] for each in (await table.sheet("Target"))["weapons"]] == ["poisoned dagger"]
 
 
 async def test_odds_need_no_vs_after_an_attacker(table):

@@ -146,9 +146,9 @@ async def test_a_maneuver_takes_a_bonus_that_is_not_on_the_sheet(fight, words, o
     assert (await fight.play(f"{choice} rolled 10/10")).data["results"][0]["outcome"] == outcome
 
 
-async def test_with_no_owners_the_heroes_are_those_with_points(fight):
+async def test_with_no_owners_those_with_points_are_offered_as_the_heroes(fight):
     await fight.play("character edit Ace add 1 hero point")
-    assert (await fight.check("all heroes stealth"))["target"] == "Ace"
+    assert (await fight.send("check all heroes stealth")).data["choices"] == ["/check Ace stealth"]
 
 
 async def test_a_bare_save_offers_the_check_against_an_affliction(fight):
