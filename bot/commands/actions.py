@@ -24,7 +24,7 @@ from bot.rules.maneuvers import used, weapon_tag
 from bot.rules.marks import by_the_rules, exerted, gaining
 from bot.rules.rerolls import after_spending, points_of
 from bot.rules.ruleset import ActionRule, Ruleset
-from bot.rules.ties import opponent_of
+from bot.rules.ties import opponents_of
 from grammar.parser import parse
 from grammar.printer import printed
 from grammar.prose import cited, listed
@@ -67,15 +67,27 @@ def _rule_for(context: Context, text: str) -> str:
     return "contest"
 
 
+def _at_its_opponent(context: Context, doer: Character, line: AttackLine) -> AttackLine:
+    opponents = filter(None, map(context.draft.characters.get, opponents_of(context.ruleset, doer)))
+    lines = {
+        each.name: replace(line, attackers=(name_of(doer),), targets=(name_of(each),))
+        for each in opponents
+        if context.viewer.knows(each)
+    }
+    if not lines:
+        raise Refusal(f"{doer.name} is in no hold that I know of. Name the target.", example="")
+    if len(lines) > 1:
+        choices = [Choice(name, printed(each)) for name, each in lines.items()]
+        raise Refusal(f"{doer.name} is in a hold with {listed(lines)}. Which one?", choices=choices)
+    return lines.popitem()[1]
+
+
 async def _contest(context: Context, line: AttackLine) -> Reply:
     """With no target, it is against the opponent in a grapple."""
     ruleset, everyone = context.ruleset, context.draft.characters
     if not line.targets:
         [doer, *_] = context.names.find_list(line.attackers) if line.attackers else _whose(context, line)
-        opponent = everyone.get(opponent_of(ruleset, doer) or 0)
-        if opponent is None:
-            raise Refusal(f"{doer.name} is in no hold that I know of. Name the target.", example="")
-        line = replace(line, attackers=(Name(doer.name, True),), targets=(Name(opponent.name, True),))
+        line = _at_its_opponent(context, doer, line)
     if not line.foe and any(each.helps_against for _, _, each in used(ruleset, line.swings[0].maneuvers)):
         named = context.names.find_list((*line.attackers, *line.targets))
         able = [each for each in everyone.values() if each not in named and not has_fallen(ruleset, each)]
@@ -156,7 +168,9 @@ def _with_its_purpose(context: Context, after: list[Character], line: ActionLine
         told[0] = _cancelled(ruleset)[rule.gives]
     if name := _bonus_for(rule, line, after):
         bonus = by_the_rules(ruleset, name, context.draft.now)
-        after = [gaining(ruleset, each, replace(bonus, only=_power_named(each, line))) for each in after]
+        is_ability = any(each.to in ruleset.feeds for each in ruleset.rules[name].modifiers)  # which no power owns
+        only = ["" if is_ability else _power_named(each, line) for each in after]
+        after = [gaining(ruleset, each, replace(bonus, only=power)) for each, power in zip(after, only, strict=True)]
         told.insert(0, ruleset.rules[name].meaning)
     return after, " ".join(told)
 

@@ -14,9 +14,7 @@ from bot.replies.uses import no_slot_words, slots_words
 from bot.replies.viewer import TABLE
 from bot.rules.active_conditions import active_conditions
 from bot.rules.casting import resolve_cast
-from bot.rules.characters import Character, Condition
-from bot.rules.conditions import cancelled_by
-from bot.rules.hits import AFFECTED
+from bot.rules.characters import Character
 from bot.rules.rollers import NOTHING_ENTERED
 from bot.rules.spell_effects import spell_resistance
 from bot.rules.uses import after_casting, slots_left
@@ -82,12 +80,6 @@ async def cast(context: Context, line: CastLine) -> Reply:
         "Cast",
         line.note,
         remarks=[*bound.remarks, *remarks],
-        notices=[
-            f"On {each.target.name} it cancels {old.name}, which leaves neither."
-            for each in resolution.results
-            if each.outcome == AFFECTED and TABLE.knows(each.target)
-            for old in cancelled_by(ruleset, each.target, Condition(ruleset.spells[line.spell].gives))
-        ],
         newcomers=[(each, context.creatures.home_of(each)) for each in joined],
     )
     reply = record_attack(context, result, exposes=[*filter(None, [caster]), *bound.targets * bound.entered.resists])

@@ -172,7 +172,7 @@ async def rest(context: Context, line: RestLine) -> Reply:
     ]
     remark = "" if changed else "Nobody recovers anything in that time."
     seen = (clock.cast[each.id] for each in resting if TABLE.sees(each) and clock.cast[each.id] == each)
-    kept = [f"{each.name} is still {listed(has)}" for each in seen if (has := listed_conditions(context.ruleset, each))]
+    kept = [f"{each.name} still: {listed(has)}" for each in seen if (has := listed_conditions(context.ruleset, each))]
     remark += f" {'. '.join(kept[:_STILL_SHOWN])}." * bool(kept)
     remark += " Initiative is still running: /initiative end stops it." * bool(draft.encounter)
     is_party = not line.names

@@ -15,9 +15,10 @@ from bot.rules.actions import routine_steps
 from bot.rules.attacks import Routine
 from bot.rules.characters import Character
 from bot.rules.uses import renewed
+from grammar.near_misses import near_misses
 from grammar.parser import Expectation
 from grammar.prose import cited, listed
-from grammar.refusal import Refusal
+from grammar.refusal import Refusal, mend
 from grammar.syntax import Name, Names, NamesLine, WeaponLine
 from grammar.text import name_key, typeable
 
@@ -25,6 +26,7 @@ GROUP = Group(
     "weapon",
     "Save a character's weapons and powers",
     elsewhere=(("edit (.+)", r"/weapon add \1"), ("(?:list|show)( .*)?", r"/status\1")),
+    advice="/weapon add with the same name replaces a weapon, so give all of it again.",
 )
 
 
@@ -95,8 +97,10 @@ async def remove(context: Context, line: NamesLine) -> Reply:
     for holder in holders:
         sheet = holder.sheet
         if sheet.saved(wanted.text) is None:
-            has = listed(each.name for each in sheet.arsenal) or "none"
-            raise Refusal(f"{holder.name} has no weapon called {cited(wanted.text)}. It has {has}.", at=wanted.at)
+            names = [each.name for each in sheet.arsenal]
+            close = [each for each in names if wanted.key in name_key(each)] or near_misses(wanted.text, names)
+            message = f"{holder.name} has no weapon called {cited(wanted.text)}. It has {listed(names) or 'none'}."
+            raise Refusal(message, at=wanted.at, choices=[mend(wanted.at, typeable(each), each) for each in close])
         if needing := next(
             (each for each in sheet.routines if any(name_key(step.weapon) == wanted.key for step in each.steps)), None
         ):

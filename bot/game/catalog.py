@@ -87,6 +87,7 @@ class Group(NamedTuple):
     implied: str = ""  # the subcommand that other words mean
     # For a subcommand that people expect and that is not here, a pattern of its text, and the line that does it.
     elsewhere: tuple[tuple[str, str], ...] = ()
+    advice: str = ""  # for one who asks for a subcommand that it lacks
 
 
 class Catalog:
@@ -132,5 +133,6 @@ class Catalog:
         if usual and not lines:
             return self.commands[f"{name} {usual}"]
         choices = [Choice(line, line.strip()) for line in lines or [f"/{name} add {text}"] * ("add" in options)]
-        example = self.commands[f"{name} {options[0]}"].example
-        raise Refusal(f"After /{name} comes {listed(options, 'or')}.", example=example, choices=choices)
+        example = self.commands[f"{name} {options[0]}"].in_system(context.ruleset).example
+        message = f"After /{name} comes {listed(options, 'or')}. {group.advice}".strip()
+        raise Refusal(message, example=example, choices=choices)

@@ -67,9 +67,11 @@ def by_power(context: Context, characters: Sequence[Character], power: HealingLi
     rank = _healing_rank(user) if user and power.rank is None else power.rank
     if rank is None or abs(rank) > limits.STAT:
         raise Refusal(f"Give the power's rank, up to {limits.STAT:,}, as in healing 6.", example="")
-    state = active_conditions(ruleset, character)
-    if state.dead or (not state.has_any(ruleset.cures.power) and context.viewer.sees(character)):
-        raise Refusal(f"{character.name} {'is dead' if state.dead else 'has no damage to heal'}.", example="")
+    if active_conditions(ruleset, character).dead:
+        raise Refusal(f"{character.name} is dead.", example="")
+    if without_marks(ruleset, character, ruleset.cures.power, 1) == character and context.viewer.sees(character):
+        lifts = " An Affliction is lifted by /save." * any(each.hold for each in character.conditions)
+        raise Refusal(f"{character.name} has no damage to heal.{lifts}", example="")
     terms, dc = (("Healing", rank), *modifier_terms(ruleset, user, ["healing", "checks"])), ruleset.cures.power_dc
     roll = context.roller(Entered(faces=power.faces)).roll(Check("healing", terms, dc, (dc,), ruleset.checks.naturals))
     die = f"d20 ({roll.die.face}{', entered' * roll.die.entered})"

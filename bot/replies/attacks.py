@@ -18,10 +18,12 @@ from bot.rules.active_conditions import active_conditions, has_fallen
 from bot.rules.attempts import OWN_BONUS, AttackResult
 from bot.rules.characters import Character, Condition
 from bot.rules.checks import DEGREE, stat_check
+from bot.rules.conditions import cancelled_by
 from bot.rules.effects import Effect
 from bot.rules.hits import AFFECTED, PENDING, EffectStep
 from bot.rules.maneuvers import used
 from bot.rules.pending import AttackAttempt, Hit
+from bot.rules.recovery import mended_by
 from bot.rules.ruleset import UNHARMED, Ruleset
 from grammar.prose import listed
 
@@ -176,9 +178,18 @@ def _sequels(ruleset: Ruleset, strike: AttackResult) -> Iterator[str]:
                 yield f"{strike.target.name} is pushed {maneuver.pushes * (1 + margin // DEGREE)} feet."
 
 
+def _cancelled(ruleset: Ruleset, strike: AttackResult) -> Iterator[str]:
+    given = (name for each in strike.hit.effects if isinstance(each, Effect) for name in each.steps if name)
+    for name in given:
+        for old in cancelled_by(ruleset, strike.target, Condition(name)):
+            if old not in strike.after.conditions:
+                yield f"On {strike.target.name} it cancels {old.name}, which leaves neither."
+
+
 def notices(result: ActionResult, viewer: Viewer) -> list[Line]:
     """What else the command did, or left undone."""
     told = [*result.notices, *(text for each in result.strikes for text in _sequels(result.ruleset, each))]
+    told += [text for each in result.strikes if viewer.knows(each.target) for text in _cancelled(result.ruleset, each)]
     for strike in result.strikes if result.is_declared else ():
         if strike.attempt.attack.uses and strike.attacker and result.is_open(strike.attacker, viewer):
             told.append(uses_sentence(strike.attempt.attack, result.cast[strike.attacker.id]))
@@ -199,6 +210,14 @@ def _unplayed_losses(ruleset: Ruleset, hit: Hit) -> list[str]:
     return [f"These rules have no {name}, so that is left to the GM." for name in names]
 
 
+def _cure_remark(ruleset: Ruleset, strike: AttackResult) -> list[str]:
+    energy, name = mended_by(ruleset, strike.target), strike.target.name
+    if not (energy and energy in strike.hit.tags and strike.hit.damage and ruleset.cures.rows):
+        return []
+    how = f"To cure, /undo and use /heal with the dice{' and negative' * (energy == 'negative')}."
+    return [f"{energy.capitalize()} energy would mend {name}, but in an attack it is only damage. {how}"]
+
+
 def _attackers_stats(strike: AttackResult) -> set[str]:
     """Those that a maneuver takes from its attacker's sheet, because the line gives no figure in their place."""
     swing = strike.attempt
@@ -217,6 +236,7 @@ def remarks(result: ActionResult, viewer: Viewer) -> list[Line]:
         told += [text for each in seen for text in reach_remark(ruleset, each.attempt, each.attacker, each.target)]
         told += [text for each in seen for text in touch_remark(each.attempt, each.target)]
         told += [text for each in seen for text in _unplayed_losses(ruleset, each.hit)]
+        told += [text for each in seen for text in _cure_remark(ruleset, each)][:1]
     lacking: dict[str, dict[str, None]] = {}
     for strike in result.strikes if result.is_declared else ():
         if strike.attacker and strike.resistance and result.is_open(strike.attacker, viewer):

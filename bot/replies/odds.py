@@ -1,6 +1,5 @@
 """Exact odds, and simulated battles and fights."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -15,7 +14,7 @@ from bot.replies.text import Line, block, bold, code, counted, italic, percent
 from bot.replies.viewer import GM_VIEW
 from bot.replies.weapons import attack_figures, conversion_remark, reach_remark
 from bot.replies.working import terms_text
-from bot.rules.actions import Action
+from bot.rules.actions import Action, after_swinging
 from bot.rules.attempts import hit_figures
 from bot.rules.characters import Character
 from bot.rules.matchups import matched
@@ -43,23 +42,33 @@ class Contest(NamedTuple):
         return [(action.attacker, swing) for action in self.actions for swing in action.swings]
 
 
+def _kinds_of_swing(contest: Contest) -> list[tuple[AttackAttempt, Character | None, int]]:
+    """Each with its attacker as the earlier swings leave it, and with how many are alike."""
+    kinds: dict[object, list[tuple[AttackAttempt, Character | None]]] = {}
+    for attacker, swings in contest.actions:
+        for swing in swings:
+            kinds.setdefault((swing, attacker and attacker.conditions), []).append((swing, attacker))
+            attacker = attacker and after_swinging(contest.ruleset, attacker, swing, [contest.target])
+    return [(*alike[0], len(alike)) for alike in kinds.values()]
+
+
 def contest_lines(contest: Contest) -> list[Line]:
     ruleset, target, lines, remarks = contest.ruleset, contest.target, list[Line](), list(contest.remarks)
-    attackers = {swing: attacker for attacker, swing in reversed(contest.swings)}
-    for swing, count in list(Counter(swing for _, swing in contest.swings).items())[:6]:
-        made, attacker, met, _ = matched(ruleset, swing, attackers[swing], target)
+    swings = dict.fromkeys(swing for _, swing in contest.swings)
+    for swing, swinger, count in _kinds_of_swing(contest)[:6]:
+        made, attacker, met, _ = matched(ruleset, swing, swinger, target)
         first, *others = attack_figures(ruleset, made, attacker, met)
         aim = hit_figures(ruleset, made, attacker, met)
         extras = f", hit {swing.hit:+}{terms_text(aim[0][1:])} vs Defense {sum_of(aim[1])}" if aim else ""
         extras += f", save {swing.save:+}" if swing.save else ""
         lines += [[f"{count} × " * (count > 1), *first, extras], *others]
         remarks += ["With no Defense, the target is always hit."] * (made.hit is not None and not aim)
-        remarks += reach_remark(ruleset, swing, attackers[swing], target)
+        remarks += reach_remark(ruleset, swing, swinger, target)
     lines.append([f"{figures(ruleset, target.sheet)} · {brief_state(ruleset, target, GM_VIEW)}"])
-    remarks += conversion_remark(ruleset, attackers)
+    remarks += conversion_remark(ruleset, swings)
     if target.sheet.stats.get("regeneration"):
         remarks.append("Regeneration between attacks is not counted. A simulated fight counts it.")
-    poisons = (getattr(each, "later", None) for swing in attackers for each in swing.attack.effects)
+    poisons = (getattr(each, "later", None) for swing in swings for each in swing.attack.effects)
     remarks += ["A poison's second save is not counted. A simulated fight counts it."] * any(poisons)
     return lines + [[italic(remark)] for remark in dict.fromkeys(remarks)]
 

@@ -102,9 +102,21 @@ def _main_figures(ruleset: Ruleset, character: Character) -> list[str]:
     return [toughness, defense + f", now {defense_words(now)}{caught_out(ruleset, character)}" * is_changed]
 
 
+def _flat_footed(ruleset: Ruleset, character: Character) -> str:
+    """The figure that attacks meet, where that is not the one stated."""
+    stats, terms = character.sheet.stats, defense_terms(ruleset, character.bearing(()), {"ranged"}, "flat-footed")
+    stated = stats["flat-footed"]
+    if not terms or (played := sum_of(terms)) == stated:
+        return ""
+    why = f"{stated} less natural" if stated - played == stats.get("natural") else f"stated as {stated}"
+    return f"Flat-footed {played} ({why})"
+
+
 def _stat_words(ruleset: Ruleset, character: Character, stat: str) -> str:
     """A save or an ability that its conditions change says so."""
     words = f"{stat_label(stat)} {_value(ruleset, character.sheet, stat)}"
+    if stat == "flat-footed":
+        return _flat_footed(ruleset, character) or words
     if not (character.conditions and short_name(stat) in (*SAVES, *keys("ABILITY"))):
         return words
     also = ["saves"] * (stat in SAVES)

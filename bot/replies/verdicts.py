@@ -97,6 +97,8 @@ class Verdicts:
             for words in _results(strike):
                 counts[words] = counts.get(words, 0) + 1
         fate, change = self._fate(strikes, before, after), change_of(ruleset, before, after, viewer, brief=not is_alone)
+        if (death := active_conditions(ruleset, after).dead) in counts:
+            counts, change = {death: 1}, UNTOLD  # what came before it no longer matters
         said = {name for words in counts for name in (words, *words.removeprefix("still ").split(" and "))}
         said |= {""} if change.cost or not viewer.sees(after) else set()
         is_news = after.conditions != before.conditions and not active_conditions(ruleset, after).dead

@@ -11,7 +11,7 @@ from bot.rules.attempts import AttackResult, resolve_attempt
 from bot.rules.characters import Character, Condition, TurnPlace
 from bot.rules.checks import Roller
 from bot.rules.hits import scaled_rank
-from bot.rules.maneuvers import doing, maneuver_modifiers, used
+from bot.rules.maneuvers import attack_tags, doing, effects_of, maneuver_modifiers, used
 from bot.rules.marks import after_rolling, exerted, gaining, lifted_until
 from bot.rules.matchups import is_action, sides
 from bot.rules.pending import AttackAttempt
@@ -63,8 +63,7 @@ def resolve(
                 if key is not None and key != target.id:
                     cast[key], cast[target.id] = tied(ruleset, cast[key], target, made.after, attempt.foe)
                     cast[target.id] = lingering(ruleset, made, cast[target.id])
-                    if is_action(ruleset, attempt):
-                        cast[key] = after_rolling(ruleset, cast[key], made.attackers_terms)
+                    cast[key] = after_rolling(ruleset, cast[key], made.attackers_terms)
                     if back := recoil(ruleset, made, cast[key], roller, now, wait=waits(cast[key])):
                         results.append(back)
                         cast[key] = back.after
@@ -110,8 +109,22 @@ def spread(attempt: AttackAttempt, targets: int) -> AttackAttempt:
 def after_swinging(
     ruleset: Ruleset, attacker: Character, attempt: AttackAttempt, targets: Sequence[Character]
 ) -> Character:
-    attacker = spent(ruleset, attacker, [each.id for each in targets], sides(attempt)[0])
-    return lifted_until(ruleset, attacker, "it attacks", "it rolls")
+    if attacker.conditions and _is_aimed(ruleset, attempt):
+        attacker = spent(ruleset, attacker, [each.id for each in targets], sides(attempt)[0])
+        attacker = lifted_until(ruleset, attacker, "it rolls")
+    return lifted_until(ruleset, attacker, "it attacks")
+
+
+def _is_aimed(ruleset: Ruleset, attempt: AttackAttempt) -> bool:
+    """Whether it takes a roll to hit. With no bonus, that of a blow or a touch was made at the table."""
+    maneuvers = [each for _, _, each in used(ruleset, attempt.maneuvers)]
+    if not all(each.aimed for each in maneuvers):  # but a disarm opposes attack rolls
+        effects = effects_of(ruleset, attempt)
+        return any(ruleset.is_attack_roll(each.opposed_by) for each in effects if not isinstance(each, Damage))
+    if attempt.hit is not None or any(each.alone for each in maneuvers):
+        return True
+    tags = attack_tags(ruleset, attempt, None)
+    return "touch" in tags or ("damage" in tags and tags.isdisjoint(("area", "perception", "spell", "magic missile")))
 
 
 def _after_acting(

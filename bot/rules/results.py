@@ -7,7 +7,7 @@ from bot.rules import limits
 from bot.rules.active_conditions import active_conditions
 from bot.rules.characters import Character, Condition, RepeatedSave, SecondSave, TurnPlace
 from bot.rules.checks import Roller, rolled_rounds
-from bot.rules.conditions import as_given
+from bot.rules.conditions import as_given, cancelled_by
 from bot.rules.effects import WORST_DEGREE, Effect, Result
 from bot.rules.losses import Lost, loss_tags, suffered
 from bot.rules.marks import gaining, having, marked, with_consequences
@@ -23,7 +23,7 @@ _MINUTE = 10  # rounds
 
 class Change(NamedTuple):
     after: Character
-    condition: Condition | None = None  # what it now has; None if it was only healed
+    condition: Condition | None = None  # what it now has; None if it was only healed, or a buff was cancelled
     worse: bool = True
     lost: tuple[Lost, ...] = ()
 
@@ -65,7 +65,8 @@ def changed_by(
         if not immunity(ruleset, target, loss_tags(ruleset, loss)):
             target, each = suffered(ruleset, target, loss, roller, now, critical=critical)
             lost += [each] if each.points or each.brings else []
-    return Change(target, condition, lost=tuple(lost)) if condition or result.heals or result.cures or lost else None
+    has_acted = condition or result.gives or result.heals or result.cures or lost
+    return Change(target, condition, lost=tuple(lost)) if has_acted else None
 
 
 def with_second_save(
@@ -95,6 +96,8 @@ def inflicted(
     rounds = rolled_rounds(dice, roller)
     named = Condition(name, rounds=rounds, anchor=now if rounds else None)
     given = as_given(ruleset, target, named, roller, now, is_timed=bool(rounds))
+    if opposite := cancelled_by(ruleset, target, given):
+        return Change(target.without(opposite.__contains__))
     is_level = (name := mounted(ruleset, target, given.name)) in ruleset.levels
     condition = replace(given, name=name, system=ruleset.name if is_level else None)
     after = gaining(ruleset, target, condition)

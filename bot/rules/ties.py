@@ -43,10 +43,9 @@ def spent(ruleset: Ruleset, character: Character, others: Collection[int | None]
     )
 
 
-def opponent_of(ruleset: Ruleset, character: Character) -> int | None:
-    """Of several, the first, unless another has more on it, as one who pins it has."""
-    ties = [each.other for each in character.conditions]
-    return max((each.other for each in character.conditions if is_hold(ruleset, each)), key=ties.count, default=None)
+def opponents_of(ruleset: Ruleset, character: Character) -> list[int]:
+    """Those with whom it is in a hold."""
+    return list(dict.fromkeys(each.other for each in character.conditions if each.other and is_hold(ruleset, each)))
 
 
 def tied(

@@ -199,8 +199,9 @@ async def test_two_can_hold_one_who_must_escape_from_each(table):
     assert await conditions(table, "Hild", "Orm", "Tove") == [["grappling"]] * 3
     assert [await needs(table, by, "Orm", "1d4 dagger hit +4") for by in ("Hild", "Tove", "Ivo")] == [18, 18, 10]
     await table.play("attack Tove pins Orm rolled 15/5")
-    for left in (["Hild", "Orm", "Tove"], ["Orm", "Tove"], []):  # first from the pin
-        await table.play("action Orm: escape rolled 19/2")
+    assert "with Hild and Tove. Which one?" in await table.refusal("action Orm: escape")
+    for foe, left in (("Tove", ["Hild", "Orm", "Tove"]), ("Hild", ["Orm", "Tove"]), ("", [])):  # first from the pin
+        await table.play(f"action Orm: escape {foe} rolled 19/2")
         assert [name for name in ("Hild", "Orm", "Tove") if (await table.sheet(name))["conditions"]] == left
 
 

@@ -110,3 +110,41 @@ async def test_a_waiting_secondary_effect_is_no_poison(fight):
 async def test_effort_for_speed_adds_no_damage(fight, purpose, dc):
     await fight.play(f'weapon add Ace: "speed punch" 6\nexert Ace {purpose}')
     assert (await fight.attack("speed punch by Ace vs Slab"))["dc"] == dc
+
+
+async def test_with_two_holders_an_escape_asks_from_which(fight):
+    await fight.play(f"{HULK}\n{GRAB}\ncharacter add Brute toughness 9 str 12\n{GRAB.replace('Hulk', 'Brute')}")
+    text = await fight.refusal("action Ace: escape")
+    assert "Hulk" in text
+    assert "Brute" in text
+
+
+@pytest.mark.parametrize("die", [1, 12])
+@pytest.mark.parametrize("who", ["", "Ace", "Hulk"])
+async def test_a_rest_ends_any_hold(fight, who, die):
+    reply = await fight.play(f"{HULK}\nattack Hulk grabs Ace autohit rolled {die}\nrest {who} 1 minute")
+    assert await fight.conditions("Ace") == await fight.conditions("Hulk") == set()
+    assert "still" not in reply.text
+
+
+async def test_healing_does_not_claim_to_lift_an_affliction(fight):
+    await fight.play("attack affliction 8 will vs Ace rolled 10")
+    assert "no damage to heal. An Affliction is lifted by /save." in await fight.refusal("heal Ace healing 30")
+
+
+@pytest.mark.parametrize("purpose", ["+1 strength", "str", "+1 strength for club"])
+async def test_extra_effort_for_strength_raises_only_what_rests_on_it(fight, purpose):
+    await fight.play(f"{HULK}\nweapon add Hulk: ray: Ranged Damage 8\nweapon add Hulk: club: strength-based damage 2")
+    await fight.play(f"exert Hulk {purpose}")
+    ranks = [(await fight.attack(f"{each} autohit by Hulk vs Slab"))["bonus"] for each in ("ray", "club", "unarmed")]
+    assert ranks == [8, 15, 13]
+
+
+async def test_a_construct_makes_no_fortitude_check(fight):
+    assert (await fight.attack("affliction 30 fort vs Robot"))["outcome"] == "resisted"
+
+
+async def test_editing_a_weapon_is_explained_in_the_systems_own_terms(fight):
+    text = await fight.refusal("weapon edit Ace")
+    assert "/weapon add with the same name replaces a weapon" in text
+    assert "longsword" not in await fight.refusal("weapon edit")

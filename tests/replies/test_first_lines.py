@@ -250,3 +250,30 @@ async def test_a_line_may_use_the_words_of_a_reply(table):
     await table.play("character add Yeti toughness 5\nmark Yeti 3 lethal wounds\nmark Yeti takes a stun wound")
     await table.play("heal Yeti a lethal wound")
     assert (await table.sheet("Yeti"))["hits"] == {"stun": 1, "lethal": 2}
+
+
+async def test_a_death_is_all_that_the_first_line_tells(table):
+    await table.play("character add Bones toughness 0 construct")
+    reply = await table.play("attack 1d8+1 sword and 1d8+1 axe vs Bones", dice=[18, 1])
+    assert reply.title == "The attack hits Bones twice: dead"
+
+
+@pytest.mark.parametrize(
+    ("energy", "name", "is_told"), [("negative", "Ghoul", True), ("positive", "Orc", True), ("negative", "Orc", False)]
+)
+async def test_an_attack_says_when_its_energy_could_have_cured(table, energy, name, is_told):
+    text = (await table.play(f"attack 2d8 {energy} vs {name}")).text
+    assert (f"{energy.capitalize()} energy would mend {name}" in text) == is_told
+
+
+@pytest.mark.parametrize(
+    ("system", "words"), [("save", "Flat-footed 11 (16 less natural)"), ("injury", "Flat-footed 16")]
+)
+async def test_a_sheet_shows_the_flat_footed_defense_that_is_played(table, system, words):
+    assert words in (await table.play(f"campaign system {system}\ncharacter add Ogre")).text
+
+
+@pytest.mark.parametrize("typed", ["crossbow", "light crosbow"])
+async def test_removing_a_weapon_offers_the_one_that_may_be_meant(table, typed):
+    await table.play("character add Elf fort 1\nweapon add Elf: light crossbow: 1d8\nweapon add Elf: dagger 1d4")
+    assert "/weapon remove Elf: light crossbow" in (await table.refusal(f"weapon remove Elf: {typed}")).replace('"', "")

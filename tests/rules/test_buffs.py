@@ -146,3 +146,43 @@ async def test_a_hidden_characters_level_stays_secret(table):
 @pytest.mark.parametrize("words", ["prone level 3", "bless level 0", "bless attack +1 level 3", "resist energy love"])
 async def test_a_word_that_would_do_nothing_is_refused(ulf, words):
     await ulf.refusal(f"condition add Ulf: {words}")
+
+
+@pytest.mark.parametrize(
+    ("line", "is_kept"),
+    [
+        ("cast fireball level 5 dc 14", True),
+        ("cast magic missile level 1", True),
+        ("cast doom level 1 dc 14", True),
+        ("attack 6d6 fire reflex 14 half", True),
+        ("attack will 14 or dazed", True),
+        ("cast scorching ray level 3", False),
+        ("attack axe", False),
+        ("attack 1d8 sword", False),  # rolled at the table
+        ("attack trip", False),
+        ("attack disarm", False),
+    ],
+)
+async def test_only_a_roll_to_hit_spends_what_adds_to_one(ulf, line, is_kept):
+    await ulf.play("character add Pal fort 1 bab 30\naction Pal: aid Ulf against Dummy", dice=[10])
+    await ulf.play("condition add Ulf: true strike\ncondition add Ulf: guidance\ncondition add Ulf: invisibility")
+    await ulf.play(f"{line} by Ulf vs Dummy")
+    assert {each.name for each in await borne(ulf)} == ({"true strike", "guidance", "aided"} if is_kept else set())
+
+
+async def test_the_odds_show_true_strike_on_the_first_swing_alone(ulf):
+    await ulf.play("condition add Ulf: true strike")
+    text = (await ulf.play("odds 2 axe by Ulf vs Dummy")).text
+    assert "hit +5 + 20 true strike vs" in text
+    assert "hit +5 vs" in text
+
+
+@pytest.mark.parametrize("line", ["attack fort 90 or slow 3 rounds", "cast slow level 5 dc 90"])
+async def test_a_buff_cancels_its_opposite_however_it_is_given(ulf, line):
+    await ulf.play("condition add Ulf: haste")
+    assert "On Ulf it cancels haste, which leaves neither." in (await ulf.play(f"{line} vs Ulf", dice=[5])).text
+    assert await borne(ulf) == ()
+
+
+async def test_a_rest_names_a_buff_that_outlasts_it(ulf):
+    assert "Ulf still: bless." in (await ulf.play("condition add Ulf: bless\nrest 1 minute")).text
