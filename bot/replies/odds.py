@@ -17,11 +17,12 @@ from bot.replies.working import terms_text
 from bot.rules.actions import Action, after_swinging
 from bot.rules.attempts import hit_figures
 from bot.rules.characters import Character
-from bot.rules.matchups import matched
+from bot.rules.matchups import matched, sides
 from bot.rules.modifiers import sum_of
 from bot.rules.pending import AttackAttempt
 from bot.rules.ruleset import Ruleset
 from bot.rules.teams import team_bonuses
+from bot.rules.ties import spent
 from bot.rulesets import title_of
 from grammar.dice_nodes import Roll
 from grammar.prose import listed
@@ -42,21 +43,25 @@ class Contest(NamedTuple):
         return [(action.attacker, swing) for action in self.actions for swing in action.swings]
 
 
-def _kinds_of_swing(contest: Contest) -> list[tuple[AttackAttempt, Character | None, int]]:
-    """Each with its attacker as the earlier swings leave it, and with how many are alike."""
-    kinds: dict[object, list[tuple[AttackAttempt, Character | None]]] = {}
+def _kinds_of_swing(contest: Contest) -> list[list[tuple[AttackAttempt, Character | None, Character]]]:
+    """Those that are alike, each with its two sides less what the earlier swings have used up."""
+    ruleset, target = contest.ruleset, contest.target
+    kinds: dict[object, list[tuple[AttackAttempt, Character | None, Character]]] = {}
     for attacker, swings in contest.actions:
         for swing in swings:
-            kinds.setdefault((swing, attacker and attacker.conditions), []).append((swing, attacker))
-            attacker = attacker and after_swinging(contest.ruleset, attacker, swing, [contest.target])
-    return [(*alike[0], len(alike)) for alike in kinds.values()]
+            key = swing, attacker and attacker.conditions, target.conditions
+            kinds.setdefault(key, []).append((swing, attacker, target))
+            target = spent(ruleset, target, [attacker.id if attacker else None], sides(swing)[1])
+            attacker = attacker and after_swinging(ruleset, attacker, swing, [target])
+    return list(kinds.values())
 
 
 def contest_lines(contest: Contest) -> list[Line]:
     ruleset, target, lines, remarks = contest.ruleset, contest.target, list[Line](), list(contest.remarks)
     swings = dict.fromkeys(swing for _, swing in contest.swings)
-    for swing, swinger, count in _kinds_of_swing(contest)[:6]:
-        made, attacker, met, _ = matched(ruleset, swing, swinger, target)
+    for alike in _kinds_of_swing(contest)[:6]:
+        (swing, swinger, foe), count = alike[0], len(alike)
+        made, attacker, met, _ = matched(ruleset, swing, swinger, foe)
         first, *others = attack_figures(ruleset, made, attacker, met)
         aim = hit_figures(ruleset, made, attacker, met)
         extras = f", hit {swing.hit:+}{terms_text(aim[0][1:])} vs Defense {sum_of(aim[1])}" if aim else ""

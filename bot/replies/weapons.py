@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import get_args
 
 from bot.replies.gauges import loss_words
-from bot.replies.text import Line, bold, code, rolled_duration
+from bot.replies.text import Line, bold, code, counted, rolled_duration
 from bot.replies.uses import uses_words
 from bot.rules.attacks import Attack, Damage, Routine, reach_of
 from bot.rules.attempts import damage_terms, hit_figures, hit_of, rank_terms, weapon_bonus
@@ -90,7 +90,7 @@ def result_phrase(ruleset: Ruleset, result: Result) -> str:
         result.marks,
         f"{stat_title(result.drains)} {-result.points or 'lowered'}" * bool(result.drains),
         "heals" * bool(result.heals),
-        f"cures {result.cures} points" * bool(result.cures),
+        f"cures {counted(result.cures, 'point')}" * bool(result.cures),
         *(loss_words(ruleset, each) for each in result.losses),
     ]
     return listed(filter(None, parts)) or "nothing"

@@ -186,3 +186,9 @@ async def test_a_buff_cancels_its_opposite_however_it_is_given(ulf, line):
 
 async def test_a_rest_names_a_buff_that_outlasts_it(ulf):
     assert "Ulf still: bless." in (await ulf.play("condition add Ulf: bless\nrest 1 minute")).text
+
+
+async def test_the_odds_show_a_feint_on_the_first_swing_alone(ulf):
+    await ulf.play("character edit Dummy dex +3\naction Ulf: feint Dummy rolled 20/1")
+    text = (await ulf.play("odds 2 axe by Ulf vs Dummy")).text
+    assert (text.count("vs Defense 17"), text.count("vs Defense 20")) == (1, 1)
