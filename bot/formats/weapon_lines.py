@@ -26,6 +26,7 @@ from grammar.rolls import parse_expression
 from grammar.scanner import Table
 from grammar.syntax import Call, Duration, Name, SwingLine, TypedLoss, UsesLine, WeaponLine
 from grammar.text import checked_line, name_key
+from grammar.values import changed
 
 _NOTHING = Attack("", ())
 _AREAS = {"perception area": PERCEPTION_AREA, "area": AREA}
@@ -93,7 +94,7 @@ def _damage(swing: SwingLine, saved: Damage | None, mean: Mean) -> Damage | None
             damage, penetrating=max(0, int(damage.mean)) if swing.penetrating is None else swing.penetrating
         )
     damage = replace(damage, resisted_by=swing.resisted_by) if swing.resisted_by else damage
-    return replace(damage, type=cast(Any, swing.type)) if swing.type else damage
+    return changed(damage, type=cast(Any, swing.type)) if swing.type else damage
 
 
 def _uses(line: UsesLine) -> Uses:

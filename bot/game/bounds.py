@@ -113,12 +113,17 @@ def _check_sheet(name: str, sheet: Sheet, old: Sheet) -> None:
         _within(sum(counts) * all(count > 0 for count in counts), limits.SWINGS, "A routine's swings", 1)
 
 
-def check_attack(attack: Attack) -> None:
-    _check_effects(attack.effects)
-    _within(len(attack.hit), limits.SWINGS, "An attack's bonuses to hit", 0)
-    for bonus in (*attack.hit, *dict(attack.maneuvers).values()):
-        _within(bonus, limits.STAT, "An attack bonus")
-    if attack.threat:
+def check_attack(attack: Attack, saved: Attack | None = None) -> None:
+    """What it keeps of a `saved` weapon was checked when that was saved."""
+    if not saved or attack.effects is not saved.effects:
+        _check_effects(attack.effects)
+    if not saved or attack.hit is not saved.hit:
+        _within(len(attack.hit), limits.SWINGS, "An attack's bonuses to hit", 0)
+        for bonus in attack.hit:
+            _within(bonus, limits.STAT, "An attack bonus")
+    for _, number in attack.maneuvers:
+        _within(number, limits.STAT, "An attack bonus")
+    if attack.threat and not (saved and attack.threat == saved.threat):
         _within(attack.threat, 20, "A critical range's lowest face", 2)
     if attack.multiplier is not None:
         _within(attack.multiplier, limits.MULTIPLIER, "A critical's multiplier", 2)
@@ -126,7 +131,8 @@ def check_attack(attack: Attack) -> None:
         _within(attack.critical, limits.STAT, "What a critical adds", 0)
     if attack.increment:
         _within(attack.increment, limits.STAT, "A range increment", 0)
-    _check_tags(attack.tags)
+    if not saved or attack.tags is not saved.tags:
+        _check_tags(attack.tags)
     if attack.uses:
         _check_uses(attack.uses)
 

@@ -168,8 +168,8 @@ def _one_weapon(
         raise Refusal("A sneak attack adds plain dice, such as 3d6. Give anything else as damage.", example="")
     if saved and attacker and typed.tags:
         check_grip(ruleset, line, typed, saved, attacker)
-    if attack != saved:
-        check_attack(replace(attack, effects=effects_of(ruleset, swings_of(attack)[0])) if typed.is_contest else attack)
+    played = replace(attack, effects=effects_of(ruleset, swings_of(attack)[0])) if typed.is_contest else attack
+    check_attack(played, saved)
     terms = [("to hit", value) for value in adjustments]
     if typed.feet and (penalty := range_penalty(ruleset, line, attack, typed.feet)):
         terms.append(("range", penalty))

@@ -118,9 +118,9 @@ def forbidden(
     is_limited = state and any(each.forbids for each in state.active.values())
     doubtful = [each for each in attempts if is_limited or each.maneuvers]
     for attempt in dict.fromkeys(doubtful) if doubtful[1:] else doubtful:
+        is_plain = not (is_limited or (state and state.has_ties)) and _asks_only_reach(ruleset, attempt.maneuvers)
         for target in targets:
-            me, foe = _met(ruleset, attempt, attacker, target)
-            is_plain = not is_limited and me is attacker and _asks_only_reach(ruleset, attempt.maneuvers)
+            me, foe = (attacker, target) if is_plain else _met(ruleset, attempt, attacker, target)
             tags = {reach_of(attempt.attack) or "close"} if is_plain else _tags(ruleset, attempt, me, foe)
             tags |= {"attack", "several swings"} if attempts[1:] else {"attack"}
             if reason := next(_reasons(ruleset, attempt, me, foe, tags), ""):
@@ -133,7 +133,7 @@ def _asks_only_reach(ruleset: Ruleset, maneuvers: Terms) -> bool:
     """As flanking and Power Attack do, which spares working out all that the two sides are."""
     rows = [each for _, _, each in used(ruleset, maneuvers)]
     asked = {tag for each in rows for tag in (*each.forbids, *each.needs)}
-    return asked <= {"close", "ranged"} and not any(each.tags or each.attacks_are for each in rows)
+    return asked <= {"close", "ranged"} and not any(each.tags or each.attacks_are or each.does for each in rows)
 
 
 def _reasons(

@@ -144,9 +144,12 @@ def _check_numbers_after_names(reading: Reading) -> None:
     """In `goblins 3` and `Goblin 1 and 9`, a number that is no count of a plural was most likely meant for a name."""
     parts = reading.parts
     for index in parts.places("loose", "count"):
-        number, is_joined, following = parts[index], parts.kind(index - 1) == "and", parts.at(index + 1)
+        number = parts[index]
+        if not (index and number.key.isdigit()):
+            continue
+        is_joined, following = parts.kind(index - 1) == "and", parts.at(index + 1)
         before = parts.at(index - 1 - is_joined)
-        if not (number.key.isdigit() and before and before.names) or (following and is_plural(following.at.text)):
+        if not (before and before.names) or (following and is_plural(following.at.text)):
             continue
         name = before.names[-1]
         if name.key[-1].isdigit() if is_joined else reading.table.is_group(name.key) and name.key != "me":

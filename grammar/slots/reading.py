@@ -141,7 +141,12 @@ class Parts(list[Part]):
         return self[index].kind if 0 <= index < len(self) else ""
 
     def places(self, *kinds: str) -> list[int]:
-        return [] if self.kinds.isdisjoint(kinds) else [index for index, part in enumerate(self) if part.kind in kinds]
+        found = []
+        if not self.kinds.isdisjoint(kinds):
+            for index, part in enumerate(self):  # a comprehension is one more call, and every line asks ten times
+                if part.kind in kinds:
+                    found.append(index)
+        return found
 
     def after(self, index: int, *skipped: str) -> int:
         """The next place that holds none of these kinds."""
