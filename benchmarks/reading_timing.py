@@ -46,7 +46,7 @@ async def main(seed):
             snapshot, costs = await table.store.load(HERE), []
             for shape in SHAPES:
                 numbers = pick.sample(
-                    [(a, b, c) for a in range(1, 9) for b in range(3, 62) for c in range(9, 30)], LINES
+                    [(a, b, c) for a in range(1, 9) for b in range(1, 60) for c in range(9, 30)], LINES
                 )
                 requests = [Request(HERE, Caller(1), "attack", shape.format(a=a, b=b, c=c)) for a, b, c in numbers]
                 contexts = [Context(each, snapshot, table.store, table.dice, {}) for each in requests]

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from bot.commands.attacks import offers_in_attack, suggest_in_attack
 from bot.game import jobs
@@ -36,7 +37,6 @@ from grammar.printer import printed
 from grammar.refusal import Choice, Refusal
 from grammar.spans import whole
 from grammar.syntax import AttackLine, CastLine, Entrant, FightLine, Name, RollLine, Terms
-from grammar.text import name_key
 
 _MOST_BATTLES, _MOST_FIGHTS = 1_000_000, 20_000
 _WORKING = "Working out those odds"
@@ -97,15 +97,21 @@ def _sides(line: str) -> tuple[Phrase, Phrase] | None:
     return (left, words[len(left) + 1 :]) if len(left) < len(words) else None
 
 
+def _names_a_side(context: Context, text: str) -> bool:
+    """Whether a line with no `vs` opens with its attacker, or points at a target, as `2d6 lethal on Ogre` does."""
+    words = [word.key for word in phrase_in(whole(text)).words]
+    named = [word for before, word in pairwise(words) if before in spellings("TOWARDS")]
+    named += [word for word in words[:1] if word not in own_macros(context)]
+    return any(map(context.names.with_word, named))
+
+
 def _odds_rule(context: Context, text: str) -> str:
     """`1d20+7 vs 15` is a roll, and `+7 vs Ogre` is an attack."""
     if _is_a_spell(context, text):
         return "cast"
     sides = _sides(text)
     if sides is None:
-        opening = name_key(text).partition(" ")[0]
-        is_an_attacker = context.names.with_word(opening) and opening not in own_macros(context)
-        return "hypothetical" if text.endswith(" ") or not text or is_an_attacker else "roll"
+        return "hypothetical" if text.endswith(" ") or not text or _names_a_side(context, text) else "roll"
     against = [word for word in sides[1].words if word.key not in _BEFORE_A_TARGET]
     is_number = (
         bool(against)

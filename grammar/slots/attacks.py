@@ -157,17 +157,21 @@ def _check_numbers_after_names(reading: Reading) -> None:
             raise Misfit(message, at=name.at.through(number.at))
 
 
-def _check_special_ability(parts: Sequence[Part]) -> None:
-    """In `+1 flaming longsword 1d8`, the rule is part of the name, and its dice may be missing from the line."""
+def _with_special_ability(parts: list[Part]) -> list[Part]:
+    """In `+1 flaming longsword 1d8`, the rule is part of the name. That is all it is, once the line has its dice."""
     opening = list(takewhile(lambda part: part.kind in (*NAMING, "unplayed") or part.key in _ENHANCEMENTS, parts))
     rule = next((part for part in opening if part.kind == "unplayed"), None)
     nouns = [part for part in opening if part.kind in ("noun", "word")]
-    if rule and nouns:
-        at = opening[0].at.through(max(rule.at, nouns[-1].at))
-        named, by_hand = mend(at, quoted(at.text), "Only a name"), rule.value.by_hand
-        is_given = re.sub(r"\W", "", by_hand) in re.sub(r"\W", "", at.line.lower())
-        choices = [] if is_given else [Choice(f"With {by_hand}", with_more(named.line, by_hand))]
-        raise Misfit(unplayed(rule.at, rule.value).message, at=rule.at, choices=[*choices, named])
+    if not (rule and nouns):
+        return parts
+    at, by_hand = opening[0].at.through(max(rule.at, nouns[-1].at)), rule.value.by_hand
+    if by_hand and re.sub(r"\W", "", by_hand) in re.sub(r"\W", "", at.line.lower()):
+        return _with_special_ability(
+            [Part("word", each.tokens, each.scanner) if each is rule else each for each in parts]
+        )
+    named = mend(at, quoted(at.text), "Only a name")
+    choices = [Choice(f"With {by_hand}", with_more(named.line, by_hand))] if by_hand else []
+    raise Misfit(unplayed(rule.at, rule.value).message, at=rule.at, choices=[*choices, named])
 
 
 def _entries(reading: Reading, targets: Part) -> tuple[SheetEntry, ...]:
@@ -291,7 +295,7 @@ def weapon(reading: Reading) -> WeaponLine:
     if not title and parts and _is_only_a_name(reading, parts):
         parts[0] = Part("word", parts[0].tokens, reading.scanner)
     if not title and not reading.system.ranked:
-        _check_special_ability(parts)
+        parts = _with_special_ability(parts)
     _check_unplayed([part for part in parts if part.kind == "unplayed"])
     swing = SwingSlots(reading, Parts(parts), saving=True, title=title.value.text if title else "")
     line = _with_bonus(swing.line())

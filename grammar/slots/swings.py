@@ -5,7 +5,7 @@ from typing import Any
 
 from grammar import limits
 from grammar.lexicon.weapons import ENERGIES, HANDS, NOUNS, QUALITIES, SOLID, energy_tags, noun_for, settled, tags_in
-from grammar.prose import cited
+from grammar.prose import cited, listed
 from grammar.refusal import Choice, Refusal, mend
 from grammar.slots.amounts import AMOUNTS, Amounts
 from grammar.slots.calls import CALLING, Calls
@@ -320,15 +320,17 @@ class SwingSlots:
 
     def _check_not_restated(self, name: str, times: int, index: int) -> None:
         """In `+2 to hit for flanking`, the number may only say again what the maneuver gives."""
-        parts, maneuver = self._parts, self._reading.system.maneuvers[name]
+        parts, maneuver, restated = self._parts, self._reading.system.maneuvers[name], []
         for step in (1, -1):
             place = index + step
             while (kind := parts.kind(place)) in _BESIDE_A_MANEUVER:
                 text = parts[place].get("SIGNED", "BONUS", "AMOUNT") or ""
                 figures = maneuver.damage if kind == "damage" else maneuver.figures
-                if text[1:].isdigit() and int(text[1:]) / times in figures:
-                    raise _restated(name, parts[place].at)
+                restated += [place] if text[1:].isdigit() and int(text[1:]) / times in figures else []
                 place += step
+        # /help teaches "+2 to hit flanking" as two things.
+        if restated and (restated, parts.kind(index - 1)) != ([index - 1], "adjustment"):
+            raise _restated(name, parts[index].at, [parts[place].at for place in sorted(restated)])
 
     def _sneak_attack(self, part: Part, index: int) -> None:
         self._slots["dice"] = (part.get("DICE", "AMOUNT") or "").lstrip("+ ")
@@ -364,9 +366,13 @@ class SwingSlots:
             self._put("is_contest", True, part)
 
 
-def _restated(maneuver: str, at: Span) -> Refusal:
-    choices = [Choice("Count it once", at.removed()), mend(at, f", {at.text},", "It is more")]
-    return Refusal(f"“{maneuver}” has {cited(at.text)} in it already. Is that more?", at=at, choices=choices)
+def _restated(name: str, maneuver: Span, figures: list[Span]) -> Refusal:
+    once = maneuver.line
+    for at in reversed(figures):
+        once = once[: at.start] + once[at.end :]
+    choices = [Choice("Count it once", " ".join(once.split())), mend(maneuver, f", {maneuver.text},", "It is more")]
+    message = f"“{name}” has {listed(cited(at.text) for at in figures)} in it already. Is that more?"
+    return Refusal(message, at=figures[0], choices=choices)
 
 
 def _bonuses(part: Part, text: str) -> tuple[int, ...]:

@@ -178,7 +178,7 @@ async def test_a_game_night_from_first_roll_to_rest(server):
     )
     await click(gm, turn, "Next turn")
     assert "Ogre with a critical: disabled" in text(
-        await say(players["Adept"], "attack", "sword crit vs Ogre", dice=[20, 1])
+        await say(players["Adept"], "attack", "sword crit vs Ogre", dice=[1])
     )
     await say(gm, "initiative end")
     await say(gm, "rest", "1 hour")

@@ -48,8 +48,8 @@ async def choices(table, line):
         ("Ysolde shoots Target 1d8 lethal hit +4", "1d8 lethal, hit +4, ranged by Ysolde vs Target"),
         ("falchion vs Target (PA 2)", "falchion, power attack 2 by Ysolde vs Target"),
         (
-            "falchion pa2 +3 to hit flanking vs Target",
-            "falchion, +3 to hit, flanking, power attack 2 by Ysolde vs Target",
+            "falchion pa2, +2 to hit flanking vs Target",
+            "falchion, +2 to hit, flanking, power attack 2 by Ysolde vs Target",
         ),
         ("2d6 fire at Target", "2d6, fire vs Target"),
         ("falchion vs rat2 + Target", "falchion by Ysolde vs Rat 2, Target"),
@@ -69,6 +69,7 @@ async def test_an_attack_gives_back_a_line_that_plays_the_same(table, typed, und
     ("typed", "bonus"),
     [
         ("4d6 fire bolt", 8),
+        ("4d6 hellfire", 8),
         ('4d6 "fire sale" lethal', 10),
         ('4d6 "flame pick"', 10),
         ("4d6 magic axe", 14),
@@ -126,8 +127,12 @@ async def test_what_an_attack_is_comes_from_its_words_and_not_from_a_name(table,
         ("attack falchion vs Target (merrily)", ["/attack falchion vs Target # merrily"]),
         ("condition Ysolde is fine", []),
         (
-            "attack falchion +2 to hit flanking vs Target",
-            [f"/attack falchion{each} flanking vs Target" for each in ("", ", +2 to hit,")],
+            "attack falchion +2 to hit for flanking vs Target",
+            [f"/attack falchion {each} flanking vs Target" for each in ("for", "+2 to hit for,")],
+        ),
+        (
+            "attack 1d8 bow hit +4 vs Target +1 hit +1 dmg point blank",
+            [f"/attack 1d8 bow hit +4 vs Target{each} point blank" for each in ("", " +1 hit +1 dmg,")],
         ),
         ("character add Shark toughness 4, bite +4 hit +5", ['/character add Shark toughness 4, bite +4 "hit" +5']),
         ("character add orc, bugbear", []),
@@ -143,15 +148,11 @@ async def test_what_an_attack_is_comes_from_its_words_and_not_from_a_name(table,
         ("check Ysolde will plus 2", [f"/check Ysolde will {each}2" for each in ("rolled ", "+", "dc ")]),
         ("check Ysolde stealth, got a 17", [f"/check Ysolde stealth, {each}17" for each in ("rolled ", "+", "dc ")]),
         ("check Ysolde will 15 twice", []),
-        (
-            "weapon add Target: flaming axe 1d8+1d6[fire]",
-            ['/weapon add Target: "flaming axe" 1d8+1d6[fire]'],
-        ),
         ("condition add Ysolde: gleeful and prone", ["/condition add Ysolde: prone # gleeful"]),
         ("condition Ysolde wakes up", []),
         (
             "attack falchion power attack 2 +4 damage vs Target",
-            [f"/attack falchion power attack 2{each} vs Target" for each in ("", ", +4 damage")],
+            ["/attack falchion power attack 2 vs Target", "/attack falchion, power attack 2, +4 damage vs Target"],
         ),
         ("check Ysolde toughness vs damage 12", ["/attack 12 damage vs Ysolde"]),
         ("attack Ysolde punches Nobody", []),
@@ -277,8 +278,16 @@ async def test_a_poisoned_weapon_keeps_its_whole_name(table):
     assert [each["name"] for each in (await table.sheet("Target"))["weapons"]] == ["poisoned dagger"]
 
 
-async def test_odds_need_no_vs_after_an_attacker(table):
-    reply = await table.play("odds Ysolde falchion Target")
+@pytest.mark.parametrize("dice", ["1d8+1d6[fire]", "1d8 +1d6 fire"])
+async def test_a_flaming_weapon_with_its_dice_is_saved_and_found_by_that_name(table, dice):
+    await table.play(f"weapon add Ysolde: +1 flaming axe {dice}")
+    reply = await table.play("attack Ysolde flaming axe vs Rat 1")
+    assert (reply.data["bonus"], reply.data["line"]) == (8, '/attack "+1 flaming axe" by Ysolde vs Rat 1')
+
+
+@pytest.mark.parametrize("line", ["Ysolde falchion Target", "falchion on Target"])
+async def test_odds_need_no_vs(table, line):
+    reply = await table.play(f"odds {line}")
     assert reply.data == (await table.play("odds falchion by Ysolde vs Target")).data
 
 
