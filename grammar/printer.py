@@ -72,6 +72,7 @@ def _attack(line: AttackLine) -> str:
     stats = _joined([*map(_entry, line.entries), "hidden" * line.hidden])
     closing = [
         f"nat {line.face}" * bool(line.face),
+        f"total {line.hit_total} to hit" * bool(line.hit_total),
         f"rolled {'/'.join(map(str, line.faces))}" * bool(line.faces),
         *(f"{name} {number}" for name, number in (*line.given, *line.settings)),
         *sorted(line.switches),

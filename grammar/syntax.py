@@ -144,8 +144,13 @@ class AttackLine:
     foe: Name | None = None  # against whom it helps its target. Only /action can name one
     paired: bool = False  # each swing is by the attacker in its place, as in "ray by Ann and punch by Bo"
     theirs: str = ""  # the target's power, condition or object that it is aimed at
+    hit_total: int | None = None  # the finished roll to hit, in place of its die
     given: Terms = ()  # figures that are on no sheet, such as that object's Toughness
     may_be_own_die: bool = field(default=False, compare=False)  # an entered roll is worded as the roll to hit might be
+
+    @property
+    def gives_roll_to_hit(self) -> bool:
+        return bool(self.face or self.hit_total)
 
 
 @immutable

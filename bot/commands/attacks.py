@@ -190,7 +190,7 @@ def _check_entered(context: Context, bound: BoundAttack) -> None:
 def unused_dice(unused: Entered, entered: Entered, first: AttackResult) -> list[str]:
     if first.outcome != MISS:
         return ["An entered die was not needed."] * (unused != NOTHING_ENTERED)
-    if unused.faces and not entered.hit:
+    if unused.faces and not (entered.hit or entered.hit_total):
         return [f"“rolled” gives the die that comes after a hit. For the roll to hit, write nat {unused.faces[0]}."]
     return []
 

@@ -126,22 +126,24 @@ def bind_attack(context: Context, line: AttackLine, *, hypothetical: bool = Fals
 def entered_dice(ruleset: Ruleset, line: AttackLine | CastLine, first: AttackAttempt) -> Entered:
     """Those that were rolled at the table."""
     settings, face, faces = dict(line.settings), line.face, line.faces
-    maneuvers = used(ruleset, first.maneuvers)
+    maneuvers, hit_total = used(ruleset, first.maneuvers), line.hit_total if isinstance(line, AttackLine) else None
     if faces and not face and any(each.helps_against for _, _, each in maneuvers):
         face, faces = faces[0], faces[1:]  # its only die is the attack's
-    if line.may_be_own_die and first.hit is not None and not (face or any(each.alone for _, _, each in maneuvers)):
+    is_left_to_roll = first.hit is not None and not (face or hit_total)
+    if line.may_be_own_die and is_left_to_roll and not any(each.alone for _, _, each in maneuvers):
         _ask_whose_roll(line, settings.get("total"))
-    return Entered(face, settings.get("confirm"), faces, settings.get("total"))
+    return Entered(face, settings.get("confirm"), faces, settings.get("total"), hit_total)
 
 
 def _ask_whose_roll(line: AttackLine | CastLine, total: int | None) -> None:
-    later, faces = Choice("After the hit", printed(line)), line.faces
-    if len(faces) == 1:
-        choices = [Choice("To hit", printed(replace(line, face=faces[0], faces=()))), later]
-        raise Refusal(f"Was {faces[0]} the roll to hit, or the roll that decides what the hit does?", choices=choices)
-    if total is not None:
-        message = f"Is {total} the total of the roll that decides what the hit does?"
-        raise Refusal(f"{message} For the roll to hit, give its die, as in nat 12.", choices=[later])
+    number, choices = line.faces[0] if len(line.faces) == 1 else total, [Choice("After the hit", printed(line))]
+    if len(line.faces) == 1:
+        choices.insert(0, Choice("To hit", printed(replace(line, face=number, faces=()))))
+    elif total and isinstance(line, AttackLine):
+        others = tuple(each for each in line.settings if each[0] != "total")
+        choices.insert(0, Choice("To hit", printed(replace(line, hit_total=total, settings=others))))
+    if number:
+        raise Refusal(f"Was {number} the roll to hit, or the roll that decides what the hit does?", choices=choices)
 
 
 def _one_each(ruleset: Ruleset, line: AttackLine, attackers: Sequence[Character]) -> AttackLine:

@@ -47,7 +47,7 @@ def check_words_act(ruleset: Ruleset, line: AttackLine, typed: SwingLine, swing:
     if confirms and ruleset.attacks.threats != "confirmed":
         message = "Threats are not confirmed in this campaign. The GM can change that."
         raise Refusal(message, example="/campaign rule threats on")
-    if swing.routine and (swing.critical or line.face):
+    if swing.routine and (swing.critical or line.gives_roll_to_hit):
         raise Refusal("A routine attack has no die, and no critical.", example="")
     for name, _, maneuver in used(ruleset, typed.maneuvers):
         if (maneuver.helps_against is not None) != (line.foe is not None) and maneuver.alone:
@@ -55,13 +55,13 @@ def check_words_act(ruleset: Ruleset, line: AttackLine, typed: SwingLine, swing:
             raise Refusal(f"“{name}” {said}.", example="/action Knight: aid Adept against Ogre" * (line.foe is None))
         if typed.name and maneuver.action and not ruleset.typed_damage and not _is_rolled(ruleset, swing, typed.name):
             raise Refusal(f"I do not know what “{typed.name}” does in that {name}.", example="")
-        if line.face and not maneuver.aimed:
+        if line.gives_roll_to_hit and not maneuver.aimed:
             raise Refusal(f"“{name}” has no roll to hit. Give its dice in order, as in rolled 12/7.", example="")
         if (typed.hit or typed.adjustments) and not (maneuver.aimed or _rolls_attack(ruleset, swing)):
             raise Refusal(f"“{name}” has no roll to hit, so a bonus to hit would change nothing.", example="")
         if "adds dice" in maneuver.does and not attack.damage:
             raise Refusal(f"“{name}” adds to damage, and this attack has none.", example="")
-    idle = ["routine"] * swing.routine + ["confirm"] * confirms + ["The attack die"] * bool(line.face)
+    idle = ["routine"] * swing.routine + ["confirm"] * confirms + ["The attack die"] * line.gives_roll_to_hit
     if swing.hit is None and typed.maneuvers and not (typed.weapon and "crit" in typed.switches):
         idle += _needing_a_roll(ruleset, typed, swing)
     if swing.hit is None and idle and not _rolls_attack(ruleset, swing):

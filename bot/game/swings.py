@@ -95,7 +95,7 @@ def attempts_of(
 def _asks_for_a_roll(line: AttackLine, swing: SwingLine) -> bool:
     """If it does not, a critical that it declares has hit already."""
     is_one_swing = swing.count == 1 and not line.swings[1:] and "routine" not in swing.switches
-    return bool(swing.hit or swing.adjustments or line.face) or not is_one_swing
+    return bool(swing.hit or swing.adjustments or line.gives_roll_to_hit) or not is_one_swing
 
 
 def _paired(swings: Sequence[AttackAttempt], off_hand: int) -> list[AttackAttempt]:

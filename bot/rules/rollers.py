@@ -18,6 +18,7 @@ class Entered(NamedTuple):
     confirm: int | None = None
     faces: tuple[int, ...] = ()  # of the dice that resist, in order; 0 leaves one to be rolled
     total: int | None = None  # of the deciding die
+    hit_total: int | None = None  # in place of `hit`
 
     @property
     def resists(self) -> bool:
@@ -50,9 +51,9 @@ class TableRoller:
         left = self.unused
         if left == NOTHING_ENTERED:
             return None
-        if role == "hit" and left.hit:
-            self.unused = left._replace(hit=None)
-            return Die(left.hit, entered=True)
+        if role == "hit" and (left.hit or left.hit_total):
+            self.unused = left._replace(hit=None, hit_total=None)
+            return Die(left.hit, left.hit_total, entered=True)
         if role == "confirm" and left.confirm:
             self.unused = left._replace(confirm=None)
             return Die(left.confirm, entered=True)

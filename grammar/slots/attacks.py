@@ -65,9 +65,18 @@ def attack(reading: Reading) -> AttackLine:
         reading.note,
         paired=len(doers) > 1,
         theirs=theirs,
+        hit_total=_hit_total(reading),
         given=_given(reading),
         may_be_own_die=reading.may_be_own_die(place),
     )
+
+
+def _hit_total(reading: Reading) -> int | None:
+    if "hit_total" not in reading.parts.kinds or (part := reading.one("hit_total", "face", "entered_hit")) is None:
+        return None
+    if not (total := part.number("NUMBER")):
+        raise Misfit("A total to hit is 1 or more.", at=part.at)
+    return total
 
 
 def _given(reading: Reading) -> tuple[tuple[str, int], ...]:

@@ -20,6 +20,7 @@ _ONE_OF = {"autohit": "hit", "perception area": "area", "total cover": "cover", 
 _NUMBERS = ("number", "signed", "die_and_bonus", "bonuses")
 _BESIDE_A_MANEUVER = ("adjustment", "damage", "both", "filler")
 _BONUS = re.compile(r"[-+] ?[0-9]+")
+_USUAL_BONUS = 14  # a higher number to hit is more likely a total
 _SURE_COUNT = 4  # more than this before a weapon's name is a count only if the name is plural
 
 
@@ -267,11 +268,14 @@ class SwingSlots:
         token = part.tokens[part.role != "RANK"]
         number, at = token.value, part.span(token)
         message = (
-            f"“{number}” could be a bonus or a roll. Write hit +{number} for a bonus, "
-            "or hit 12+5 for a die that shows 12 with a bonus of 5."
+            f"“{number}” could be a bonus or a roll. Write hit +{number} for a bonus, total {number} to hit for the "
+            "finished roll, or hit 12+5 for a die that shows 12 with a bonus of 5."
         )
         choices = [mend(at, f"+{number}", f"A bonus of +{number}")]
-        choices += [] if self._saving else [mend(part.at, "autohit", "It was rolled, and hits")]
+        if not self._saving:
+            total = mend(part.at, f"total {number} to hit", f"It was rolled, for {number} in all")
+            choices.insert(part.integer(number) <= _USUAL_BONUS, total)
+            choices.append(mend(part.at, "autohit", "It was rolled, and hits"))
         raise Misfit(message, at=at, choices=choices)
 
     def _reach(self, part: Part, index: int) -> None:

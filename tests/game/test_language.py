@@ -51,6 +51,8 @@ async def choices(table, line):
             "falchion pa2, +2 to hit flanking vs Target",
             "falchion, +2 to hit, flanking, power attack 2 by Ysolde vs Target",
         ),
+        ("total 21 to hit falchion vs Target rolled 4", "falchion by Ysolde vs Target total 21 to hit rolled 4"),
+        ("falchion vs Target total 9 hit +5", "falchion, hit +5 by Ysolde vs Target total 9"),
         ("2d6 fire at Target", "2d6, fire vs Target"),
         ("falchion vs rat2 + Target", "falchion by Ysolde vs Rat 2, Target"),
         ("Ysolde w falchion at Target, rolled 9 on its save", "falchion by Ysolde vs Target rolled 9"),
@@ -123,7 +125,16 @@ async def test_what_an_attack_is_comes_from_its_words_and_not_from_a_name(table,
         ("attack 2d6 lethal vs Rat 1 and 4", []),
         ("attack rats 2 lethal vs Target", []),
         ("attack falchion rolled 9 vs Target", [f"/attack falchion vs Target {each} 9" for each in ("nat", "rolled")]),
-        ("attack Ysolde falchion vs Target total 24", ["/attack falchion by Ysolde vs Target total 24"]),
+        (
+            "attack Ysolde falchion vs Target total 24",
+            [f"/attack falchion by Ysolde vs Target total 24{each}" for each in (" to hit", "")],
+        ),
+        ("attack falchion nat 12 total 20 to hit vs Target", ["/attack falchion nat 12 vs Target"]),
+        ("attack falchion total 20 to hit vs all Rat", []),
+        (
+            "attack falchion vs Target 23 to hit",
+            [f"/attack falchion vs Target {each}" for each in ("total 23 to hit", "+23 to hit", "autohit")],
+        ),
         ("attack falchion vs Target (merrily)", ["/attack falchion vs Target # merrily"]),
         ("condition Ysolde is fine", []),
         (
@@ -217,6 +228,13 @@ async def test_both_is_a_group_only_of_two(table):
 async def test_a_declared_critical_has_hit_unless_the_line_asks_for_a_roll(table, typed, misses):
     reply = await table.play(f"attack {typed}", dice=[2, 2])
     assert (reply.data["results"][0]["outcome"] == "miss") == misses
+
+
+@pytest.mark.parametrize(("total", "misses"), [(19, True), (20, False)])
+async def test_a_total_to_hit_meets_defense_as_it_is(table, total, misses):
+    reply = await table.play(f"attack falchion flanking total {total} to hit vs Target", dice=[10])
+    assert (reply.data["results"][0]["outcome"] == "miss") == misses
+    assert f"To hit: {total} (entered by the terminal) vs Defense 20" in reply.text
 
 
 async def test_a_miss_says_that_rolled_was_not_its_die(table):
