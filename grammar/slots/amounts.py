@@ -51,6 +51,10 @@ class Amounts:
             elif part.role == "BONUS" and " " in part.value and parts.kind(index - 1) == "loose":
                 self._ask_about_sum(part)
         self._places, self._main = parts.places(*AMOUNTS), None
+        if self._saved and self._is_only_a_name(self._saved):
+            [token], scanner = parts[self._saved].tokens, reading.scanner
+            parts.settle(self._saved, "quoted", [scanner.named("QUOTED", token.start, token.end)])
+            self._saved = None
         if self._saved is not None and parts.has("loose", "damage", "enhancement"):
             self._settle_saved(self._saved)
         if self._saved is None:
@@ -146,6 +150,12 @@ class Amounts:
 
     def _opens_a_weapon(self, index: int) -> bool:
         return self._parts.kind(self._parts.after(index, *_BEFORE_A_NOUN)) in ("noun", "saved")
+
+    def _is_only_a_name(self, place: int) -> bool:
+        """The printer gives a typed attack as `2d6 "axe"` or `damage +1 "axe"`, even if someone has saved an axe."""
+        before = self._parts[place - 1]
+        is_own_damage = before.role == "DAMAGE" or (is_unsigned(before) and "d" in _text(before))
+        return is_own_damage and self._reading.scanner.kinds[self._parts[place].tokens[0].start] == "quoted"
 
     def _settle_saved(self, place: int) -> None:
         """Damage before a saved weapon's name is used in its place. What has a sign, or comes after, adds to it."""

@@ -129,9 +129,9 @@ class Parts(list[Part]):
     def has(self, *kinds: str) -> bool:
         return not self.kinds.isdisjoint(kinds)
 
-    def settle(self, index: int, kind: str) -> None:
+    def settle(self, index: int, kind: str, tokens: Sequence[Token] = ()) -> None:
         """Say what a part turns out to be. Other readings share the old one, so that is left as it is."""
-        self[index] = Part(kind, self[index].tokens, self[index].scanner)
+        self[index] = Part(kind, tokens or self[index].tokens, self[index].scanner)
         self.kinds = set(map(_kind_of, self))
 
     def at(self, index: int) -> Part | None:

@@ -53,6 +53,8 @@ async def choices(table, line):
         ),
         ("total 21 to hit falchion vs Target rolled 4", "falchion by Ysolde vs Target total 21 to hit rolled 4"),
         ("falchion vs Target total 9 hit +5", "falchion, hit +5 by Ysolde vs Target total 9"),
+        ("2d6 falchion vs Target", '2d6 "falchion" vs Target'),
+        ("+7 falchion by Ysolde vs Target", 'damage +7 "falchion" by Ysolde vs Target'),
         ("2d6 fire at Target", "2d6, fire vs Target"),
         ("falchion vs rat2 + Target", "falchion by Ysolde vs Rat 2, Target"),
         ("Ysolde w falchion at Target, rolled 9 on its save", "falchion by Ysolde vs Target rolled 9"),
