@@ -162,7 +162,8 @@ class NameScanner(Scanner):
         ends, whole = self._ends(start)
         for end in ends:
             name = self.name(start, end)
-            may_be_a_name = end > whole and (end > start + 1 or self.is_capital(start) or self.is_free(start))
+            has_words = end > start + 1 and self.kinds[start + 1] != "number"  # "damage 1" is no Damaged Robot 1
+            may_be_a_name = end > whole and (has_words or self.is_capital(start) or self.is_free(start))
             if end <= whole or (may_be_a_name and self.table.mention(name)):
                 yield self._remembered(self.named(role, start, end))
             elif self.is_capital(start) and end == max(ends) and self.table.is_creature(name.key, library=False):

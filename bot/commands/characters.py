@@ -23,7 +23,9 @@ from bot.rules import limits
 from bot.rules.characters import Character
 from bot.rules.naming import checked_name
 from bot.rules.rerolls import with_points
+from bot.rules.ruleset import Ruleset
 from bot.rules.sheets import Sheet
+from bot.rules.stats import stat_title
 from bot.rulesets import plays
 from grammar.lexicon import keys, stat_key
 from grammar.parser import Expectation
@@ -212,7 +214,7 @@ async def edit(context: Context, line: SheetLine) -> Reply:
     ]
     if (points := context.ruleset.rerolls) and any(entry.name == points.stat for entry in line.entries):
         roles = [with_points(context.ruleset, each) for each in roles]  # a change counts from those it starts with
-    _check_signed_armor_class(characters, line)
+    _check_signed_defense(context.ruleset, characters, line)
     edited = [replace(each, sheet=_with_line(context, (source or each).sheet, line)) for each in roles]
     remarks = stat_hints(context.ruleset, edited[0].sheet, line.entries)
     remarks += _change_hints(characters[0].sheet, line)
@@ -223,12 +225,15 @@ async def edit(context: Context, line: SheetLine) -> Reply:
     return record_sheets(context, SheetChange("Edited", edited, remarks, characters), source)
 
 
-def _check_signed_armor_class(characters: Sequence[Character], line: SheetLine) -> None:
-    """No sheet writes an Armor Class with a sign, so `ac +2` on one that has it may well be a change."""
-    for entry in line.entries if any("ac" in each.sheet.stats for each in characters) else ():
-        if isinstance(entry, Stat) and entry.name == "ac" and entry.signed and not entry.relative and entry.value:
-            choices = [mend(entry.at, f"ac {as_change(entry.value)}"), mend(entry.at, f"ac {10 + entry.value}")]
-            raise Refusal(f"Does {entry.value:+} change the Armor Class, or is it a bonus on 10?", choices=choices)
+def _check_signed_defense(ruleset: Ruleset, characters: Sequence[Character], line: SheetLine) -> None:
+    """No sheet signs an Armor Class, nor a d20 sheet its Defense. So `ac +2` on one that has it may be a change."""
+    names = ("ac", "defense") if ruleset.abilities == "scores" and not line.entries[1:] else ("ac",)
+    for entry in line.entries:
+        has_it = entry.name in names and any(entry.name in each.sheet.stats for each in characters)
+        if has_it and isinstance(entry, Stat) and entry.signed and not entry.relative and entry.value:
+            choices = [mend(entry.at, f"{entry.name} {each}") for each in (as_change(entry.value), 10 + entry.value)]
+            message = f"Does {entry.value:+} change its {stat_title(entry.name)}, or is it a bonus on 10?"
+            raise Refusal(message, choices=choices)
 
 
 def _change_hints(old: Sheet, line: SheetLine) -> list[Line]:

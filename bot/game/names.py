@@ -23,6 +23,7 @@ from grammar.text import name_key, quoted, singulars, typeable
 
 PARTY = ("party", "heroes", "pcs", "players", "whole party")
 _GROUPS = 12
+_SHORTEST_STEM = 3
 _RANGE = re.compile(r"#?([0-9]{1,4})(?:(?:-| - | ?to ?| through )#?([0-9]{1,4}))?")  # or one number
 _LISTED = re.compile(rf"(?P<stem>.+?) (?P<numbers>{_RANGE.pattern}(?:(?:, ?|,? and | ?& ?|[+/]){_RANGE.pattern})*)")
 _EXCEPT = re.compile(r"((?:all|everyone|everybody)\b.*?) (?:except(?: for)?|but) (.+)")
@@ -93,7 +94,7 @@ class Roster:
     def partly(self, key: str) -> list[Character]:
         """Those whose names it starts, or is a later word of. Accents count only if they tell two names apart."""
         if not self.holds(key):
-            return self.partly(key[4:]) if key.startswith("the ") else self._with_space(key)
+            return self.partly(key[4:]) if key.startswith("the ") else self._short_with_number(key)
         key, cast = _plain(key), self._draft.characters
         names = sorted(zip(self._all_names.split("\n"), self.index.values(), strict=False), key=lambda each: each[1])
         if key in ("the", "of") or (key.isascii() and not any(map(str.isalpha, key))):
@@ -108,15 +109,18 @@ class Roster:
         ]
         return found or (self.partly(key[4:]) if key.startswith("the ") else [])
 
-    def _with_space(self, key: str) -> list[Character]:
-        """`orc2` is Orc 2."""
+    def _short_with_number(self, key: str) -> list[Character]:
+        """`orc2` is Orc 2, and `croc 1` is Crocodile 1."""
         stem = key.rstrip("0123456789")
-        found = self.exactly(f"{stem} {key[len(stem) :]}") if stem != key else None
-        return [found] if found else []
+        number, stem = key[len(stem) :], stem.rstrip(" #")
+        if not number or len(stem) < _SHORTEST_STEM:
+            return []
+        whole = self.exactly(f"{stem} {number}")
+        return [whole] if whole else [each for each in self.partly(stem) if each.name.endswith(f" {number}")]
 
     def with_word(self, key: str) -> list[Character]:
         found = [each for each in self.partly(key) if _has_words(_plain(name_key(each.name)), _plain(key))]
-        return found or self._with_space(key)
+        return found or self._short_with_number(key)
 
     def candidates(self, name: Name, *, from_bestiary: bool) -> list[Character]:
         """The campaign comes first, then the library, and then the bestiary. But Orc may not mean Orc Chief."""

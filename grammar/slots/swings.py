@@ -177,6 +177,8 @@ class SwingSlots:
             raise Misfit()
         is_several = is_plural(following.at.text)
         if following.kind == "saved" and number > _SURE_COUNT and not is_several:
+            if self._reading.table.starting(f"{part.scanner.keys[part.tokens[0].start - 1]} {number}"):
+                raise Misfit()  # it ends a name
             whole = part.at.through(following.at)
             choices = [
                 mend(whole, f"{following.at.text} x{number}", f"{number} swings"),

@@ -139,6 +139,7 @@ async def test_what_an_attack_is_comes_from_its_words_and_not_from_a_name(table,
         ),
         ("attack falchion vs Target (merrily)", ["/attack falchion vs Target # merrily"]),
         ("condition Ysolde is fine", []),
+        ("character edit Target defense +4", [f"/character edit Target defense {each}" for each in ("+=4", 14)]),
         (
             "attack falchion +2 to hit for flanking vs Target",
             [f"/attack falchion {each} flanking vs Target" for each in ("for", "+2 to hit for,")],
@@ -207,6 +208,21 @@ async def test_what_is_offered_is_the_users_own_line_and_works(table, typed, off
 async def test_numbers_after_a_plural_pick_its_members(table, typed, pairs):
     results = (await table.play(f"attack {typed}")).data["results"]
     assert [(each["attacker"], each["target"]) for each in results] == pairs
+
+
+async def test_the_start_of_a_name_and_its_number_pick_one_of_a_group(table):
+    await table.play("character add Crocodile x2\ncharacter add Damaged Robot x2 toughness 9")
+    assert (await table.play("attack croc 1 bite vs dam 2")).data["line"] == (
+        "/attack bite by Crocodile 1 vs Damaged Robot 2"
+    )
+    assert (await table.play("attack damage 1 lethal vs croc2")).data["line"] == "/attack 1 lethal vs Crocodile 2"
+    await table.refusal("mark croc 3 stun")
+
+
+async def test_a_high_number_in_a_second_attackers_name_is_no_count(table):
+    await table.play("character add Goblin x6")
+    reply = await table.play("attack Goblin 5 and Goblin 6 morningstar vs Target")
+    assert reply.data["line"] == "/attack morningstar by Goblin 5, Goblin 6 vs Target"
 
 
 async def test_both_is_a_group_only_of_two(table):
