@@ -115,8 +115,9 @@ class Roster:
         number, stem = key[len(stem) :], stem.rstrip(" #")
         if not number or len(stem) < _SHORTEST_STEM:
             return []
-        whole = self.exactly(f"{stem} {number}")
-        return [whole] if whole else [each for each in self.partly(stem) if each.name.endswith(f" {number}")]
+        # Where there are Orcs, an Orc 1 who is missing is not Orc Archer 1.
+        group = self.members(stem) if self._numbered(stem) else self.partly(stem)
+        return [each for each in group if each.name.endswith(f" {number}")]
 
     def with_word(self, key: str) -> list[Character]:
         found = [each for each in self.partly(key) if _has_words(_plain(name_key(each.name)), _plain(key))]

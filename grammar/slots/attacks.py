@@ -161,7 +161,7 @@ def _check_numbers_after_names(reading: Reading) -> None:
         if not (before and before.names) or (following and is_plural(following.at.text)):
             continue
         name = before.names[-1]
-        if name.key[-1].isdigit() if is_joined else reading.table.is_group(name.key) and name.key != "me":
+        if name.key[-1:].isdigit() if is_joined else reading.table.is_group(name.key) and name.key != "me":
             message = f"Is {number.key} part of a name? If it is damage or a count of swings, put it first."
             raise Misfit(message, at=name.at.through(number.at))
 

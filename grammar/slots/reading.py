@@ -202,11 +202,9 @@ class Reading:
     def may_be_own_die(self, targets: int) -> bool:
         """`rolled 12` and `total 17` come after a hit, but in a line told of its attacker they may be its own roll."""
         for index in self.parts.places("faces", "setting", "total"):
-            first = self.parts[index].tokens[0]
-            is_of_attacker = self.parts[0].kind == "actor" or first.end > first.start + 1
-            if (is_of_attacker or (index < targets and first.role == "ROLLED")) and not self.parts[index].get(
-                "TO_SAVE"
-            ):
+            part, first = self.parts[index], self.parts[index].tokens[0]
+            is_of_attacker = self.parts[0].kind == "actor" or first.end > first.start + 1  # as "rolled a" is
+            if (is_of_attacker or (index < targets and part.role == "ROLLED")) and not part.get("TO_SAVE"):
                 return True
         return False
 

@@ -332,7 +332,7 @@ class SwingSlots:
             while (kind := parts.kind(place)) in _BESIDE_A_MANEUVER:
                 text = parts[place].get("SIGNED", "BONUS", "AMOUNT") or ""
                 figures = maneuver.damage if kind == "damage" else maneuver.figures
-                restated += [place] if text[1:].isdigit() and int(text[1:]) / times in figures else []
+                restated += [place] if text[1:] in [str(each * times) for each in figures] else []
                 place += step
         # /help teaches "+2 to hit flanking" as two things.
         if restated and (restated, parts.kind(index - 1)) != ([index - 1], "adjustment"):

@@ -219,6 +219,15 @@ async def test_the_start_of_a_name_and_its_number_pick_one_of_a_group(table):
     await table.refusal("mark croc 3 stun")
 
 
+async def test_a_missing_member_of_a_group_is_not_one_of_another(table):
+    await table.play('character remove Rat 1\ncharacter add "Rat King 1" toughness 9')
+    await table.refusal("attack 2d6 lethal vs Rat 1")
+
+
+async def test_an_endless_number_beside_a_maneuver_is_refused(table):
+    assert "at most" in await table.refusal(f"attack falchion flanking +{'9' * 400} to hit vs Target")
+
+
 async def test_a_high_number_in_a_second_attackers_name_is_no_count(table):
     await table.play("character add Goblin x6")
     reply = await table.play("attack Goblin 5 and Goblin 6 morningstar vs Target")
