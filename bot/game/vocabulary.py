@@ -80,11 +80,9 @@ class CampaignTable(Table):
             struck = [
                 each for name in targets if (each := roster.own() if name.key == "me" else roster.exactly(name.text))
             ]
-            own = usual_attacker(context, struck, is_question=self._is_question)
-            others = {**context.draft.characters}
-            for each in struck:
-                others.pop(each.id, None)
-            holders = [own] if own else possible_holders(context, others.values(), is_question=self._is_question)
+            own, keys = usual_attacker(context, struck, is_question=self._is_question), [each.id for each in struck]
+            others = (each for key, each in context.draft.characters.items() if key not in keys)
+            holders = [own] if own else possible_holders(context, others, is_question=self._is_question)
         self._armed += (seen := holders if roster.viewer.is_gm else [*filter(sees, holders)])
         saved: dict[str, Attack | Routine] = {}
         for each in seen:

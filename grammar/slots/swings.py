@@ -35,7 +35,7 @@ class SwingSlots:
         self._filled: set[str] = set()
         self._tags: set[str] = set()
         self._stated: set[str] = set()  # the tags that are said outright, and not implied by a noun
-        self._is_alternate = self._is_shot = False
+        self._is_alternate = False
         self._maneuvers: dict[str, int] = {}
         self._switches: set[str] = set()
         self._adjustments: list[int] = []
@@ -55,7 +55,8 @@ class SwingSlots:
         slots["resisted_by"] = calls.resisted_by if calls else ""
         if self._is_alternate and not (slots["resisted_by"] or (calls and calls.found)):
             raise Misfit("Say what resists it, as in resisted by Will.")
-        if self._is_shot and "weapon" not in slots and self._tags.isdisjoint(("close", "ranged")):
+        has_no_reach = "weapon" not in slots and self._tags.isdisjoint(("close", "ranged"))
+        if has_no_reach and any(part.value == "shoots" for part in parts):
             slots.setdefault("reach", "ranged")
         if hands := self._stated & HANDS:
             self._tags -= HANDS - hands  # what is stated outranks the noun
@@ -202,12 +203,8 @@ class SwingSlots:
         else:
             self._put("count", number, part)
 
-    def _verb(self, part: Part, index: int) -> None:
-        self._is_shot |= part.value == "shoots"
-
     def _filler(self, part: Part, index: int) -> None:
         self._is_alternate |= part.role == "ALTERNATE"
-        self._verb(part, index)
         if part.tokens[0].doubt and self._reading.scanner.kinds[part.tokens[0].end] in _NUMBERS:
             raise Misfit()  # the word is about that number
         if part.key in ("damage", "dmg") and self._parts.kind(index - 1) in ("hit", "adjustment", "maneuver", "trade"):
@@ -397,5 +394,4 @@ _KINDS = (
 _SLOTS = {kind: getattr(SwingSlots, f"_{kind}") for kind in _KINDS} | {
     "entered_hit": SwingSlots._hit,
     "both": SwingSlots._adjustment,
-    "targets": SwingSlots._verb,
 }
