@@ -151,8 +151,9 @@ class SwingSlots:
         if weapon and (weapon.kind == "saved" or noun_for(weapon.at.text.lower().split()[-1]) in SOLID):
             whole = part.at.through(weapon.at)
             rest = self._parts[index + 1].at.through(weapon.at).text
+            named = self._parts[index - 1].at.through(whole) if self._parts.kind(index - 1) == "enhancement" else whole
             choices = [
-                mend(whole, quoted(whole.text), "Only a name"),
+                mend(named, quoted(named.text), "Only a name"),
                 mend(whole, f"{rest}, {part.at.text},", "Energy"),
             ]
             message = f"Is {cited(whole.text)} only a name, or is all of its damage {ENERGIES[part.value]}?"

@@ -139,6 +139,10 @@ async def test_what_an_attack_is_comes_from_its_words_and_not_from_a_name(table,
         ),
         ("attack falchion vs Target (merrily)", ["/attack falchion vs Target # merrily"]),
         ("condition Ysolde is fine", []),
+        (
+            "weapon add Target: +1 frost axe 1d8 +1d6 cold",
+            [f"/weapon add Target: {each} 1d8 +1d6 cold" for each in ('"+1 frost axe"', "+1 axe, frost,")],
+        ),
         ("character edit Target defense +4", [f"/character edit Target defense {each}" for each in ("+=4", 14)]),
         (
             "attack falchion +2 to hit for flanking vs Target",
